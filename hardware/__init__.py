@@ -1,0 +1,1 @@
+"""Cameras, seat buttons, lamps and buzzer. Knows no game."""

@@ -1,0 +1,1 @@
+"""Cameras: each yields timed frames and nothing else."""

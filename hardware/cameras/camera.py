@@ -1,0 +1,45 @@
+"""What every camera offers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import cv2
+from cv2.typing import MatLike
+
+SMALL_PX = 320
+
+
+class CameraError(Exception):
+    """The camera is missing, busy, unplugged or silent. The message tells an owner what to do."""
+
+
+@dataclass(frozen=True)
+class Frame:
+    at_s: float
+    small: MatLike
+    picture: Callable[[], MatLike]
+
+    @classmethod
+    def of(cls, at_s: float, picture_bgr: MatLike) -> "Frame":
+        height, width = picture_bgr.shape[:2]
+        grey = cv2.cvtColor(picture_bgr, cv2.COLOR_BGR2GRAY)
+        small = cv2.resize(grey, small_size(width, height), interpolation=cv2.INTER_AREA)
+        return cls(at_s, small, lambda: picture_bgr)
+
+
+def small_size(width: int, height: int) -> tuple[int, int]:
+    """Width and height of the grey picture that is watched. Even numbers, as YUV streams demand."""
+    scale = min(1.0, SMALL_PX / max(width, height))
+    return max(2, 2 * round(width * scale / 2)), max(2, 2 * round(height * scale / 2))
+
+
+class Camera(Protocol):
+    def open(self) -> None:
+        """Start delivering frames, or raise `CameraError`. May be called again after `close`."""
+
+    def read(self) -> Frame:
+        """Wait for the next frame, stamped on `time.monotonic`. Raises `CameraError` within two seconds."""
+
+    def close(self) -> None:
+        """Release the device. Safe to call at any time."""

@@ -1,0 +1,1 @@
+"""Draws dice and trays, for training and for the virtual camera."""

@@ -1,0 +1,1 @@
+"""The station: where rules, vision and hardware meet."""

@@ -1,0 +1,1 @@
+"""The command line: each module holds the one command of its name."""

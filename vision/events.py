@@ -1,0 +1,46 @@
+"""What the tracker tells the referee. Every time is a frame's time, never the time of noticing."""
+
+from dataclasses import dataclass, field
+
+from vision.frame import Frame
+from vision.reading import Reading
+
+
+@dataclass(frozen=True)
+class Started:
+    """Something that may be a throw has begun. `Thrown` or `Abandoned` follows."""
+
+    at_s: float
+
+
+@dataclass(frozen=True)
+class Abandoned:
+    """What began was no throw: a hand, a bump, a nudge or a change of light."""
+
+    at_s: float
+
+
+@dataclass(frozen=True)
+class Thrown:
+    """A throw has come to rest, and has been read."""
+
+    started_s: float
+    rested_s: float
+    decided_s: float
+    error_s: float
+    """How far `rested_s` may be out: two frames. A press this long after it still counts before the roll."""
+    reading: Reading
+    frame: Frame | None = field(default=None, compare=False, repr=False)
+    """The frame that was read."""
+    lead_up: tuple[Frame, ...] = field(default=(), compare=False, repr=False)
+    """A few frames from before the throw to its rest, so that a misread can become a fixture."""
+
+
+@dataclass(frozen=True)
+class Judged:
+    """Every throw that came to rest up to this moment has been reported."""
+
+    up_to_s: float
+
+
+Event = Started | Abandoned | Thrown | Judged

@@ -1,0 +1,66 @@
+"""What the reader says about one picture, and what it may be told beforehand."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    """Why a reading is unsure, in words that a player can act on."""
+
+    MISSING = "die missing"
+    EXTRA = "extra die"
+    COCKED = "cocked"
+    DARK = "too dark"
+    GLARE = "glare"
+    BLURRED = "blurred"
+    UNCLEAR = "unclear face"
+
+    @property
+    def is_bad_throw(self) -> bool:
+        """Whether the dice are at fault and must be thrown again, rather than the picture."""
+        return self in (Reason.MISSING, Reason.EXTRA, Reason.COCKED)
+
+
+@dataclass(frozen=True)
+class Die:
+    """One die, placed by the centre and the edge length of its top face."""
+
+    face: int
+    confidence: float
+    x_px: float
+    y_px: float
+    size_px: float
+    doubt: Reason | None = None
+
+    @property
+    def box(self) -> tuple[int, int, int, int]:
+        """Left, top, right and bottom of a square that holds the top face at most angles."""
+        reach = 0.65 * self.size_px
+        left, top = max(0, round(self.x_px - reach)), max(0, round(self.y_px - reach))
+        return left, top, round(self.x_px + reach), round(self.y_px + reach)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The dice in a picture: the best guess, also when there is a `reason` to be unsure."""
+
+    dice: tuple[Die, ...]
+    reason: Reason | None = None
+
+    @property
+    def faces(self) -> tuple[int, ...]:
+        return tuple(sorted(die.face for die in self.dice))
+
+    @property
+    def sure(self) -> bool:
+        return self.reason is None
+
+
+@dataclass(frozen=True)
+class Tray:
+    """What a station knows of its tray, as shares of the picture, so that any resolution suits it."""
+
+    outline: tuple[tuple[float, float], ...] = ()
+    """Corners as (x / width, y / height). Dice outside are ignored; no corners means the whole picture."""
+    die_size: float | None = None
+    """The edge of a top face divided by the picture's width. Knowing it makes a reading much quicker."""
