@@ -1,0 +1,70 @@
+"""Reading the database. Any thread or process may, while the station writes."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from service.store import database
+
+Json = dict[str, Any]
+
+_NEWEST = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    id: int
+    started: str
+    """ISO 8601, by a clock that may have been wrong. Games are ordered by `id`."""
+    setup: Json
+    result: Json | None
+
+
+class Archive:
+    def __init__(self, data_dir: Path) -> None:
+        self.path = data_dir / database.FILE_NAME
+
+    def game(self, game: int) -> StoredGame | None:
+        return next(iter(self._games("WHERE id = ?", game)), None)
+
+    def games(self, *, before: int | None = None, limit: int) -> list[StoredGame]:
+        """Newest first."""
+        return self._games("WHERE id < ? ORDER BY id DESC LIMIT ?", before or _NEWEST, limit)
+
+    def every_game(self) -> Iterator[StoredGame]:
+        """Newest first, a few in memory at a time."""
+        before = None
+        while games := self.games(before=before, limit=100):
+            yield from games
+            before = games[-1].id
+
+    def entries(self, game: int) -> list[Json]:
+        with database.explained():
+            rows = self._rows("SELECT body FROM entries WHERE game = ? ORDER BY position", game)
+            return [json.loads(body) for (body,) in rows]
+
+    def recall(self, key: str) -> Any:
+        """What was remembered under `key`, or None."""
+        with database.explained():
+            rows = self._rows("SELECT value FROM memory WHERE key = ?", key)
+            return json.loads(rows[0][0]) if rows else None
+
+    def game_of_request(self, request: str) -> int | None:
+        """The game that this request started or added to, if it has been saved."""
+        query = "SELECT id FROM games WHERE request = ? UNION ALL SELECT game FROM entries WHERE request = ?"
+        rows = self._rows(f"{query} LIMIT 1", request, request)
+        return int(rows[0][0]) if rows else None
+
+    def _games(self, condition: str, *values: int) -> list[StoredGame]:
+        with database.explained():
+            rows = self._rows(f"SELECT id, started, setup, result FROM games {condition}", *values)
+            return [
+                StoredGame(game, started, json.loads(setup), result and json.loads(result))
+                for game, started, setup, result in rows
+            ]
+
+    def _rows(self, query: str, *values: str | int) -> Sequence[Any]:
+        with database.reading(self.path) as connection:
+            return connection.execute(query, values).fetchall()

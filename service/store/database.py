@@ -1,0 +1,161 @@
+"""The SQLite file: its format, how it is opened, and what its errors mean."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+FILE_NAME = "station.db"
+FORMAT_VERSION = 1
+APPLICATION_ID = int.from_bytes(b"dice")
+
+# Step n takes a database from format n to n + 1. A released step is never edited.
+_STEPS = (
+    """
+    CREATE TABLE games (
+        id      INTEGER PRIMARY KEY AUTOINCREMENT,
+        started TEXT NOT NULL,
+        request TEXT UNIQUE,
+        setup   TEXT NOT NULL,
+        result  TEXT
+    );
+    CREATE TABLE entries (
+        game     INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        request  TEXT,
+        body     TEXT NOT NULL,
+        PRIMARY KEY (game, position)
+    ) WITHOUT ROWID;
+    CREATE INDEX entries_by_request ON entries (request) WHERE request IS NOT NULL;
+    CREATE TRIGGER entries_stay BEFORE UPDATE ON entries
+        BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+    CREATE TRIGGER entries_go_with_their_game BEFORE DELETE ON entries
+        WHEN EXISTS (SELECT 1 FROM games WHERE id = OLD.game)
+        BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+    CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+    """,
+)
+
+
+class StoreError(Exception):
+    """The data folder cannot be used as asked. The message tells an owner what to do."""
+
+
+class DamagedError(StoreError):
+    """The database holds something that was never written to it."""
+
+
+class DiskError(StoreError):
+    """The disk is full, read-only or failing. The database itself is sound."""
+
+    def __init__(self, message: str, *, may_be_full: bool = False) -> None:
+        super().__init__(message)
+        self.may_be_full = may_be_full
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn SQLite's errors into `DamagedError` and `DiskError`. Mistakes in our own SQL pass through."""
+    try:
+        yield
+    except (json.JSONDecodeError, UnicodeDecodeError) as error:
+        raise DamagedError(f"The database is damaged ({error}).") from error
+    except sqlite3.Error as error:
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+                raise DamagedError(f"The database is damaged ({error}).") from error
+            case sqlite3.SQLITE_FULL:
+                raise DiskError("The disk is full. Free some space.", may_be_full=True) from error
+            case sqlite3.SQLITE_IOERR:
+                message = "The disk is full or failing. Free some space, or replace the card."
+                raise DiskError(message, may_be_full=True) from error
+            case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_PERM:
+                message = "The data folder is read-only. Check its permissions, or restart the station."
+                raise DiskError(message) from error
+            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED | sqlite3.SQLITE_PROTOCOL:
+                raise DiskError("Another program is writing to the database. Close it.") from error
+            case 0 if isinstance(error, sqlite3.OperationalError):  # Python's own: text that is not UTF-8
+                raise DamagedError(f"The database is damaged ({error}).") from error
+        raise
+
+
+def open_for_writing(path: Path) -> sqlite3.Connection:
+    """Open the database, creating it or bringing its format up to date. Each commit is durable."""
+    with explained():
+        connection = sqlite3.connect(path, timeout=1, isolation_level=None, check_same_thread=False)
+        try:
+            version = format_version(connection, path)
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA foreign_keys = ON")
+            for reached, step in enumerate(_STEPS[version:], version + 1):
+                stamp = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {reached};"
+                connection.executescript(f"BEGIN IMMEDIATE; {step} {stamp} COMMIT;")
+        except BaseException:
+            connection.close()
+            raise
+    return connection
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A connection that cannot write, and holds up no writer."""
+    with explained(), closing(_open_for_reading(path)) as connection:
+        yield connection
+
+
+def _open_for_reading(path: Path) -> sqlite3.Connection:
+    uri = path.absolute().as_uri()
+    connection = sqlite3.connect(f"{uri}?mode=ro", uri=True)
+    try:
+        connection.execute("PRAGMA user_version")
+    except sqlite3.OperationalError:
+        connection.close()
+        log = path.with_name(f"{path.name}-wal")
+        if log.exists() and log.stat().st_size:
+            raise
+        # A full or read-only disk has no room for the log's index, and an empty log needs none.
+        return sqlite3.connect(f"{uri}?immutable=1", uri=True)
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
+
+
+def format_version(connection: sqlite3.Connection, path: Path) -> int:
+    """The file's format, 0 for an empty one. Refuses a newer version's file, and another program's."""
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    (application,) = connection.execute("PRAGMA application_id").fetchone()
+    try:
+        (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode != sqlite3.SQLITE_ERROR:
+            raise
+        raise DamagedError(f"The database is damaged ({error}).") from error
+    if (tables or version) and (application != APPLICATION_ID or version < 1):
+        raise DamagedError(f"{path} is not a dicestation database.")
+    if version > FORMAT_VERSION:
+        raise StoreError(
+            f"{path} was written by a newer dicestation (format {version}; this one reads up to "
+            f"{FORMAT_VERSION}). Upgrade dicestation, or choose another --data-dir."
+        )
+    return int(version)
+
+
+def check(path: Path) -> None:
+    """Read every page, and raise a `StoreError` if the file cannot be used. Safe beside a running station."""
+    with reading(path) as connection:
+        if not format_version(connection, path):
+            raise DamagedError(f"{path} is empty.")
+        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            raise DamagedError(f"The database is damaged ({' '.join(verdict.split())}).")
+        (garbled,) = connection.execute(
+            """SELECT EXISTS (SELECT 1 FROM entries WHERE NOT json_valid(body))
+                   OR EXISTS (SELECT 1 FROM games WHERE NOT json_valid(setup))
+                   OR EXISTS (SELECT 1 FROM games WHERE result NOT NULL AND NOT json_valid(result))
+                   OR EXISTS (SELECT 1 FROM memory WHERE NOT json_valid(value))"""
+        ).fetchone()
+        if garbled:
+            raise DamagedError("The database is damaged (garbled text).")

@@ -1,0 +1,3 @@
+from tests.service.store.disk import disk
+
+__all__ = ["disk"]
