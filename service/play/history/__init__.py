@@ -1,0 +1,1 @@
+"""Past games: results, records across evenings, fairness, import and export."""

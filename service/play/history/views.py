@@ -1,0 +1,74 @@
+"""What the history pages are shown."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from service.play.snapshot import Award, Standing
+from service.play.words import Exact, RuleValue, View
+
+
+class RoundRow(View):
+    """A line of one player's score sheet."""
+
+    round: int
+    points: Exact
+    total: Exact
+    buncos: int = 0
+    won: bool | None = None
+    table: int | None = None
+    partners: tuple[str, ...] = ()
+
+
+class Sheet(View):
+    """One player's rounds: their printable score sheet, and their line in the chart of scores."""
+
+    name: str
+    rounds: tuple[RoundRow, ...] = Field(description="Only the rounds that they were there for.")
+    best_bank: Exact = 0
+
+
+class Result(View):
+    """All that history needs of a game. Stored as `model_dump(mode="json")`, so that nothing is replayed."""
+
+    version: Literal[1] = 1
+    game: str
+    title: str
+    rules: dict[str, RuleValue]
+    finished: bool
+    on_paper: bool
+    rounds: int = Field(description="How many were played.")
+    rolls: int
+    standings: tuple[Standing, ...]
+    awards: tuple[Award, ...]
+    sheets: tuple[Sheet, ...]
+    biggest_pot: Exact | None
+    faces: tuple[int, ...] = Field(description="How often each face from 1 to 6 was rolled.")
+
+
+class PlayerRecord(View):
+    """One player's figures in one kind of game, across evenings."""
+
+    name: str
+    game: str
+    played: int
+    won: int
+    best_score: Exact
+    best_game_id: int
+    mean_score: Exact
+    best_round: Exact | None = Field(description="None if all their games were on paper.")
+    buncos: int
+    rounds_won: int
+    longest_streak: int = Field(description="Games won in a row.")
+
+
+class Fairness(View):
+    """The faces seen, and a chi-squared test of whether fair dice would do that."""
+
+    counts: tuple[int, ...]
+    total: int
+    expected: float
+    usual_range: tuple[int, int] = Field(description="Fair dice put a face's count here 95 times in 100.")
+    p_value: float | None = Field(description="None while there are too few dice for the test.")
+    verdict: Literal["too_few", "no_sign_of_bias", "suspicious"]
+    text: str

@@ -1,0 +1,336 @@
+"""What the host and the players' phones can ask for."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from service.play.words import Face, Id, Name, Outcome, RoundNumber, Seat, TableNumber, Way
+
+Word = Annotated[str, Field(min_length=1, max_length=40)]
+Rules = Annotated[dict[Word, bool | Annotated[int, Field(ge=0, le=1000)] | Word], Field(max_length=16)]
+
+
+class Asked(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Player(Asked):
+    name: Name
+    seat: Seat | None = Field(default=None, description="The player's button and lamp.")
+
+
+class Dice(Asked):
+    """A roll: its `faces`; or in Bank its `sum` (not doubles) or just `doubles`; or in Bunco its `outcome`."""
+
+    faces: Annotated[tuple[Face, ...], Field(min_length=1, max_length=6)] | None = None
+    sum: Annotated[int, Field(ge=2, le=12)] | None = None
+    doubles: bool = False
+    outcome: Outcome | None = None
+
+    @model_validator(mode="after")
+    def _said_one_way(self) -> Self:
+        ways = [self.faces is not None, self.sum is not None or self.doubles, self.outcome is not None]
+        if ways.count(True) != 1:
+            raise ValueError("give the faces, or the sum or doubles, or the outcome")
+        return self
+
+
+# Before a game
+
+
+class SetUp(Asked):
+    """Show a game being set up. A seat's button then goes to the first player who has none."""
+
+    type: Literal["set_up"] = "set_up"
+    game: Word = "bank"
+    players: Annotated[tuple[Player, ...], Field(max_length=48)] = ()
+    rules: Rules = {}
+
+
+class CancelSetUp(Asked):
+    type: Literal["cancel_set_up"] = "cancel_set_up"
+
+
+class StartGame(Asked):
+    """Start a game. Players are in playing order; those without a seat get the free ones."""
+
+    type: Literal["start_game"] = "start_game"
+    game: Word
+    players: Annotated[tuple[Player, ...], Field(max_length=48)]
+    rules: Rules = {}
+    ways: Annotated[tuple[Way, ...], Field(max_length=12)] = Field(
+        default=(),
+        description="For each party table. By default the camera reads table 1 and phones the rest.",
+    )
+
+
+class InGame(Asked):
+    game_id: Id
+
+
+class InRound(InGame):
+    round: RoundNumber
+
+
+class AtTable(InRound):
+    table: TableNumber = 1
+
+
+class Rematch(InGame):
+    """Start the finished game again, with those who were there at its end."""
+
+    type: Literal["rematch"] = "rematch"
+
+
+# Play
+
+
+class Bank(InRound):
+    type: Literal["bank"] = "bank"
+    player: Name
+
+
+class Roll(AtTable):
+    """A typed roll. If a throw or a doubt is open at that table, this settles it."""
+
+    type: Literal["roll"] = "roll"
+    dice: Dice
+    by: Name | None = None
+
+
+class Settle(InGame):
+    """Answer a doubt. Without `dice` the guess is accepted."""
+
+    type: Literal["settle"] = "settle"
+    table: TableNumber = 1
+    doubt: Id
+    dice: Dice | None = None
+
+
+class Dismiss(InGame):
+    """Answer a doubt: that was no roll."""
+
+    type: Literal["dismiss"] = "dismiss"
+    table: TableNumber = 1
+    doubt: Id
+
+
+class Skip(AtTable):
+    type: Literal["skip"] = "skip"
+
+
+class Join(InGame):
+    """Add a player. In a party they take over `ghost`, or the first ghost."""
+
+    type: Literal["join"] = "join"
+    player: Player
+    ghost: Name | None = None
+
+
+class Leave(InGame):
+    type: Literal["leave"] = "leave"
+    player: Name
+
+
+class LastRound(InRound):
+    type: Literal["last_round"] = "last_round"
+
+
+class EndGame(InGame):
+    """Finish the game as it stands."""
+
+    type: Literal["end_game"] = "end_game"
+
+
+class Pause(InGame):
+    type: Literal["pause"] = "pause"
+
+
+class Resume(InGame):
+    type: Literal["resume"] = "resume"
+
+
+class Undo(InGame):
+    type: Literal["undo"] = "undo"
+    action: Id | None = Field(default=None, description="The snapshot's `undo.action`: refused if outdated.")
+
+
+class Redo(InGame):
+    type: Literal["redo"] = "redo"
+    action: Id | None = None
+
+
+# Corrections
+
+
+class ChangeRoll(Asked):
+    """Change a roll's dice or its roller. A roll that was set aside then counts."""
+
+    kind: Literal["change_roll"] = "change_roll"
+    line: Id
+    dice: Dice | None = None
+    by: Name | None = None
+
+
+class AddRoll(Asked):
+    """Add a roll `before` a line of the log, or else as late in its round as the rules allow."""
+
+    kind: Literal["add_roll"] = "add_roll"
+    round: RoundNumber
+    table: TableNumber = 1
+    before: Id | None = None
+    dice: Dice
+    by: Name | None = None
+
+
+class AddBank(Asked):
+    """Add a BANK `before` a line of the log, or else as late in its round as the rules allow."""
+
+    kind: Literal["add_bank"] = "add_bank"
+    round: RoundNumber
+    before: Id | None = None
+    player: Name
+
+
+class Strike(Asked):
+    kind: Literal["strike"] = "strike"
+    line: Id
+
+
+class Restore(Asked):
+    """Count a struck move, an ignored or bad throw, or a late press after all."""
+
+    kind: Literal["restore"] = "restore"
+    line: Id
+
+
+Correction = Annotated[ChangeRoll | AddRoll | AddBank | Strike | Restore, Field(discriminator="kind")]
+
+
+class Correct(InGame):
+    type: Literal["correct"] = "correct"
+    correction: Correction
+    token: Word | None = Field(
+        default=None, description="From the preview: refused if other scores would change than it showed."
+    )
+
+
+# A party
+
+
+class StartRound(InRound):
+    type: Literal["start_round"] = "start_round"
+
+
+class RingBell(InRound):
+    """Ring the bell by hand, for a head table that keeps paper."""
+
+    type: Literal["ring_bell"] = "ring_bell"
+
+
+class Confirm(AtTable):
+    type: Literal["confirm"] = "confirm"
+
+
+class PlayerTotal(Asked):
+    name: Name
+    points: Annotated[int, Field(ge=0, le=999)]
+    buncos: Annotated[int, Field(ge=0, le=99)] = 0
+
+
+class Totals(AtTable):
+    """What everyone at a table, ghosts included, rolled this round. It also confirms the table."""
+
+    type: Literal["totals"] = "totals"
+    totals: Annotated[tuple[PlayerTotal, ...], Field(min_length=1, max_length=6)]
+
+
+class UndoRoll(AtTable):
+    """A table takes back its own last roll."""
+
+    type: Literal["undo_roll"] = "undo_roll"
+    line: Id | None = Field(default=None, description="The table's `last_roll.id`: refused if outdated.")
+
+
+class CloseRound(InRound):
+    """Close the round as it stands, even if a table has not confirmed or is out of touch."""
+
+    type: Literal["close_round"] = "close_round"
+
+
+class ReopenRound(InGame):
+    """Take back the latest round's closing and confirmations, or only one table's confirmation."""
+
+    type: Literal["reopen_round"] = "reopen_round"
+    table: TableNumber | None = None
+
+
+class SetWay(InGame):
+    """Choose how a table scores. Giving it the camera moves the table that had it to a phone."""
+
+    type: Literal["set_way"] = "set_way"
+    table: TableNumber
+    way: Way
+
+
+Request = Annotated[
+    SetUp
+    | CancelSetUp
+    | StartGame
+    | Rematch
+    | Bank
+    | Roll
+    | Settle
+    | Dismiss
+    | Skip
+    | Join
+    | Leave
+    | LastRound
+    | EndGame
+    | Pause
+    | Resume
+    | Undo
+    | Redo
+    | Correct
+    | StartRound
+    | RingBell
+    | Confirm
+    | Totals
+    | UndoRoll
+    | CloseRound
+    | ReopenRound
+    | SetWay,
+    Field(discriminator="type"),
+]
+
+Previewable = Annotated[Correct | Undo | Redo, Field(discriminator="type")]
+
+
+def player_may(request: Request, player: str) -> bool:
+    """Whether the phone that holds this player's seat may ask for this."""
+    return isinstance(request, Bank) and request.player == player
+
+
+def table_may(request: Request, table: int) -> bool:
+    """Whether the phone that scores for this table may ask for this."""
+    if isinstance(request, RingBell):
+        return table == 1
+    return (
+        isinstance(request, Roll | Settle | Dismiss | Confirm | Totals | UndoRoll) and request.table == table
+    )
+
+
+class PaperScore(Asked):
+    name: Name
+    score: Annotated[str, Field(pattern="^[0-9]{1,300}$")] | Annotated[int, Field(ge=0, le=2**53 - 1)]
+    buncos: Annotated[int, Field(ge=0, le=999)] = 0
+    wins: Annotated[int, Field(ge=0, le=50)] = 0
+    losses: Annotated[int, Field(ge=0, le=50)] = 0
+
+
+class PaperGame(Asked):
+    """A game that was played on paper, by its totals."""
+
+    game: Word
+    rules: Rules = {}
+    scores: Annotated[tuple[PaperScore, ...], Field(max_length=48)]

@@ -1,0 +1,242 @@
+"""What pages are shown: the whole present state, so that a page never needs an earlier one."""
+
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from service.play.words import Aside, Exact, Lamp, Outcome, RuleValue, Sound, Source, View, Way
+
+
+class HouseRule(View):
+    name: str
+    label: str
+    default: RuleValue
+    choices: tuple[RuleValue, ...]
+
+
+class GameKind(View):
+    """A game that the station can play, for the set-up screen."""
+
+    game: str
+    title: str
+    dice: int
+    min_players: int
+    max_players: int
+    rules: tuple[HouseRule, ...]
+
+
+class Standing(View):
+    """A row of the standings, which come in order of rank. Bank leaves the last three counts at 0."""
+
+    name: str
+    rank: int
+    score: Exact
+    buncos: int = 0
+    wins: int = 0
+    losses: int = 0
+    left: bool = False
+
+
+class Award(View):
+    award: Literal["most_wins", "most_buncos", "highest_score", "most_losses"]
+    names: tuple[str, ...]
+    value: Exact
+
+
+class LogLine(View):
+    """A move, something that the referee set aside, or a note (a correction, undo, redo or pause)."""
+
+    id: int
+    round: int
+    table: int | None
+    kind: str = Field(description="roll, bank, note, or another key of the game record's moves.")
+    text: str
+    player: str | None = None
+    faces: tuple[int, ...] | None = None
+    sum: int | None = None
+    doubles: bool = False
+    outcome: Outcome | None = None
+    call: str | None = Field(default=None, description="What it came to: one of the announcements' kinds.")
+    points: Exact | None = Field(default=None, description="Rolled in Bunco, added or banked in Bank.")
+    pot: Exact | None = Field(default=None, description="After the move.")
+    source: Source | None = None
+    counts: bool = Field(description="False for what is struck out, ignored or refused, and for notes.")
+    why_not: str | None = Field(default=None, description="Why a move does not count.")
+    aside: Aside | None = None
+    corrected: bool = False
+    doubted: bool = False
+    can_restore: bool = Field(default=False, description="One `restore` correction makes it count.")
+    picture: int | None = Field(default=None, description="The id of the throw's picture in this game.")
+    margin_s: float | None = Field(
+        default=None, description="A BANK within a second of a roll: negative if before the line, else after."
+    )
+    margin_to: int | None = Field(default=None, description="The line of that roll.")
+
+
+class Doubt(View):
+    id: int
+    kind: Literal["bad_throw", "unsure"]
+    reason: str
+    text: str = Field(description="What the players can do about it.")
+    seen: tuple[int, ...]
+    guess: tuple[int, ...] | None = Field(description="None when too few dice were seen.")
+    picture: int | None
+    throws_behind: int
+
+
+class SeatView(View):
+    """A place at a table, in playing order."""
+
+    name: str
+    seat: int | None = Field(description="The button and lamp, if this place has one.")
+    ghost: bool = False
+    team: int | None = Field(default=None, description="In a party: 0 for seats 1 and 3, 1 for 2 and 4.")
+    points: Exact = Field(description="This round: rolled in Bunco, banked in Bank.")
+    buncos: int = 0
+    playing: bool = Field(default=True, description="False after banking, or while waiting to join.")
+    banked: bool = False
+    pressed: bool = Field(default=False, description="Their BANK has arrived, and waits for a ruling.")
+    score_if_banked: Exact | None = None
+    rank_if_banked: int | None = None
+    came_from: int | None = Field(default=None, description="In a party: their table in the round before.")
+
+
+class TableView(View):
+    """Every game has at least table 1."""
+
+    number: int
+    way: Way
+    status: Literal["waiting", "playing", "finishing", "confirming", "roll_off", "done"]
+    seats: tuple[SeatView, ...]
+    turn: str | None
+    rolls_for_ghost: str | None = Field(description="The partner who rolls, when it is a ghost's turn.")
+    team_points: tuple[int, int] | None
+    winning_team: int | None = Field(description="Once the table is done.")
+    last_roll: LogLine | None = Field(description="In Bank and one-table Bunco, perhaps of the round before.")
+    can_undo_roll: bool
+    doubt: Doubt | None
+    out_of_touch: bool
+    lamps: tuple[Lamp, ...] = Field(description="For the eight seat lamps of a station at this table.")
+
+
+class BankView(View):
+    pot: Exact
+    rolls: int = Field(description="Made in this round.")
+    safe_rolls_left: int
+    danger: bool = Field(description="The next 7 ends the round.")
+    can_bank: bool
+
+
+class BuncoView(View):
+    target: int
+    goal: int
+    set: int
+    sets: int
+
+
+class RoundResult(View):
+    """How the round before ended."""
+
+    round: int
+    winners: tuple[str, ...]
+    points: dict[str, Exact]
+
+
+class Step(View):
+    """What undo or redo would take back or restore."""
+
+    action: int
+    text: str
+
+
+class GameView(View):
+    id: int
+    game: str
+    title: str
+    dice: int
+    rules: dict[str, RuleValue]
+    phase: Literal["waiting", "playing", "bell", "finished"] = Field(
+        description="`waiting` (for the host to start the round) and `bell` occur only in a party."
+    )
+    paused: bool
+    round: int
+    rounds: int
+    standings: tuple[Standing, ...]
+    awards: tuple[Award, ...] = Field(description="Once a game of Bunco is finished.")
+    tables: tuple[TableView, ...]
+    bank: BankView | None
+    bunco: BuncoView | None
+    details: dict[str, JsonValue] = Field(description="The scorer's summary of any other game, for its view.")
+    previous_round: RoundResult | None
+    can_join: bool
+    can_leave: bool
+    offers: tuple[LogLine, ...] = Field(description="Ignored throws and late presses that one tap restores.")
+    photo_finish: tuple[LogLine, ...] = Field(description="The presses within a second of the last roll.")
+    log: tuple[LogLine, ...] = Field(description="The last 30 lines, oldest first.")
+    undo: Step | None
+    redo: Step | None
+
+
+class DraftPlayer(View):
+    name: str
+    seat: int | None
+
+
+class SetUpView(View):
+    game: str
+    players: tuple[DraftPlayer, ...]
+    rules: dict[str, RuleValue]
+    problem: str | None = Field(description="Why the game cannot start yet.")
+
+
+class Announcement(View):
+    """Something to show, play and say once. Keep the last number, and skip all that a first snapshot holds."""
+
+    number: int
+    kind: str = Field(
+        description="scored, nothing, doubled, bust, banked, triple, bunco, danger, round_won, round, bell, "
+        "roll_off, confirmed, change_tables, game_over, started, claimed, refused, too_late, doubt, ignored, "
+        "corrected, undone, redone, paused, resumed, joined, left, skipped or last_round."
+    )
+    text: str = Field(description="A sentence for the caller.")
+    sound: Sound | None
+    table: int | None = Field(default=None, description="None if it concerns every table.")
+    player: str | None = None
+    faces: tuple[int, ...] | None = None
+    points: Exact | None = None
+    pot: Exact | None = None
+    margin_s: float | None = None
+
+
+Tap = Literal["start_game", "start_round", "accept_guess", "confirm", "restore"]
+
+
+class Snapshot(View):
+    """With neither `set_up` nor `game` the station is idle. `set_up` covers a finished game."""
+
+    set_up: SetUpView | None
+    game: GameView | None
+    announcements: tuple[Announcement, ...] = Field(description="The last 24, oldest first.")
+    tap: Tap | None = Field(description="What a tap of the station button would do.")
+    lamps: tuple[Lamp, ...] = Field(description="This station's eight seat lamps.")
+    stuck_seats: tuple[int, ...]
+
+
+class ScoreChange(View):
+    name: str
+    what: Literal["score", "buncos", "wins", "losses", "rank"]
+    before: Exact
+    after: Exact
+
+
+class Preview(View):
+    """Everything that a correction, undo or redo would change."""
+
+    text: str
+    changes: tuple[ScoreChange, ...]
+    pot: tuple[Exact, Exact] | None = Field(description="Before and after, if it changes.")
+    round: tuple[int, int] | None = Field(description="Before and after, if play moves to another round.")
+    finished: bool
+    struck: tuple[LogLine, ...] = Field(description="Moves that would stop counting.")
+    revived: tuple[LogLine, ...] = Field(description="Moves that would count again.")
+    token: str

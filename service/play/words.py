@@ -1,0 +1,103 @@
+"""The small types that requests, snapshots and history share."""
+
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
+
+SEATS = 8
+"""Seat buttons on a station."""
+
+Exact = Annotated[
+    int,
+    PlainSerializer(str, return_type=str, when_used="json"),
+    WithJsonSchema({"type": "string", "pattern": "^-?[0-9]+$"}, mode="serialization"),
+]
+"""A pot or a score. They have no ceiling, so JSON carries decimal strings, which JavaScript cannot round."""
+
+Name = Annotated[str, Field(min_length=1, max_length=40)]
+Seat = Annotated[int, Field(ge=1, le=SEATS)]
+TableNumber = Annotated[int, Field(ge=1, le=12)]
+RoundNumber = Annotated[int, Field(ge=1, le=50)]
+Id = Annotated[int, Field(ge=1, le=2**53 - 1)]
+Face = Annotated[int, Field(ge=1, le=6)]
+RuleValue = bool | int | str
+Outcome = Literal["none", "one", "two", "triple", "bunco"]
+"""A Bunco roll as a phone enters it: so many dice on target, another three of a kind, or a Bunco."""
+
+
+class View(BaseModel):
+    """What pages are shown. Immutable, so that any thread may read it."""
+
+    model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
+
+
+class Way(StrEnum):
+    """How a party table's rolls reach the station."""
+
+    CAMERA = "camera"
+    PHONE = "phone"
+    PAPER = "paper"
+    LINKED = "linked"
+
+
+class Source(StrEnum):
+    """Where a move came from."""
+
+    CAMERA = "camera"
+    BUTTON = "button"
+    TYPED = "typed"
+    CORRECTION = "correction"
+    RECORD = "record"
+
+
+class Aside(StrEnum):
+    """Why the referee kept a throw or a press out of the game."""
+
+    PAUSED = "paused"
+    CHANGING_TABLES = "changing_tables"
+    ROUND_JUST_ENDED = "round_just_ended"
+    VOID = "void"
+    BAD_THROW = "bad_throw"
+    DISMISSED = "dismissed"
+    TYPED_INSTEAD = "typed_instead"
+    ROUND_CLOSED = "round_closed"
+    NOT_THIS_WAY = "not_this_way"
+    TOO_LATE = "too_late"
+
+
+class Sound(StrEnum):
+    """What the buzzer, and a page with its sound on, plays."""
+
+    SCORED = "scored"
+    NOTHING = "nothing"
+    DOUBLED = "doubled"
+    BUST = "bust"
+    BANKED = "banked"
+    BUNCO = "bunco"
+    REFUSED = "refused"
+    LOOK = "look"
+    BELL = "bell"
+    WON = "won"
+    CLICK = "click"
+
+
+class Lamp(StrEnum):
+    """What a seat's lamp means. TURN blinks and the others but OFF are steady."""
+
+    OFF = "off"
+    TURN = "turn"
+    BANKED = "banked"
+    CLAIMED = "claimed"
+    WINNER = "winner"
+
+
+Code = Literal["no_game", "game_on", "wrong_game", "wrong_round", "stale", "not_found", "illegal", "too_late"]
+
+
+class RefusedError(Exception):
+    """A request that cannot be granted. Nothing has changed, and the message suits a player."""
+
+    def __init__(self, message: str, code: Code = "illegal") -> None:
+        super().__init__(message)
+        self.code = code
