@@ -1,0 +1,48 @@
+"""Which lamps are lit at a moment: a function of the present state, so none can be left behind."""
+
+from collections.abc import Mapping
+from enum import StrEnum, auto
+from math import inf
+
+from hardware.panel.wiring import SEATS
+
+
+class Lamp(StrEnum):
+    OFF = auto()
+    ON = auto()
+    BLINK = auto()
+    FLASH = auto()
+
+
+BEAT_S = 0.25
+"""`FLASH` changes on every beat, which stays below three flashes a second; `BLINK` is dark one in four."""
+
+
+class Lamps:
+    def __init__(self) -> None:
+        self.state = dict.fromkeys(SEATS, Lamp.OFF)
+        self._trial: list[int] = []
+        self._trial_s = 0.0
+
+    def show(self, lamps: Mapping[int, Lamp]) -> None:
+        self.state = {seat: Lamp(lamps.get(seat, Lamp.OFF)) for seat in SEATS}
+
+    def test(self, seat: int | None, now_s: float) -> None:
+        """Light one lamp for two seconds, or each in turn. Then the state shows again."""
+        self._trial = [seat] * 8 if seat else [each for each in SEATS for _ in range(2)]
+        self._trial_s = now_s
+
+    def lit(self, now_s: float) -> set[int]:
+        if (seat := self._on_trial(now_s)) is not None:
+            return {seat}
+        beat = int(now_s / BEAT_S)
+        bright = {Lamp.OFF: False, Lamp.ON: True, Lamp.BLINK: beat % 4 != 3, Lamp.FLASH: beat % 2 == 0}
+        return {seat for seat, lamp in self.state.items() if bright[lamp]}
+
+    def due_s(self, now_s: float) -> float:
+        steady = self._on_trial(now_s) is None and set(self.state.values()) <= {Lamp.OFF, Lamp.ON}
+        return inf if steady else (int(now_s / BEAT_S) + 1) * BEAT_S
+
+    def _on_trial(self, now_s: float) -> int | None:
+        beat = int(now_s / BEAT_S) - int(self._trial_s / BEAT_S)
+        return self._trial[beat] if 0 <= beat < len(self._trial) else None
