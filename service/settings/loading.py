@@ -1,0 +1,175 @@
+"""Reading the settings, and saying exactly what is wrong with them and where."""
+
+import codecs
+import os
+import re
+import tomllib
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_config_path
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+from pydantic_settings import EnvSettingsSource
+
+from service.settings.model import CAMERA_WORDS, Settings
+
+PREFIX = "DICESTATION_"
+FILE_VARIABLE = f"{PREFIX}CONFIG"
+TEMPLATE = Path(__file__).with_name("settings.toml")
+MAX_FILE_BYTES = 100_000
+
+Values = dict[str, Any]
+
+
+class SettingsError(Exception):
+    """One line for each mistake, naming the file, variable or option that holds it."""
+
+
+def settings_file(config: Path | None = None) -> Path | None:
+    """The file in use: the one named, else the one in DICESTATION_CONFIG, else the user's, if it exists."""
+    if named := config or os.environ.get(FILE_VARIABLE):
+        return Path(named)
+    usual = user_config_path("dicestation") / "settings.toml"
+    return usual if usual.exists() else None
+
+
+def load_settings(config: Path | None = None, **options: object) -> Settings:
+    """Options that are not None override variables, which override the file."""
+    path = settings_file(config)
+    from_file = _read(path) if path else {}
+    from_variables = _variables()
+    given = {key: value for key, value in options.items() if value is not None}
+
+    def source(key: tuple[str, ...]) -> str:
+        if key[0] in given:
+            return "--" + key[0].replace("_", "-")
+        if key not in _keys_of(from_variables) and key[0] in from_file:
+            return f"{path}: {'.'.join(key)}"
+        return _variable(".".join(key))
+
+    try:
+        return Settings.model_validate(_merged(_merged(from_file, from_variables), given))
+    except ValidationError as invalid:
+        lines = [f"{source(_key(error))}: {_explain(error)}" for error in invalid.errors()]
+        raise SettingsError("\n".join(dict.fromkeys(lines))) from None
+
+
+def known_keys(model: type[BaseModel] = Settings) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        if isinstance(field.default, BaseModel):
+            yield from (f"{name}.{key}" for key in known_keys(type(field.default)))
+        else:
+            yield name
+
+
+def _read(path: Path) -> Values:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise SettingsError(f"{path}: {error.strerror}") from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise SettingsError(f"{path}: larger than {MAX_FILE_BYTES // 1000} kB, so not a settings file")
+    try:
+        # Windows editors add a byte order mark, and some save UTF-16.
+        text = raw.decode("utf-16" if raw[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise SettingsError(f"{path}: line {line} is not UTF-8. Save the file as UTF-8.") from None
+    text = re.sub(r"\r\n?", "\n", text)
+    try:
+        return _anchored(tomllib.loads(text), path.parent)
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(f"{path}: {error}{_syntax_hint(text, str(error))}") from None
+
+
+def _syntax_hint(text: str, message: str) -> str:
+    """The line itself is not quoted, since it may hold a password."""
+    place = re.search(r"line (\d+)", message)
+    line = text.rstrip().split("\n")[-1] if place is None else text.split("\n")[int(place[1]) - 1]
+    if re.search("[\u2018\u2019\u201c\u201d\u00a0]", line):
+        return ". Retype its quotes and spaces as plain ones."
+    if "\\" in line:
+        return ". Put text with backslashes in 'single quotes'."
+    if re.search(r"=\s*[A-Za-z/~]", line):
+        return '. Text goes in "quotes", and true and false are lower case.'
+    return ""
+
+
+def _anchored(values: Values, folder: Path) -> Values:
+    """A path in the file is relative to the file, so that it means the same wherever the station starts."""
+    for key in ("data_dir", "camera"):
+        value = values.get(key)
+        if not isinstance(value, str) or not value.strip() or value.startswith("~"):
+            continue
+        if key == "data_dir" or ("." in value and not CAMERA_WORDS.fullmatch(value)):
+            values[key] = str(folder.absolute() / value)
+    return values
+
+
+def _variables() -> Values:
+    known = {FILE_VARIABLE, *map(_variable, known_keys())}
+    unknown = sorted(name for name in os.environ if name.startswith(PREFIX) and name.upper() not in known)
+    if unknown:
+        lines = (f"{name}: no such setting{_suggestion(name, sorted(known))}" for name in unknown)
+        raise SettingsError("\n".join(lines))
+    return EnvSettingsSource(
+        Settings,  # type: ignore[arg-type]
+        case_sensitive=False,
+        env_prefix=PREFIX,
+        env_nested_delimiter="__",
+        env_ignore_empty=True,
+    )()
+
+
+def _variable(key: str) -> str:
+    return PREFIX + key.replace(".", "__").upper()
+
+
+def _merged(below: Values, above: Values) -> Values:
+    both = below | above
+    for key, value in above.items():
+        if isinstance(value, dict) and isinstance(below.get(key), dict):
+            both[key] = below[key] | value
+    return both
+
+
+def _keys_of(values: Values) -> set[tuple[str, ...]]:
+    plain = {(key,) for key, value in values.items() if not isinstance(value, dict)}
+    return plain | {(name, key) for name, keys in values.items() if isinstance(keys, dict) for key in keys}
+
+
+def _key(error: ErrorDetails) -> tuple[str, ...]:
+    return tuple(part for part in error["loc"] if isinstance(part, str))
+
+
+def _explain(error: ErrorDetails) -> str:
+    key = _key(error)
+    if error["type"] == "extra_forbidden":
+        return f"no such setting{_misplaced(key[-1]) or _suggestion('.'.join(key), _names())}"
+    if error["type"] == "value_error":
+        return str(error["ctx"]["error"])
+    if error["type"] == "model_type":
+        return f"is a section: write [{key[0]}] on a line of its own, with its keys below"
+    advice = error["msg"].removeprefix("Input ").split(", unable to")[0].replace("valid tuple", "list")
+    return advice if key[-1] == "password" else f"{advice}, not {error['input']!r}"
+
+
+def _names() -> list[str]:
+    return [*known_keys(), *Settings.model_fields]
+
+
+def _misplaced(name: str) -> str:
+    """The usual slip in TOML: a key added at the end of the file lands in the last section."""
+    places = [key.rpartition(".")[0] for key in known_keys() if key.rpartition(".")[2] == name]
+    where = " or ".join(f"under [{place}]" if place else "above the first section" for place in places)
+    return f" here. It belongs {where}." if places else ""
+
+
+def _suggestion(name: str, known: list[str]) -> str:
+    by_lower = {each.lower(): each for each in known}
+    close = get_close_matches(name.lower(), by_lower, n=1, cutoff=0.7)
+    return f". Did you mean {by_lower[close[0]]}?" if close else ""

@@ -1,0 +1,172 @@
+"""What can be set. settings.toml, beside this file, explains each key."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from platformdirs import user_data_path
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SecretStr,
+    StringConstraints,
+    model_validator,
+)
+from pydantic_settings import NoDecode
+
+from hardware.panel.wiring import SEATS, Wiring
+
+CAMERA_WORDS = re.compile(r"auto|pi|usb:[0-9]+|virtual|none")
+
+
+def _not_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"should be a number, not {str(value).lower()}")
+    return value
+
+
+def _word(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _none_if(word: str) -> BeforeValidator:
+    """TOML has no null, so a word stands for it."""
+    return BeforeValidator(lambda value: None if _word(value) == word else value)
+
+
+def _listed(value: object) -> object:
+    """A variable gives a list as `1,2`, `1 2` or `[1, 2]`."""
+    return re.findall(r"""[^\s,\[\]"']+""", value) if isinstance(value, str) else value
+
+
+def _camera(source: str) -> str:
+    word = source.strip().lower()
+    if CAMERA_WORDS.fullmatch(word):
+        return word
+    if re.search(r"[./\\]", source) or Path(source).is_file():
+        return source
+    raise ValueError(f"should be auto, pi, usb:N, virtual, none or a video file, not {source!r}")
+
+
+def _folder(value: object) -> object:
+    if isinstance(value, str) and not value.strip():
+        raise ValueError("should be a folder, not empty")
+    try:
+        return Path(value).expanduser() if isinstance(value, str | Path) else value
+    except RuntimeError:
+        raise ValueError(f"{value} is in the home folder of no known user") from None
+
+
+def _host_name(name: str) -> str:
+    word = name.strip().lower().rstrip(".")
+    if not re.fullmatch(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*", word):
+        raise ValueError(f"should be a bare name such as dice.example.org, not {name!r}")
+    return word
+
+
+def _address(address: str) -> str:
+    if "/" in address or " " in address or address.count(":") == 1:
+        raise ValueError(f"should be a name or address with no scheme or port, not {address!r}")
+    return address
+
+
+def _mains(hz: int) -> int:
+    if hz not in (50, 60):
+        raise ValueError(f"should be 50 or 60, not {hz}")
+    return hz
+
+
+def _wifi_name(name: str) -> str:
+    if not (name.isprintable() and 1 <= len(name.encode()) <= 32):
+        raise ValueError("should be 1 to 32 bytes of plain text")
+    return name
+
+
+def _wifi_password(password: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"([ -~]{8,63})?", password.get_secret_value()):
+        raise ValueError("should be 8 to 63 ASCII characters, or empty for no hotspot")
+    return password
+
+
+def _topic(prefix: str) -> str:
+    if not re.fullmatch(r"[^$+#/\0][^+#\0]*", prefix):
+        raise ValueError(f"should be an MQTT topic without wildcards, not {prefix!r}")
+    return prefix.rstrip("/")
+
+
+Number = Annotated[int, BeforeValidator(_not_boolean)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True)]
+Address = Annotated[Text, AfterValidator(_address)]
+Pin = Annotated[Number, Field(ge=0, le=27)]
+OptionalPin = Annotated[Pin | None, _none_if("none")]
+SeatPins = Annotated[tuple[Pin, ...], Field(max_length=len(SEATS)), BeforeValidator(_listed)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class PinSettings(Section):
+    seat_buttons: Annotated[SeatPins, NoDecode] = Wiring.seat_buttons
+    seat_lamps: Annotated[SeatPins, NoDecode] = Wiring.seat_lamps
+    station_button: OptionalPin = Wiring.station_button
+    buzzer: OptionalPin = Wiring.buzzer
+    tray_light: OptionalPin = Wiring.tray_light
+
+    def wiring(self) -> Wiring:
+        return Wiring(**dict(self))
+
+    @model_validator(mode="after")
+    def _no_pin_twice(self) -> Self:
+        self.wiring()
+        return self
+
+
+class SpeakerSettings(Section):
+    enabled: bool = False
+    voice: Annotated[Text, Field(min_length=1)] = "en-us"
+    device: Text = ""
+
+
+class HotspotSettings(Section):
+    name: Annotated[str, AfterValidator(_wifi_name)] = "dicestation"
+    password: Annotated[SecretStr, AfterValidator(_wifi_password)] = SecretStr("")
+
+
+class MqttSettings(Section):
+    host: Address = ""
+    port: Annotated[Number, Field(ge=1, le=65535)] = 1883
+    user: str = ""
+    password: SecretStr = SecretStr("")
+    publish_events: bool = False
+    topic_prefix: Annotated[Text, AfterValidator(_topic)] = "dicestation"
+
+    @model_validator(mode="after")
+    def _events_need_a_broker(self) -> Self:
+        if self.publish_events and not self.host:
+            raise ValueError("publish_events needs the broker's host")
+        return self
+
+
+class Settings(Section):
+    camera: Annotated[str, AfterValidator(_camera)] = "auto"
+    buttons: Annotated[Literal["auto", "gpio", "virtual", "none"], BeforeValidator(_word)] = "auto"
+    host: Annotated[Address, Field(min_length=1)] = "0.0.0.0"
+    port: Annotated[Number, Field(ge=0, le=65535)] = 8080
+    allowed_hosts: Annotated[
+        tuple[Annotated[str, AfterValidator(_host_name)], ...], BeforeValidator(_listed), NoDecode
+    ] = ()
+    data_dir: Annotated[Path, BeforeValidator(_folder)] = Field(
+        default_factory=lambda: user_data_path("dicestation")
+    )
+    picture_cap_mb: Annotated[Number, Field(ge=0)] = 500
+    mains_hz: Annotated[Number, AfterValidator(_mains)] = 50
+    gpiochip: Annotated[Annotated[Number, Field(ge=0, le=999)] | None, _none_if("auto")] = None
+    appliance: bool = False
+    pins: PinSettings = PinSettings()
+    speaker: SpeakerSettings = SpeakerSettings()
+    hotspot: HotspotSettings = HotspotSettings()
+    mqtt: MqttSettings = MqttSettings()
