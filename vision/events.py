@@ -33,14 +33,21 @@ class Thrown:
     frame: Frame | None = field(default=None, compare=False, repr=False)
     """The frame that was read."""
     lead_up: tuple[Frame, ...] = field(default=(), compare=False, repr=False)
-    """A few frames from before the throw to its rest, so that a misread can become a fixture."""
+    """The small pictures from before the throw to its decision, so that a misread can become a fixture."""
 
 
 @dataclass(frozen=True)
 class Judged:
-    """Every throw that came to rest up to this moment has been reported."""
+    """Every throw that came to rest before this moment has been reported."""
 
     up_to_s: float
 
 
-Event = Started | Abandoned | Thrown | Judged
+@dataclass(frozen=True)
+class Seen:
+    """Frames are arriving, however far behind the reader is. It alone may overtake the other events."""
+
+    at_s: float
+
+
+Event = Started | Abandoned | Thrown | Judged | Seen

@@ -1,0 +1,8 @@
+"""A virtual tray, in which a hand throws dice. Its frames hold only pixels and times."""
+
+from hardware.virtual.camera import VirtualCamera
+from hardware.virtual.decor import Decor
+from hardware.virtual.film import Flaws
+from hardware.virtual.table import Style, Table, Throw
+
+__all__ = ["Decor", "Flaws", "Style", "Table", "Throw", "VirtualCamera"]

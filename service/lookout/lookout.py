@@ -1,0 +1,173 @@
+"""The tracker's two halves on their two threads."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cv2.typing import MatLike
+
+from hardware.cameras.camera import Camera, Frame
+from service.lookout.backlog import Backlog
+from service.lookout.feed import CameraState, Feed, Patience
+from service.lookout.setup import Inspection, advise
+from vision.events import Event, Seen, Thrown
+from vision.reading import Reading, Tray
+from vision.tracker import DiceReader, Glance, Judge, Watcher
+
+_log = logging.getLogger(__name__)
+
+_SEEN_EVERY_S = 0.09
+_LONGEST_READING_S = 30.0
+
+
+@dataclass(frozen=True)
+class Sight:
+    """How well the station can see."""
+
+    camera: CameraState = CameraState.STARTING
+    message: str | None = None
+    knocked: bool = False
+    frames_per_s: float = 0
+
+
+class _SharedReader:
+    """One reader for play and for set-up, loaded when first needed so that the station starts quickly."""
+
+    def __init__(self, reader: DiceReader | None) -> None:
+        self._reader = reader
+        self._lock = threading.Lock()
+
+    def load(self) -> DiceReader:
+        with self._lock:
+            if self._reader is None:
+                from vision.reader import Reader
+
+                self._reader = Reader()
+            return self._reader
+
+    def read(self, picture_bgr: MatLike, dice: int | None = None, tray: Tray | None = None) -> Reading:
+        reader = self.load()
+        with self._lock:
+            return reader.read(picture_bgr, dice, tray)
+
+
+class Lookout:
+    """Any thread may call its methods. The callbacks come from its own threads, and must only queue."""
+
+    def __init__(
+        self,
+        camera: Camera,
+        on_event: Callable[[Event], None],
+        on_sight: Callable[[Sight], None] | None = None,
+        reader: DiceReader | None = None,
+        patience: Patience | None = None,
+    ) -> None:
+        self._on_event, self._on_sight = on_event, on_sight
+        self._reader = _SharedReader(reader)
+        self._watcher, self._backlog = Watcher(), Backlog()
+        self._feed = Feed(camera, self._watch, self._show_camera, patience or Patience())
+        self._judging = threading.Thread(target=self._judge_all, name="reader", daemon=True)
+        self._tray = Tray()
+        self._sight, self._sight_lock = Sight(), threading.Lock()
+        self._latest: Frame | None = None
+        self._interval_s = math.inf
+        self._seen_s = -math.inf
+        self._busy_since_s = math.inf
+
+    def start(self) -> None:
+        self._judging.start()
+        self._feed.start()
+
+    def stop(self) -> None:
+        """Release the camera, waiting at most a second for it and for the reader."""
+        self._feed.stop(wait_s=0.7)
+        self._backlog.close()
+        if self._judging.is_alive():
+            self._judging.join(0.3)
+
+    def expect(self, dice: int | None) -> None:
+        """Report throws of this many dice. With None, as at first, nothing is read."""
+        self._backlog.put(lambda judge: judge.expect(dice))
+
+    def start_afresh(self) -> None:
+        """What lies in the tray, or is rolling there now, is no roll."""
+        self._backlog.put(Judge.start_afresh)
+
+    def set_tray(self, tray: Tray) -> None:
+        """Use this outline and size of dice, and take the camera's present aim as the right one."""
+        self._tray = tray
+        self._backlog.put(lambda judge: judge.set_tray(tray))
+
+    @property
+    def sight(self) -> Sight:
+        live = self._sight.camera is CameraState.LIVE
+        return replace(self._sight, frames_per_s=round(1 / self._interval_s, 1) if live else 0)
+
+    def latest(self) -> Frame | None:
+        """The newest frame, unless the camera has failed."""
+        return self._latest
+
+    def alive(self) -> bool:
+        """Whether both halves are at work. Retrying a missing camera counts as work."""
+        reading_s = time.monotonic() - self._busy_since_s
+        return self._feed.alive() and self._judging.is_alive() and reading_s < _LONGEST_READING_S
+
+    def inspect(self) -> Inspection | None:
+        """Read the newest frame on the calling thread, with advice for setting up."""
+        if (frame := self._latest) is None:
+            return None
+        picture, tray = frame.picture(), replace(self._tray, die_size=None)
+        reading = self._reader.read(picture, None, tray)
+        return Inspection(frame, reading, advise(picture, reading, tray))
+
+    def _watch(self, frame: Frame) -> None:
+        self._watcher.set_tray(self._tray)
+        glance = self._watcher.see(frame)
+        self._latest, self._interval_s = frame, max(glance.interval_s, 1e-3)
+        self._backlog.put(glance)
+        if frame.at_s - self._seen_s >= _SEEN_EVERY_S:
+            self._seen_s = frame.at_s
+            self._on_event(Seen(frame.at_s))
+
+    def _judge_all(self) -> None:
+        judge = Judge(self._reader)
+        self._guarded(self._load)
+        while (item := self._backlog.take()) is not None:
+            self._busy_since_s = time.monotonic()
+            events = self._guarded(judge.judge, item) if isinstance(item, Glance) else item(judge) or []
+            for event in judge.start_afresh() if events is None else events:
+                self._on_event(event)
+            self._busy_since_s = math.inf
+            if judge.knocked != self._sight.knocked:
+                self._show(knocked=judge.knocked)
+
+    def _load(self) -> list[Event]:
+        self._reader.load()
+        return []
+
+    def _guarded(self, step: Callable[..., list[Event]], *arguments: object) -> list[Event] | None:
+        """A reading that fails costs that throw and is shown, but the evening goes on."""
+        try:
+            events = step(*arguments)
+        except Exception as error:
+            _log.exception("The dice could not be read")
+            self._show(message=f"The dice could not be read ({error}). Type the roll.")
+            return None
+        if self._sight.camera is CameraState.LIVE and any(isinstance(event, Thrown) for event in events):
+            self._show(message=None)
+        return events
+
+    def _show_camera(self, state: CameraState, message: str | None) -> None:
+        if state is CameraState.FAULT:
+            self._latest = None
+        self._show(camera=state, message=message)
+
+    def _show(self, **changes: Any) -> None:
+        with self._sight_lock:
+            before, self._sight = self._sight, replace(self._sight, **changes)
+            if self._on_sight and self._sight != before:
+                self._on_sight(self.sight)

@@ -1,0 +1,98 @@
+"""Telling a real change between two pictures from flicker, soft shadows, noise and a trembling camera.
+
+A mask is uint8, 255 where it holds and 0 elsewhere.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+SHRINK = 2
+"""A sketch is this many times smaller than the frame's small picture."""
+
+# On a logarithmic scale a change of light adds the same to dark and bright. Six levels are a tenth more light.
+TONES = np.round(64 * np.log1p(np.arange(256) / 16)).astype(np.uint8)
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_SURROUNDINGS_PX = (9, 9)
+_TREMBLE_SHARE = 0.4
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """A picture as coarse as watching allows."""
+
+    tone: MatLike
+    edge: MatLike
+    """How much each pixel's tone changes when the camera trembles."""
+
+    @classmethod
+    def of(cls, small: MatLike) -> "Sketch":
+        height, width = small.shape
+        size = max(1, width // SHRINK), max(1, height // SHRINK)
+        tone = cv2.LUT(cv2.resize(small, size, interpolation=cv2.INTER_AREA), TONES)
+        contrast = cv2.morphologyEx(tone, cv2.MORPH_GRADIENT, _NEIGHBOURS)
+        return cls(tone, cv2.convertScaleAbs(contrast, alpha=_TREMBLE_SHARE))
+
+    def shifted(self, x_px: float, y_px: float) -> "Sketch":
+        return Sketch(shift(self.tone, x_px, y_px), shift(self.edge, x_px, y_px))
+
+
+class Blob(NamedTuple):
+    """A connected part of a mask, in a sketch's pixels."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+    area: int
+
+    @property
+    def centre(self) -> complex:
+        return complex(self.left + self.width / 2, self.top + self.height / 2)
+
+    @property
+    def length(self) -> int:
+        return max(self.width, self.height)
+
+    def within(self, picture: MatLike) -> MatLike:
+        return picture[self.top : self.top + self.height, self.left : self.left + self.width]
+
+
+def difference(now: Sketch, before: Sketch) -> MatLike:
+    """How much each pixel changed, beyond what both its surroundings and the whole picture did."""
+    step = cv2.subtract(now.tone, before.tone, dtype=cv2.CV_16S)
+    local = cv2.convertScaleAbs(cv2.subtract(step, cv2.blur(step, _SURROUNDINGS_PX)))
+    return cv2.min(local, cv2.convertScaleAbs(step, beta=-cv2.mean(step)[0]))
+
+
+def changed(now: Sketch, before: Sketch, threshold: float, steps: MatLike | None = None) -> MatLike:
+    """A mask of what really changed. `steps` saves working out their `difference` again."""
+    beyond_tremble = cv2.subtract(
+        difference(now, before) if steps is None else steps, cv2.min(now.edge, before.edge)
+    )
+    return cv2.threshold(beyond_tremble, threshold, 255, cv2.THRESH_BINARY)[1]
+
+
+def grown(mask: MatLike, reach_px: int) -> MatLike:
+    return cv2.dilate(mask, _NEIGHBOURS, iterations=reach_px)
+
+
+def blobs(mask: MatLike) -> list[Blob]:
+    outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return [Blob(*cv2.boundingRect(outline), round(cv2.contourArea(outline))) for outline in outlines]
+
+
+def shift(picture: MatLike, x_px: float, y_px: float) -> MatLike:
+    move = np.array([[1, 0, x_px], [0, 1, y_px]], np.float32)
+    return cv2.warpAffine(picture, move, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
+def drift(now: Sketch, before: Sketch) -> tuple[float, float]:
+    """How far the whole view has moved since `before`, right and down."""
+    window = cv2.createHanningWindow(now.tone.shape[::-1], cv2.CV_32F)
+    pair = [sketch.tone.astype(np.float32) - cv2.mean(sketch.tone)[0] for sketch in (before, now)]
+    (x_px, y_px), _ = cv2.phaseCorrelate(pair[0], pair[1], window)
+    return x_px, y_px

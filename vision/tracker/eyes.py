@@ -1,0 +1,51 @@
+"""Asking the reader, with what has been learnt about the dice."""
+
+from collections import deque
+from dataclasses import replace
+from statistics import median
+from typing import Protocol
+
+from cv2.typing import MatLike
+
+from vision.reading import Reading, Reason, Tray
+
+_THROWS_TO_LEARN = 2
+
+
+class DiceReader(Protocol):
+    def read(self, picture_bgr: MatLike, dice: int | None = None, tray: Tray | None = None) -> Reading: ...
+
+
+class Eyes:
+    """Learns the size of the dice from sure throws, which makes a reading several times quicker."""
+
+    def __init__(self, reader: DiceReader) -> None:
+        self._reader = reader
+        self._tray = Tray()
+        self._sizes: deque[float] = deque(maxlen=5)
+
+    @property
+    def tray(self) -> Tray:
+        learnt = len(self._sizes) >= _THROWS_TO_LEARN
+        return replace(self._tray, die_size=median(self._sizes)) if learnt else self._tray
+
+    def set_tray(self, tray: Tray) -> None:
+        self._tray = tray
+        self._sizes.clear()
+
+    def learn(self, reading: Reading, width_px: int) -> None:
+        self._sizes.append(median(die.size_px for die in reading.dice) / width_px)
+
+    def read(self, picture_bgr: MatLike, dice: int, any_size: bool) -> Reading:
+        """Every die in the picture. With `any_size`, also dice unlike those played with so far."""
+        tray = self.tray
+        reading = self._reader.read(picture_bgr, dice, tray)
+        if any_size and tray.die_size is not None and not reading.sure:
+            unsized = replace(tray, die_size=None)
+            other = self._reader.read(picture_bgr, dice, unsized)
+            if other.sure or len(other.dice) > len(reading.dice):
+                tray, reading = unsized, other
+        if reading.reason is Reason.EXTRA:
+            everything = self._reader.read(picture_bgr, None, tray).dice
+            reading = replace(reading, dice=max(reading.dice, everything, key=len))
+        return reading

@@ -1,0 +1,223 @@
+"""The costly half: reads the picture when something has settled, and reports the throws."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, replace
+
+import cv2
+from cv2.typing import MatLike
+
+from vision.events import Abandoned, Event, Judged, Started, Thrown
+from vision.frame import Frame
+from vision.reading import Reading, Tray
+from vision.tracker.eyes import DiceReader, Eyes
+from vision.tracker.knock import Bearings
+from vision.tracker.ledger import Ledger, Standing
+from vision.tracker.verdict import MISSING_S, Verdict, weigh
+from vision.tracker.watcher import STILL_S, Glance
+
+_HISTORY_S = 4.0
+_FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.03, 0.4
+_LONGEST_SETTLING_S = 6.0
+_LONGEST_PUT_OFF_S = 0.3
+_CALM_S = 0.3
+_HIDDEN_S = 0.8
+_LEAD_IN_S = 0.4
+
+
+@dataclass(frozen=True)
+class _Remembered:
+    """A frame of which only the small picture was kept."""
+
+    at_s: float
+    small: MatLike
+
+    def picture(self) -> MatLike:
+        return cv2.cvtColor(self.small, cv2.COLOR_GRAY2BGR)
+
+
+class Judge:
+    def __init__(self, reader: DiceReader) -> None:
+        self._eyes, self._ledger, self._bearings = Eyes(reader), Ledger(), Bearings()
+        self._dice: int | None = None
+        self._history: deque[Glance] = deque()
+        self._readings: deque[tuple[float, Reading]] = deque(maxlen=8)
+        self._verdict: Verdict | None = None
+        self._read: tuple[Frame, int] | None = None
+        self._unread_s: float | None = None
+        self._spots = 0
+        self._open = False
+        self._moved_s = self._flown_s = self._judged_s = -math.inf
+
+    @property
+    def knocked(self) -> bool:
+        return self._bearings.knocked
+
+    @property
+    def tray(self) -> Tray:
+        """The tray as told, with the size of the dice as learnt since."""
+        return self._eyes.tray
+
+    def set_tray(self, tray: Tray) -> None:
+        self._eyes.set_tray(tray)
+        self._bearings.forget()
+
+    def expect(self, dice: int | None) -> list[Event]:
+        """Look for throws of this many dice, or for none."""
+        if dice == self._dice:
+            return []
+        self._dice = dice
+        return self.start_afresh()
+
+    def start_afresh(self) -> list[Event]:
+        """What lies in the tray, or is rolling there now, is no roll."""
+        self._verdict, self._unread_s, self._spots = None, None, 0
+        if not self._history:
+            return []
+        self._ledger.spend(self._history[-1].at_s)
+        return self._abandon(self._history[-1])
+
+    def finish(self) -> list[Event]:
+        """No more frames will come, so ask about a throw that was waiting for another reading."""
+        verdict = self._verdict
+        if verdict and verdict.settled and len(verdict.reading.dice) == self._dice:
+            return self._report(verdict, self._history[-1])
+        return self.start_afresh()
+
+    def judge(self, glance: Glance) -> list[Event]:
+        events = self._remember(glance)
+        self._bearings.see(glance)
+        if self._dice is not None:
+            events += self._follow(glance, self._dice)
+        if (judged_s := self._judged_up_to_s(glance)) > self._judged_s:
+            self._judged_s = judged_s
+            events.append(Judged(judged_s))
+        return events
+
+    def _remember(self, glance: Glance) -> list[Event]:
+        events = self.finish() if glance.first else []
+        if glance.first:
+            self._history.clear()
+            self._ledger = Ledger()
+        self._history.append(replace(glance, frame=None))
+        while glance.at_s - self._history[0].at_s > _HISTORY_S:
+            self._history.popleft()
+        self._moved_s = self._moved_s if glance.motion is None else glance.at_s
+        self._flown_s = glance.at_s if glance.flying else self._flown_s
+        return events
+
+    def _follow(self, glance: Glance, dice: int) -> list[Event]:
+        events: list[Event] = []
+        if glance.motion is not None and not self._open:
+            self._open = True
+            events.append(Started(glance.at_s))
+        if glance.settled and self._unread_s is None:
+            self._unread_s = glance.at_s
+        self._spots += len(glance.spots)
+        if glance.frame is not None and self._worth_reading(glance, dice):
+            events += self._look(glance, glance.frame, dice)
+        calm = glance.at_s - self._moved_s >= _CALM_S
+        if calm and self._verdict is None and self._unread_s is None:
+            self._spots = 0
+            events += self._abandon(glance)
+        return events
+
+    def _worth_reading(self, glance: Glance, dice: int) -> bool:
+        if self._unread_s is not None:
+            # A reading begun while the last die still rolls would only delay the one that matters.
+            early = glance.at_s - self._flown_s < STILL_S and self._spots < dice
+            return not early or glance.at_s - self._unread_s >= _LONGEST_PUT_OFF_S
+        if self._verdict is None or glance.repeated and glance.at_s < self._readings[-1][0] + STILL_S:
+            return False
+        verdict, read_s = self._verdict, self._readings[-1][0]
+        if read_s < verdict.due_s <= glance.at_s:
+            return True
+        # Readings of a resting scene thin out; a die that is still moving is read at an even pace.
+        pause_s = 2 * (read_s - verdict.rested_s - STILL_S) if verdict.settled else STILL_S / 2
+        if (
+            verdict.due_s - verdict.rested_s >= MISSING_S
+            and verdict.settled
+            and read_s - verdict.rested_s > 0.3
+        ):
+            return False
+        return glance.at_s - read_s >= min(max(pause_s, _FIRST_PAUSE_S), _LONGEST_PAUSE_S)
+
+    def _look(self, glance: Glance, frame: Frame, dice: int) -> list[Event]:
+        picture, earlier = frame.picture(), self._verdict
+        # The known size gets the first try. Dice of another size show as spots that it cannot read.
+        puzzled = self._spots >= dice and not glance.flying and self._unread_s is None
+        reading = self._eyes.read(picture, dice, any_size=puzzled)
+        self._unread_s = None
+        self._readings.append((glance.at_s, reading))
+        self._ledger.update(list(self._history), reading.dice, glance.small.shape[1] / picture.shape[1])
+        verdict = self._verdict = weigh(self._ledger, self._readings, dice)
+        if self._taken_away(earlier, dice) and earlier:
+            self._verdict = verdict
+            return self._send(earlier, glance)
+        self._read = frame, picture.shape[1]
+        if verdict is None:
+            return []
+        overdue = glance.at_s - verdict.started_s > _LONGEST_SETTLING_S and not glance.flying
+        if (verdict.settled or overdue) and glance.at_s >= verdict.due_s:
+            return self._report(verdict, glance)
+        return []
+
+    def _taken_away(self, earlier: Verdict | None, dice: int) -> bool:
+        """Whether dice that lay flat were gathered before the camera was sure. That roll still happened."""
+        if earlier is None or not earlier.settled or len(earlier.reading.dice) < dice:
+            return False
+        if earlier.reading.reason is None or earlier.reading.reason.is_bad_throw:
+            return False
+        return sum(lying.rested_s <= earlier.rested_s for lying in self._ledger.in_play) == 0
+
+    def _report(self, verdict: Verdict, glance: Glance) -> list[Event]:
+        reading = verdict.reading
+        if reading.reason and reading.reason.is_bad_throw:
+            for lying in self._ledger.in_play:
+                lying.standing = Standing.DOUBTED
+        else:
+            self._ledger.spend(verdict.rested_s)
+        if reading.sure and self._read:
+            self._eyes.learn(reading, self._read[1])
+            if self.knocked and not self.tray.outline:
+                self._bearings.forget()
+        self._verdict, self._spots = None, 0
+        return self._send(verdict, glance)
+
+    def _send(self, verdict: Verdict, glance: Glance) -> list[Event]:
+        rested_s = max(verdict.rested_s, self._judged_s)
+        thrown = Thrown(
+            started_s=verdict.started_s,
+            rested_s=rested_s,
+            decided_s=glance.at_s,
+            error_s=2 * glance.interval_s,
+            reading=verdict.reading,
+            frame=self._read[0] if self._read else None,
+            lead_up=tuple(
+                _Remembered(past.at_s, past.small)
+                for past in self._history
+                if past.at_s >= verdict.started_s - _LEAD_IN_S
+            ),
+        )
+        was_open, self._open, self._read = self._open, False, None
+        return [thrown] if was_open else [Started(verdict.started_s), thrown]
+
+    def _abandon(self, glance: Glance) -> list[Event]:
+        was_open, self._open = self._open, False
+        return [Abandoned(glance.at_s)] if was_open else []
+
+    def _judged_up_to_s(self, glance: Glance) -> float:
+        """The earliest moment at which a throw not yet reported could have come to rest."""
+        if self._dice is None:
+            return glance.at_s
+        up_to_s = glance.at_s
+        if self._open or self._unread_s is not None:
+            # A die may be at rest and not yet known to be, and for longer if a hand or a shake hides it.
+            proven_s = next(
+                (past.at_s for past in reversed(self._history) if glance.seen_s - past.seen_s > STILL_S),
+                -math.inf,
+            )
+            up_to_s = proven_s - 2 * glance.interval_s
+            if glance.at_s - self._flown_s < _HIDDEN_S or self._unread_s is not None:
+                up_to_s = min(up_to_s, glance.at_s - _HIDDEN_S)
+        return min(up_to_s, self._verdict.rested_s) if self._verdict else up_to_s

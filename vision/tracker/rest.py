@@ -1,0 +1,129 @@
+"""When a die came to rest: the first frame in which it looked as it does now."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from vision.tracker.change import SHRINK, TONES, shift
+from vision.tracker.watcher import STILL_S, Glance
+
+_LEAST_TOLERANCE, _MOST_TOLERANCE = 0.02, 0.08
+_SEARCH_PX = 4
+_LONGEST_COVER_S = 0.8
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a die lies in the small picture, as x + iy, and the edge of its top face."""
+
+    centre: complex
+    size_px: float
+
+    def sizes_from(self, centre: complex) -> float:
+        return abs(self.centre - centre) / self.size_px
+
+
+class Likeness:
+    """How a die looks in one small picture, whatever the light."""
+
+    def __init__(self, small: MatLike, place: Place) -> None:
+        self.place = place
+        self._side_px = max(7, round(1.3 * place.size_px))
+        self._patch = self._cut(small, place.centre, 0)
+
+    def find(self, small: MatLike, near: complex) -> tuple[float, complex]:
+        """How unlike it the best match close to `near` is, from 0 to 2, and where that lies."""
+        scores = cv2.matchTemplate(self._cut(small, near, _SEARCH_PX), self._patch, cv2.TM_CCOEFF_NORMED)
+        _, best, _, (x, y) = cv2.minMaxLoc(scores)
+        centre = near + complex(_summit(scores[y], x) - _SEARCH_PX, _summit(scores[:, x], y) - _SEARCH_PX)
+        if best > 1 - _LEAST_TOLERANCE / 4 or best < 0.5:
+            return 1 - best, centre
+        return min(1 - best, self.unlike(small, centre)), centre
+
+    def unlike(self, small: MatLike, centre: complex) -> float:
+        return 1 - float(
+            cv2.matchTemplate(self._cut(small, centre, 0), self._patch, cv2.TM_CCOEFF_NORMED)[0, 0]
+        )
+
+    def _cut(self, small: MatLike, centre: complex, margin_px: int) -> MatLike:
+        """The detail round a point: finer than a shadow's edge, coarser than noise."""
+        rim_px = max(2, round(self.place.size_px / 3))
+        side_px = self._side_px + 2 * (margin_px + rim_px)
+        height, width = small.shape
+        middle = min(max(centre.real - 0.5, 0), width - 1), min(max(centre.imag - 0.5, 0), height - 1)
+        tone = cv2.LUT(cv2.getRectSubPix(small, (side_px, side_px), middle), TONES).astype(np.float32)
+        detail = cv2.GaussianBlur(tone, (5, 5), 0.8) - cv2.blur(tone, (2 * rim_px + 1, 2 * rim_px + 1))
+        return detail[rim_px:-rim_px, rim_px:-rim_px]
+
+
+def first_still(history: Sequence[Glance], likeness: Likeness) -> int:
+    """The index from which the die, as it looks in the last glance, has lain still."""
+    earlier = [glance for glance in history[-5:-1] if not glance.repeated][-2:]
+    noise = min((likeness.find(glance.small, likeness.place.centre)[0] for glance in earlier), default=0)
+    tolerance = min(max(3 * noise, _LEAST_TOLERANCE), _MOST_TOLERANCE)
+    first, centre = _run_back(history, len(history) - 1, likeness.place.centre, likeness, tolerance)
+    # A hand or its shadow may have passed over a die that was already at rest.
+    probe, probed_s = first, history[first].seen_s
+    while (probe := probe - 1) > 0 and history[first].at_s - history[probe].at_s < _LONGEST_COVER_S:
+        if probed_s - history[probe].seen_s < STILL_S / 2:
+            continue
+        probed_s = history[probe].seen_s
+        if likeness.unlike(history[probe].small, centre) <= tolerance:
+            start, _ = _run_back(history, probe, centre, likeness, tolerance)
+            if probed_s - history[start].seen_s >= STILL_S / 2:
+                first = probe = start
+    return first
+
+
+def moment_of_rest_s(history: Sequence[Glance], first: int) -> float:
+    """The time of the first still frame, or up to two frames earlier if those before it were lost."""
+    still = history[first]
+    moving = next((glance for glance in reversed(history[:first]) if not glance.repeated), still)
+    error_s = 2 * history[-1].interval_s
+    return max(still.at_s - error_s, min(still.at_s, moving.at_s + error_s))
+
+
+def _run_back(
+    history: Sequence[Glance], index: int, centre: complex, likeness: Likeness, tolerance: float
+) -> tuple[int, complex]:
+    """How far back from `index` the die is unchanged, and where it was then."""
+    anchor, anchor_centre = history[index], centre
+    slack_px = max(0.5, 0.06 * likeness.place.size_px)
+    while index > 0:
+        glance = history[index - 1]
+        unlike, found = likeness.find(glance.small, centre)
+        if unlike > tolerance:
+            break
+        if abs(found - anchor_centre) > slack_px:
+            if _slid(glance, anchor, Place(anchor_centre, likeness.place.size_px), anchor_centre - found):
+                break
+            anchor, anchor_centre = glance, found
+        index, centre = index - 1, found
+    return index, centre
+
+
+def _slid(before: Glance, after: Glance, place: Place, way: complex) -> bool:
+    """Whether a die moved over the tray, rather than with it, as when the table or the camera shakes."""
+    moved = shift(before.sketch.tone, way.real / SHRINK, way.imag / SHRINK)
+    unmoved_error, moved_error = (_error(after.sketch.tone, tone) for tone in (before.sketch.tone, moved))
+    gain = unmoved_error - moved_error
+    x, y, reach = (round(px / SHRINK) for px in (place.centre.real, place.centre.imag, place.size_px))
+    gain[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1] = 0
+    return np.count_nonzero(gain < -3) > 1.5 * np.count_nonzero(gain > 3) + 5
+
+
+def _error(tone: MatLike, other: MatLike) -> MatLike:
+    step = cv2.subtract(tone, other, dtype=cv2.CV_16S)
+    return np.abs(step - cv2.blur(step, (9, 9)))
+
+
+def _summit(scores: MatLike, peak: int) -> float:
+    """Where the parabola through a peak and its neighbours is highest."""
+    if not 0 < peak < len(scores) - 1:
+        return peak
+    left, middle, right = (float(score) for score in scores[peak - 1 : peak + 2])
+    bend = left - 2 * middle + right
+    return peak + (0.5 * (left - right) / bend if bend < 0 else 0)

@@ -1,0 +1,159 @@
+"""The cheap half: sees every frame, and says where things move and when something new has settled."""
+
+from collections import deque
+from dataclasses import dataclass
+from statistics import median
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from vision.frame import Frame
+from vision.reading import Tray
+from vision.tracker.change import Blob, Sketch, blobs, changed, difference, grown
+
+STILL_S = 0.12
+"""How long a die must be seen unchanged to be at rest, on the clock of `Glance.seen_s`."""
+OUTAGE_S = 1.0
+"""Without frames for this long, the tray may hold anything."""
+
+_LONGEST_STEP_S = 0.061
+_LEAST_THRESHOLD = 5.0
+_THRESHOLD_IN_NOISES = 6.0
+_LEAST_AREA_PX = 3
+_CLEARANCE_PX = 2
+_LARGEST_DIE_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What the watcher made of one frame."""
+
+    at_s: float
+    seen_s: float
+    """A clock of evidence. It runs slowly over dropped and repeated frames, which prove no stillness."""
+    interval_s: float
+    """The usual time between frames."""
+    small: MatLike
+    sketch: Sketch
+    threshold: float
+    """The least change of tone that is more than this camera's noise."""
+    frame: Frame | None
+    """None once the full picture has been let go."""
+    first: bool = False
+    """Nothing before this frame can be compared with it."""
+    repeated: bool = False
+    motion: MatLike | None = None
+    """A mask of what changed in the tray since the frame before, if anything did."""
+    flying: bool = False
+    """Something as small as a die is moving by itself."""
+    settled: bool = False
+    """Something has changed and then kept still, so the picture is worth reading."""
+    spots: tuple[Blob, ...] = ()
+    """The things among that which could be dice."""
+
+
+class Watcher:
+    def __init__(self) -> None:
+        self._outline: tuple[tuple[float, float], ...] = ()
+        self._last: Glance | None = None
+        self._intervals_s: deque[float] = deque(maxlen=15)
+        self._noises: deque[float] = deque(maxlen=31)
+        self._recent: deque[tuple[float, MatLike]] = deque()
+        self._unsettled = False
+        self._known: Sketch
+        self._inside: MatLike
+
+    def set_tray(self, tray: Tray) -> None:
+        if tray.outline != self._outline:
+            self._outline, self._last = tray.outline, None
+
+    def see(self, frame: Frame) -> Glance:
+        last, sketch = self._last, Sketch.of(frame.small)
+        if last and frame.small.shape == last.small.shape and 0 <= frame.at_s - last.at_s < OUTAGE_S:
+            self._last = self._compare(frame, sketch, last)
+        else:
+            self._last = self._begin(frame, sketch)
+        return self._last
+
+    def _begin(self, frame: Frame, sketch: Sketch) -> Glance:
+        self._known, self._unsettled = Sketch(sketch.tone.copy(), sketch.edge.copy()), False
+        self._recent.clear()
+        self._inside = np.full_like(sketch.tone, 0 if self._outline else 255)
+        if self._outline:
+            corners = np.array(self._outline) * sketch.tone.shape[::-1]
+            self._inside = grown(cv2.fillPoly(self._inside, [corners.round().astype(np.int32)], (255,)), 2)
+        return Glance(frame.at_s, 0, 1 / 30, frame.small, sketch, _LEAST_THRESHOLD, frame, first=True)
+
+    def _compare(self, frame: Frame, sketch: Sketch, last: Glance) -> Glance:
+        steps = difference(sketch, last.sketch)
+        noise = cv2.mean(cv2.threshold(steps, last.threshold, 0, cv2.THRESH_TRUNC)[1])[0]
+        usual_noise = median(self._noises) if self._noises else noise
+        # A compressed copy of a frame is not exact, but differs far less than the sensor's noise.
+        repeated = noise <= 0.2 * usual_noise and cv2.minMaxLoc(steps)[1] <= last.threshold
+        if noise:
+            self._noises.append(noise)
+        threshold = max(_LEAST_THRESHOLD, _THRESHOLD_IN_NOISES * usual_noise)
+        self._intervals_s.append(frame.at_s - last.at_s)
+        seen_s = last.seen_s + min(frame.at_s - last.at_s, _LONGEST_STEP_S) * (0.5 if repeated else 1)
+
+        motion = cv2.bitwise_and(changed(sketch, last.sketch, threshold, steps), self._inside)
+        moving = cv2.countNonZero(motion) >= _LEAST_AREA_PX
+        flying = moving and self._note_motion(motion, seen_s)
+        while self._recent and seen_s - self._recent[0][0] >= STILL_S:
+            self._recent.popleft()
+        settled, spots = self._settle(sketch, threshold) if self._unsettled else (False, ())
+        return Glance(
+            at_s=frame.at_s,
+            seen_s=seen_s,
+            interval_s=median(self._intervals_s),
+            small=frame.small,
+            sketch=sketch,
+            threshold=threshold,
+            frame=frame,
+            repeated=repeated,
+            motion=motion if moving else None,
+            flying=flying,
+            settled=settled,
+            spots=spots,
+        )
+
+    def _note_motion(self, motion: MatLike, seen_s: float) -> bool:
+        """Remember where things moved, and say whether one of them could be a die."""
+        around = grown(motion, _CLEARANCE_PX)
+        self._recent.append((seen_s, around))
+        self._unsettled = True
+        return any(self._could_be_die(blob, motion) for blob in blobs(around))
+
+    def _settle(self, sketch: Sketch, threshold: float) -> tuple[bool, tuple[Blob, ...]]:
+        """Take in what is new and still. While anything moves, that is only small things lying clear of it."""
+        new = cv2.bitwise_and(changed(sketch, self._known, threshold), self._inside)
+        busy = np.zeros_like(new)
+        for _, around in self._recent:
+            cv2.bitwise_or(busy, around, busy)
+        still = [
+            blob
+            for blob in blobs(grown(new, 1))
+            if not cv2.countNonZero(blob.within(busy)) and self._could_be_die(blob, new)
+        ]
+        # A die that arrives adds edges; one that leaves takes them away.
+        spots = tuple(
+            blob
+            for blob in still
+            if cv2.mean(blob.within(sketch.edge))[0] > cv2.mean(blob.within(self._known.edge))[0]
+        )
+        if not self._recent:
+            self._known, self._unsettled = Sketch(sketch.tone.copy(), sketch.edge.copy()), False
+            return cv2.countNonZero(new) >= _LEAST_AREA_PX, spots
+        light = cv2.mean(self._known.tone)[0] - cv2.mean(sketch.tone)[0]
+        for blob in still:
+            blob.within(self._known.tone)[:] = cv2.convertScaleAbs(blob.within(sketch.tone), beta=light)
+            blob.within(self._known.edge)[:] = blob.within(sketch.edge)
+        return bool(spots), spots
+
+    def _could_be_die(self, blob: Blob, mask: MatLike) -> bool:
+        return (
+            blob.length <= _LARGEST_DIE_SHARE * max(mask.shape)
+            and blob.length <= 3 * min(blob.width, blob.height)
+            and cv2.countNonZero(blob.within(mask)) >= _LEAST_AREA_PX
+        )
