@@ -162,7 +162,11 @@ def _acquire(picamera2: Any, number: int) -> Any:
     except (RuntimeError, OSError) as error:
         acquired = getattr(device, "is_open", False)
         with suppress(AttributeError):  # of a half-made object
-            device.close() if acquired else os.close(device.notifyme_w)
+            if acquired:
+                device.close()
+            else:
+                device.notifymeread.close()
+                os.close(device.notifyme_w)
         if acquired:
             raise CameraError(
                 f"The camera cannot start ({error}). Is the user in the group video?"
