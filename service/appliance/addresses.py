@@ -1,0 +1,40 @@
+"""Where phones can find the station. Only this computer is asked, so nothing is sent anywhere."""
+
+import socket
+from ipaddress import ip_address
+
+import ifaddr
+
+EVERYWHERE = ("0.0.0.0", "::")
+INTERNAL_ADAPTERS = ("docker", "br-", "veth", "virbr")
+
+
+def own_names() -> set[str]:
+    full = socket.gethostname().lower()
+    short = full.partition(".")[0]
+    return {"localhost", full, short, f"{short}.local"}
+
+
+def urls(host: str, port: int) -> list[str]:
+    """The best comes first: an address works on every phone, while a .local name does not."""
+    if host not in EVERYWHERE:
+        return [url(host, port)]
+    addresses = network_addresses()
+    name = socket.gethostname().lower().partition(".")[0]
+    return [url(each, port) for each in ([*addresses, f"{name}.local"] if addresses else ["localhost"])]
+
+
+def url(host: str, port: int) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}{'' if port == 80 else f':{port}'}/"
+
+
+def network_addresses() -> list[str]:
+    """IPv4 addresses that others could reach: a home network's first, and Wi-Fi before cable."""
+    found = [
+        (address.is_link_local, not address.is_private, not adapter.name.startswith("wl"), str(address))
+        for adapter in ifaddr.get_adapters()
+        if not adapter.name.startswith(INTERNAL_ADAPTERS)
+        for address in (ip_address(each.ip) for each in adapter.ips if isinstance(each.ip, str))
+        if not address.is_loopback
+    ]
+    return [address for *_, address in sorted(found)]

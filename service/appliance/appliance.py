@@ -1,0 +1,65 @@
+"""The station's one door to the computer that it runs on."""
+
+import threading
+from collections.abc import Callable
+
+from service.appliance import qr, watchdog
+from service.appliance.hotspot import Hotspot
+from service.appliance.speaker import Speaker
+from service.appliance.system import ApplianceError, Calendar, power_off
+from service.settings import Settings
+
+__all__ = ["Appliance", "ApplianceError"]
+
+
+class Appliance:
+    """Power, date and network are touched only with the `appliance` setting, so a laptop is left alone."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.can_shut_down = settings.appliance
+        self.wifi_code = qr.wifi_code(settings.hotspot)
+        self._calendar = Calendar() if settings.appliance else None
+        self._hotspot = Hotspot() if settings.appliance and self.wifi_code else None
+        self._speaker = Speaker(settings.speaker) if settings.speaker.enabled else None
+        self._stopped = threading.Event()
+
+    @property
+    def hotspot_active(self) -> bool:
+        return self._hotspot is not None and self._hotspot.active
+
+    def faults(self) -> list[str]:
+        return [part.fault for part in (self._speaker, self._hotspot) if part and part.fault]
+
+    def start(self, alive: Callable[[], bool]) -> None:
+        """Call once the page is being served. systemd restarts a station for which `alive` stays false."""
+        watchdog.notify("READY=1")
+        self._in_background("watchdog", watchdog.keep_watch, alive)
+        if self._hotspot:
+            self._in_background("hotspot", self._hotspot.keep_watch)
+
+    def stop(self) -> None:
+        """The hotspot stays up, so that phones are still on it after a restart."""
+        watchdog.notify("STOPPING=1")
+        self._stopped.set()
+        if self._speaker:
+            self._speaker.close()
+
+    def say(self, text: str) -> None:
+        if self._speaker:
+            self._speaker.say(text)
+
+    def hush(self) -> None:
+        if self._speaker:
+            self._speaker.hush()
+
+    def shut_down(self) -> None:
+        if not self.can_shut_down:
+            raise ApplianceError("Only an installed station can shut its computer down.")
+        power_off()
+
+    def offer_date(self, unix_s: float) -> bool:
+        """Whether the clock was set to this time, from the host's phone."""
+        return self._calendar is not None and self._calendar.offer(unix_s)
+
+    def _in_background(self, name: str, watch: Callable[..., None], *arguments: object) -> None:
+        threading.Thread(target=watch, args=(*arguments, self._stopped), name=name, daemon=True).start()

@@ -1,0 +1,95 @@
+"""Wi-Fi of the station's own, for where there is no router. The installer makes its profile."""
+
+import re
+import threading
+import time
+from dataclasses import dataclass
+from typing import Self
+
+from service.appliance.system import ApplianceError, run
+
+PROFILE = "dicestation-hotspot"
+ADDRESS = "10.42.0.1"
+LOOK_EVERY_S = 10.0
+SEARCH_S = 40.0
+"""How long NetworkManager gets to find a known network."""
+JOIN_S = 120.0
+"""How long it gets if it is trying to join one: a wrong password makes it try for ever."""
+IDLE_S = 300.0
+"""With nobody on it this long, the hotspot steps aside: after a power cut a Pi is up before its router."""
+
+
+@dataclass(frozen=True)
+class Network:
+    online: bool = False
+    joining: bool = False
+    hotspot_device: str | None = None
+
+    @classmethod
+    def now(cls) -> Self:
+        online, joining, hotspot_device = False, False, None
+        for line in run(
+            "nmcli", "--terse", "--fields", "DEVICE,TYPE,STATE,CONNECTION", "device"
+        ).splitlines():
+            if not (fields := re.fullmatch(r"((?:\\.|[^:])*):(?:wifi|ethernet):([^:]*):(.*)", line)):
+                continue
+            device, state, profile = fields.groups()
+            if profile == PROFILE:
+                hotspot_device = device
+            else:
+                online |= state.startswith("connected")
+                joining |= state.startswith("connecting")
+        return cls(online, joining, hotspot_device)
+
+
+class Hotspot:
+    def __init__(self) -> None:
+        self.active = False
+        self.fault: str | None = None
+        self._wanted_s: float | None = None
+        """When the present state, hotspot or none, was last seen to serve someone."""
+
+    def keep_watch(self, stopped: threading.Event) -> None:
+        self.look(time.monotonic())
+        while not stopped.wait(LOOK_EVERY_S):
+            self.look(time.monotonic())
+
+    def look(self, now_s: float) -> None:
+        try:
+            self._steer(Network.now(), now_s)
+        except ApplianceError as error:
+            self._wanted_s = now_s
+            self.fault = f"The hotspot does not work ({error}). `sudo dicestation doctor` says what to do."
+
+    def _steer(self, network: Network, now_s: float) -> None:
+        device = network.hotspot_device
+        self.active = device is not None
+        if device or network.online:
+            self.fault = None
+        if self._wanted_s is None or (_has_guests(device) if device else network.online):
+            self._wanted_s = now_s
+        unwanted_s = now_s - self._wanted_s
+        if device is None and unwanted_s >= (JOIN_S if network.joining else SEARCH_S):
+            self._switch("up", now_s)
+        elif device and unwanted_s >= IDLE_S and _knows_other_wifi():
+            self._switch("down", now_s)
+
+    def _switch(self, way: str, now_s: float) -> None:
+        run("nmcli", "--wait", "25", "connection", way, "id", PROFILE, timeout_s=30)
+        self.active, self.fault, self._wanted_s = way == "up", None, now_s
+
+
+def wifi_profiles() -> list[str]:
+    lines = run("nmcli", "--terse", "--fields", "TYPE,NAME", "connection").splitlines()
+    return [line.partition(":")[2] for line in lines if line.startswith("802-11-wireless:")]
+
+
+def _knows_other_wifi() -> bool:
+    return any(name != PROFILE for name in wifi_profiles())
+
+
+def _has_guests(device: str) -> bool:
+    try:
+        return "Station" in run("iw", "dev", device, "station", "dump")
+    except ApplianceError:
+        return True  # never cut off a party on a guess

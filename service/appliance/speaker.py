@@ -1,0 +1,83 @@
+"""The Pi's own voice, through espeak-ng, which needs no network."""
+
+import re
+import subprocess
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+
+from service.settings.model import SpeakerSettings
+
+STALE_S = 3.0
+"""A pot that is called this late is already wrong."""
+WAITING_PHRASES = 2
+LONGEST_PHRASE = 300
+LONGEST_S = 30.0
+
+
+class Speaker:
+    def __init__(self, settings: SpeakerSettings, clock: Callable[[], float] = time.monotonic) -> None:
+        self.fault: str | None = None
+        device = ["-d", settings.device] if settings.device else []
+        self._command = ["espeak-ng", "-v", settings.voice, *device, "-b", "1", "--stdin"]
+        self._clock = clock
+        self._changed = threading.Condition()
+        self._waiting: deque[tuple[float, str]] = deque(maxlen=WAITING_PHRASES)
+        self._speaking: subprocess.Popen[bytes] | None = None
+        self._closed = False
+        self._thread = threading.Thread(target=self._speak_on, name="speaker", daemon=True)
+        self._thread.start()
+
+    def say(self, text: str) -> None:
+        # Names are only words: espeak-ng would obey control characters and [[phonemes]].
+        words = re.sub(r"[\x00-\x1f\[\]]", " ", text[:LONGEST_PHRASE])
+        with self._changed:
+            self._waiting.append((self._clock(), words))
+            self._changed.notify()
+
+    def hush(self) -> None:
+        with self._changed:
+            self._waiting.clear()
+            if self._speaking:
+                self._speaking.kill()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self.hush()
+            self._changed.notify()
+        self._thread.join(timeout=1)
+
+    def _speak_on(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting or self._closed)
+                if self._closed:
+                    return
+                asked_s, words = self._waiting.popleft()
+            if self._clock() - asked_s <= STALE_S:
+                self._speak(words)
+
+    def _speak(self, words: str) -> None:
+        try:
+            voice = subprocess.Popen(
+                self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            )
+        except OSError:
+            self.fault = "The speaker is silent. Run `sudo apt install espeak-ng`."
+            return
+        with voice:
+            with self._changed:
+                self._speaking = voice
+                if self._closed:
+                    voice.kill()
+            try:
+                _, complaint = voice.communicate(words.encode(errors="replace"), timeout=LONGEST_S)
+            except subprocess.TimeoutExpired:
+                voice.kill()
+                complaint = b"error: no end"
+            self._speaking = None
+        # espeak-ng exits with 0 even when there is no sound card.
+        failed = voice.returncode > 0 or b"error:" in complaint.lower()
+        self.fault = "The speaker is silent. Check its plug, and `voice` and `device`." if failed else None

@@ -1,0 +1,68 @@
+import shutil
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+
+from service.appliance.speaker import STALE_S, Speaker
+from service.settings.model import SpeakerSettings
+
+REAL_ESPEAK = shutil.which("espeak-ng")
+
+
+@pytest.fixture
+def room(commands, tmp_path):
+    """A voice that notes what it is given, and then talks until the file `go` exists."""
+    said, go = tmp_path / "said", tmp_path / "go"
+    said.touch()
+    commands.add(
+        "espeak-ng", f'read -r words; echo "$words" >> {said}; until [ -e {go} ]; do /bin/sleep 0.01; done'
+    )
+    room = SimpleNamespace(now_s=0.0, go=go, said=lambda: said.read_text().splitlines())
+    with closing(Speaker(SpeakerSettings(device="hw:1"), lambda: room.now_s)) as room.speaker:
+        yield room
+
+
+def test_talking_holds_nobody_up_and_old_news_is_dropped(room, eventually):
+    room.speaker.say("70")
+    eventually(room.said)
+    room.speaker.say("75"), room.speaker.say("83")
+    room.now_s += STALE_S + 1
+    room.speaker.say("166")
+    room.go.touch()
+    eventually(lambda: len(room.said()) == 2)
+    assert room.said() == ["70", "166"]
+
+
+def test_hush_cuts_off_the_phrase_and_those_behind_it(room, eventually):
+    room.speaker.say("wrong total")
+    eventually(room.said)
+    room.speaker.say("also wrong"), room.speaker.hush(), room.speaker.say("right total")
+    eventually(lambda: len(room.said()) == 2)
+    assert (room.said()[1], room.speaker.fault) == ("right total", None)
+
+
+def test_a_name_is_only_words(room, commands, eventually):
+    room.speaker.say("-w [[h@l]]\x0150S Zoë \ud83d banks")
+    eventually(room.said)
+    assert room.said()[0].split() == ["-w", "h@l", "50S", "Zoë", "?", "banks"]
+    assert commands.calls() == ["espeak-ng -v en-us -d hw:1 -b 1 --stdin"]
+
+
+def test_a_missing_program_is_a_fault(eventually):
+    with closing(Speaker(SpeakerSettings())) as speaker:
+        speaker.say("70")
+        eventually(lambda: speaker.fault)
+    assert "apt install espeak-ng" in speaker.fault
+
+
+def test_the_real_espeak_takes_the_call_and_a_wrong_voice_is_a_fault(commands, tmp_path, eventually):
+    assert REAL_ESPEAK, "This test needs espeak-ng"
+    wav = tmp_path / "call.wav"
+    commands.add("espeak-ng", f'exec {REAL_ESPEAK} -w {wav} "$@"')
+    with closing(Speaker(SpeakerSettings())) as speaker:
+        speaker.say("Doubles! The pot is 140")
+        eventually(lambda: wav.exists() and wav.stat().st_size > 40_000)
+    with closing(Speaker(SpeakerSettings(voice="nonesuch"))) as speaker:
+        speaker.say("70")
+        eventually(lambda: speaker.fault)
