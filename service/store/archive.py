@@ -34,11 +34,11 @@ class Archive:
         return self._games("WHERE id < ? ORDER BY id DESC LIMIT ?", before or _NEWEST, limit)
 
     def every_game(self) -> Iterator[StoredGame]:
-        """Newest first, a few in memory at a time."""
-        before = None
-        while games := self.games(before=before, limit=100):
+        """Oldest first, a few in memory at a time."""
+        after = 0
+        while games := self._games("WHERE id > ? ORDER BY id LIMIT 50", after):
             yield from games
-            before = games[-1].id
+            after = games[-1].id
 
     def entries(self, game: int) -> list[Json]:
         with database.explained():

@@ -56,10 +56,12 @@ def restore(data_dir: Path) -> str:
             _put_in_place(draft, path)
     except OSError as error:
         raise DiskError(f"The database is damaged, and cannot be replaced: {error.strerror}.") from error
-    found = f"The database was damaged, and is kept in {aside}." if existed else "The database was missing."
+    found = "The database was missing."
+    if aside and existed:
+        found = f"The database was damaged, and is kept in the data folder under {aside.name}."
     if not backup:
-        return f"{found} There was no backup, so the history starts afresh and the PIN is new."
-    return f"{found} The last backup has been restored: check the scores, as the latest moves may be missing."
+        return f"{found} There was no backup, so the history starts afresh."
+    return f"{found} The last backup has been restored, so the latest games or moves may be missing."
 
 
 def _is_sound(backup: Path) -> bool:

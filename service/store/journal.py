@@ -29,8 +29,10 @@ class Journal(Archive):
 
     def __init__(self, data_dir: Path, make_room: Callable[[], bool] = lambda: False) -> None:
         super().__init__(data_dir)
+        self.changes = 0
         self._make_room = make_room
         self._connection: sqlite3.Connection | None = None
+        self._known: dict[str, Any] = {}
         self._lock: int | None = _lock(data_dir)
         try:
             self._look_over()
@@ -75,6 +77,21 @@ class Journal(Archive):
 
         self._write(change)
 
+    def rewrite_game(
+        self, game: int, setup: Json, entries: Sequence[Json], *, started: str, result: Json | None
+    ) -> None:
+        """Bring a restored backup's copy of a game up to date, or add the game if the backup lacks it."""
+
+        def change(connection: sqlite3.Connection) -> None:
+            connection.execute(
+                "INSERT INTO games (id, started, setup, result) VALUES (?, ?, ?, ?) "
+                "ON CONFLICT (id) DO UPDATE SET result = excluded.result",
+                (game, started, _text(setup), None if result is None else _text(result)),
+            )
+            _append(connection, game, entries[_length(connection, game) :], None)
+
+        self._write(change)
+
     def redate(self, game: int, started: str) -> None:
         self._write(lambda db: db.execute("UPDATE games SET started = ? WHERE id = ?", (started, game)))
 
@@ -84,15 +101,23 @@ class Journal(Archive):
     def remember(self, values: Mapping[str, Any]) -> None:
         """Keep small JSON values by key. None forgets."""
         self._write(lambda db: _remember(db, values))
+        self._known.update(values)
+
+    def recall(self, key: str) -> Any:
+        self._known[key] = super().recall(key)
+        return self._known[key]
 
     def probe(self) -> None:
         """Raise `DiskError` unless something can be written just now."""
         self.remember({"probe": os.urandom(4).hex()})
 
     def recover(self) -> None:
-        """Replace a damaged database with its last backup, and leave a notice for the host."""
+        """Replace a damaged database with its last backup, and leave a notice for the host.
+
+        What this process has remembered or recalled is written again, so an old PIN does not come back.
+        """
         self._disconnect()
-        self.remember({NOTICE: backups.restore(self.path.parent)})
+        self.remember({**self._known, NOTICE: backups.restore(self.path.parent)})
 
     def close(self) -> None:
         self._disconnect()
@@ -126,11 +151,14 @@ class Journal(Archive):
                     self._connection = connection = self._connection or database.open_for_writing(self.path)
                     with connection:
                         connection.execute("BEGIN IMMEDIATE")
-                        return change(connection)
+                        done = change(connection)
             except DiskError as error:
                 self._disconnect()  # a connection that was opened read-only stays so
                 if not (error.may_be_full and self._make_room()):
                     raise
+            else:
+                self.changes += 1
+                return done
 
     def _rows(self, query: str, *values: str | int) -> Sequence[Any]:
         if self._connection is None:
@@ -161,11 +189,14 @@ def _lock(data_dir: Path) -> int:
     return descriptor
 
 
+def _length(connection: sqlite3.Connection, game: int) -> int:
+    (last,) = connection.execute("SELECT max(position) FROM entries WHERE game = ?", (game,)).fetchone()
+    return int(last or 0)
+
+
 def _append(connection: sqlite3.Connection, game: int, entries: Sequence[Json], request: str | None) -> None:
-    (last,) = connection.execute(
-        "SELECT ifnull(max(position), 0) FROM entries WHERE game = ?", (game,)
-    ).fetchone()
-    rows = [(game, position, request, _text(entry)) for position, entry in enumerate(entries, last + 1)]
+    numbered = enumerate(entries, _length(connection, game) + 1)
+    rows = [(game, position, request, _text(entry)) for position, entry in numbered]
     connection.executemany("INSERT INTO entries (game, position, request, body) VALUES (?, ?, ?, ?)", rows)
 
 

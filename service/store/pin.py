@@ -19,6 +19,10 @@ def read_pin(data_dir: Path) -> str | None:
 def ensure_pin(journal: Journal) -> str:
     pin: str | None = journal.recall(KEY)
     if pin is None:
-        pin = f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"
+        pin = random_pin()
         journal.remember({KEY: pin})
     return pin
+
+
+def random_pin() -> str:
+    return f"{secrets.randbelow(10**DIGITS):0{DIGITS}}"

@@ -46,7 +46,7 @@ def test_a_reopened_game_loses_its_result(journal):
 
 def test_games_are_ordered_by_id_whatever_the_clock_said(journal):
     games = [journal.add_game({}, started=f"{2030 - n}-01-01") for n in range(120)]
-    assert [game.id for game in journal.every_game()] == games[::-1]
+    assert [game.id for game in journal.every_game()] == games
     assert [game.id for game in journal.games(before=games[2], limit=5)] == [games[1], games[0]]
 
 

@@ -1,0 +1,25 @@
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+
+from service.settings import Settings
+
+
+def demo(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "0.0.0.0",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8080,
+) -> None:
+    """Watch a game play itself on the virtual tray, and take over when you like. Nothing is kept."""
+    from service.web import console  # slow to import, and `dicestation --help` loads every command
+
+    with TemporaryDirectory(prefix="dicestation-demo-", ignore_cleanup_errors=True) as folder:
+        try:
+            settings = Settings(
+                camera="virtual", buttons="virtual", host=host, port=port, data_dir=Path(folder)
+            )
+        except ValidationError:
+            console.fail(f"--host should be a name or an address, not {host!r}.")
+        console.run(settings, demo=True)

@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from service.settings import SettingsError, load_settings
+
+
+def serve(
+    camera: Annotated[
+        str | None,
+        typer.Option(
+            metavar="auto|pi|usb:N|virtual|none|VIDEO",
+            help="On a Pi, auto is its camera; elsewhere it is the virtual tray.",
+        ),
+    ] = None,
+    buttons: Annotated[
+        str | None,
+        typer.Option(
+            metavar="auto|gpio|virtual|none", help="On a Pi, auto is gpio; elsewhere it is virtual."
+        ),
+    ] = None,
+    host: Annotated[str | None, typer.Option(help="The address to listen on. By default, all.")] = None,
+    port: Annotated[int | None, typer.Option(help="8080 by default; 0 picks a free one.")] = None,
+    data_dir: Annotated[Path | None, typer.Option(help="Where games and pictures are kept.")] = None,
+    config: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+) -> None:
+    """Run the station: read the dice, keep the score and serve the scoreboard."""
+    from service.web import console  # slow to import, and `dicestation --help` loads every command
+
+    try:
+        settings = load_settings(
+            config, camera=camera, buttons=buttons, host=host, port=port, data_dir=data_dir
+        )
+    except SettingsError as error:
+        console.fail(error)
+    console.run(settings)

@@ -1,0 +1,110 @@
+"""Turns throws into stored pictures, on a thread of its own so that no move waits for a JPEG."""
+
+import logging
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from service.lookout.bundle import pack_throw
+from service.play.snapshot import LogLine
+from service.store.pictures import Part, Pictures
+from vision.events import Thrown
+from vision.reading import Die
+
+PICTURE_PX = 1280
+TILE_PX = 160
+TILE_FACES = 2.0
+"""A die's tile is this many faces wide: enough to see whether it leans, too little to see the room."""
+MOST_TILES = 6
+BACKLOG = 8
+RECENT_THROWS = 3
+WAIT_S = 10
+
+log = logging.getLogger(__name__)
+
+
+class Album:
+    """`load` is for any thread, and the rest for the writer."""
+
+    def __init__(self, pictures: Pictures) -> None:
+        self._pictures = pictures
+        self._darkroom = ThreadPoolExecutor(1, thread_name_prefix="pictures")
+        self._pending: dict[tuple[int, int, Part], Future[None]] = {}
+        # Packing frames is costly and most rolls are never questioned, so the latest wait here in case.
+        self._recent: OrderedDict[tuple[int, int], Thrown] = OrderedDict()
+
+    def keep(self, game: int, picture: int, thrown: Thrown, *, doubted: bool) -> None:
+        if thrown.frame is None:
+            return
+        self._later(game, picture, Part.PICTURE, lambda: _pictures_of(thrown))
+        self._recent[game, picture] = thrown
+        if doubted:
+            self._keep_frames(game, picture)
+        while len(self._recent) > RECENT_THROWS:
+            self._recent.popitem(last=False)
+
+    def keep_corrected(self, game: int, lines: Iterable[LogLine]) -> None:
+        for line in lines:
+            if line.picture and (line.corrected or not line.counts):
+                self._keep_frames(game, line.picture)
+
+    def forget(self, game: int) -> None:
+        self._recent = OrderedDict(item for item in self._recent.items() if item[0][0] != game)
+        self._darkroom.submit(self._pictures.forget, game)
+
+    def load(self, game: int, picture: int, part: Part) -> bytes | None:
+        """A page asks as soon as it hears of the roll, so this waits for a picture that is on its way."""
+        pending = self._pending.get((game, picture, Part.PICTURE if part is Part.DICE else part))
+        if pending:
+            wait([pending], WAIT_S)
+        return self._pictures.load(game, picture, part)
+
+    def close(self, timeout_s: float) -> None:
+        wait(list(self._pending.values()), timeout_s)
+        self._darkroom.shutdown(wait=False, cancel_futures=True)
+
+    def _keep_frames(self, game: int, picture: int) -> None:
+        if thrown := self._recent.pop((game, picture), None):
+            self._later(game, picture, Part.FRAMES, lambda: {Part.FRAMES: pack_throw(thrown)})
+
+    def _later(self, game: int, picture: int, part: Part, develop: Callable[[], dict[Part, bytes]]) -> None:
+        def save() -> None:
+            try:
+                self._pictures.save(game, picture, develop())
+            except Exception:
+                log.exception("A picture was lost")
+
+        self._pending = {key: future for key, future in self._pending.items() if not future.done()}
+        if len(self._pending) < BACKLOG:  # a slow card costs pictures, not memory
+            self._pending[game, picture, part] = self._darkroom.submit(save)
+
+
+def jpeg(picture_bgr: MatLike, width_px: int, quality: int = 85) -> bytes:
+    """At most `width_px` wide."""
+    scale = width_px / picture_bgr.shape[1]
+    if scale < 1:
+        size = (width_px, max(1, round(scale * picture_bgr.shape[0])))
+        picture_bgr = cv2.resize(picture_bgr, size, interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", picture_bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def _pictures_of(thrown: Thrown) -> dict[Part, bytes]:
+    assert thrown.frame is not None
+    picture = thrown.frame.picture()
+    parts = {Part.PICTURE: jpeg(picture, PICTURE_PX)}
+    if dice := sorted(thrown.reading.dice, key=lambda die: die.face)[:MOST_TILES]:
+        parts[Part.DICE] = jpeg(np.hstack([_tile(picture, die) for die in dice]), PICTURE_PX)
+    return parts
+
+
+def _tile(picture: MatLike, die: Die) -> MatLike:
+    """Guests see these, so each die is cut out alone: a box around them all could be the whole picture."""
+    side = max(2, round(TILE_FACES * die.size_px))
+    cut = cv2.getRectSubPix(picture, (side, side), (float(die.x_px), float(die.y_px)))
+    return cv2.resize(
+        cut, (TILE_PX, TILE_PX), interpolation=cv2.INTER_AREA if side > TILE_PX else cv2.INTER_CUBIC
+    )

@@ -1,0 +1,69 @@
+"""The demo's players: they throw virtual dice and press virtual buttons, until someone takes over."""
+
+import random
+
+from hardware.panel import STATION
+from hardware.virtual import VirtualCamera
+from service.play import requests
+from service.play.snapshot import GameView
+from service.station.station import Station
+
+PLAYERS = ("Ada", "Bo", "Cleo", "Dev")
+ROUNDS = 10
+THINK_S = 1.3
+BETWEEN_ROUNDS_S = 3.5
+PODIUM_S = 12.0
+LOST_THROW_S = 8.0
+
+
+class Autoplay:
+    """Sees only what a page sees, so the dice are really read. `step` is for the writer's thread."""
+
+    def __init__(self, station: Station, luck: random.Random) -> None:
+        camera, buttons = station.rig.camera, station.rig.panel.virtual
+        assert isinstance(camera, VirtualCamera)
+        assert buttons is not None
+        self._station, self._camera, self._buttons, self._luck = station, camera, buttons, luck
+        self._seen: GameView | None = None
+        self._due_s = 0.0
+        self._content_with: dict[str, int] = {}
+        station.demo = True
+
+    def step(self) -> None:
+        station, now_s = self._station, self._station.clock()
+        game = station.bulletin.state.game
+        if not station.demo or station.bulletin.state.station.camera_state != "live":
+            return
+        if game is not self._seen:
+            self._due_s, self._seen = now_s + self._pause_s(game), game
+        if now_s < self._due_s:
+            return
+        self._due_s = now_s + THINK_S
+        if game is None or game.phase == "finished":
+            players = tuple(requests.Player(name=name) for name in PLAYERS)
+            start = requests.StartGame(game="bank", players=players, rules={"rounds": ROUNDS})
+            station.act_on(station.evening.request(start, now_s))
+        else:
+            self._move(game, now_s)
+
+    def _move(self, game: GameView, now_s: float) -> None:
+        table, doubt = game.tables[0], game.tables[0].doubt
+        if doubt and doubt.kind == "unsure" and doubt.guess:
+            self._buttons.tap(STATION)
+            return
+        for place in table.seats:
+            content_with = self._content_with.setdefault(place.name, self._luck.randint(60, 260))
+            worth_banking = game.bank and game.bank.danger and game.bank.pot >= content_with
+            if worth_banking and place.playing and place.seat and not place.pressed:
+                self._buttons.tap(place.seat)
+                return
+        if self._camera.throw(game.dice):
+            self._due_s = now_s + LOST_THROW_S
+
+    def _pause_s(self, game: GameView | None) -> float:
+        if game and game.phase == "finished":
+            return PODIUM_S
+        if game and self._seen and game.round != self._seen.round:
+            self._content_with.clear()
+            return BETWEEN_ROUNDS_S
+        return THINK_S

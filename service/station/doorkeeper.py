@@ -1,0 +1,143 @@
+"""How phones become the host, and how they take and hand on seats and tables."""
+
+import secrets
+from dataclasses import dataclass, replace
+from math import ceil
+
+from service.play import requests
+from service.play.snapshot import GameView
+from service.station.denial import Cause, DeniedError
+from service.station.phones import Caller, Phones
+from service.station.scorekeeper import Scorekeeper
+from service.station.state import HostRequest
+from service.store import pin
+
+PHONES = "phones"
+REQUEST_S = 30
+SEEN_S = 0.5
+"""A tap sooner than this after the request appeared was meant for something else."""
+
+
+@dataclass
+class _Request:
+    phone: str
+    code: str
+    expires_s: float
+    shown_s: float | None = None
+
+
+class Doorkeeper:
+    def __init__(self, keeper: Scorekeeper) -> None:
+        self._keeper = keeper
+        self.pin = keeper.saving(lambda: pin.ensure_pin(keeper.journal), writes=False)
+        stored = keeper.saving(lambda: keeper.journal.recall(PHONES), writes=False)
+        self.phones = Phones.from_json(stored) if stored else Phones()
+        self._request: _Request | None = None
+        self._hand_over_keys: dict[int, str] = {}
+
+    def check(self, caller: Caller, request: requests.Request) -> None:
+        you = self.phones.you(caller)
+        if you.host or (you.player and requests.player_may(request, you.player)):
+            return
+        if you.table and requests.table_may(request, you.table):
+            return
+        if you.player or you.table:
+            place = you.player or f"table {you.table}"
+            raise DeniedError(Cause.NOT_YOURS, f"This phone plays for {place}, and cannot do that.")
+        raise DeniedError(Cause.HOST_ONLY, "Only the host can do that, or the phone of that seat or table.")
+
+    # The host
+
+    def make_host(self, caller: Caller) -> None:
+        self._keep(self.phones.with_host(caller.phone))
+
+    def new_pin(self, caller: Caller) -> None:
+        self._keep(replace(self.phones, hosts=() if caller.own_screen else (caller.phone,)))
+        new = pin.random_pin()
+        self._keeper.remember(pin.KEY, new)
+        self.pin = new
+
+    def ask_for_button(self, caller: Caller, now_s: float) -> tuple[str, int]:
+        """The code that the phone and the table view both show, and for how many seconds."""
+        if self._request is None or self._request.expires_s <= now_s:
+            self._request = _Request(caller.phone, f"{secrets.randbelow(90) + 10}", now_s + REQUEST_S)
+        left_s = ceil(self._request.expires_s - now_s)
+        if self._request.phone != caller.phone:
+            raise DeniedError(Cause.TAKEN, f"Another phone is asking. Try again in {left_s} s.")
+        return self._request.code, left_s
+
+    def show_request(self, now_s: float, *, button_is_free: bool) -> HostRequest | None:
+        """What the table view is to show. Only a request that it shows can be granted."""
+        if self._request is None or self._request.expires_s <= now_s:
+            self._request = None
+            return None
+        if not button_is_free:
+            self._request.shown_s = None
+            return None
+        if self._request.shown_s is None:
+            self._request.shown_s = now_s
+        return HostRequest(code=self._request.code)
+
+    def grant_request(self, tapped_s: float) -> bool:
+        request = self._request
+        if request is None or request.shown_s is None or tapped_s < request.shown_s + SEEN_S:
+            return False
+        self.make_host(Caller(request.phone))
+        self._request = None
+        return True
+
+    # Seats and tables
+
+    def take_seat(self, caller: Caller, game: GameView | None, player: str) -> None:
+        if player not in _players(game):
+            raise DeniedError(Cause.NOT_FOUND, f"Nobody called {player} is playing.")
+        self._keep(self.phones.with_player(player, caller.phone))
+
+    def take_table(self, caller: Caller, game: GameView | None, table: int, key: str | None) -> None:
+        if table not in _tables(game):
+            raise DeniedError(Cause.NOT_FOUND, f"There is no table {table} to score for.")
+        expected = self._hand_over_keys.get(table)
+        handed_over = bool(key and expected and secrets.compare_digest(key.encode(), expected.encode()))
+        self._keep(self.phones.with_table(table, caller.phone, handed_over=handed_over))
+
+    def hand_over(self, caller: Caller, game: GameView | None, table: int) -> str:
+        self._check_holder(caller, self.phones.tables.get(table), f"table {table}")
+        if table not in _tables(game):
+            raise DeniedError(Cause.NOT_FOUND, f"There is no table {table} to score for.")
+        return self._hand_over_keys.setdefault(table, secrets.token_urlsafe(12))
+
+    def free_seat(self, caller: Caller, player: str) -> None:
+        self._check_holder(caller, self.phones.players.get(player), f"{player}'s seat")
+        self._keep(self.phones.keeping(self.phones.players.keys() - {player}, self.phones.tables))
+
+    def free_table(self, caller: Caller, table: int) -> None:
+        self._check_holder(caller, self.phones.tables.get(table), f"table {table}")
+        self._keep(self.phones.keeping(self.phones.players, self.phones.tables.keys() - {table}))
+
+    def follow(self, game: GameView | None) -> None:
+        """A place lasts for as long as it exists, so a rematch needs no new scanning."""
+        self._keep(self.phones.keeping(_players(game), _tables(game)))
+
+    def _check_holder(self, caller: Caller, holder: str | None, place: str) -> None:
+        if holder != caller.phone and not self.phones.you(caller).host:
+            raise DeniedError(Cause.NOT_YOURS, f"This phone does not hold {place}.")
+
+    def _keep(self, phones: Phones) -> None:
+        if phones == self.phones:
+            return
+        self._keeper.remember(PHONES, phones.to_json())
+        self._hand_over_keys = {
+            table: key
+            for table, key in self._hand_over_keys.items()
+            if phones.tables.get(table) == self.phones.tables.get(table)
+        }
+        self.phones = phones
+
+
+def _players(game: GameView | None) -> set[str]:
+    return {standing.name for standing in game.standings} if game else set()
+
+
+def _tables(game: GameView | None) -> set[int]:
+    """Only a party's tables, which have teams: elsewhere table 1's phone would control the whole game."""
+    return {table.number for table in game.tables if table.team_points is not None} if game else set()

@@ -1,0 +1,119 @@
+"""A station with its threads running."""
+
+import logging
+import random
+import secrets
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import TypeVar
+
+from hardware.cameras.camera import Camera
+from hardware.cameras.optics import Adjustable
+from hardware.panel import PanelEvent, open_panel
+from service.appliance.addresses import urls
+from service.appliance.appliance import Appliance
+from service.lookout import Lookout
+from service.settings import Settings
+from service.station.album import Album
+from service.station.autoplay import Autoplay
+from service.station.backup_keeper import BackupKeeper
+from service.station.rig import Rig, choose_camera
+from service.station.station import Station
+from service.station.writer import Writer
+from service.store.archive import Archive
+from service.store.database import StoreError
+from service.store.journal import Journal
+from service.store.pictures import Pictures
+from vision.events import Event
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+
+class LiveStation:
+    """Takes the data folder and the pins when it is made, and gives everything back in `stop`.
+
+    Other threads read `station.bulletin`, and reach the rest of `station` only through `ask` and `post`.
+    """
+
+    def __init__(self, settings: Settings, *, camera: Camera | None = None, demo: bool = False) -> None:
+        """`camera` takes the place of the one that the settings name. Raises `StoreError`."""
+        self.settings = settings
+        self.archive = Archive(settings.data_dir)
+        self._writer = Writer(self._tick)
+        pictures = Pictures(settings.data_dir, settings.picture_cap_mb * 1_000_000)
+        camera = camera or choose_camera(settings)
+        self.lookout = Lookout(camera, self._see) if camera else None
+        with ExitStack() as held:
+            self._journal = Journal(settings.data_dir, make_room=pictures.give_way)
+            held.callback(self._journal.close)
+            panel = open_panel(
+                settings.buttons,
+                self._press,
+                pins=settings.pins.wiring(),
+                chip=settings.gpiochip,
+            )
+            held.callback(panel.close)
+            self.rig = Rig(camera, self.lookout, panel, Appliance(settings))
+            self.station = Station(self._journal, self.rig, Album(pictures), address=self._address)
+            held.pop_all()
+        self._autoplay = Autoplay(self.station, random.Random(secrets.randbits(32))) if demo else None
+        self._backups = BackupKeeper(
+            settings.data_dir, lambda: self._journal.changes, partial(self.post, self.station.recover)
+        )
+
+    def start(self) -> None:
+        self._writer.start()
+        if self.lookout:
+            self.lookout.start()
+        self._backups.start()
+        self.rig.appliance.start(self.alive)
+
+    def stop(self) -> None:
+        """Inputs first, then the writer, so that every press that was heard is saved."""
+        self.rig.appliance.stop()
+        self.rig.panel.close()
+        if self.lookout:
+            self.lookout.stop()
+        if not self._writer.stop(timeout_s=0.6):
+            log.error("The disk does not answer. Stopping without it.")
+            return
+        self.station.album.close(timeout_s=0.3)
+        self._backups.stop(timeout_s=0.3)
+        self._journal.close()
+
+    def post(self, step: Callable[[], object]) -> None:
+        self._writer.post(step)
+
+    def ask(self, step: Callable[[Station], T]) -> Future[T]:
+        """Have the writer take a step. Whatever it changes is published before the answer comes."""
+
+        def job() -> T:
+            try:
+                return step(self.station)
+            finally:
+                self.station.publish()
+
+        return self._writer.ask(job)
+
+    def alive(self) -> bool:
+        wedged = isinstance(self.rig.camera, Adjustable) and self.rig.camera.wedged
+        return self._writer.alive() and not wedged and (self.lookout is None or self.lookout.alive())
+
+    def _see(self, event: Event) -> None:
+        self.post(lambda: self.station.see(event))
+
+    def _press(self, event: PanelEvent) -> None:
+        self.post(lambda: self.station.press(event))
+
+    def _tick(self) -> None:
+        self.station.tick()
+        if self._autoplay:
+            with suppress(StoreError):
+                self._autoplay.step()
+
+    def _address(self) -> str:
+        return urls(self.settings.host, self.settings.port)[0].rstrip("/")

@@ -1,0 +1,84 @@
+"""Which phone may do what. A phone is known by the digest of its cookie."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from pydantic import BaseModel, Field
+
+from service.station.denial import Cause, DeniedError
+from service.store.archive import Json
+
+Place = TypeVar("Place", str, int)
+
+HOSTS_KEPT = 16
+
+
+@dataclass(frozen=True)
+class Caller:
+    phone: str
+    own_screen: bool = False
+
+
+OWN_SCREEN = Caller("", own_screen=True)
+
+
+class You(BaseModel, frozen=True):
+    """What the caller may do, beyond watching."""
+
+    host: bool
+    player: str | None = Field(description="The player for whom this phone may bank.")
+    table: int | None = Field(description="The party table for which this phone keeps score.")
+
+
+@dataclass(frozen=True)
+class Phones:
+    hosts: tuple[str, ...] = ()
+    players: Mapping[str, str] = field(default_factory=dict)
+    tables: Mapping[int, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Phones":
+        tables = {int(table): phone for table, phone in stored["tables"].items()}
+        return cls(tuple(stored["hosts"]), stored["players"], tables)
+
+    def to_json(self) -> Json:
+        return {"hosts": self.hosts, "players": self.players, "tables": self.tables}
+
+    def you(self, caller: Caller) -> You:
+        return You(
+            host=caller.own_screen or caller.phone in self.hosts,
+            player=_place_of(caller.phone, self.players),
+            table=_place_of(caller.phone, self.tables),
+        )
+
+    def with_host(self, phone: str) -> "Phones":
+        others = (host for host in self.hosts if host != phone)
+        return replace(self, hosts=(*others, phone)[-HOSTS_KEPT:])
+
+    def with_player(self, player: str, phone: str) -> "Phones":
+        if self.players.get(player, phone) != phone:
+            raise DeniedError(Cause.TAKEN, f"Another phone banks for {player}. The host can take it back.")
+        return replace(self, players=_moved(phone, player, self.players))
+
+    def with_table(self, table: int, phone: str, *, handed_over: bool) -> "Phones":
+        if self.tables.get(table, phone) != phone and not handed_over:
+            message = f"Another phone scores table {table}. Scan its hand-over code, or ask the host."
+            raise DeniedError(Cause.TAKEN, message)
+        return replace(self, tables=_moved(phone, table, self.tables))
+
+    def keeping(self, players: Collection[str], tables: Collection[int]) -> "Phones":
+        return replace(
+            self,
+            players={player: phone for player, phone in self.players.items() if player in players},
+            tables={table: phone for table, phone in self.tables.items() if table in tables},
+        )
+
+
+def _place_of(phone: str, places: Mapping[Place, str]) -> Place | None:
+    return next((place for place, holder in places.items() if holder == phone), None)
+
+
+def _moved(phone: str, place: Place, places: Mapping[Place, str]) -> dict[Place, str]:
+    """A phone holds one seat and one table at most."""
+    return {other: holder for other, holder in places.items() if holder != phone} | {place: phone}

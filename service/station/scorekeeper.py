@@ -1,0 +1,140 @@
+"""Keeps the referee and the journal in step: what could not be saved did not happen."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+from typing import TypeVar
+
+from service.play.evening import Effects, Evening
+from service.station.state import Fault
+from service.store.archive import Json
+from service.store.database import DamagedError, StoreError
+from service.store.journal import NOTICE, Journal
+
+T = TypeVar("T")
+
+OPEN_GAME = "open_game"
+UNSAVED = "Saving works again. Whatever was rolled or pressed meanwhile has not been scored."
+
+
+class Scorekeeper:
+    """Every write passes through `saving`, so `fault` and `notice` always tell how the disk is doing."""
+
+    def __init__(self, journal: Journal, date: Callable[[], datetime], clock: Callable[[], float]) -> None:
+        self.journal = journal
+        self.evening = Evening()
+        self.fault: str | None = None
+        self.notice: str | None = None
+        self._date, self._clock = date, clock
+        self._started_s: dict[int, float] = {}
+        self._missed_moves = False
+        # A copy of the open game, so that damage found in mid-game costs none of it.
+        self._setup: Json = {}
+        self._entries: list[Json] = []
+        self._result: Json | None = None
+
+    def resume(self) -> Effects:
+        """Open the game that was on when the station stopped."""
+        self.notice = self.saving(lambda: self.journal.recall(NOTICE), writes=False)
+        found = self.saving(self._read_open_game, writes=False)
+        return self.evening.open(found, self._setup, self._entries, self._clock()) if found else Effects()
+
+    def commit(self, effects: Effects, request: str | None = None) -> None:
+        """Save what the referee has just decided. If that fails, it is taken back and `StoreError` raised."""
+        if not effects.entries:
+            return
+        try:
+            self.saving(lambda: self._append(effects, request))
+        except StoreError:
+            self.evening.revert()
+            self._missed_moves = True
+            raise
+        self._entries += effects.entries
+        self._result = effects.result
+
+    def start_game(self, setup: Json, request: str | None) -> Effects:
+        try:
+            game = self.add_game(setup, [], None, request, remember_as=OPEN_GAME)
+        except StoreError:
+            self.evening.revert()
+            raise
+        self._setup, self._entries, self._result = setup, [], None
+        return self.evening.open(game, setup, [], self._clock(), announce=True)
+
+    def add_game(
+        self,
+        setup: Json,
+        entries: list[Json],
+        result: Json | None,
+        request: str | None,
+        remember_as: str | None = None,
+    ) -> int:
+        now_s = self._clock()
+        add = partial(self.journal.add_game, setup, entries, started=self._date_at(now_s), result=result)
+        game = self.saving(partial(add, request=request, remember_as=remember_as))
+        self._started_s[game] = now_s
+        return game
+
+    def game_of_request(self, request: str) -> int | None:
+        return self.saving(lambda: self.journal.game_of_request(request), writes=False)
+
+    def redate(self) -> None:
+        """The date has just been put right, so put right that of the games begun since the start."""
+        for game, started_s in self._started_s.items():
+            self.saving(partial(self.journal.redate, game, self._date_at(started_s)))
+
+    def faults(self) -> tuple[Fault, ...]:
+        return (Fault(part="storage", message=self.fault),) if self.fault else ()
+
+    def delete(self, game: int) -> Effects:
+        self.saving(lambda: self.journal.delete_game(game))
+        return self.evening.close() if game == self.evening.game_id else Effects()
+
+    def remember(self, key: str, value: object) -> None:
+        self.saving(lambda: self.journal.remember({key: value}))
+
+    def dismiss_notice(self) -> None:
+        self.remember(NOTICE, None)
+        self.notice = None
+
+    def saving(self, step: Callable[[], T], *, writes: bool = True) -> T:
+        try:
+            try:
+                done = step()
+            except DamagedError:
+                self._recover()
+                done = step()
+        except StoreError as error:
+            self.fault = f"Nothing can be saved, so nothing is scored. {error}"
+            raise
+        if writes:
+            self.fault = None
+            if self._missed_moves:
+                self.notice, self._missed_moves = UNSAVED, False
+        return done
+
+    def _recover(self) -> None:
+        """Go on from the last backup, with the open game written into it again."""
+        self.journal.recover()
+        self.notice = self.journal.recall(NOTICE)
+        if game := self.evening.game_id:
+            self.journal.rewrite_game(
+                game, self._setup, self._entries, started=self._date_at(self._clock()), result=self._result
+            )
+            self.journal.remember({OPEN_GAME: game})
+            self.notice = f"{self.notice} The present game is complete."
+
+    def _read_open_game(self) -> int | None:
+        game = self.journal.recall(OPEN_GAME)
+        stored = self.journal.game(game) if game else None
+        if stored is None:
+            return None
+        self._setup, self._entries, self._result = stored.setup, self.journal.entries(game), stored.result
+        return stored.id
+
+    def _append(self, effects: Effects, request: str | None) -> None:
+        assert self.evening.game_id is not None
+        self.journal.append(self.evening.game_id, effects.entries, result=effects.result, request=request)
+
+    def _date_at(self, at_s: float) -> str:
+        return (self._date() - timedelta(seconds=self._clock() - at_s)).isoformat(timespec="seconds")

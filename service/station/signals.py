@@ -1,0 +1,48 @@
+"""The referee's lamps, sounds and calls in the hardware's terms."""
+
+from collections.abc import Sequence
+
+from hardware import panel
+from service.appliance.appliance import Appliance
+from service.play.snapshot import Announcement, GameView
+from service.play.words import Lamp, Sound, Way
+
+_LAMPS = {
+    Lamp.OFF: panel.Lamp.OFF,
+    Lamp.TURN: panel.Lamp.BLINK,
+    Lamp.BANKED: panel.Lamp.ON,
+    Lamp.CLAIMED: panel.Lamp.ON,
+    Lamp.WINNER: panel.Lamp.FLASH,
+}
+
+_SOUNDS = {
+    Sound.SCORED: panel.Sound.SCORED,
+    Sound.NOTHING: panel.Sound.NO_POINTS,
+    Sound.DOUBLED: panel.Sound.DOUBLED,
+    Sound.BUST: panel.Sound.BUST,
+    Sound.BANKED: panel.Sound.BANKED,
+    Sound.BUNCO: panel.Sound.BUNCO,
+    Sound.REFUSED: panel.Sound.REFUSED,
+    Sound.LOOK: panel.Sound.LOOK,
+    Sound.BELL: panel.Sound.BELL,
+    Sound.WON: panel.Sound.GAME_OVER,
+    Sound.CLICK: panel.Sound.STARTED,
+}
+
+
+def lamps(meanings: Sequence[Lamp]) -> dict[int, panel.Lamp]:
+    return {seat: _LAMPS[meaning] for seat, meaning in enumerate(meanings, 1)}
+
+
+def sound(meaning: Sound) -> panel.Sound:
+    return _SOUNDS[meaning]
+
+
+def call(speaker: Appliance, game: GameView, announcements: Sequence[Announcement]) -> None:
+    """Say what concerns this station's table. A correction silences whatever it has made untrue."""
+    here = next((table.number for table in game.tables if table.way is Way.CAMERA), 1)
+    ours = [announcement for announcement in announcements if announcement.table in (None, here)]
+    if any(announcement.kind in ("corrected", "undone", "redone") for announcement in ours):
+        speaker.hush()
+    if ours:
+        speaker.say(" ".join(announcement.text for announcement in ours))

@@ -1,0 +1,58 @@
+"""What the station shows: the referee's snapshot, and how the station itself is doing."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import Field
+
+from service.play.snapshot import Announcement, Snapshot
+from service.play.words import View
+from service.station.phones import Phones
+
+CameraKind = Literal["real", "virtual", "video", "none"]
+
+
+class Fault(View):
+    part: Literal["camera", "tray", "buttons", "storage", "system"]
+    message: str
+
+
+class HostRequest(View):
+    code: str = Field(description="Also shown on the phone that asks.")
+
+
+class StationView(View):
+    version: str
+    address: str = Field(description="Where phones on the network find the station.")
+    camera: CameraKind
+    camera_state: Literal["starting", "live", "fault", "off"]
+    buttons: str = Field(description="gpio, virtual or none.")
+    faults: tuple[Fault, ...] = Field(description="What is wrong just now.")
+    notice: str | None = Field(description="Something that happened. It stays until the host dismisses it.")
+    host_request: HostRequest | None = Field(description="Set while the station button would grant it.")
+    testing: bool = Field(description="Trial throws or a button test are on, and the game hears neither.")
+    demo: bool = Field(description="The game is playing itself.")
+
+
+class PhonesView(View):
+    """The seats and tables that a phone holds."""
+
+    players: tuple[str, ...]
+    tables: tuple[int, ...]
+
+
+class State(Snapshot):
+    """Everything that a page shows. With neither `set_up` nor `game` the station is idle."""
+
+    station: StationView
+    phones: PhonesView
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    """What the writer hands to the other threads. All of it is immutable, and on the disk."""
+
+    state: State
+    phones: Phones
+    announcements: tuple[Announcement, ...]
+    """Those that are new since the bulletin before."""

@@ -1,0 +1,62 @@
+"""The web application: the API, and the page's files."""
+
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.responses import Response
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.types import Receive, Scope, Send
+
+from service.station.denial import Cause, DeniedError
+from service.station.live import LiveStation
+from service.station.station import VERSION
+from service.store.database import DamagedError
+from service.web import problems
+from service.web.guard import Guard
+from service.web.routes import access, games, hardware, history, play, station
+from service.web.stream import Audience
+
+API = "/api/v1"
+
+_PAGE = StaticFiles(directory=Path(__file__).parent.parent / "page", html=True, check_dir=False)
+_DESCRIPTION = (
+    "Anyone may watch. The station's own screen is host, and a phone is known by a cookie that the station "
+    "sets. A POST with an `Idempotency-Key` header can be repeated without a second effect."
+)
+
+
+def create_app(live: LiveStation, audience: Audience) -> FastAPI:
+    app = FastAPI(
+        title="dicestation",
+        version=VERSION,
+        description=_DESCRIPTION,
+        openapi_url=f"{API}/openapi.json",
+        docs_url=None,  # both documentation pages load their scripts from the internet
+        redoc_url=None,
+        redirect_slashes=False,
+        responses=problems.DOCUMENTED,
+        generate_unique_id_function=lambda route: route.name,
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.live, app.state.audience = live, audience
+    app.state.attempts, app.state.surveys = access.Attempts(), history.Surveys(live)
+    for routes in (play, access, games, history, hardware, station):
+        app.include_router(routes.router, prefix=API)
+    # Not a mount, which would also catch an API route that is asked for with the wrong method.
+    app.router.default = _page
+    app.add_middleware(Guard, names=live.settings.allowed_hosts, clock=live.station.clock)
+    problems.explain_failures(app)
+
+    @app.exception_handler(DamagedError)
+    async def recover(_: Request, error: DamagedError) -> Response:
+        live.post(live.station.recover)
+        return problems.answer(DeniedError(Cause.STORAGE, f"{error} Restoring the last backup."))
+
+    return app
+
+
+async def _page(scope: Scope, receive: Receive, send: Send) -> None:
+    if scope["path"].startswith("/api/") or "\0" in scope["path"]:
+        raise HTTPException(404)
+    await _PAGE(scope, receive, send)

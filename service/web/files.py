@@ -1,0 +1,18 @@
+"""Answers that are not JSON objects."""
+
+from typing import Any
+
+from fastapi.responses import Response
+
+JPEG, SVG, ZIP, CSV, JSON = "image/jpeg", "image/svg+xml", "application/zip", "text/csv", "application/json"
+
+
+def serves(media_type: str) -> dict[str, Any]:
+    """A route's arguments, so that OpenAPI names the type."""
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
+
+
+def download(content: str | bytes, media_type: str, name: str) -> Response:
+    return Response(
+        content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'}
+    )

@@ -1,0 +1,171 @@
+"""What every request passes first: other web sites and floods are turned away, and the caller is named."""
+
+import asyncio
+import hashlib
+import ipaddress
+import re
+import secrets
+import socket
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from service.station.denial import Cause, DeniedError
+from service.station.phones import Caller
+from service.web import limits, problems
+
+COOKIE = "dicestation"
+COOKIE_S = 400 * 86_400  # the longest that browsers allow
+RECORDS_PATH = "/api/v1/history/records"
+# Nobody on the internet can own a name under these, so none can be pointed at the station from outside.
+HOME_DOMAINS = ("local", "lan", "home", "home.arpa", "internal", "localdomain")
+PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
+SAFE_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """What the guard found out about a request. Routes find it in `request.state.arrival`."""
+
+    caller: Caller
+    address: str
+    at_s: float
+    request_id: str | None
+    """The same for a repeat: the same key, method, path and body."""
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, *, names: Iterable[str], clock: Callable[[], float]) -> None:
+        self._app = app
+        self._clock = clock
+        machine = socket.gethostname().lower()
+        short = machine.partition(".")[0]
+        self._names = {"localhost", machine, short, *(f"{short}.{domain}" for domain in HOME_DOMAINS)}
+        self._names.update(name.lower() for name in names)
+        self._reads, self._changes = limits.Allowance(limits.READS), limits.Allowance(limits.CHANGES)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        request = Request(scope, receive)
+        try:
+            self._check_site(request)
+        except DeniedError as denial:
+            await problems.answer(denial)(scope, receive, _stamping(send, None))
+            return
+        token = request.cookies.get(COOKIE, "")
+        new_token = None if re.fullmatch(r"[\w-]{43}", token, re.ASCII) else secrets.token_urlsafe(32)
+        send = _stamping(send, new_token)
+        try:
+            request.state.arrival, body = await self._admit(request, new_token or token)
+        except DeniedError as denial:
+            await problems.answer(denial)(scope, receive, send)
+        except ClientDisconnect:
+            pass
+        else:
+            await self._app(scope, _replaying(body, receive), send)
+
+    def _check_site(self, request: Request) -> None:
+        headers = request.headers
+        host = headers.get("host", "").lower()
+        name = re.sub(r":\d*$", "", host).removesuffix(".")
+        if name not in self._names and _ip_address(name.strip("[]")) is None:
+            message = f"This station is not called {name[:80]!r}. Use its address, or set allowed_hosts."
+            raise DeniedError(Cause.UNKNOWN_HOST, message)
+        own_origin = headers.get("origin", f"http://{host}").lower() in (f"http://{host}", f"https://{host}")
+        own_site = headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+        link_to_page = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
+        link_to_page &= not request.scope["path"].startswith("/api/")
+        if not own_origin or not (own_site or link_to_page):
+            raise DeniedError(Cause.CROSS_SITE, "Other web sites cannot use the station.")
+
+    async def _admit(self, request: Request, token: str) -> tuple[Arrival, bytes]:
+        address, own_screen = _whence(request)
+        if not own_screen:
+            allowance = self._reads if request.method in ("GET", "HEAD") else self._changes
+            allowance.spend(address, self._clock())
+        body = await _read_body(request)
+        key = request.headers.get("idempotency-key")
+        request_id = _digest(repr((key, request.method, request.scope["path"], body))) if key else None
+        # Stamped only now, or a phone could send its headers early and finish the BANK after seeing the dice.
+        return Arrival(Caller(_digest(token), own_screen), address, self._clock(), request_id), body
+
+
+def _whence(request: Request) -> tuple[str, bool]:
+    """The caller's address, and whether it is the station's own screen. A proxy's callers never are."""
+    peer = request.client.host if request.client else ""
+    address = _ip_address(peer)
+    if address is None or not (getattr(address, "ipv4_mapped", None) or address).is_loopback:
+        return peer, False
+    if any(header in request.headers for header in PROXY_HEADERS):
+        return request.headers.get("x-forwarded-for", "proxy").rpartition(",")[2].strip()[:64], False
+    return peer, True
+
+
+def _ip_address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(text)
+    except ValueError:
+        return None
+
+
+async def _read_body(request: Request) -> bytes:
+    limit = limits.RECORD_BYTES if request.scope["path"] == RECORDS_PATH else limits.BODY_BYTES
+    body = bytearray()
+    try:
+        async with asyncio.timeout(limits.BODY_S):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limit:
+                    raise DeniedError(Cause.TOO_LARGE, f"The body is larger than {limit:,} bytes.")
+    except TimeoutError:
+        raise DeniedError(Cause.TOO_SLOW, f"The body took more than {limits.BODY_S} s to arrive.") from None
+    if body and not _is_json(request.headers):
+        raise DeniedError(Cause.NOT_JSON, "Send the body with Content-Type: application/json.")
+    return bytes(body)
+
+
+def _is_json(headers: Headers) -> bool:
+    """A form on another site cannot send this type, even from a browser that names no origin."""
+    return headers.get("content-type", "").partition(";")[0].strip().lower() == "application/json"
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    unread: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay
+
+
+def _stamping(send: Send, new_token: str | None) -> Send:
+    async def stamp(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            headers = MutableHeaders(scope=message)
+            for name, value in SAFE_HEADERS.items():
+                headers.setdefault(name, value)
+            if new_token:
+                # Lax, since under Strict a link from elsewhere would arrive without it, and replace it.
+                cookie = f"{COOKIE}={new_token}; Max-Age={COOKIE_S}; Path=/; HttpOnly; SameSite=Lax"
+                headers.append("Set-Cookie", cookie)
+        await send(message)
+
+    return stamp

@@ -1,0 +1,52 @@
+"""How much anyone may ask of the station."""
+
+import math
+from collections import OrderedDict
+from dataclasses import dataclass
+
+from service.station.denial import Cause, DeniedError
+
+BODY_BYTES = 16_384
+RECORD_BYTES = 2_000_000
+BODY_S = 10
+STREAMS = 200
+STREAMS_AN_ADDRESS = 12
+REMEMBERED_ADDRESSES = 4096
+
+
+@dataclass(frozen=True)
+class Rate:
+    """`burst` at once, and then one every `every_s`."""
+
+    what: str
+    burst: int
+    every_s: float
+
+
+READS = Rate("requests", burst=300, every_s=1 / 50)
+CHANGES = Rate("changes", burst=60, every_s=1 / 10)
+BUTTON_REQUESTS = Rate("requests to become host", burst=3, every_s=60)
+WRONG_PINS = Rate("wrong PINs", burst=5, every_s=60)
+WRONG_PINS_IN_ALL = Rate("wrong PINs on this network", burst=20, every_s=60)
+
+
+class Allowance:
+    """A rate, kept for each address."""
+
+    def __init__(self, rate: Rate) -> None:
+        self._rate = rate
+        self._whole_again_s: OrderedDict[str, float] = OrderedDict()
+
+    def check(self, address: str, now_s: float) -> None:
+        owed_s = self._whole_again_s.get(address, now_s) - now_s
+        wait_s = math.ceil(owed_s - (self._rate.burst - 1) * self._rate.every_s - 1e-6)
+        if wait_s > 0:
+            raise DeniedError(Cause.TOO_MANY, f"Too many {self._rate.what}. Try again in {wait_s} s.", wait_s)
+
+    def spend(self, address: str, now_s: float) -> None:
+        self.check(address, now_s)
+        self._whole_again_s[address] = (
+            max(self._whole_again_s.pop(address, now_s), now_s) + self._rate.every_s
+        )
+        if len(self._whole_again_s) > REMEMBERED_ADDRESSES:
+            self._whole_again_s.popitem(last=False)

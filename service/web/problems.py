@@ -1,0 +1,91 @@
+"""Every failure is answered in one shape, which names its cause."""
+
+from collections.abc import Mapping, Sequence
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import Response
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from service.play.words import RefusedError
+from service.station.denial import Cause, DeniedError
+from service.store.database import StoreError
+
+STATUS = {
+    Cause.HOST_ONLY: 403,
+    Cause.NOT_YOURS: 403,
+    Cause.WRONG_PIN: 403,
+    Cause.CROSS_SITE: 403,
+    Cause.NOT_FOUND: 404,
+    Cause.TOO_SLOW: 408,
+    Cause.TAKEN: 409,
+    Cause.UNAVAILABLE: 409,
+    Cause.TOO_LARGE: 413,
+    Cause.NOT_JSON: 415,
+    Cause.UNKNOWN_HOST: 421,
+    Cause.INVALID: 422,
+    Cause.TOO_MANY: 429,
+    Cause.STOPPING: 503,
+    Cause.STORAGE: 507,
+}
+
+
+class Problem(BaseModel):
+    error: str = Field(description="A word for programs. Later versions may add more.", examples=["stale"])
+    message: str = Field(description="A sentence for people.")
+
+
+DOCUMENTED: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Problem, "description": "Refused. Nothing has changed."},
+    503: {"model": Problem, "description": "The station is stopping."},
+    507: {"model": Problem, "description": "The disk failed. Nothing has changed."},
+}
+
+
+def answer(denial: DeniedError) -> Response:
+    wait = {"Retry-After": str(denial.retry_after_s)} if denial.retry_after_s else None
+    return _problem(STATUS[denial.cause], denial.cause, str(denial), wait)
+
+
+def explain_failures(app: FastAPI) -> None:
+    @app.exception_handler(DeniedError)
+    async def denied(_: Request, error: DeniedError) -> Response:
+        return answer(error)
+
+    @app.exception_handler(RefusedError)
+    async def refused(_: Request, error: RefusedError) -> Response:
+        return _problem(404 if error.code == "not_found" else 409, error.code, str(error), None)
+
+    @app.exception_handler(StoreError)
+    async def not_stored(_: Request, error: StoreError) -> Response:
+        return answer(DeniedError(Cause.STORAGE, str(error)))
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> Response:
+        return answer(DeniedError(Cause.INVALID, _describe(error.errors())))
+
+    @app.exception_handler(HTTPException)
+    async def unserved(request: Request, error: HTTPException) -> Response:
+        if error.status_code == HTTPStatus.BAD_REQUEST:
+            return answer(DeniedError(Cause.INVALID, "The body cannot be read as JSON."))
+        message = f"{request.method} {request.url.path[:100]}: {error.detail}."
+        return _problem(error.status_code, HTTPStatus(error.status_code).name.lower(), message, error.headers)
+
+
+def _describe(faults: Sequence[Mapping[str, Any]]) -> str:
+    def one(fault: Mapping[str, Any]) -> str:
+        if fault["type"] == "json_invalid":
+            return f"The body is not JSON: {fault['ctx']['error']} at character {fault['loc'][-1]}"
+        place = ".".join(map(str, fault["loc"][1:])) or fault["loc"][0]
+        return f"{place[:80]}: {fault['msg'].removeprefix('Value error, ')[:300].rstrip('.')}"
+
+    return "; ".join(map(one, faults[:3])) + "."
+
+
+def _problem(status: int, error: str, message: str, headers: Mapping[str, str] | None) -> Response:
+    # A message may quote the request, and JSON can hold half a character that UTF-8 cannot.
+    problem = Problem(error=error, message=message.encode(errors="replace").decode())
+    return Response(problem.model_dump_json(), status, headers, media_type="application/json")

@@ -1,0 +1,122 @@
+"""Becoming the host, and taking a seat or a table."""
+
+import secrets
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from pydantic import Field
+
+from service.play.requests import Asked
+from service.play.words import Name, TableNumber, View
+from service.station.denial import Cause, DeniedError
+from service.station.phones import You
+from service.station.station import Station
+from service.web import limits
+from service.web.limits import Allowance
+from service.web.visit import Anyone
+
+router = APIRouter(prefix="/access", tags=["access"])
+
+EVERYONE = "*"
+
+
+@dataclass(frozen=True)
+class Attempts:
+    pins: Allowance = field(default_factory=lambda: Allowance(limits.WRONG_PINS))
+    pins_in_all: Allowance = field(default_factory=lambda: Allowance(limits.WRONG_PINS_IN_ALL))
+    buttons: Allowance = field(default_factory=lambda: Allowance(limits.BUTTON_REQUESTS))
+
+
+class Pin(Asked):
+    pin: Annotated[str, Field(max_length=32, description="Spaces and hyphens are ignored.")]
+
+
+class ButtonRequest(View):
+    code: str = Field(description="The table view shows the same.")
+    expires_in_s: int
+
+
+class SeatClaim(Asked):
+    player: Name
+
+
+class Table(Asked):
+    table: TableNumber
+
+
+class TableClaim(Table):
+    key: Annotated[str, Field(max_length=64)] | None = Field(
+        default=None, description="From a hand-over, if another phone holds the table."
+    )
+
+
+class HandOver(View):
+    key: str
+
+
+@router.get("")
+async def you(visit: Anyone) -> You:
+    return visit.you
+
+
+@router.post("/host")
+async def become_host(visit: Anyone, given: Pin, request: Request) -> You:
+    attempts: Attempts = request.app.state.attempts
+    address, now_s = visit.arrival.address, visit.arrival.at_s
+    attempts.pins.check(address, now_s)
+    attempts.pins_in_all.check(EVERYONE, now_s)
+    digits = "".join(given.pin.split()).replace("-", "")
+    if not secrets.compare_digest(digits.encode(), visit.live.station.door.pin.encode()):
+        attempts.pins.spend(address, now_s)
+        attempts.pins_in_all.spend(EVERYONE, now_s)
+        raise DeniedError(Cause.WRONG_PIN, "That is not the station's PIN.")
+    await visit.ask(lambda station: station.door.make_host(visit.caller))
+    return visit.you
+
+
+@router.post("/host-request")
+async def ask_for_button(visit: Anyone, request: Request) -> ButtonRequest:
+    """A tap of the station button makes this phone a host, while the table view shows the code."""
+    attempts: Attempts = request.app.state.attempts
+    attempts.buttons.spend(visit.arrival.address, visit.arrival.at_s)
+    code, left_s = await visit.ask(lambda station: station.door.ask_for_button(visit.caller, station.clock()))
+    return ButtonRequest(code=code, expires_in_s=left_s)
+
+
+@router.post("/place")
+async def take_place(visit: Anyone, claim: SeatClaim | TableClaim) -> You:
+    def take(station: Station) -> None:
+        game = station.bulletin.state.game
+        if isinstance(claim, SeatClaim):
+            station.door.take_seat(visit.caller, game, claim.player)
+        else:
+            station.door.take_table(visit.caller, game, claim.table, claim.key)
+
+    await visit.ask(take)
+    return visit.you
+
+
+@router.delete("/place")
+async def free_place(
+    visit: Anyone,
+    player: Annotated[Name | None, Query()] = None,
+    table: Annotated[TableNumber | None, Query()] = None,
+) -> You:
+    """Give up a seat or a table. The host can take back anyone's."""
+    if player and not table:
+        await visit.ask(lambda station: station.door.free_seat(visit.caller, player))
+    elif table and not player:
+        await visit.ask(lambda station: station.door.free_table(visit.caller, table))
+    else:
+        raise DeniedError(Cause.INVALID, "Name either a player or a table.")
+    return visit.you
+
+
+@router.post("/hand-over")
+async def hand_over(visit: Anyone, given: Table) -> HandOver:
+    """A key with which one other phone can take this table."""
+    key = await visit.ask(
+        lambda station: station.door.hand_over(visit.caller, station.bulletin.state.game, given.table)
+    )
+    return HandOver(key=key)

@@ -1,0 +1,126 @@
+"""Stored games, one by one. These routes read on worker threads, beside the writer."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query
+from fastapi.responses import Response
+from pydantic import Field
+
+from service.lookout.bundle import relabel
+from service.play import history
+from service.play.history.views import Result
+from service.play.snapshot import LogLine, Standing
+from service.play.words import Id, View
+from service.station.denial import Cause, DeniedError
+from service.store.archive import Archive, StoredGame
+from service.store.pictures import Part
+from service.web.files import CSV, JPEG, JSON, ZIP, download, serves
+from service.web.visit import Anyone, Host, Visit
+
+router = APIRouter(prefix="/games", tags=["history"])
+
+PathId = Annotated[Id, Path()]
+
+
+class Dated(View):
+    id: int
+    started: str = Field(description="ISO 8601, by the station's clock. Games are in the order of their ids.")
+
+
+class GameSummary(Dated):
+    game: str
+    title: str
+    finished: bool
+    on_paper: bool
+    standings: tuple[Standing, ...]
+
+
+class GameStory(Dated):
+    result: Result
+    log: tuple[LogLine, ...]
+
+
+def result_of(archive: Archive, game: StoredGame) -> Result:
+    """Only a game that is still on is replayed."""
+    if game.result is None:
+        return history.result_of(game.setup, archive.entries(game.id))
+    return Result.model_validate(game.result)
+
+
+@router.get("")
+def list_games(
+    visit: Anyone,
+    before: Annotated[Id | None, Query()] = None,
+    limit: Annotated[int, Query(ge=1, le=100)] = 20,
+) -> list[GameSummary]:
+    """Newest first. For more, give the last id as `before`."""
+    archive = visit.live.archive
+    return [
+        GameSummary(id=game.id, started=game.started, **dict(result_of(archive, game)))
+        for game in archive.games(before=before, limit=limit)
+    ]
+
+
+@router.get("/{game_id}")
+def game_story(visit: Anyone, game_id: PathId) -> GameStory:
+    game = _stored(visit, game_id)
+    return GameStory(
+        id=game.id, started=game.started, result=result_of(visit.live.archive, game), log=_log(visit, game_id)
+    )
+
+
+@router.delete("/{game_id}", status_code=204)
+async def delete_game(visit: Host, game_id: PathId) -> None:
+    """Deletes its pictures too. Deleting a game that is already gone does nothing."""
+    await visit.ask(lambda station: station.delete_game(game_id))
+
+
+@router.get("/{game_id}/record.json", **serves(JSON))
+def game_record(visit: Anyone, game_id: PathId) -> Response:
+    record = history.export_record(_stored(visit, game_id).setup, visit.live.archive.entries(game_id))
+    return download(record, JSON, f"dicestation-game-{game_id}.json")
+
+
+@router.get("/{game_id}/log.csv", **serves(CSV))
+def game_log(visit: Anyone, game_id: PathId) -> Response:
+    return download(history.log_csv(_log(visit, game_id)), CSV, f"dicestation-game-{game_id}.csv")
+
+
+@router.get("/{game_id}/pictures/{picture}/dice.jpg", **serves(JPEG))
+def dice_picture(visit: Anyone, game_id: PathId, picture: PathId) -> Response:
+    """The dice alone, side by side."""
+    return Response(_load(visit, game_id, picture, Part.DICE), media_type=JPEG)
+
+
+@router.get("/{game_id}/pictures/{picture}/picture.jpg", **serves(JPEG))
+def whole_picture(visit: Host, game_id: PathId, picture: PathId) -> Response:
+    return Response(_load(visit, game_id, picture, Part.PICTURE), media_type=JPEG)
+
+
+@router.get("/{game_id}/pictures/{picture}/frames.zip", **serves(ZIP))
+def frames(visit: Host, game_id: PathId, picture: PathId) -> Response:
+    """A doubted or corrected roll as a fixture, labelled with the faces that now count."""
+    bundle = _load(visit, game_id, picture, Part.FRAMES)
+    for line in _log(visit, game_id):
+        if line.picture == picture and line.counts and line.faces:
+            bundle = relabel(bundle, line.faces)
+    return download(bundle, ZIP, f"dicestation-game-{game_id}-roll-{picture}.zip")
+
+
+def _stored(visit: Visit, game_id: int) -> StoredGame:
+    game = visit.live.archive.game(game_id)
+    if game is None:
+        raise DeniedError(Cause.NOT_FOUND, f"There is no game {game_id}.")
+    return game
+
+
+def _log(visit: Visit, game_id: int) -> tuple[LogLine, ...]:
+    return history.log_of(_stored(visit, game_id).setup, visit.live.archive.entries(game_id))
+
+
+def _load(visit: Visit, game_id: int, picture: int, part: Part) -> bytes:
+    _stored(visit, game_id)
+    content = visit.live.station.album.load(game_id, picture, part)
+    if content is None:
+        raise DeniedError(Cause.NOT_FOUND, "That picture was not kept, or has given way to newer ones.")
+    return content

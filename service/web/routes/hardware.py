@@ -1,0 +1,128 @@
+"""The camera, the virtual tray and the set-up screen. All of it is the host's."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Query
+from fastapi.responses import Response
+from pydantic import Field
+
+from hardware.cameras.camera import CameraError
+from hardware.panel import STATION
+from hardware.virtual import VirtualCamera
+from service.play.requests import Asked
+from service.play.words import SEATS, View
+from service.station.album import jpeg
+from service.station.denial import Cause, DeniedError
+from service.station.station import Station
+from service.station.workshop import Setup, SetupAction
+from service.web.files import JPEG, serves
+from service.web.visit import Host, Visit
+
+router = APIRouter(tags=["hardware"])
+
+TUNING_S = 15
+NO_PICTURE = "The camera gives no picture."
+
+
+class VirtualPress(Asked):
+    seat: Annotated[int, Field(ge=STATION, le=SEATS, description="0 is the station button.")]
+    hold: bool = Field(default=False, description="Only the station button tells a hold from a tap.")
+
+
+class SeenDie(View):
+    """`x` and `size` are shares of the picture's width, and `y` of its height."""
+
+    face: int
+    x: float
+    y: float
+    size: float
+
+
+class Hint(View):
+    topic: str
+    text: str
+
+
+class Advice(View):
+    dice: tuple[SeenDie, ...]
+    reason: str | None = Field(description="Why these dice would not be scored without asking.")
+    advice: tuple[Hint, ...]
+
+
+@router.get("/camera.jpg", **serves(JPEG))
+def camera_picture(visit: Host, width: Annotated[int, Query(ge=64, le=1920)] = 640) -> Response:
+    frame = visit.live.lookout.latest() if visit.live.lookout else None
+    if frame is None:
+        raise DeniedError(Cause.UNAVAILABLE, NO_PICTURE)
+    return Response(jpeg(frame.picture(), width, 75), media_type=JPEG, headers={"Cache-Control": "no-store"})
+
+
+@router.post("/virtual/throw", status_code=204)
+async def throw(visit: Host) -> None:
+    """A hand throws the game's dice into the virtual tray."""
+
+    def step(station: Station) -> None:
+        if not isinstance(station.rig.camera, VirtualCamera):
+            raise DeniedError(Cause.UNAVAILABLE, "This station has no virtual tray.")
+        station.demo = False
+        if not station.rig.camera.throw(station.workshop.trial_dice or station.evening.dice or 2):
+            raise DeniedError(Cause.UNAVAILABLE, "The dice are still rolling.")
+
+    await visit.ask_once(step)
+
+
+@router.post("/virtual/button", status_code=204)
+async def press(visit: Host, button: VirtualPress) -> None:
+    def step(station: Station) -> None:
+        buttons = station.rig.panel.virtual
+        if buttons is None or button.seat not in visit.live.settings.pins.wiring().buttons():
+            raise DeniedError(Cause.UNAVAILABLE, "This station has no such virtual button.")
+        station.demo = False
+        if button.hold and button.seat == STATION:
+            buttons.hold()
+        else:
+            buttons.tap(button.seat)
+
+    await visit.ask_once(step)
+    await visit.ask(lambda _: None)  # the press went through the pins, and is ahead of this in the queue
+
+
+@router.get("/setup")
+async def setup(visit: Host) -> Setup:
+    return await visit.ask(lambda station: station.workshop.view())
+
+
+@router.post("/setup")
+async def change_setup(visit: Host, action: Annotated[SetupAction, Body()]) -> Setup:
+    if action.type == "hold_optics":
+        await _hold_optics(visit)
+    else:
+        await visit.ask_once(lambda station: station.workshop.act(action, station.clock()))
+    return await setup(visit)
+
+
+@router.get("/setup/advice")
+def advice(visit: Host) -> Advice:
+    """Reads the tray as it is now, and says what would help."""
+    found = visit.live.lookout.inspect() if visit.live.lookout else None
+    if found is None:
+        raise DeniedError(Cause.UNAVAILABLE, NO_PICTURE)
+    height, width = found.frame.picture().shape[:2]
+    return Advice(
+        dice=tuple(
+            SeenDie(face=die.face, x=die.x_px / width, y=die.y_px / height, size=die.size_px / width)
+            for die in found.reading.dice
+        ),
+        reason=found.reading.reason,
+        advice=tuple(Hint(topic=hint.topic, text=hint.text) for hint in found.advice),
+    )
+
+
+async def _hold_optics(visit: Visit) -> None:
+    camera = await visit.ask(lambda station: station.workshop.adjustable())
+    try:
+        optics = await asyncio.wait_for(asyncio.shield(asyncio.wrap_future(camera.tune())), TUNING_S)
+    except (CameraError, TimeoutError) as error:
+        raise DeniedError(Cause.UNAVAILABLE, str(error) or NO_PICTURE) from error
+    await visit.ask(lambda station: station.workshop.hold(optics))

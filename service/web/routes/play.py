@@ -1,0 +1,57 @@
+"""Watching and playing the present game."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Query, Request
+from fastapi.responses import Response
+
+from service.appliance import qr
+from service.play import history, requests
+from service.play.snapshot import GameKind, Preview
+from service.station.state import State
+from service.web.files import SVG, serves
+from service.web.stream import Audience
+from service.web.visit import Anyone, Host
+
+router = APIRouter(tags=["play"])
+
+
+@router.get("/state")
+async def state(visit: Anyone) -> State:
+    return visit.live.station.bulletin.state
+
+
+@router.get("/events", **serves("text/event-stream"))
+async def events(visit: Anyone, request: Request) -> Response:
+    """Server-sent events: `you` and `state` on connecting and on each change, and `ping` in between."""
+    audience: Audience = request.app.state.audience
+    return audience.admit(visit.caller, visit.arrival.address)
+
+
+@router.get("/catalogue")
+async def catalogue() -> tuple[GameKind, ...]:
+    """The games, with their house rules."""
+    return history.catalogue()
+
+
+@router.get("/qr.svg", **serves(SVG))
+def qr_code(
+    visit: Anyone, path: Annotated[str, Query(pattern=r"^/[!-~]*$", max_length=200)] = "/"
+) -> Response:
+    """A QR code that opens this path on the station."""
+    address = visit.live.station.bulletin.state.station.address
+    return Response(qr.svg(address + path), media_type=SVG)
+
+
+@router.post("/play")
+async def play(visit: Anyone, request: Annotated[requests.Request, Body()]) -> State:
+    """The host may ask for anything, a seat's phone for its BANK, and a table's phone for its own scoring."""
+    arrival = visit.arrival
+    await visit.ask(lambda station: station.play(arrival.caller, request, arrival.at_s, arrival.request_id))
+    return visit.live.station.bulletin.state
+
+
+@router.post("/play/preview")
+async def preview(visit: Host, request: Annotated[requests.Previewable, Body()]) -> Preview:
+    """Every score that this request would change. Changes nothing."""
+    return await visit.ask(lambda station: station.evening.preview(request, visit.arrival.at_s))

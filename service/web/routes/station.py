@@ -1,0 +1,82 @@
+"""The station itself: its PIN, its Wi-Fi, its date and its power. All of it is the host's."""
+
+import asyncio
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body
+from fastapi.responses import Response
+from pydantic import Field
+
+from service.appliance import qr
+from service.appliance.appliance import ApplianceError
+from service.play.requests import Asked
+from service.play.words import View
+from service.station.denial import Cause, DeniedError
+from service.web.files import SVG, serves
+from service.web.visit import Host
+
+router = APIRouter(prefix="/station", tags=["station"])
+
+
+class OfferDate(Asked):
+    """The time on the host's phone. A station that knows the date ignores it."""
+
+    type: Literal["offer_date"]
+    unix_s: Annotated[float, Field(ge=0, le=2**32)]
+
+
+class PlainStationAction(Asked):
+    type: Literal["shut_down", "dismiss_notice", "new_pin"]
+
+
+class Hotspot(View):
+    name: str
+    password: str
+
+
+class Keys(View):
+    pin: str
+    can_shut_down: bool
+    hotspot: Hotspot | None = Field(description="The Wi-Fi that the station offers when it finds no other.")
+
+
+@router.get("")
+async def keys(visit: Host) -> Keys:
+    appliance, wifi = visit.live.rig.appliance, visit.live.settings.hotspot
+    return Keys(
+        pin=visit.live.station.door.pin,
+        can_shut_down=appliance.can_shut_down,
+        hotspot=Hotspot(name=wifi.name, password=wifi.password.get_secret_value())
+        if appliance.wifi_code
+        else None,
+    )
+
+
+@router.get("/hotspot.svg", **serves(SVG))
+def hotspot_code(visit: Host) -> Response:
+    """A QR code that joins the station's own Wi-Fi."""
+    code = visit.live.rig.appliance.wifi_code
+    if code is None:
+        raise DeniedError(Cause.NOT_FOUND, "This station offers no Wi-Fi of its own.")
+    return Response(qr.svg(code), media_type=SVG)
+
+
+@router.post("")
+async def act(
+    visit: Host, action: Annotated[OfferDate | PlainStationAction, Body(discriminator="type")]
+) -> Keys:
+    appliance = visit.live.rig.appliance
+    match action:
+        case OfferDate(unix_s=unix_s):
+            if await asyncio.to_thread(appliance.offer_date, unix_s):
+                await visit.ask(lambda station: station.keeper.redate())
+        case PlainStationAction(type="dismiss_notice"):
+            await visit.ask(lambda station: station.keeper.dismiss_notice())
+        case PlainStationAction(type="new_pin"):
+            await visit.ask_once(lambda station: station.door.new_pin(visit.caller))
+        case PlainStationAction(type="shut_down"):
+            try:
+                await asyncio.to_thread(appliance.shut_down)
+            except ApplianceError as error:
+                raise DeniedError(Cause.UNAVAILABLE, str(error)) from error
+    return await keys(visit)

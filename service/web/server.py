@@ -1,0 +1,105 @@
+"""A whole station behind a port."""
+
+import asyncio
+import errno
+import socket
+import threading
+from contextlib import suppress
+from typing import Self
+
+import uvicorn
+
+from hardware.cameras.camera import Camera
+from service.settings import Settings
+from service.station.live import LiveStation
+from service.station.state import Bulletin
+from service.web.app import create_app
+from service.web.stream import Audience
+
+LAST_ANSWERS_S = 0.3
+
+
+class PortError(Exception):
+    """The station cannot listen where it was told to. The message tells an owner what to do."""
+
+
+class Server:
+    """Serves for the length of a `with` block. Raises `PortError`, `StoreError` or `CameraError`.
+
+    The web loop has a thread of its own, where uvicorn leaves signals alone, so that whoever made the
+    server decides when it stops and everything is released in order.
+    """
+
+    def __init__(self, settings: Settings, *, camera: Camera | None = None, demo: bool = False) -> None:
+        self._socket = _listen(settings.host, settings.port)
+        self.port: int = self._socket.getsockname()[1]
+        try:
+            self.live = LiveStation(settings.model_copy(update={"port": self.port}), camera=camera, demo=demo)
+        except BaseException:
+            self._socket.close()
+            raise
+        self._audience = Audience(self.live.station.bulletin)
+        self.app = create_app(self.live, self._audience)
+        config = uvicorn.Config(
+            self.app,
+            log_config=None,
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=1,
+        )
+        self._web = uvicorn.Server(config)
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._serve, name="web", daemon=True)
+        self.live.station.listeners.append(self._broadcast)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        self.live.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(self._wind_down)
+        self._thread.join(2 * LAST_ANSWERS_S)
+        self.live.stop()
+
+    @property
+    def serving(self) -> bool:
+        return self._thread.is_alive()
+
+    def _serve(self) -> None:
+        with self._socket, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._web.serve([self._socket]))
+
+    def _broadcast(self, bulletin: Bulletin) -> None:
+        with suppress(RuntimeError):  # the loop has ended, and the writer is finishing its queue
+            self._loop.call_soon_threadsafe(self._audience.tell, bulletin)
+
+    def _wind_down(self) -> None:
+        self._audience.close()
+        self._web.should_exit = True
+        self._loop.call_later(LAST_ANSWERS_S, self._hang_up)
+
+    def _hang_up(self) -> None:
+        """uvicorn would wait for a client that has stopped reading."""
+        for connection in list(self._web.server_state.connections):
+            connection.transport.abort()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
+    except (OSError, ValueError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            message = f"Port {port} is in use, perhaps by another station. Stop it, or choose another --port."
+        else:
+            cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+            message = f"Cannot listen on {host}, port {port}: {cause}. Choose another --host or --port."
+        raise PortError(message) from error
+    # asyncio sets this only on sockets of its own making, and without it an answer can wait 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

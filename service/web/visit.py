@@ -1,0 +1,52 @@
+"""What a route is given: the station, and who is asking."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
+
+from fastapi import Depends, Request
+
+from service.station.denial import Cause, DeniedError
+from service.station.live import LiveStation
+from service.station.phones import Caller, You
+from service.station.station import Station
+from service.web.guard import Arrival
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Visit:
+    live: LiveStation
+    arrival: Arrival
+
+    @property
+    def caller(self) -> Caller:
+        return self.arrival.caller
+
+    @property
+    def you(self) -> You:
+        return self.live.station.bulletin.phones.you(self.caller)
+
+    async def ask(self, step: Callable[[Station], T]) -> T:
+        return await asyncio.wrap_future(self.live.ask(step))
+
+    async def ask_once(self, step: Callable[[Station], T]) -> T:
+        """For a step that a repeated request must not take again."""
+        return await self.ask(lambda station: station.once(self.arrival.request_id, lambda: step(station)))
+
+
+async def _anyone(request: Request) -> Visit:
+    return Visit(request.app.state.live, request.state.arrival)
+
+
+async def _host(request: Request) -> Visit:
+    visit = await _anyone(request)
+    if not visit.you.host:
+        raise DeniedError(Cause.HOST_ONLY, "Only the host can do that.")
+    return visit
+
+
+Anyone = Annotated[Visit, Depends(_anyone)]
+Host = Annotated[Visit, Depends(_host)]
