@@ -20,7 +20,7 @@ class Player(Asked):
 
 
 class Dice(Asked):
-    """A roll: its `faces`; or in Bank its `sum` (not doubles) or just `doubles`; or in Bunco its `outcome`."""
+    """A roll: its `faces`; in Bank, its `sum` or just `doubles`; in Bunco, its `outcome`."""
 
     faces: Annotated[tuple[Face, ...], Field(min_length=1, max_length=6)] | None = None
     sum: Annotated[int, Field(ge=2, le=12)] | None = None

@@ -190,7 +190,7 @@ class SetUpView(View):
 
 
 class Announcement(View):
-    """Something to show, play and say once. Keep the last number, and skip all that a first snapshot holds."""
+    """Something to show, play and say once. Skip those in the first snapshot of a connection."""
 
     number: int
     kind: str = Field(
@@ -208,7 +208,7 @@ class Announcement(View):
     margin_s: float | None = None
 
 
-Tap = Literal["start_game", "start_round", "accept_guess", "confirm", "restore"]
+Tap = Literal["start_game", "start_round", "accept_guess", "confirm", "close_round"]
 
 
 class Snapshot(View):

@@ -52,8 +52,10 @@ class Source(StrEnum):
 
 
 class Aside(StrEnum):
-    """Why the referee kept a throw or a press out of the game."""
+    """Why a move is kept out of the game: the host's doing, or one of the referee's rulings."""
 
+    STRUCK = "struck"
+    UNDONE = "undone"
     PAUSED = "paused"
     CHANGING_TABLES = "changing_tables"
     ROUND_JUST_ENDED = "round_just_ended"
@@ -61,6 +63,7 @@ class Aside(StrEnum):
     BAD_THROW = "bad_throw"
     DISMISSED = "dismissed"
     TYPED_INSTEAD = "typed_instead"
+    AFTER_BELL = "after_bell"
     ROUND_CLOSED = "round_closed"
     NOT_THIS_WAY = "not_this_way"
     TOO_LATE = "too_late"

@@ -1,0 +1,216 @@
+"""The interface that all games share, and the rules that they have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
+
+from scorer import names
+from scorer.errors import IllegalMoveError, SetUpError, quoted
+from scorer.house_rules import HouseRules
+from scorer.moves import Close, End, Final, LastRound, Move, Roll
+from scorer.standings import NOTHING, Award, Standing, Tally, awarded, ranked
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """Something that a move brought about, as a caller would announce it."""
+
+    kind: str
+    players: tuple[str, ...] = ()
+    points: int | None = None
+    table: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PastRound:
+    number: int
+    tables: tuple[tuple[str, ...], ...]
+    tallies: Mapping[str, Tally]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(ABC):
+    """A game at one moment. It never changes: `play` gives the game after a move."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    dice: ClassVar[int]
+    player_counts: ClassVar[range]
+    rules_type: ClassVar[type[HouseRules]]
+    counts: ClassVar[tuple[str, ...]] = ("score",)
+    """The fields of a `Standing` that mean something in this game."""
+    award_counts: ClassVar[Mapping[str, str]] = {}
+
+    rules: HouseRules
+    rounds: int
+    round: int = 1
+    finished: bool = False
+    rolls: int = 0
+    """Made in this round."""
+    totals: Mapping[str, Tally]
+    """Of the past rounds, for everyone who has ever played, in the order that they were listed."""
+    tallies: Mapping[str, Tally] = field(default_factory=dict)
+    """Of this round."""
+    past: tuple[PastRound, ...] = ()
+    calls: tuple[Call, ...] = ()
+    """What the last move brought about."""
+
+    @classmethod
+    def start(cls, players: Sequence[str], rules: Mapping[str, Any]) -> Self:
+        if len(players) not in cls.player_counts:
+            fewest, most = cls.player_counts[0], cls.player_counts[-1]
+            raise SetUpError(f"{cls.title} needs {fewest} to {most} players, not {len(players)}")
+        for index, name in enumerate(players):
+            if fault := names.fault_in(name, players[:index]):
+                raise SetUpError(fault)
+        return cls._start(dict.fromkeys(players, NOTHING), cls.rules_type.of(rules))
+
+    def play(self, move: Move) -> Self:
+        """The game after `move`. Raises `IllegalMoveError` if the rules do not allow it."""
+        game = replace(self, calls=())
+        if isinstance(move, Close) and self._just_ended(move.round):
+            return game
+        if self.finished:
+            raise IllegalMoveError("the game is over")
+        match move:
+            case LastRound(number):
+                return game._make_last(number)
+            case End():
+                return game._end()
+            case Final(tallies):
+                return game._enter_final(tallies)
+            case Close(number) if number != self.round:
+                raise IllegalMoveError(f"this is round {self.round}, not round {number}")
+            case Roll():
+                self._check_faces(move)
+        return game._play(move)
+
+    def standings(self) -> tuple[Standing, ...]:
+        """In order of rank, then of the players as listed. The round under way is included."""
+        return ranked(
+            {name: total + self.tally(name) for name, total in self.totals.items()}, self._rank_by()
+        )
+
+    def awards(self) -> tuple[Award, ...]:
+        return awarded(self.standings(), self.award_counts) if self.finished else ()
+
+    def summary(self) -> dict[str, Any]:
+        """The state as JSON values: what `dicestation score --json` prints."""
+        keys = ("name", "rank", *self.counts)
+        return {
+            "game": self.name,
+            "finished": self.finished,
+            "round": self.round,
+            **self.details(),
+            "standings": [{key: getattr(row, key) for key in keys} for row in self.standings()],
+            "awards": {award.award: list(award.names) for award in self.awards()},
+        }
+
+    def tally(self, name: str) -> Tally:
+        return self.tallies.get(name, NOTHING)
+
+    @abstractmethod
+    def seating(self) -> tuple[tuple[str, ...], ...]:
+        """The names at each table, in playing order."""
+
+    @abstractmethod
+    def roller(self, table: int = 1) -> str | None:
+        """Whose turn it is, if anyone's."""
+
+    @abstractmethod
+    def details(self) -> dict[str, Any]:
+        """What `summary` adds for this game."""
+
+    @classmethod
+    @abstractmethod
+    def _start(cls, totals: Mapping[str, Tally], rules: Any) -> Self: ...
+
+    @abstractmethod
+    def _play(self, move: Move) -> Self: ...
+
+    def _rank_by(self) -> tuple[str, ...]:
+        return ("score",)
+
+    def _calling(self, kind: str, *players: str, points: int | None = None, table: int | None = None) -> Self:
+        return replace(self, calls=(*self.calls, Call(kind, players, points, table)))
+
+    def _adding(self, tallies: Mapping[str, Tally]) -> Self:
+        added = {name: self.tally(name) + tally for name, tally in tallies.items()}
+        return replace(self, tallies={**self.tallies, **added})
+
+    def _next_round(self) -> Self:
+        game = self._filed()
+        if self.round >= self.rounds:
+            return game._finish(self.round)
+        return replace(game, round=self.round + 1)._calling("round")
+
+    def _filed(self) -> Self:
+        return replace(
+            self,
+            rolls=0,
+            totals={name: total + self.tally(name) for name, total in self.totals.items()},
+            tallies={},
+            past=(*self.past, PastRound(self.round, self.seating(), self.tallies)),
+        )
+
+    def _finish(self, last: int) -> Self:
+        winners = [row.name for row in self.standings() if row.rank == 1]
+        return replace(self, finished=True, round=last, rounds=last)._calling("game_over", *winners)
+
+    @property
+    def between_rounds(self) -> bool:
+        return not self.rolls and not self.tallies
+
+    def _just_ended(self, number: int) -> bool:
+        return bool(self.past) and self.past[-1].number == number and self.between_rounds
+
+    def _make_last(self, number: int) -> Self:
+        if self._just_ended(number):
+            return self._finish(number)
+        if not self.round <= number <= self.rounds:
+            raise IllegalMoveError(f"the last round must be from {self.round} to {self.rounds}, not {number}")
+        return replace(self, rounds=number)._calling("last_round")
+
+    def _end(self) -> Self:
+        if self.between_rounds:
+            return self._finish(max(1, self.round - 1))
+        return self._filed()._finish(self.round)
+
+    def _enter_final(self, tallies: Mapping[str, Tally]) -> Self:
+        if self.past or not self.between_rounds:
+            raise IllegalMoveError("final totals stand for a whole game, so no play can come before them")
+        self._check_covers(tallies, tuple(self.totals), "in this game")
+        for name, tally in tallies.items():
+            if self.counts == ("score",) and tally != Tally(tally.score):
+                raise IllegalMoveError(f"{self.title} has only a score, but {name} has other counts")
+            if tally.wins + tally.losses > self.rounds:
+                raise IllegalMoveError(f"{name} has more wins and losses than the {self.rounds} rounds")
+        return replace(self, totals={name: tallies[name] for name in self.totals})._finish(self.rounds)
+
+    def _check_faces(self, roll: Roll) -> None:
+        if roll.faces is not None and len(roll.faces) != self.dice:
+            raise IllegalMoveError(f"{self.title} is played with {self.dice} dice, not {len(roll.faces)}")
+
+    def _check_newcomer(self, name: str) -> None:
+        """Someone who has left may come back, to the score that they had."""
+        if any(name in table for table in self.seating()):
+            raise IllegalMoveError(f"{name} is already playing")
+        if name not in self.totals and (fault := names.fault_in(name, self.totals)):
+            raise IllegalMoveError(fault)
+
+    def _check_between_rounds(self) -> None:
+        if not self.between_rounds:
+            raise IllegalMoveError("players come and go between rounds, and this round has begun")
+
+    @staticmethod
+    def _check_covers(tallies: Mapping[str, Tally], players: Sequence[str], where: str) -> None:
+        for name in tallies:
+            if name not in players:
+                raise IllegalMoveError(f"there is no {quoted(name)} {where}")
+        for name in players:
+            if name not in tallies:
+                raise IllegalMoveError(f"the total for {name} is missing")
+
+    def _no_such_move(self, move: Move) -> IllegalMoveError:
+        return IllegalMoveError(f"{self.title} has no '{type(move).__name__.lower()}' move")

@@ -1,0 +1,53 @@
+"""House rules are the fields of one frozen object, each with a label and the values that it allows."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, Self, TypeVar
+
+from scorer.errors import SetUpError, quoted, unknown
+
+Value = bool | int | str
+V = TypeVar("V", bool, int, str)
+
+
+class Option(NamedTuple):
+    name: str
+    label: str
+    default: Value
+    choices: tuple[Value, ...]
+
+
+def rule(label: str, default: V, choices: Iterable[Value] = (False, True)) -> V:
+    """Declare a field of a `HouseRules` class."""
+    return field(default=default, metadata={"label": label, "default": default, "choices": tuple(choices)})
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    def __post_init__(self) -> None:
+        for option in self.options():
+            value = getattr(self, option.name)
+            # The type matters because True == 1.
+            if type(value) is not type(option.default) or value not in option.choices:
+                raise SetUpError(f"house rule {option.name} must be {_allowed(option)}, not {quoted(value)}")
+
+    @classmethod
+    def options(cls) -> tuple[Option, ...]:
+        return tuple(Option(name=declared.name, **declared.metadata) for declared in fields(cls))
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any]) -> Self:
+        known = [option.name for option in cls.options()]
+        for name in values:
+            if name not in known:
+                raise SetUpError(unknown("house rule", name, known))
+        return cls(**values)
+
+    def values(self) -> dict[str, Value]:
+        return {declared.name: getattr(self, declared.name) for declared in fields(self)}
+
+
+def _allowed(option: Option) -> str:
+    if len(option.choices) > 3:
+        return f"a whole number from {option.choices[0]} to {option.choices[-1]}"
+    return " or ".join(str(choice).lower() for choice in option.choices)

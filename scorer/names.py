@@ -1,0 +1,27 @@
+"""Players' names."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from scorer.errors import quoted
+
+LONGEST = 40
+_UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
+
+
+def tidy(name: str) -> str:
+    """One spelling for what looks the same: composed accents, single spaces, none at the ends."""
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def fault_in(name: str, others: Iterable[str]) -> str | None:
+    """Why a new player cannot have this name, if they cannot."""
+    if not name.strip():
+        return "a name cannot be empty"
+    if len(name) > LONGEST:
+        return f"the name {quoted(name)} is longer than {LONGEST} characters"
+    if any(unicodedata.category(letter) in _UNPRINTABLE for letter in name):
+        return f"the name {quoted(name)} has a character that cannot be shown"
+    if any(name.casefold() == other.casefold() for other in others):
+        return f"two players cannot both be called {name}"
+    return None
