@@ -1,0 +1,220 @@
+"""Corrections, undo and redo: each is planned as a list of changes, which can be previewed or made."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from scorer import Game, IllegalMoveError, moves, names
+from scorer.bank import BankGame
+from scorer.party import Party
+from service.play import caller, log, party, requests, wording
+from service.play.journal.course import Course, attempt
+from service.play.journal.entries import Add, Change, Line, Replace, Restore, Shift, Strike
+from service.play.journal.lines import find
+from service.play.match import Match
+from service.play.snapshot import Preview, ScoreChange
+from service.play.words import Aside, RefusedError, Sound, Source
+
+_COMPARED: tuple[Literal["score", "buncos", "wins", "losses", "rank"], ...]
+_COMPARED = ("score", "buncos", "wins", "losses", "rank")
+_ANNOUNCED = {
+    "correction": ("corrected", "Corrected."),
+    "undo": ("undone", "Undone."),
+    "redo": ("redone", "Redone."),
+}
+
+
+class Plan(NamedTuple):
+    kind: Literal["correction", "undo", "redo"]
+    text: str
+    changes: list[Change]
+
+
+def plan(match: Match, request: requests.Correct | requests.Undo | requests.Redo) -> Plan:
+    if isinstance(request, requests.Correct):
+        return plan_correction(match, request.correction)
+    action = match.ledger.undo if request.type == "undo" else match.ledger.redo
+    if action is None:
+        raise RefusedError(f"there is nothing to {request.type}")
+    if request.action not in (None, action.number):
+        raise RefusedError(
+            f"something else has happened since: look again before you {request.type}", "stale"
+        )
+    return Plan(request.type, f"{request.type.capitalize()}: {action.text}", list(action.edits))
+
+
+def plan_correction(match: Match, correction: requests.Correction) -> Plan:
+    match correction:
+        case requests.AddRoll(round=number, table=table, before=before):
+            match.check_table(table)
+            roll = party.at_table(match, roll_of(correction.dice, correction.by), table)
+            text, changes = _add(match, number, before, roll)
+        case requests.AddBank(round=number, before=before, player=player):
+            text, changes = _add(match, number, before, moves.Bank(names.tidy(player)))
+        case _:
+            line, move = _played(match, correction.line)
+            number = min(line.round, match.game.round)
+            text, changes = _alter(match, line, move, correction)
+    changes += party.keeping_the_bell(match, match.trial(changes), number)
+    _check_company_stays(match.course, match.trial(changes).course)
+    return Plan("correction", text, changes)
+
+
+def preview(match: Match, planned: Plan) -> Preview:
+    old, new = match.course, match.trial(planned.changes).course
+    counted = {step.line.id for step in old.steps() if step.move}
+    known = {step.line.id for step in old.steps()}
+    flipped = [s for s in new.steps() if s.line.id in known and bool(s.move) != (s.line.id in counted)]
+    changes = tuple(_score_changes(old.game, new.game))
+    pots = _pot(old.game), _pot(new.game)
+    # Other tables roll on while the host reads, so the token covers the differences, not the totals.
+    effect = [(c.name, c.what, c.after - c.before) for c in changes if c.what != "rank"]
+    return Preview(
+        text=planned.text,
+        changes=changes,
+        pot=pots if pots[0] != pots[1] else None,
+        round=(old.game.round, new.game.round) if old.game.round != new.game.round else None,
+        finished=new.game.finished,
+        struck=tuple(log.shown(new, step) for step in flipped if not step.move),
+        revived=tuple(log.shown(new, step) for step in flipped if step.move),
+        token=hashlib.sha256(repr((sorted(effect), new.game.finished)).encode()).hexdigest()[:16],
+    )
+
+
+def carry_out(match: Match, planned: Plan, table: int | None = None) -> None:
+    """Make the changes, and announce only the present state and what nobody has heard yet."""
+    had_bell = party.bell_in(match.course, match.game.round) is not None
+    match.write(planned.kind, [*planned.changes, match.note(planned.text)], planned.text)
+    bell = party.bell_in(match.course, match.game.round)
+    kind, word = _ANNOUNCED[planned.kind]
+    pot = match.game.pot if isinstance(match.game, BankGame) else None
+    if had_bell and not bell and isinstance(match.game, Party) and match.game.by_hand:
+        match.say(kind, "The bell is taken back. Play on.", Sound.LOOK)
+    else:
+        match.say(kind, f"{word} {caller.present_state(match.game)}", Sound.CLICK, table=table, pot=pot)
+    for step in filter(None, (bell, match.course.last_move())):
+        if planned.kind == "correction":
+            match.announce(step, only_news=True)
+
+
+def roll_of(dice: requests.Dice, by: str | None = None) -> moves.Roll:
+    return moves.Roll(dice.faces, dice.sum, dice.doubles, dice.outcome, by and names.tidy(by))
+
+
+def _played(match: Match, line_id: int) -> tuple[Line, moves.Roll | moves.Bank]:
+    line = find(match.ledger.lines, line_id)
+    if not isinstance(line.move, moves.Roll | moves.Bank):
+        raise RefusedError("only rolls and BANKs can be corrected: undo takes back the rest")
+    return line, line.move
+
+
+def _add(match: Match, number: int, before: int | None, move: moves.Move) -> tuple[str, list[Change]]:
+    if number > match.game.round:
+        raise RefusedError(f"round {number} has not been reached", "wrong_round")
+    if before is None:
+        before = _latest_place(match.course, number, move)
+    elif find(match.ledger.lines, before).round != number:
+        raise RefusedError(f"line {before} is not in round {number}")
+    move = _fitted(match.course.game_at(number, before), number, move)
+    at_s = match.now_s if before is None else match.course.step(before).line.at_s
+    line = match.line(move, Source.CORRECTION, round=number, at_s=at_s)
+    return f"Added: {wording.describe(move)}", [Add(line, before)]
+
+
+def _alter(
+    match: Match,
+    line: Line,
+    move: moves.Roll | moves.Bank,
+    correction: requests.ChangeRoll | requests.Strike | requests.Restore,
+) -> tuple[str, list[Change]]:
+    step, said = match.course.step(line.id), wording.describe(move)
+    if isinstance(correction, requests.Strike):
+        if line.aside:
+            raise RefusedError("that move is already out of the game", "stale")
+        return f"Struck out: {said}", [Strike(line.id, Aside.STRUCK)]
+    if isinstance(correction, requests.Restore):
+        if step.move:
+            raise RefusedError("that move already counts", "stale")
+        return f"Counted after all: {said}", _count_after_all(match, line, move)
+    if not isinstance(move, moves.Roll) or (correction.dice is None and correction.by is None):
+        raise RefusedError("name a roll, and its right dice or its right roller")
+    changed = replace(roll_of(correction.dice), by=move.by, table=move.table) if correction.dice else move
+    if correction.by:
+        changed = replace(changed, by=names.tidy(correction.by))
+    text = f"{said}, changed to: {wording.describe(changed)}"
+    if not step.move:
+        return text, _count_after_all(match, line, changed)
+    # A roller whom the host did not name may have been taken out of the round by another correction.
+    _fitted(step.before, line.round, changed if correction.by else replace(changed, by=None))
+    return text, [Replace(line.id, changed, corrected=True)]
+
+
+def _count_after_all(match: Match, line: Line, move: moves.Move) -> list[Change]:
+    """Where it stands if the rules allow it there, and otherwise as late in its round as they do."""
+    game, course, changes = match.game, match.course, list[Change]()
+    number = min(line.round, game.round)
+    if isinstance(game, Party) and number == game.round and not (game.by_hand or game.finished):
+        changes.append(Add(match.line(moves.Start(number))))
+        course = match.trial(changes).course
+    there = course.step(line.id).before
+    if number != line.round or _fault(there, number, move):
+        before = _latest_place(course, number, move)
+        changes.append(Shift(line.id, number, before))
+        there = course.game_at(number, before)
+    fitted = _fitted(there, number, move)
+    return [*changes, Replace(line.id, fitted, line.corrected or move != line.move), Restore(line.id)]
+
+
+def _latest_place(course: Course, number: int, move: moves.Move) -> int | None:
+    fault = _fault(course.game_at(number, None), number, move)
+    if fault is None:
+        return None
+    for step in reversed(course.steps_in(number)):
+        if step.move and (step.ends_round or step.before.round == number):
+            earlier_fault = _fault(step.before, number, move)
+            if earlier_fault is None:
+                return step.line.id
+            fault = earlier_fault if step.ends_round else fault
+            # Only the end of play is a reason to look further back. A second BANK is no better there.
+            if not isinstance(step.before, Party):
+                break
+    raise RefusedError(fault)
+
+
+def _fault(game: Game, number: int, move: moves.Move) -> str | None:
+    try:
+        attempt(game, number, move)
+        game.play(move)
+    except IllegalMoveError as error:
+        return str(error)
+    return None
+
+
+def _fitted(game: Game, number: int, move: moves.Move) -> moves.Move:
+    """The move with its roller, which it keeps whatever is corrected later. Refused if it is illegal here."""
+    if fault := _fault(game, number, move):
+        raise RefusedError(fault)
+    if isinstance(move, moves.Roll) and move.by is None:
+        return replace(move, by=game.roller(move.table or 1))
+    return move
+
+
+def _check_company_stays(old: Course, new: Course) -> None:
+    came_or_went = {step.line.id for step in old.steps() if isinstance(step.move, moves.Join | moves.Leave)}
+    for step in new.steps() if came_or_went else ():
+        if step.line.id in came_or_went and step.line.move and not step.move:
+            raise RefusedError(f"that would take back '{wording.describe(step.line.move)}': {step.why_not}")
+
+
+def _score_changes(old: Game, new: Game) -> Iterator[ScoreChange]:
+    before = {row.name: row for row in old.standings()}
+    for row in new.standings():
+        for what in _COMPARED if row.name in before else ():
+            was, now = getattr(before[row.name], what), getattr(row, what)
+            if was != now:
+                yield ScoreChange(name=row.name, what=what, before=was, after=now)
+
+
+def _pot(game: Game) -> int:
+    return game.pot if isinstance(game, BankGame) else 0

@@ -1,0 +1,276 @@
+"""The one object that the station drives: the set-up before a game, the buttons, and the game that is open.
+
+Every input gives back `Effects`. The caller saves their entries, and only then shows or sounds anything.
+If saving fails it calls `revert`, and the input has never happened.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scorer.bank import BankGame
+from service.play import board, caller, corrections, host, lobby, party, requests
+from service.play.history.results import summed_up
+from service.play.journal.entries import Json, Setup, write_entry, write_setup
+from service.play.match import Match, Picture, State
+from service.play.referee import Referee
+from service.play.snapshot import Announcement, Preview, Snapshot, Tap
+from service.play.words import RefusedError, Sound, Source
+from vision.events import Event, Thrown
+
+__all__ = ["Effects", "Evening", "Picture"]
+
+KEPT_ANNOUNCEMENTS = 24
+STUCK_S = 5.0
+MOST_SOUNDS = 3
+"""At once. When a queue is ruled on in one go, the buzzer plays only how it ends."""
+
+
+@dataclass
+class Effects:
+    entries: list[Json] = field(default_factory=list)
+    """To append to the open game, in one transaction."""
+    result: Json | None = None
+    """With entries: the game's result, or None if it is not finished, or no longer."""
+    new_game: Json | None = None
+    """A setup to store as a new game, and then to `open`."""
+    pictures: list[Picture] = field(default_factory=list)
+    announcements: list[Announcement] = field(default_factory=list)
+    sounds: list[Sound] = field(default_factory=list)
+    """For this station's buzzer."""
+    changed: bool = False
+    """There is a new snapshot."""
+    start_afresh: bool = False
+    """What lies in the tray now is no roll."""
+    refused: RefusedError | None = None
+    """The answer to a BANK that was refused aloud."""
+    spare_tap: bool = False
+    """The station button was tapped, and nothing waited for it."""
+
+
+class _Moment(NamedTuple):
+    state: State | None
+    draft: requests.SetUp | None
+    announcements: tuple[Announcement, ...]
+
+
+class Evening:
+    def __init__(self) -> None:
+        self._match: Match | None = None
+        self._referee: Referee | None = None
+        self._draft: requests.SetUp | None = None
+        self._announcements: tuple[Announcement, ...] = ()
+        self._announced = 0
+        self._down_since_s: dict[int, float] = {}
+        self._stuck: tuple[int, ...] = ()
+        self._effects = Effects()
+        self._before = self._moment()
+        self._snapshot: Snapshot | None = None
+
+    @property
+    def game_id(self) -> int | None:
+        return self._match.id if self._match else None
+
+    @property
+    def dice(self) -> int | None:
+        """How many dice a throw has, or None while this station's camera has nothing to read."""
+        return self._match.game.dice if self._match and self._game_on and self._match.camera_table else None
+
+    def open(
+        self, game_id: int, setup: Json, entries: Iterable[Json], now_s: float, *, announce: bool = False
+    ) -> Effects:
+        """Take up a stored game where it was. `announce` is for one that has just been started."""
+        match = self._match = Match(game_id, setup, entries, now_s)
+        self._referee, self._draft = Referee(match), None
+
+        def begin() -> None:
+            self._effects.changed = match.outbox.start_afresh = True
+            if announce:
+                match.say("started", caller.opening(match.game), Sound.CLICK)
+
+        return self._input(now_s, begin)
+
+    def close(self) -> Effects:
+        self._match = self._referee = self._snapshot = None
+        self._before = self._moment()
+        return Effects(changed=True)
+
+    def request(self, request: requests.Request, now_s: float) -> Effects:
+        """Raises `RefusedError`, with nothing changed, if the request cannot be granted."""
+        return self._input(now_s, lambda: self._grant(request))
+
+    def preview(self, request: requests.Correct | requests.Undo | requests.Redo, now_s: float) -> Preview:
+        match, _ = self._open(request.game_id)
+        match.begin(now_s)
+        return corrections.preview(match, corrections.plan(match, request))
+
+    def see(self, event: Event, now_s: float) -> Effects:
+        return self._input(now_s, lambda: self._referee.see(event) if self._referee else None)
+
+    def seat_button(self, seat: int, down: bool, at_s: float) -> Effects:
+        """A press or a release, with bounce already taken out. A button that stays down presses no more."""
+        if not down:
+            self._down_since_s.pop(seat, None)
+            return self._input(at_s, lambda: None)
+        self._down_since_s[seat] = at_s
+        return self._input(at_s, lambda: self._press(seat, at_s))
+
+    def station_tap(self, at_s: float) -> Effects:
+        return self._input(at_s, self._tap)
+
+    def station_hold(self, at_s: float) -> Effects:
+        return self._input(at_s, self._hold)
+
+    def tick(self, now_s: float) -> Effects:
+        def pass_time() -> None:
+            stuck = tuple(
+                sorted(seat for seat, at_s in self._down_since_s.items() if now_s - at_s >= STUCK_S)
+            )
+            self._effects.changed, self._stuck = stuck != self._stuck, stuck
+            if self._referee:
+                self._referee.work()
+
+        return self._input(now_s, pass_time)
+
+    def linked_throw(self, table: int, thrown: Thrown, now_s: float, round: int | None = None) -> Effects:
+        """A throw at a linked table, timed on this station's clock, in the `round` that the table knew of."""
+        return self._input(now_s, lambda: self._open()[1].linked_throw(table, thrown, round))
+
+    def set_in_touch(self, table: int, in_touch: bool, now_s: float) -> Effects:
+        """A linked table is in touch once all its throws have been delivered. After `open` none is."""
+
+        def note() -> None:
+            match, _ = self._open()
+            if in_touch != (table in match.in_touch):
+                match.in_touch ^= {table}
+                self._effects.changed = True
+                party.close_if_ready(match)
+
+        return self._input(now_s, note)
+
+    def tap(self, now_s: float, table: int) -> Effects:
+        """A tap of the station button at a linked table."""
+
+        def tap_there() -> None:
+            match, referee = self._open()
+            match.check_table(table)
+            host.tap(match, referee, table)
+
+        return self._input(now_s, tap_there)
+
+    def revert(self) -> None:
+        """Go back to before the last input."""
+        state, self._draft, self._announcements = self._before
+        if self._match and state:
+            self._match.state = state
+        self._snapshot = None
+
+    def snapshot(self) -> Snapshot:
+        if self._snapshot is None:
+            game = board.game_view(self._match) if self._match else None
+            table = self._match.camera_table if self._match else None
+            self._snapshot = Snapshot(
+                set_up=lobby.view(self._draft) if self._draft else None,
+                game=game,
+                announcements=self._announcements,
+                tap=self._waiting_for_tap(),
+                lamps=game.tables[table - 1].lamps
+                if game and table and not self._draft
+                else lobby.lamps(self._draft),
+                stuck_seats=self._stuck,
+            )
+        return self._snapshot
+
+    def _input(self, now_s: float, act: Callable[[], object]) -> Effects:
+        self._before, self._effects = self._moment(), Effects()
+        if self._match:
+            self._match.begin(now_s)
+        try:
+            act()
+        except Exception:
+            self.revert()
+            raise
+        effects, match = self._effects, self._match
+        if match:
+            effects.entries = [write_entry(entry) for entry in match.outbox.entries]
+            effects.announcements += match.outbox.announcements
+            effects.pictures, effects.start_afresh = match.outbox.pictures, match.outbox.start_afresh
+            if effects.entries and match.game.finished:
+                effects.result = summed_up(match.course).model_dump(mode="json")
+        if self._game_on:
+            self._draft = None
+        self._send_out(effects)
+        return effects
+
+    def _send_out(self, effects: Effects) -> None:
+        effects.announcements = [
+            announcement.model_copy(update={"number": number})
+            for number, announcement in enumerate(effects.announcements, self._announced + 1)
+        ]
+        self._announced += len(effects.announcements)
+        self._announcements = (*self._announcements, *effects.announcements)[-KEPT_ANNOUNCEMENTS:]
+        here = (None, self._match.camera_table if self._match else None)
+        effects.sounds = caller.sounds([a for a in effects.announcements if a.table in here], MOST_SOUNDS)
+        effects.changed |= bool(effects.entries or effects.announcements) or self._draft != self._before.draft
+        if effects.changed:
+            self._snapshot = None
+
+    def _moment(self) -> _Moment:
+        return _Moment(self._match.state if self._match else None, self._draft, self._announcements)
+
+    @property
+    def _game_on(self) -> bool:
+        return self._match is not None and not self._match.game.finished
+
+    def _open(self, game_id: int | None = None) -> tuple[Match, Referee]:
+        if self._match is None or self._referee is None:
+            raise RefusedError("no game is on", "no_game")
+        if game_id not in (None, self._match.id):
+            raise RefusedError("that was meant for another game", "wrong_game")
+        return self._match, self._referee
+
+    def _grant(self, request: requests.Request) -> None:
+        if isinstance(request, requests.InGame) and not isinstance(request, requests.Rematch):
+            self._effects.refused = host.grant(*self._open(request.game_id), request)
+        elif isinstance(request, requests.CancelSetUp):
+            self._draft = None
+        elif self._game_on:
+            raise RefusedError("a game is on: end it first", "game_on")
+        elif isinstance(request, requests.SetUp):
+            self._draft = request
+        elif isinstance(request, requests.StartGame):
+            self._start(lobby.setup_for(request.game, request.players, request.rules, request.ways))
+        else:
+            self._start(lobby.rematch(self._open(request.game_id)[0]))
+
+    def _start(self, setup: Setup) -> None:
+        self._effects.new_game = write_setup(setup)
+
+    def _press(self, seat: int, at_s: float) -> None:
+        match, referee = self._match, self._referee
+        if match and referee and not self._draft and referee.takes_presses(match.clock(at_s)):
+            for name in match.game.present if isinstance(match.game, BankGame) else ():
+                if match.ledger.seats.get(name) == seat:
+                    referee.press(name, match.clock(at_s), Source.BUTTON)
+            return
+        self._draft, holder = lobby.claim(self._draft, seat)
+        text = f"{holder} has seat {seat}." if holder else f"Seat {seat} is free."
+        self._effects.announcements.append(caller.announcement("claimed", text, Sound.CLICK, player=holder))
+
+    def _waiting_for_tap(self) -> Tap | None:
+        if self._draft:
+            return None if lobby.view(self._draft).problem else "start_game"
+        return host.waiting_for_tap(self._match, self._match.camera_table) if self._match else None
+
+    def _tap(self) -> None:
+        if self._waiting_for_tap() is None:
+            self._effects.spare_tap = True
+        elif self._draft:
+            self._start(lobby.setup_for(self._draft.game, self._draft.players, self._draft.rules))
+        else:
+            match, referee = self._open()
+            host.tap(match, referee, match.camera_table)
+
+    def _hold(self) -> None:
+        if self._match and self._game_on:
+            host.set_paused(self._match, not self._match.ledger.paused)

@@ -1,0 +1,109 @@
+"""Figures across games, from their stored results."""
+
+import itertools
+import math
+import operator
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from service.play.history.views import Fairness, PlayerRecord, Result
+from service.play.lobby import is_nameless
+from service.play.snapshot import Standing
+
+FEWEST_DICE = 60
+"""Ten of each face are expected then, which is enough for the chi-squared distribution to hold."""
+SUSPICIOUS_P = 0.01
+_NONCENTRALITY = 18.0
+"""What a chi-squared test with five degrees of freedom at that level detects four times in five."""
+
+
+class _Outing(NamedTuple):
+    game_id: int
+    row: Standing
+    best_round: int | None
+
+
+def player_records(results: Iterable[tuple[int, Result]]) -> tuple[PlayerRecord, ...]:
+    """From finished games, oldest first. Names that differ only in case are one person."""
+    outings: dict[tuple[str, str], list[_Outing]] = defaultdict(list)
+    for game_id, result in results:
+        if not result.finished or not result.rounds:
+            continue
+        best = {
+            sheet.name: max((row.points for row in sheet.rounds), default=None) for sheet in result.sheets
+        }
+        for row in result.standings:
+            if not is_nameless(row.name):
+                outings[result.game, row.name.casefold()].append(_Outing(game_id, row, best[row.name]))
+    records = (_record(game, theirs) for (game, _), theirs in outings.items())
+    return tuple(sorted(records, key=lambda r: (r.game, -r.won, -r.best_score, r.name)))
+
+
+def _record(game: str, outings: list[_Outing]) -> PlayerRecord:
+    rows, best = [outing.row for outing in outings], max(outings, key=lambda outing: outing.row.score)
+    streaks = (len(list(run)) for won, run in itertools.groupby(row.rank == 1 for row in rows) if won)
+    return PlayerRecord(
+        name=rows[-1].name,
+        game=game,
+        played=len(rows),
+        won=sum(row.rank == 1 for row in rows),
+        best_score=best.row.score,
+        best_game_id=best.game_id,
+        mean_score=(2 * sum(row.score for row in rows) + len(rows)) // (2 * len(rows)),
+        best_round=max((o.best_round for o in outings if o.best_round is not None), default=None),
+        buncos=sum(row.buncos for row in rows),
+        rounds_won=sum(row.wins for row in rows),
+        longest_streak=max(streaks, default=0),
+    )
+
+
+def fairness(results: Iterable[Result]) -> Fairness:
+    counts: tuple[int, ...] = (0,) * 6
+    for result in results:
+        counts = tuple(map(operator.add, counts, result.faces))
+    total = sum(counts)
+    p_value = None
+    verdict: Literal["too_few", "no_sign_of_bias", "suspicious"] = "too_few"
+    text = (
+        f"{total} dice are too few to say anything. The test needs {FEWEST_DICE}, and hundreds to be of use."
+    )
+    if total >= FEWEST_DICE:
+        p_value = _chi_squared_tail(sum((count - total / 6) ** 2 for count in counts) / (total / 6))
+        verdict = "suspicious" if p_value < SUSPICIOUS_P else "no_sign_of_bias"
+        # One face that comes up (1 + x) times as often as it should gives a noncentrality of n x^2 / 5.
+        hidden = math.sqrt(5 * _NONCENTRALITY / total)
+        text = (
+            f"Fair dice are this uneven less than once in {round(1 / SUSPICIOUS_P)} times. "
+            "Check the dice, and the log for misread faces."
+            if verdict == "suspicious"
+            else f"No sign of bias in {total:,} dice. A face that comes up less than {hidden:.0%} too often "
+            "could still go unnoticed."
+        )
+    return Fairness(
+        counts=counts,
+        total=total,
+        expected=total / 6,
+        usual_range=_usual_range(total),
+        p_value=p_value,
+        verdict=verdict,
+        text=text,
+    )
+
+
+def _chi_squared_tail(x: float) -> float:
+    """For five degrees of freedom, where it has a closed form."""
+    return min(1.0, math.erfc(math.sqrt(x / 2)) + math.sqrt(2 * x / math.pi) * math.exp(-x / 2) * (1 + x / 3))
+
+
+def _usual_range(total: int) -> tuple[int, int]:
+    """The 2.5% and 97.5% points of the binomial distribution."""
+
+    def chance(k: int) -> float:
+        ways = math.lgamma(total + 1) - math.lgamma(k + 1) - math.lgamma(total - k + 1)
+        return math.exp(ways + (total - k) * math.log(5) - total * math.log(6))
+
+    reach = 3 * math.isqrt(total) + 3
+    counts = range(max(0, total // 6 - reach), min(total, total // 6 + reach) + 1)
+    cumulative = list(zip(counts, itertools.accumulate(map(chance, counts)), strict=True))
+    return next(k for k, p in cumulative if p >= 0.025), next(k for k, p in cumulative if p >= 0.975)

@@ -1,0 +1,82 @@
+"""One game, summed up."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from scorer import Game
+from scorer.bank import BankGame
+from scorer.game import PastRound
+from scorer.moves import Final, Roll
+from scorer.party import Party
+from scorer.seating import team
+from scorer.standings import NOTHING
+from service.play import board, log
+from service.play.history.views import Result, RoundRow, Sheet
+from service.play.journal.course import Course
+from service.play.journal.entries import Json, read_setup
+from service.play.match import State
+from service.play.snapshot import LogLine
+
+
+def course_of(setup: Json, entries: Iterable[Json]) -> Course:
+    return State.load(read_setup(setup), entries).course
+
+
+def result_of(setup: Json, entries: Iterable[Json]) -> Result:
+    return summed_up(course_of(setup, entries))
+
+
+def log_of(setup: Json, entries: Iterable[Json]) -> tuple[LogLine, ...]:
+    return log.whole(course_of(setup, entries))
+
+
+def summed_up(course: Course) -> Result:
+    game, moves = course.game, list(course.moves())
+    rolls = [move for move in moves if isinstance(move, Roll)]
+    faces = Counter(face for roll in rolls for face in roll.faces or ())
+    under_way = () if game.between_rounds else (PastRound(game.round, game.seating(), game.tallies),)
+    rounds = (*game.past, *under_way)
+    on_paper = any(isinstance(move, Final) for move in moves)
+    pots = (step.after.pot for step in course.steps() if isinstance(step.after, BankGame))
+    return Result(
+        game=game.name,
+        title=game.title,
+        rules=game.rules.values(),
+        finished=game.finished,
+        on_paper=on_paper,
+        rounds=game.rounds if on_paper else len(rounds),
+        rolls=len(rolls),
+        standings=board.standings(game),
+        awards=board.awards(game),
+        sheets=tuple(_sheet(game, rounds, name) for name in game.totals),
+        biggest_pot=max(pots, default=None) if rolls else None,
+        faces=tuple(faces[face] for face in range(1, 7)),
+    )
+
+
+def _sheet(game: Game, rounds: Iterable[PastRound], name: str) -> Sheet:
+    rows = tuple(_rows(game, rounds, name))
+    best = max((row.points for row in rows), default=0) if isinstance(game, BankGame) else 0
+    return Sheet(name=name, rounds=rows, best_bank=best)
+
+
+def _rows(game: Game, rounds: Iterable[PastRound], name: str) -> Iterator[RoundRow]:
+    total = 0
+    for past in rounds:
+        table, seats = next(
+            ((n, seats) for n, seats in enumerate(past.tables, 1) if name in seats), (None, ())
+        )
+        if table is None and name not in past.tallies:
+            continue
+        tally = past.tallies.get(name, NOTHING)
+        total += tally.score
+        teammates = team(seats, seats.index(name) % 2) if isinstance(game, Party) else ()
+        yield RoundRow(
+            round=past.number,
+            points=tally.score,
+            total=total,
+            buncos=tally.buncos,
+            won=bool(tally.wins) if tally.wins or tally.losses else None,
+            table=table if teammates else None,
+            partners=tuple(other for other in teammates if other != name),
+        )

@@ -1,0 +1,63 @@
+"""CSV for spreadsheets, in which a name is never taken for a formula."""
+
+import csv
+import io
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from service.play.history.views import Result
+from service.play.snapshot import LogLine
+
+
+def games_csv(games: Iterable[tuple[int, str, Result]]) -> str:
+    """A row for each player of each game. The games come as (id, date, result)."""
+    header = (
+        "game_id",
+        "date",
+        "game",
+        "finished",
+        "rounds",
+        "rank",
+        "name",
+        "score",
+        "buncos",
+        "wins",
+        "losses",
+    )
+    rows = (
+        (
+            game_id,
+            date,
+            result.game,
+            result.finished,
+            result.rounds,
+            *(getattr(row, key) for key in header[5:]),
+        )
+        for game_id, date, result in games
+        for row in result.standings
+    )
+    return _csv(header, rows)
+
+
+def log_csv(log: Iterable[LogLine]) -> str:
+    header = ("round", "table", "kind", "player", "faces", "points", "pot", "counts", "why_not", "text")
+    return _csv(header, ([getattr(line, key) for key in header] for line in log))
+
+
+def _csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    out = io.StringIO()
+    # Quoting all text keeps a name in one cell where a spreadsheet splits at semicolons too.
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(header)
+    writer.writerows(map(_cell, row) for row in rows)
+    return out.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return " ".join(map(str, value))
+    if isinstance(value, str) and unicodedata.normalize("NFKC", value).lstrip().startswith(tuple("=+-@")):
+        return f"'{value}"
+    return value

@@ -1,0 +1,1 @@
+"""A game's journal: the entries that are stored, and what they resolve to."""

@@ -1,0 +1,145 @@
+"""From a game's lines to its effective moves: which of them count, and the game after each."""
+
+import itertools
+import operator
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+from scorer import Game, IllegalMoveError
+from scorer.moves import Close, End, Join, LastRound, Leave, Move, Roll
+from scorer.party import Party
+from service.play.journal.entries import Line
+from service.play.journal.lines import Lines
+
+_OUTLAST_THEIR_ROUND = (Join, Leave, LastRound, End)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Step:
+    line: Line
+    before: Game
+    after: Game
+    move: Move | None = None
+    """As it counts, if it does."""
+    why_not: str | None = None
+    """Why the rules leave out a move that nobody has set aside."""
+
+    @property
+    def ends_round(self) -> bool:
+        return len(self.after.past) > len(self.before.past)
+
+    def called(self, kind: str) -> bool:
+        return self.move is not None and any(call.kind == kind for call in self.after.calls)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Round:
+    lines: tuple[Line, ...]
+    start: Game
+    steps: tuple[Step, ...]
+    played_past: bool
+    close: Close | None
+    """What ends the round if its own moves no longer do, although the table has played past it."""
+    end: Game
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """The course of a game."""
+
+    start: Game
+    rounds: tuple[Round, ...] = ()
+
+    @property
+    def game(self) -> Game:
+        return self.rounds[-1].end if self.rounds else self.start
+
+    def following(self, lines: Lines) -> Self:
+        """The course that these lines take. Only what comes after the first difference is played again."""
+        played = (n for n in range(len(lines), 0, -1) if any(x.move and not x.aside for x in lines[n - 1]))
+        last_played = next(played, 0)
+        rounds, game = [], self.start
+        for number, in_round in enumerate(lines, 1):
+            old = self.rounds[number - 1] if number <= len(self.rounds) else None
+            rounds.append(_round(number, in_round, game, number < last_played, old))
+            game = rounds[-1].end
+        return replace(self, rounds=tuple(rounds))
+
+    def steps_in(self, number: int) -> tuple[Step, ...]:
+        return self.rounds[number - 1].steps if 1 <= number <= len(self.rounds) else ()
+
+    def steps(self) -> Iterator[Step]:
+        return (step for in_round in self.rounds for step in in_round.steps)
+
+    def backwards(self) -> Iterator[Step]:
+        return (step for in_round in reversed(self.rounds) for step in reversed(in_round.steps))
+
+    def step(self, line_id: int) -> Step:
+        return next(step for step in self.backwards() if step.line.id == line_id)
+
+    def last_move(self) -> Step | None:
+        return next((step for step in self.backwards() if step.move), None)
+
+    def last_roll(self) -> Step | None:
+        return next((step for step in self.backwards() if isinstance(step.move, Roll)), None)
+
+    def game_at(self, number: int, before: int | None) -> Game:
+        """The game that a move would meet before that line, or else at the end of the round."""
+        if before is not None:
+            return self.step(before).before
+        if number > len(self.rounds):
+            return self.game
+        in_round = self.rounds[number - 1]
+        return in_round.steps[-1].after if in_round.steps else in_round.start
+
+    def moves(self) -> Iterator[Move]:
+        """The effective moves, as a game record holds them."""
+        for in_round in self.rounds:
+            yield from (step.move for step in in_round.steps if step.move)
+            if in_round.close:
+                yield in_round.close
+
+
+def attempt(game: Game, number: int, move: Move) -> tuple[Move, Game]:
+    """Play a move that was made for round `number`. Gives it as it counts, and the game after it."""
+    if game.finished:
+        raise IllegalMoveError("the game was over")
+    if game.round != number and not isinstance(move, _OUTLAST_THEIR_ROUND):
+        raise IllegalMoveError("the round was over")
+    if not isinstance(move, Roll):
+        return move, game.play(move)
+    if isinstance(game, Party) and not game.by_hand:
+        raise IllegalMoveError("the round has not started")
+    try:
+        return move, game.play(move)
+    except IllegalMoveError:
+        if move.by is None:
+            raise
+    # A correction can take a roll's roller out of the round. The dice were thrown all the same.
+    move = replace(move, by=game.roller(move.table or 1))
+    return move, game.play(move)
+
+
+def _round(number: int, lines: tuple[Line, ...], start: Game, played_past: bool, old: Round | None) -> Round:
+    steps: list[Step] = []
+    if old is not None and old.start is start:
+        if old.lines is lines and old.played_past == played_past:
+            return old
+        steps = list(old.steps[: len(list(itertools.takewhile(bool, map(operator.is_, lines, old.lines))))])
+    game = steps[-1].after if steps else start
+    for line in lines[len(steps) :]:
+        steps.append(_step(line, game))
+        game = steps[-1].after
+    close = Close(number) if played_past and game.round == number and not game.finished else None
+    return Round(lines, start, tuple(steps), played_past, close, game.play(close) if close else game)
+
+
+def _step(line: Line, game: Game) -> Step:
+    if line.move is None or line.aside:
+        return Step(line, game, game)
+    try:
+        move, after = attempt(game, line.round, line.move)
+    except IllegalMoveError as error:
+        return Step(line, game, game, why_not=str(error))
+    return Step(line, game, after, move)

@@ -1,0 +1,106 @@
+"""What a game's entries add up to, before any scoring."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from service.play.journal.entries import (
+    Add,
+    Change,
+    Edit,
+    Entry,
+    Hold,
+    Release,
+    SetPaused,
+    SetSeat,
+    SetWays,
+    Throw,
+    Waiting,
+)
+from service.play.journal.lines import Lines, edited
+from service.play.words import Way
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Action:
+    """The top of the undo stack or of the redo stack."""
+
+    number: int
+    text: str
+    edits: tuple[Edit, ...]
+    """What undoes it, or redoes it."""
+    below: "Action | None"
+
+
+@dataclass(frozen=True)
+class Ledger:
+    ways: tuple[Way, ...]
+    seats: Mapping[str, int | None]
+    lines: Lines = ()
+    queue: tuple[Waiting, ...] = ()
+    """The throws and presses that wait for a ruling, in the order in which they happened."""
+    pauses: tuple[tuple[float, float], ...] = ()
+    undo: Action | None = field(default=None, repr=False)
+    redo: Action | None = field(default=None, repr=False)
+    entries: int = 0
+    next_id: int = 1
+    at_s: float = -math.inf
+    offset_s: float = 0.0
+
+    @property
+    def paused(self) -> bool:
+        return bool(self.pauses) and self.pauses[-1][1] == math.inf
+
+    def paused_at(self, at_s: float) -> bool:
+        return any(since_s <= at_s < until_s for since_s, until_s in self.pauses)
+
+    def waiting_at(self, table: int) -> tuple[Waiting, ...]:
+        return tuple(item for item in self.queue if item.table == table)
+
+    def doubt_at(self, table: int) -> Throw | None:
+        first = next(iter(self.waiting_at(table)), None)
+        return first if isinstance(first, Throw) and first.reason else None
+
+    def after(self, entry: Entry) -> Self:
+        ledger = replace(self, entries=self.entries + 1, at_s=entry.at_s, offset_s=entry.offset_s)
+        opposites: list[Edit] = []
+        for change in entry.changes:
+            ledger, opposite = ledger._changed(change)
+            if opposite:
+                opposites.append(opposite)
+        return ledger._stacked(entry, tuple(reversed(opposites)))
+
+    def _changed(self, change: Change) -> tuple[Self, Edit | None]:
+        match change:
+            case Hold(item):
+                queue = sorted((*self.queue, item), key=lambda it: (it.at_s, isinstance(it, Throw)))
+                return replace(self, queue=tuple(queue), next_id=max(self.next_id, item.id + 1)), None
+            case Release(item_id):
+                return replace(self, queue=tuple(item for item in self.queue if item.id != item_id)), None
+            case SetPaused(True):
+                return replace(self, pauses=(*self.pauses, (self.at_s, math.inf))), None
+            case SetPaused():
+                return replace(self, pauses=(*self.pauses[:-1], (self.pauses[-1][0], self.at_s))), None
+            case SetWays(ways):
+                return replace(self, ways=ways), None
+            case SetSeat(player, seat):
+                return replace(self, seats={**self.seats, player: seat}), None
+        lines, opposite = edited(self.lines, change)
+        next_id = max(self.next_id, change.line.id + 1) if isinstance(change, Add) else self.next_id
+        return replace(self, lines=lines, next_id=next_id), opposite
+
+    def _stacked(self, entry: Entry, opposites: tuple[Edit, ...]) -> Self:
+        undo, redo = self.undo, self.redo
+        match entry.kind:
+            case "ruling":
+                return self
+            case "sequel" if undo:
+                undo, redo = replace(undo, edits=opposites + undo.edits), None
+            case "undo" if undo:
+                redo, undo = Action(self.entries, undo.text, opposites, redo), undo.below
+            case "redo" if redo:
+                undo, redo = Action(self.entries, redo.text, opposites, undo), redo.below
+            case _:
+                undo, redo = Action(self.entries, entry.text or "", opposites, undo), None
+        return replace(self, undo=undo, redo=redo)

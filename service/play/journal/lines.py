@@ -1,0 +1,59 @@
+"""A game's lines, round by round in the order of play, and the edits that change them."""
+
+from dataclasses import replace
+
+from service.play.journal.entries import Add, Edit, Line, Replace, Restore, Shift, Strike
+from service.play.words import Aside, RefusedError
+
+Lines = tuple[tuple[Line, ...], ...]
+"""Round 1 first. An edit makes new tuples only for the rounds that it touches."""
+
+
+def find(lines: Lines, line_id: int) -> Line:
+    for in_round in reversed(lines):
+        for line in reversed(in_round):
+            if line.id == line_id:
+                return line
+    raise RefusedError(f"there is no line {line_id} in this game's log", "not_found")
+
+
+def following(lines: Lines, line: Line) -> int | None:
+    """The id of the next line in the same round."""
+    ids = [other.id for other in lines[line.round - 1]]
+    return next(iter(ids[ids.index(line.id) + 1 :]), None)
+
+
+def edited(lines: Lines, edit: Edit) -> tuple[Lines, Edit | None]:
+    """The lines after an edit, and the edit that takes it back. Notes are never taken back."""
+    if isinstance(edit, Add):
+        opposite = Strike(edit.line.id, Aside.UNDONE) if edit.line.move else None
+        return _inserted(lines, edit.line, edit.before), opposite
+    old = find(lines, edit.id)
+    match edit:
+        case Shift(_, number, before):
+            without = _with_round(lines, old.round, tuple(x for x in lines[old.round - 1] if x is not old))
+            back = Shift(old.id, old.round, following(lines, old))
+            return _inserted(without, replace(old, round=number), before), back
+        case Replace(_, move, corrected):
+            assert old.move is not None
+            new = replace(old, move=move, corrected=corrected)
+            return _swapped(lines, old, new), Replace(old.id, old.move, old.corrected)
+    new = replace(old, aside=edit.why if isinstance(edit, Strike) else None)
+    return _swapped(lines, old, new), Strike(old.id, old.aside) if old.aside else Restore(old.id)
+
+
+def _inserted(lines: Lines, line: Line, before: int | None) -> Lines:
+    lines += ((),) * (line.round - len(lines))
+    others = lines[line.round - 1]
+    at = len(others)
+    if before is not None:
+        at = next((index for index, other in enumerate(others) if other.id == before), at)
+    return _with_round(lines, line.round, (*others[:at], line, *others[at:]))
+
+
+def _swapped(lines: Lines, old: Line, new: Line) -> Lines:
+    return _with_round(lines, old.round, tuple(new if x is old else x for x in lines[old.round - 1]))
+
+
+def _with_round(lines: Lines, number: int, in_round: tuple[Line, ...]) -> Lines:
+    return (*lines[: number - 1], in_round, *lines[number:])

@@ -1,0 +1,115 @@
+"""Before a game: the draft that the set-up screen and the seat buttons share, and the start."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from scorer import SetUpError, names, new_game
+from scorer.games import GAMES
+from scorer.party import Party
+from service.play.journal.entries import Setup
+from service.play.match import Match
+from service.play.requests import Player, SetUp
+from service.play.snapshot import DraftPlayer, GameKind, HouseRule, SetUpView
+from service.play.words import SEATS, Lamp, RefusedError, RuleValue, Way
+
+_NAMELESS = re.compile(r"Player [1-8]")
+
+
+def catalogue() -> tuple[GameKind, ...]:
+    return tuple(
+        GameKind(
+            game=game.name,
+            title=game.title,
+            dice=game.dice,
+            min_players=game.player_counts[0],
+            max_players=game.player_counts[-1],
+            rules=tuple(HouseRule(**option._asdict()) for option in game.rules_type.options()),
+        )
+        for game in GAMES.values()
+    )
+
+
+def is_nameless(name: str) -> bool:
+    """Whether this stands for someone who only pressed a button."""
+    return _NAMELESS.fullmatch(name) is not None
+
+
+def setup_for(
+    game_name: str, players: Sequence[Player], rules: Mapping[str, RuleValue], ways: Sequence[Way] = ()
+) -> Setup:
+    try:
+        game = new_game(game_name, [player.name for player in players], rules)
+    except SetUpError as error:
+        raise RefusedError(str(error)) from error
+    tables = len(game.seating())
+    if not isinstance(game, Party) or not ways:
+        ways = (Way.CAMERA, *[Way.PHONE] * (tables - 1))
+    if len(ways) != tables:
+        raise RefusedError(f"there are {tables} tables, but ways of scoring for {len(ways)}")
+    if ways.count(Way.CAMERA) > 1:
+        raise RefusedError("the station's camera can read only one table")
+    seats = {} if isinstance(game, Party) else _seats(list(game.totals), [player.seat for player in players])
+    return Setup(game.name, tuple(game.totals), game.rules.values(), seats, tuple(ways))
+
+
+def rematch(match: Match) -> Setup:
+    game, start = match.game, match.course.start
+    seated = {name for table in game.seating() for name in table}
+    players = [Player(name=name, seat=match.ledger.seats.get(name)) for name in game.totals if name in seated]
+    setup = setup_for(game.name, players, start.rules.values())
+    same_tables = len(setup.ways) == len(match.ledger.ways)
+    return setup_for(game.name, players, setup.rules, match.ledger.ways) if same_tables else setup
+
+
+def free_seat(match: Match, wanted: int | None) -> int | None:
+    """The button for a newcomer."""
+    if isinstance(match.game, Party):
+        return None
+    taken = {match.ledger.seats.get(name) for name in match.game.seating()[0]}
+    if wanted is not None and wanted in taken:
+        raise RefusedError(f"seat {wanted} is taken")
+    return wanted or next((seat for seat in range(1, SEATS + 1) if seat not in taken), None)
+
+
+def claim(draft: SetUp | None, seat: int) -> tuple[SetUp | None, str | None]:
+    """The draft after a seat's button is pressed, and who now has that seat.
+
+    It goes to the first player without one, or else to a nameless newcomer, who leaves by pressing again.
+    """
+    players = list(draft.players) if draft else []
+    holder = next((player for player in players if player.seat == seat), None)
+    waiting = next((player for player in players if player.seat is None), None)
+    if holder is not None and is_nameless(holder.name):
+        players.remove(holder)
+    elif holder is None and waiting is not None:
+        players[players.index(waiting)] = Player(name=waiting.name, seat=seat)
+    elif holder is None:
+        players.append(Player(name=f"Player {seat}", seat=seat))
+        if all(is_nameless(player.name) for player in players):
+            players.sort(key=lambda player: player.seat or 0)
+    draft = (draft or SetUp()).model_copy(update={"players": tuple(players)})
+    return None if draft == SetUp() else draft, next((p.name for p in players if p.seat == seat), None)
+
+
+def view(draft: SetUp) -> SetUpView:
+    try:
+        setup_for(draft.game, draft.players, draft.rules)
+        problem = None
+    except RefusedError as error:
+        problem = str(error)
+    players = tuple(DraftPlayer(name=names.tidy(player.name), seat=player.seat) for player in draft.players)
+    return SetUpView(game=draft.game, players=players, rules=draft.rules, problem=problem)
+
+
+def lamps(draft: SetUp | None) -> tuple[Lamp, ...]:
+    claimed = {player.seat for player in draft.players} if draft else set()
+    return tuple(Lamp.CLAIMED if seat in claimed else Lamp.OFF for seat in range(1, SEATS + 1))
+
+
+def _seats(players: Sequence[str], wanted: Sequence[int | None]) -> dict[str, int]:
+    for seat in filter(None, wanted):
+        if wanted.count(seat) > 1:
+            raise RefusedError(f"two players cannot both have seat {seat}")
+    free = (seat for seat in range(1, SEATS + 1) if seat not in wanted)
+    seats = {name: seat or next(free, None) for name, seat in zip(players, wanted, strict=True)}
+    return {name: seat for name, seat in seats.items() if seat}

@@ -1,0 +1,156 @@
+"""One game being played: its journal so far, and what the present input has added to it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from scorer import Game, IllegalMoveError, new_game
+from scorer.moves import Move
+from service.play import caller, wording
+from service.play.journal.course import Course, Step
+from service.play.journal.entries import (
+    Add,
+    Change,
+    Entry,
+    Json,
+    Kind,
+    Line,
+    Setup,
+    read_entry,
+    read_setup,
+)
+from service.play.journal.ledger import Ledger
+from service.play.snapshot import Announcement
+from service.play.words import RefusedError, Sound, Source, Way
+from vision.events import Thrown
+
+
+class State(NamedTuple):
+    """Immutable, so trying a change or taking one back costs nothing."""
+
+    ledger: Ledger
+    course: Course
+
+    @classmethod
+    def load(cls, setup: Setup, entries: Iterable[Json]) -> Self:
+        ledger = Ledger(setup.ways, setup.seats)
+        for entry in entries:
+            ledger = ledger.after(read_entry(entry))
+        return cls(ledger, Course(new_game(setup.game, setup.players, setup.rules)).following(ledger.lines))
+
+    def after(self, entry: Entry) -> "State":
+        ledger = self.ledger.after(entry)
+        same = ledger.lines is self.ledger.lines
+        return State(ledger, self.course if same else self.course.following(ledger.lines))
+
+
+class Picture(NamedTuple):
+    id: int
+    thrown: Thrown
+    doubted: bool
+
+
+@dataclass
+class Outbox:
+    entries: list[Entry] = field(default_factory=list)
+    announcements: list[Announcement] = field(default_factory=list)
+    pictures: list[Picture] = field(default_factory=list)
+    refusals: dict[int, RefusedError] = field(default_factory=dict)
+    """By the id of the press."""
+    start_afresh: bool = False
+
+
+class Match:
+    def __init__(self, game_id: int, setup: Json, entries: Iterable[Json], now_s: float) -> None:
+        self.id = game_id
+        self.state = State.load(read_setup(setup), entries)
+        self.offset_s = self.ledger.offset_s
+        if now_s + self.offset_s < self.ledger.at_s:
+            # The monotonic clock has started again, at some moment after the last entry.
+            self.offset_s = self.ledger.at_s - min(now_s, 0.0)
+        self.now_s = self.opened_s = now_s + self.offset_s
+        self.outbox = Outbox()
+        self.in_touch: set[int] = set()
+        self._announced = {
+            (s.line.id, call.kind) for s in self.course.steps() if s.move for call in s.after.calls
+        }
+        self._next_id = self.ledger.next_id
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.state.ledger
+
+    @property
+    def course(self) -> Course:
+        return self.state.course
+
+    @property
+    def game(self) -> Game:
+        return self.state.course.game
+
+    @property
+    def camera_table(self) -> int | None:
+        ways = self.ledger.ways
+        return ways.index(Way.CAMERA) + 1 if Way.CAMERA in ways else None
+
+    def out_of_touch(self, table: int) -> bool:
+        return self.ledger.ways[table - 1] is Way.LINKED and table not in self.in_touch
+
+    def check_table(self, table: int) -> None:
+        if not 1 <= table <= len(self.ledger.ways):
+            raise RefusedError(f"there is no table {table} in this game", "not_found")
+
+    def begin(self, now_s: float) -> None:
+        """Get ready for the next input."""
+        self.now_s = max(self.clock(now_s), self.now_s)
+        self.outbox = Outbox()
+
+    def clock(self, station_s: float) -> float:
+        """A time of the station's monotonic clock, on the game's."""
+        return station_s + self.offset_s
+
+    def new_id(self) -> int:
+        self._next_id += 1
+        return self._next_id - 1
+
+    def line(self, move: Move, source: Source = Source.TYPED, **more: Any) -> Line:
+        """A new line, for here and now unless `more` says otherwise."""
+        more = {"round": self.game.round, "at_s": self.now_s, **more}
+        return Line(self.new_id(), move=move, source=source, **more)
+
+    def note(self, text: str) -> Add:
+        return Add(Line(self.new_id(), max(self.game.round, len(self.ledger.lines)), self.now_s, note=text))
+
+    def trial(self, changes: Sequence[Change]) -> State:
+        return self.state.after(Entry("ruling", self.now_s, self.offset_s, tuple(changes)))
+
+    def write(self, kind: Kind, changes: Sequence[Change], text: str | None = None) -> None:
+        entry = Entry(kind, self.now_s, self.offset_s, tuple(changes), text)
+        self.state = self.state.after(entry)
+        self.outbox.entries.append(entry)
+
+    def check(self, move: Move) -> None:
+        try:
+            self.game.play(move)
+        except IllegalMoveError as error:
+            raise RefusedError(str(error)) from error
+
+    def make(self, line: Line, before: int | None = None, *also: Change, kind: Kind = "move") -> None:
+        """Make a move that is known to be legal, and announce it."""
+        assert line.move is not None
+        self.write(kind, [*also, Add(line, before)], wording.describe(line.move))
+        self.announce(self.course.step(line.id))
+
+    def play(self, move: Move, *also: Change) -> None:
+        """Make a move here and now, or refuse it."""
+        self.check(move)
+        self.make(self.line(move), None, *also)
+
+    def announce(self, step: Step, *, only_news: bool = False) -> None:
+        for call in step.after.calls if step.move else ():
+            if not (only_news and (step.line.id, call.kind) in self._announced):
+                self._announced.add((step.line.id, call.kind))
+                self.outbox.announcements.append(caller.announce(call, step))
+
+    def say(self, kind: str, text: str, sound: Sound | None, **facts: Any) -> None:
+        self.outbox.announcements.append(caller.announcement(kind, text, sound, **facts))

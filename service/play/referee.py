@@ -1,0 +1,240 @@
+"""The referee puts throws and presses in the order in which they happened at the table.
+
+Each goes into the journal's queue, which is sorted by that time. The first in a table's queue is ruled
+on as soon as nothing can turn up before it any more and, for a throw, its dice are known.
+"""
+
+import math
+from dataclasses import replace
+
+from scorer import IllegalMoveError
+from scorer.bank import BankGame
+from scorer.moves import Bank, Roll
+from scorer.party import Party
+from service.play import party, rulings, wording
+from service.play.journal.course import attempt
+from service.play.journal.entries import Hold, Press, Release, Throw, Timing, Waiting
+from service.play.match import Match, Picture
+from service.play.rulings import Place
+from service.play.words import Aside, RefusedError, Sound, Source, Way
+from vision.events import Abandoned, Event, Judged, Started, Thrown
+
+SILENCE_S = 0.5
+"""With no frame for this long, a press counts as it stands."""
+TYPED_WAITS_S = 3.0
+"""The longest that a typed roll waits for the camera to place the presses before it."""
+TYPED_COVERS_S = 10.0
+"""A typed roll stands for a throw that had begun by then, and came to rest at most this long before."""
+ASK_AGAIN_S = 20.0
+
+
+class Referee:
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._heard_s = -math.inf
+        self._judged_s = -math.inf
+        self._moving_since_s: float | None = None
+        self._typed: list[tuple[int, float]] = []
+        self._asked: dict[int, tuple[int, int, float]] = {}
+
+    def see(self, event: Event) -> None:
+        """Take in what this station's tracker reports."""
+        match = self._match
+        self._heard_s = match.now_s
+        match event:
+            case Judged(up_to_s):
+                self._judged_s = match.clock(up_to_s)
+            case Started(at_s):
+                self._moving_since_s = match.clock(at_s)
+            case Abandoned():
+                self._moving_since_s = None
+            case Thrown():
+                self._moving_since_s = None
+                if match.camera_table and match.clock(event.rested_s) >= match.opened_s:
+                    self._hold_throw(match.camera_table, event, None)
+        self.work()
+
+    def linked_throw(self, table: int, thrown: Thrown, round_number: int | None) -> None:
+        match = self._match
+        party.party_of(match)
+        match.check_table(table)
+        throw = self._hold_throw(table, thrown, round_number)
+        if throw and match.ledger.ways[table - 1] is not Way.LINKED:
+            rulings.set_aside(match, throw, rulings.place(match, throw), Aside.NOT_THIS_WAY)
+        self.work()
+
+    def press(self, player: str, at_s: float, source: Source, round_number: int | None = None) -> int:
+        """Take in a BANK, and give its id."""
+        match = self._match
+        press = Press(match.new_id(), player, at_s, source, round_number)
+        earlier = [item for item in match.ledger.queue if item.at_s <= at_s]
+        since_throw = earlier[max((n for n, it in enumerate(earlier) if isinstance(it, Throw)), default=0) :]
+        if match.ledger.paused_at(at_s):
+            rulings.refuse(match, press, "the game is paused")
+        elif not any(isinstance(item, Press) and item.player == player for item in since_throw):
+            match.write("ruling", [Hold(press)])
+            self.work()
+        return press.id
+
+    def type_roll(self, table: int, roll: Roll) -> None:
+        match = self._match
+        if doubt := match.ledger.doubt_at(table):
+            self.settle(table, doubt.id, roll)
+            return
+        if match.ledger.paused:
+            raise RefusedError("the game is paused")
+        throw = Throw(match.new_id(), table, match.now_s, party.at_table(match, roll, table))
+        where = self._place_typed(table)
+        self._check(where, throw.roll)
+        self._typed = [(n, at_s) for n, at_s in self._typed if at_s > match.now_s - 10 * TYPED_COVERS_S]
+        self._typed.append((table, match.now_s))
+        if match.ledger.waiting_at(table):
+            match.write("ruling", [Hold(throw)])
+        else:
+            rulings.score(match, throw, where, throw.roll)
+            party.close_if_ready(match)
+        self.work()
+
+    def settle(self, table: int, doubt_id: int, roll: Roll | None) -> None:
+        """Score a doubt at its original time, as `roll` or else as it was guessed."""
+        match, doubt = self._match, self._doubt(table, doubt_id)
+        if roll is None and len(doubt.roll.faces or ()) != match.game.dice:
+            raise RefusedError("too few dice were seen to guess: say what was rolled")
+        roll = party.at_table(match, roll or doubt.roll, table)
+        where = rulings.place(match, doubt)
+        self._check(where, roll)
+        match.outbox.start_afresh |= rulings.is_bad(doubt) and table == match.camera_table
+        rulings.score(match, doubt, where, roll)
+        self.work()
+        party.close_if_ready(match)
+
+    def dismiss(self, table: int, doubt_id: int) -> None:
+        match, doubt = self._match, self._doubt(table, doubt_id)
+        rulings.set_aside(match, doubt, rulings.place(match, doubt), Aside.DISMISSED)
+        self.work()
+        party.close_if_ready(match)
+
+    def work(self) -> None:
+        """Rule on everything that can be ruled on."""
+        match = self._match
+        ruled = False
+        # A ruling at one table can settle the fate of a doubt at another, as when it rings the bell.
+        while any(self._rule_on_first(table) for table in sorted({it.table for it in match.ledger.queue})):
+            ruled = True
+        if ruled:
+            party.close_if_ready(match)
+        for table in sorted({item.table for item in match.ledger.queue}):
+            self._ask(table)
+
+    def _rule_on_first(self, table: int) -> bool:
+        match = self._match
+        first, *behind = match.ledger.waiting_at(table)
+        if isinstance(first, Press):
+            if ready := self._nothing_can_precede(first, behind):
+                rulings.rule_on_press(match, first)
+            return ready
+        where = rulings.place(match, first)
+        if where.aside:
+            rulings.set_aside(match, first, where, where.aside)
+        elif first.reason is None:
+            rulings.score(match, first, where, first.roll)
+        elif rulings.is_bad(first) and any(map(self._is_rethrow, behind)):
+            rulings.set_aside(match, first, where, Aside.BAD_THROW)
+        else:
+            return False
+        return True
+
+    def _nothing_can_precede(self, press: Press, behind: list[Waiting]) -> bool:
+        now_s, game = self._match.now_s, self._match.game
+        throws = [item for item in behind if isinstance(item, Throw)]
+        if now_s - self._heard_s >= SILENCE_S or any(
+            t.timing or now_s - t.at_s >= TYPED_WAITS_S for t in throws
+        ):
+            return True
+        at_throw = isinstance(game, BankGame) and game.rules.bank_cutoff == "throw"
+        if at_throw and self._moving_since_s is not None and self._moving_since_s < press.at_s:
+            return False
+        return self._judged_s >= press.at_s
+
+    def _is_rethrow(self, item: Waiting) -> bool:
+        if not isinstance(item, Throw) or item.timing is None:
+            return False
+        return not self._match.ledger.paused_at(item.timing.rested_s)
+
+    def _hold_throw(self, table: int, thrown: Thrown, round_number: int | None) -> Throw | None:
+        """Queue a throw, and give it back unless a typed roll stands for it."""
+        match, reading = self._match, thrown.reading
+        timing = Timing(match.clock(thrown.started_s), match.clock(thrown.rested_s), thrown.error_s)
+        throws = [item for item in match.ledger.waiting_at(table) if isinstance(item, Throw)]
+        at_s = rulings.cutoff_s(match.game, timing) + timing.error_s
+        surest = sorted(reading.dice, key=lambda die: -die.confidence)[: match.game.dice]
+        throw = Throw(
+            match.new_id(),
+            table,
+            max([at_s, *(earlier.at_s for earlier in throws if earlier.timing)]),
+            party.at_table(match, Roll(tuple(sorted(die.face for die in surest))), table),
+            timing,
+            reading.reason or wording.miscount(len(reading.dice), match.game.dice),
+            reading.faces,
+            thrown.frame is not None,
+            round_number,
+        )
+        if throw.pictured:
+            match.outbox.pictures.append(Picture(throw.id, thrown, throw.reason is not None))
+        if not self._was_typed(table, timing):
+            match.write("ruling", [Hold(throw)])
+            return throw
+        if typed := next((item for item in throws if item.timing is None), None):
+            match.write("ruling", [Release(typed.id), Hold(replace(throw, roll=typed.roll, reason=None))])
+        else:
+            rulings.set_aside(match, throw, rulings.place(match, throw), Aside.TYPED_INSTEAD)
+        return None
+
+    def _was_typed(self, table: int, timing: Timing) -> bool:
+        for typed in self._typed:
+            if typed[0] == table and timing.started_s <= typed[1] <= timing.rested_s + TYPED_COVERS_S:
+                self._typed.remove(typed)
+                return True
+        return False
+
+    def _place_typed(self, table: int) -> Place:
+        match = self._match
+        if isinstance(match.game, Party):
+            return Place(match.game.round, *party.place_typed(match, table))
+        last = match.course.steps_in(match.game.round)[::-1]
+        # A roll typed in place of an undone 7 goes before the presses that the 7 made late.
+        late = [step for step in last if step.line.aside is Aside.TOO_LATE and step.before is match.game]
+        return Place(match.game.round, match.now_s, late[-1].line.id if late else None)
+
+    def _check(self, where: Place, roll: Roll) -> None:
+        there = self._match.course.game_at(where.round, where.before)
+        try:
+            there.play(roll)
+            attempt(there, where.round, roll)
+        except IllegalMoveError as error:
+            raise RefusedError(str(error)) from error
+
+    def _doubt(self, table: int, doubt_id: int) -> Throw:
+        doubt = self._match.ledger.doubt_at(table)
+        if doubt is None or doubt.id != doubt_id:
+            raise RefusedError("that doubt has been settled", "stale")
+        return doubt
+
+    def _ask(self, table: int) -> None:
+        """Call for an answer when a doubt opens, when play goes on without one, and now and then."""
+        match = self._match
+        doubt = match.ledger.doubt_at(table)
+        if doubt is None or doubt.reason is None:
+            return
+        waiting = len(match.ledger.waiting_at(table))
+        asked = self._asked.get(table)
+        if asked and asked[:2] == (doubt.id, waiting) and (match.ledger.paused or match.now_s < asked[2]):
+            return
+        self._asked[table] = doubt.id, waiting, match.now_s + ASK_AGAIN_S
+        match.say("doubt", wording.ADVICE[doubt.reason], Sound.LOOK, table=doubt.roll.table, faces=doubt.seen)
+
+    def takes_presses(self, at_s: float) -> bool:
+        """Whether a seat's button means BANK. It still does just after the game's last roll."""
+        game, last = self._match.game, self._match.course.last_move()
+        just_ended = last is not None and at_s <= last.line.at_s + rulings.LATE_S
+        return not game.finished or (just_ended and isinstance(last and last.move, Roll | Bank))

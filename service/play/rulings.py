@@ -1,0 +1,185 @@
+"""What becomes of a throw or a press, once everything before it is known."""
+
+import itertools
+from dataclasses import replace
+from typing import NamedTuple
+
+from scorer import Game, IllegalMoveError
+from scorer.bank import BankGame
+from scorer.moves import Bank, Roll
+from scorer.party import Party
+from service.play import party, wording
+from service.play.journal.course import Course, Step, attempt
+from service.play.journal.entries import Add, Change, Line, Press, Release, Throw, Timing
+from service.play.match import Match
+from service.play.words import Aside, RefusedError, Sound, Source
+
+BREAK_S = 2.0
+"""After a round of Bank, throws are ignored for this long."""
+LATE_S = 10.0
+"""A press this long after a fatal 7 was meant for its round, and is kept in case the 7 was misread."""
+PHOTO_FINISH_S = 1.0
+
+
+class Place(NamedTuple):
+    """Where a throw's line goes, and why it does not count, if it does not."""
+
+    round: int
+    at_s: float
+    before: int | None = None
+    aside: Aside | None = None
+
+
+def cutoff_s(game: Game, timing: Timing) -> float:
+    """The line that a BANK must beat."""
+    at_throw = isinstance(game, BankGame) and game.rules.bank_cutoff == "throw"
+    return timing.started_s if at_throw else timing.rested_s
+
+
+def margin_s(press_s: float, roll: Step) -> float | None:
+    """How late a press was for a roll, or how early if negative. None unless it was a photo finish."""
+    if roll.line.timing is None:
+        return None
+    margin = press_s - cutoff_s(roll.before, roll.line.timing)
+    return round(margin, 3) if abs(margin) <= PHOTO_FINISH_S else None
+
+
+# Throws
+
+
+def place(match: Match, throw: Throw) -> Place:
+    game, timing = match.game, throw.timing
+    if timing is None:
+        return Place(game.round, throw.at_s, aside=Aside.ROUND_CLOSED if game.finished else None)
+    if isinstance(game, Party):
+        where = _place_in_party(match, throw)
+    elif isinstance(game, BankGame):
+        where = _place_in_bank(match.course, timing)
+    else:
+        where = Place(game.round, timing.rested_s, aside=Aside.ROUND_CLOSED if game.finished else None)
+    return where._replace(aside=Aside.PAUSED) if match.ledger.paused_at(timing.rested_s) else where
+
+
+def _place_in_bank(course: Course, timing: Timing) -> Place:
+    game = course.game
+    end = next((s for s in course.backwards() if s.ends_round), None) if game.between_rounds else None
+    if end is not None and isinstance(end.move, Bank) and timing.started_s <= end.line.at_s:
+        return Place(end.line.round, timing.rested_s, aside=Aside.VOID)
+    if end is not None and timing.rested_s < end.line.at_s + BREAK_S:
+        return Place(game.round, timing.rested_s, aside=Aside.ROUND_JUST_ENDED)
+    return Place(game.round, timing.rested_s, aside=Aside.ROUND_CLOSED if game.finished else None)
+
+
+def _place_in_party(match: Match, throw: Throw) -> Place:
+    number, aside = party.round_of(match, throw)
+    at_s, before = party.place_throw(match, number, throw)
+    there = match.course.game_at(number, before)
+    # A sure roll after the bell is left for the rules to strike out, so that it counts if the bell is
+    # undone. A guess must never come to count by itself.
+    if aside is None and throw.reason and there.roller(throw.table) is None:
+        aside = Aside.AFTER_BELL
+    return Place(number, at_s, before, aside)
+
+
+def set_aside(match: Match, throw: Throw, where: Place, why: Aside) -> None:
+    line = replace(_line_for(throw, where, throw.roll), aside=why)
+    match.write("ruling", [Release(throw.id), Add(line, where.before)])
+    if why is not Aside.BAD_THROW:
+        match.outbox.start_afresh |= is_bad(throw) and throw.table == match.camera_table
+        quiet = why in (Aside.DISMISSED, Aside.TYPED_INSTEAD)
+        _say_ignored(match, throw.roll, wording.ASIDES[why], None if quiet else Sound.REFUSED)
+
+
+def score(match: Match, throw: Throw, where: Place, roll: Roll) -> None:
+    """Make the throw a move, with `roll` for its dice."""
+    there = match.course.game_at(where.round, where.before)
+    roll = replace(roll, by=roll.by or _roller(match.course, there, throw))
+    line = _line_for(throw, where, roll)
+    try:
+        attempt(there, where.round, roll)
+    except IllegalMoveError as error:
+        match.write("ruling", [Release(throw.id), Add(line, where.before)])
+        _say_ignored(match, roll, str(error), Sound.REFUSED)
+        return
+    also: list[Change] = [Release(throw.id)]
+    if isinstance(there, Party):
+        also += party.unconfirm(match, throw.table, where.before)
+    match.make(line, where.before, *also)
+
+
+def is_bad(throw: Throw) -> bool:
+    return throw.reason is not None and throw.reason.is_bad_throw
+
+
+def _roller(course: Course, there: Game, throw: Throw) -> str | None:
+    """Whose turn it was when the dice left the hand, though they may have banked since."""
+    if isinstance(there, BankGame) and throw.timing is not None:
+        steps = reversed(course.steps_in(there.round))
+        since_roll = list(itertools.takewhile(lambda step: not isinstance(step.move, Roll), steps))
+        spoiled = [s.line.timing for s in since_roll if s.line.timing and s.line.aside is Aside.BAD_THROW]
+        started_s = min(timing.started_s for timing in (throw.timing, *spoiled))
+        for step in reversed(since_roll):
+            if step.line.at_s >= started_s and step.move == Bank(step.before.roller() or ""):
+                return step.before.roller()
+    return there.roller(throw.table)
+
+
+def _line_for(throw: Throw, where: Place, roll: Roll) -> Line:
+    return Line(
+        throw.id,
+        where.round,
+        where.at_s,
+        roll,
+        source=Source.CAMERA if throw.timing and roll.faces == throw.roll.faces else Source.TYPED,
+        timing=throw.timing,
+        pictured=throw.pictured,
+        doubted=throw.reason is not None,
+    )
+
+
+def _say_ignored(match: Match, roll: Roll, why: str, sound: Sound | None) -> None:
+    match.say("ignored", f"Throw ignored: {why}.", sound, table=roll.table, faces=roll.faces)
+
+
+# Presses
+
+
+def rule_on_press(match: Match, press: Press) -> None:
+    roll = match.course.last_roll()
+    number, before = match.game.round, None
+    # Word of a press can be slower than word of the roll that it beat.
+    if roll and (timing := roll.line.timing) and press.at_s <= cutoff_s(roll.before, timing) + timing.error_s:
+        number, before = roll.line.round, roll.line.id
+    line = Line(press.id, number, press.at_s, Bank(press.player), source=press.source)
+    try:
+        attempt(match.course.game_at(number, before), press.round or number, Bank(press.player))
+    except IllegalMoveError as error:
+        if roll is not None and before is None and _just_missed(match, press, roll):
+            _refuse_as_late(match, press, replace(line, round=roll.line.round, aside=Aside.TOO_LATE), roll)
+        else:
+            match.write("ruling", [Release(press.id)])
+            refuse(match, press, str(error))
+        return
+    match.make(line, before, Release(press.id))
+
+
+def refuse(match: Match, press: Press, why: str) -> None:
+    match.outbox.refusals[press.id] = RefusedError(why)
+    match.say("refused", wording.sentence(why), Sound.REFUSED, player=press.player)
+
+
+def _just_missed(match: Match, press: Press, roll: Step) -> bool:
+    if not roll.called("bust") or press.at_s > roll.line.at_s + LATE_S:
+        return False
+    assert isinstance(roll.before, BankGame)
+    return press.player in roll.before.present and press.player not in roll.before.out
+
+
+def _refuse_as_late(match: Match, press: Press, line: Line, seven: Step) -> None:
+    steps = match.course.steps_in(line.round)
+    again = any((s.line.move, s.line.aside) == (line.move, line.aside) for s in steps[steps.index(seven) :])
+    match.write("ruling", [Release(press.id)] if again else [Release(press.id), Add(line)])
+    margin = margin_s(press.at_s, seven)
+    text = f"{press.player} is too late" + ("" if margin is None else f", by {margin:.2f} seconds")
+    match.outbox.refusals[press.id] = RefusedError(text, "too_late")
+    match.say("too_late", f"{text}.", Sound.REFUSED, player=press.player, margin_s=margin)

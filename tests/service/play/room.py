@@ -1,0 +1,172 @@
+"""A station without hardware: an `Evening`, a stepped clock, and a list in place of the database."""
+
+import json
+
+from pydantic import TypeAdapter
+
+from service.play import history
+from service.play.evening import Evening
+from service.play.requests import InRound, Previewable, Request
+from vision.events import Judged, Seen, Started, Thrown
+from vision.reading import Die, Reading
+
+ERROR_S = 0.0625
+NAMES = ["Ada", "Bo", "Cy", "Dee", "Eve", "Flo", "Gus", "Hana", "Ivo", "Jo", "Kai", "Lu", "Max"]
+_REQUEST, _PREVIEWABLE = TypeAdapter(Request), TypeAdapter(Previewable)
+_IN_ROUND = {
+    kind.model_fields["type"].default
+    for parent in (InRound, *InRound.__subclasses__())
+    for kind in parent.__subclasses__()
+    if "type" in kind.model_fields
+}
+
+
+def thrown(faces, rested_s, reason=None, started_s=None, frame=None):
+    dice = tuple(Die(face, 0.9 - index / 100, 0, 0, 20) for index, face in enumerate(faces))
+    started_s = rested_s - 1 if started_s is None else started_s
+    return Thrown(started_s, rested_s, rested_s + 0.2, ERROR_S, Reading(dice, reason), frame)
+
+
+def dice(said):
+    if isinstance(said, int):
+        return {"sum": said}
+    if isinstance(said, str):
+        return {"doubles": True} if said == "doubles" else {"outcome": said}
+    return {"faces": said}
+
+
+class Room:
+    def __init__(self, game="bank", players=3, ways=(), **rules):
+        self.now_s, self.evening = 1000.0, Evening()
+        self.setup, self.entries, self.result, self.said, self.sounds = None, [], None, [], []
+        if game:
+            listed = [{"name": name} for name in (NAMES[:players] if isinstance(players, int) else players)]
+            self.ask("start_game", game=game, players=listed, rules=rules, ways=ways)
+
+    def save(self, effects):
+        self.entries += json.loads(json.dumps(effects.entries))
+        self.result = effects.result if effects.entries else self.result
+        self.said += effects.announcements
+        self.sounds += effects.sounds
+        if effects.new_game:
+            self.setup, self.entries, self.result = json.loads(json.dumps(effects.new_game)), [], None
+            game_id = (self.evening.game_id or 0) + 1
+            self.save(self.evening.open(game_id, self.setup, [], self.now_s, announce=True))
+        return effects
+
+    def restart(self, now_s=5.0):
+        """As after a power cut: the monotonic clock starts again."""
+        game_id, self.now_s, self.evening = self.evening.game_id, now_s, Evening()
+        return self.save(self.evening.open(game_id, self.setup, self.entries, now_s))
+
+    def request(self, kind, **fields):
+        if kind not in ("set_up", "cancel_set_up", "start_game"):
+            fields.setdefault("game_id", self.evening.game_id)
+        if kind in _IN_ROUND:
+            fields.setdefault("round", self.game.round)
+        return _REQUEST.validate_python({"type": kind, **fields})
+
+    def ask(self, kind, **fields):
+        return self.save(self.evening.request(self.request(kind, **fields), self.now_s))
+
+    def correct(self, kind, token=None, **fields):
+        return self.ask("correct", correction={"kind": kind, **fields}, token=token)
+
+    def preview(self, kind, **fields):
+        request = {"type": "correct", "game_id": self.evening.game_id, "correction": {"kind": kind, **fields}}
+        return self.evening.preview(_PREVIEWABLE.validate_python(request), self.now_s)
+
+    def type(self, *rolls, table=1):
+        """Type rolls, a few seconds apart, and give the last one's line."""
+        for roll in rolls:
+            self.now_s += 3
+            self.ask("roll", dice=dice(roll), table=table)
+        return self.last_roll_id
+
+    def bank(self, *players):
+        for player in players:
+            self.now_s += 1
+            self.ask("bank", player=player)
+
+    def see(self, event):
+        return self.save(self.evening.see(event, self.now_s))
+
+    def wait(self, seconds, *, frames=True, judged=True):
+        self.now_s += seconds
+        if frames:
+            self.see(Seen(self.now_s))
+        if frames and judged:
+            self.see(Judged(self.now_s))
+        return self.save(self.evening.tick(self.now_s))
+
+    def let_go(self):
+        """The dice leave the hand. They will rest a second later."""
+        self.wait(3)
+        self.see(Started(self.now_s))
+        self.started_s, self.rested_s = self.now_s, self.now_s + 1
+
+    def read(self, faces, reason=None, frame=None):
+        self.now_s = max(self.now_s, self.rested_s + 0.25)
+        effects = self.see(thrown(faces, self.rested_s, reason, self.started_s, frame))
+        self.wait(0)
+        return effects
+
+    def throw(self, *throws, reason=None):
+        for faces in throws:
+            self.let_go()
+            self.read(faces, reason)
+        return self.last_roll_id
+
+    def press(self, seat, at_s=None):
+        """Press a seat's button while frames arrive. It is ruled on once they are judged."""
+        self.wait(max(0, (at_s or self.now_s) - self.now_s), judged=False)
+        effects = self.save(self.evening.seat_button(seat, True, at_s or self.now_s))
+        self.save(self.evening.seat_button(seat, False, self.now_s))
+        return effects
+
+    def tap(self):
+        return self.save(self.evening.station_tap(self.now_s))
+
+    def hold(self):
+        return self.save(self.evening.station_hold(self.now_s))
+
+    def link(self, table, faces, rested_s=None, reason=None, round=None):
+        event = thrown(faces, self.now_s if rested_s is None else rested_s, reason)
+        return self.save(self.evening.linked_throw(table, event, self.now_s, round))
+
+    def touch(self, table, in_touch=True):
+        return self.save(self.evening.set_in_touch(table, in_touch, self.now_s))
+
+    @property
+    def game(self):
+        return self.evening.snapshot().game
+
+    @property
+    def table(self):
+        return self.game.tables[0]
+
+    @property
+    def pot(self):
+        return self.game.bank.pot
+
+    @property
+    def scores(self):
+        return {row.name: row.score for row in self.game.standings if row.score}
+
+    @property
+    def log(self):
+        return history.log_of(self.setup, self.entries)
+
+    @property
+    def moves(self):
+        """The moves that count, as the log tells them."""
+        return [line.text for line in self.log if line.counts]
+
+    @property
+    def last_roll_id(self):
+        return max((line.id for line in self.game.log if line.kind == "roll"), default=None)
+
+    def heard(self):
+        """The kinds of the announcements since this was last asked."""
+        kinds, self.said, self.sounds = [announcement.kind for announcement in self.said], [], []
+        return kinds
