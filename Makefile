@@ -1,0 +1,55 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
+export ORT_DISABLE_TELEMETRY := 1
+
+.PHONY: run demo test test-training lint train
+
+run: .venv/.run
+	$(BIN)/dicestation serve $(ARGS)
+
+demo: .venv/.run
+	$(BIN)/dicestation demo $(ARGS)
+
+test: .venv/.dev node_modules/.installed
+	.ci/need chromium mosquitto espeak-ng
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/models/training $(ARGS)
+
+test-training: .venv/.train
+	$(BIN)/pytest tests/models/training
+
+lint: .venv/.train node_modules/.installed
+	.ci/need shellcheck
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent lint
+	shellcheck install/*.sh .ci/run .ci/need
+
+train: .venv/.train
+	$(BIN)/python -m models.training $(ARGS)
+
+# On a Raspberry Pi, picamera2 and lgpio come from apt and work only with the system's numpy.
+ON_PI := $(shell grep -qs Raspberry /proc/device-tree/model && echo yes)
+SYSTEM_NUMPY = $(if $(ON_PI),$(shell $(PYTHON) -c "import numpy; print('numpy==' + numpy.__version__)"))
+
+.venv/.run: pyproject.toml
+	$(PYTHON) -m venv $(if $(ON_PI),--system-site-packages) .venv
+	$(INSTALL) --editable . $(SYSTEM_NUMPY)
+	touch $@
+
+# picamera2 is here only for its signatures; what it depends on cannot be built off a Pi.
+.venv/.dev: .venv/.run
+	$(INSTALL) --editable '.[dev]' $(SYSTEM_NUMPY)
+	$(INSTALL) --no-deps picamera2
+	touch $@
+
+.venv/.train: .venv/.dev
+	$(INSTALL) --editable '.[train]'
+	touch $@
+
+node_modules/.installed: package.json
+	.ci/need npm
+	npm install --silent --no-package-lock --no-audit --no-fund
+	touch $@

@@ -1,0 +1,70 @@
+"""Runs the face reader: what is at this spot, and which face does it show?"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+from numpy.typing import NDArray
+
+from models.finder import Spot
+from models.network import WEIGHTS, open_network
+from models.shapes import CROP_FACES, CROP_PX
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """What the face reader makes of one crop."""
+
+    kinds: Floats
+    """The chance of each `Kind`."""
+    faces: Floats
+    """The chance of faces 1 to 6, if it is a die."""
+    place: Floats
+    """The top face's way right and down from the crop's middle, in expected edges, and its log size."""
+    lean: Floats
+    """The x and y of the top face's normal."""
+    pip_map: Floats
+    """High where the top face has a pip: (PIP_MAP_PX, PIP_MAP_PX), over the whole crop."""
+
+    def corrected(self, spot: Spot) -> Spot:
+        """Where the face really is, given the spot that the crop was cut at."""
+        right, down, growth = self.place.tolist()
+        x, y, size, promise = spot
+        return Spot(x + right * size, y + down * size, size * math.exp(growth), promise)
+
+
+class FaceReader:
+    def __init__(self, folder: Path = WEIGHTS, threads: int = 1) -> None:
+        self._network = open_network(folder / "faces.onnx", threads)
+
+    def read(self, crops: Sequence[MatLike]) -> list[Opinion]:
+        if not crops:
+            return []
+        kinds, faces, places, leans, pips = self._network.run(None, {"pictures": np.stack(crops)})
+        parts = _chances(kinds), _chances(faces), places, leans, 0.5 + 0.5 * np.tanh(pips / 2)
+        return [Opinion(*each) for each in zip(*parts, strict=True)]
+
+
+def cut(picture_bgr: MatLike, spot: Spot, faces_wide: float = CROP_FACES, side_px: int = CROP_PX) -> MatLike:
+    """A square round the spot. Whatever lies beyond the picture is one flat colour."""
+    height, width = picture_bgr.shape[:2]
+    side = max(2, round(spot.size_px * faces_wide))
+    left = min(max(round(spot.x_px - side / 2), 1 - side), width - 1)
+    top = min(max(round(spot.y_px - side / 2), 1 - side), height - 1)
+    patch = picture_bgr[max(top, 0) : top + side, max(left, 0) : left + side]
+    if patch.shape[:2] != (side, side):
+        beyond = max(-top, 0), max(top + side - height, 0), max(-left, 0), max(left + side - width, 0)
+        patch = cv2.copyMakeBorder(patch, *beyond, cv2.BORDER_CONSTANT, value=cv2.mean(patch))
+    how = cv2.INTER_AREA if side > side_px else cv2.INTER_LINEAR
+    return cv2.resize(patch, (side_px, side_px), interpolation=how)
+
+
+def _chances(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(1, keepdims=True))
+    return np.asarray(odds / odds.sum(1, keepdims=True), np.float32)

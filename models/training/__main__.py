@@ -1,0 +1,70 @@
+"""`python -m models.training`: train both networks, or go on with a run that was stopped."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import cv2
+import torch
+import typer
+
+from models.training.courses import COURSES, Sources
+from models.training.photos import load_photos
+from models.training.student import Student
+
+
+def train(
+    folder: Annotated[Path, typer.Argument(help="Holds checkpoints, examples and the ONNX files.")] = Path(
+        "runs/0"
+    ),
+    photos: Annotated[
+        list[Path] | None,
+        typer.Option(exists=True, file_okay=False, help="A folder of labelled photos; repeatable."),
+    ] = None,
+    seed: int = 0,
+    only: Annotated[
+        str | None, typer.Option(help="finder or faces, to give each a process of its own.")
+    ] = None,
+    effort: Annotated[float, typer.Option(min=0, help="Scales each round's examples and steps.")] = 1.0,
+    rounds: Annotated[int | None, typer.Option(min=1, help="Instead of the usual number.")] = None,
+    threads: Annotated[int, typer.Option(min=1)] = 1,
+) -> None:
+    """Train the finder and the face reader. Run it again to go on from the last finished round."""
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)
+    cv2.setNumThreads(1)
+    courses = [
+        replace(
+            c,
+            rounds=rounds or c.rounds,
+            fresh=max(20, int(c.fresh * effort)),
+            steps=max(2, int(c.steps * effort)),
+        )
+        for c in COURSES
+        if only in (None, c.name)
+    ]
+    if not courses:
+        raise typer.BadParameter("must be finder or faces", param_hint="--only")
+    try:
+        sources = Sources(load_photos(photos or []), folder)
+    except (ValueError, KeyError) as error:
+        raise typer.BadParameter(f"unusable labels: {error}", param_hint="--photos") from error
+    folder.mkdir(parents=True, exist_ok=True)
+    students = [Student(course, sources, seed) for course in courses]
+    # They take turns, since each collects examples with the other's help.
+    while waiting := [each for each in students if each.rounds_done < each.course.rounds]:
+        student, began = (
+            min(waiting, key=lambda each: each.rounds_done / each.course.rounds),
+            time.monotonic(),
+        )
+        loss, course = student.study(), student.course
+        took_s = time.monotonic() - began
+        print(
+            f"{course.name} round {student.rounds_done}/{course.rounds}: loss {loss:.3f}, {took_s:.0f} s",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    typer.run(train)

@@ -1,0 +1,74 @@
+"""What each network studies in a round, and for how long."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from models.faces import FaceReader
+from models.finder import Finder
+from models.render.paint import Pixels
+from models.training import mining
+from models.training.crops import rendered_crops
+from models.training.face_lesson import face_losses
+from models.training.finder_lesson import finder_losses
+from models.training.networks import FaceNet, FinderNet
+from models.training.photos import Photo, backdrops
+from models.training.stock import Stock
+from models.training.tiles import rendered_tiles
+
+Examples = NDArray[np.void]
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Where examples come from: the real photos, and the folder with the networks so far."""
+
+    photos: Sequence[Photo]
+    folder: Path
+
+    @cached_property
+    def backdrops(self) -> list[Pixels]:
+        return backdrops(self.photos)
+
+    def placed_dice(self) -> list[mining.Placed]:
+        ready = (self.folder / "faces.onnx").exists()
+        return mining.place_dice(FaceReader(self.folder), self.photos) if ready else []
+
+
+@dataclass(frozen=True)
+class Course:
+    name: str
+    network: Callable[[], nn.Module]
+    examples: Callable[[Generator, Sources, int], Examples]
+    losses: Callable[[Generator, nn.Module, Examples], tuple[Tensor, Tensor]]
+    rounds: int
+    fresh: int
+    """Examples rendered in each round."""
+    steps: int
+    batch: int
+
+
+def _tiles(rng: Generator, sources: Sources, count: int) -> Examples:
+    rendered = rendered_tiles(rng, Stock(rng, sources.backdrops, thrift=4), count)
+    return np.concatenate([rendered, mining.real_tiles(rng, sources.placed_dice())])
+
+
+def _crops(rng: Generator, sources: Sources, count: int) -> Examples:
+    stock = Stock(rng, sources.backdrops)
+    parts = [rendered_crops(rng, stock, count), mining.real_crops(rng, sources.placed_dice())]
+    if (sources.folder / "finder.onnx").exists():
+        thrifty = Stock(rng, sources.backdrops, thrift=2)
+        parts.append(mining.false_alarms(rng, Finder(sources.folder), thrifty, count // 20))
+    return np.concatenate(parts)
+
+
+COURSES = (
+    Course("finder", FinderNet, _tiles, finder_losses, rounds=14, fresh=10_000, steps=1600, batch=48),
+    Course("faces", FaceNet, _crops, face_losses, rounds=20, fresh=24_000, steps=1400, batch=128),
+)

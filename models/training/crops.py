@@ -1,0 +1,158 @@
+"""Rendered examples for the face reader: one thing in the middle of a small picture, and the truth about it."""
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from models.render.clutter import random_clutter
+from models.render.lens import light_unevenly, photograph
+from models.render.paint import Floats, Pixels, floats, log_uniform, pick
+from models.render.sprite import Lamp, cast_shadow, overlap, paste, random_lamp, scaled
+from models.shapes import Kind
+from models.training.stock import DIE_PX, LARGE_DIE_PX, Drawn, Stock, touching
+
+SIDE_PX = 72
+CROP = np.dtype(
+    [
+        ("picture", np.uint8, (SIDE_PX, SIDE_PX, 3)),
+        ("kind", np.int64),
+        ("face", np.int64),  # 0 if there is none to read
+        ("centre", np.float32, 2),  # edges from the middle; here and below, NaN is unknown
+        ("lean", np.float32, 2),
+        ("pips", np.float32, (6, 2)),  # edges from the middle
+    ]
+)
+Crops = NDArray[np.void]
+_MIDDLE = SIDE_PX / 2
+_SUBJECTS = {"die": 55, "covered": 9, "foreign": 4, "clutter": 15, "surface": 6, "beside": 7, "wrong size": 4}
+_PIP_SITES = floats([(u, v) for u in (-0.26, 0, 0.26) for v in (-0.26, 0, 0.26)])
+
+
+def blank_crops(count: int) -> Crops:
+    crops = np.zeros(count, CROP)
+    crops["centre"] = crops["lean"] = crops["pips"] = np.nan
+    return crops
+
+
+def labelled(pictures: list[Pixels], kind: Kind, faces: list[int] | int = 0) -> Crops:
+    """Crops cut from photos, of which only kind and face are known."""
+    crops = blank_crops(len(pictures))
+    if pictures:
+        crops["picture"], crops["kind"], crops["face"] = pictures, kind, faces
+    return crops
+
+
+def rendered_crops(rng: Generator, stock: Stock, count: int) -> Crops:
+    crops = blank_crops(count)
+    for crop in crops:
+        canvas = stock.backdrop(SIDE_PX, DIE_PX)
+        subject = pick(rng, dict(_SUBJECTS))
+        if subject in ("die", "covered"):
+            die = _lay_dice(rng, stock, canvas, floats([0, 0]))
+            _describe(crop, die)
+            if subject == "covered":
+                _cover(rng, stock, canvas, crop, die)
+        else:
+            _lay_no_die(rng, stock, canvas, subject)
+            crop["kind"] = Kind.FOREIGN if subject == "foreign" else Kind.NOTHING
+        crop["picture"] = photograph(rng, light_unevenly(rng, canvas, DIE_PX), DIE_PX)
+    return crops
+
+
+def _describe(crop: np.void, die: Drawn) -> None:
+    # Sprites land on whole pixels, so the face is a little off the middle.
+    middle = die.lean / 2 * DIE_PX
+    crop["kind"], crop["face"], crop["lean"] = Kind.DIE, die.face, die.lean
+    crop["centre"] = (middle - np.rint(middle)) / DIE_PX
+    crop["pips"][: die.face] = die.pips + crop["centre"]
+
+
+def _put(canvas: Floats, sprite: Floats, at: Floats, lamp: Lamp, height_px: float) -> None:
+    x, y = _MIDDLE + at * DIE_PX
+    cast_shadow(canvas, sprite, x, y, height_px, lamp)
+    paste(canvas, sprite, x, y)
+
+
+def _lay_dice(rng: Generator, stock: Stock, canvas: Floats, face_at: Floats) -> Drawn:
+    """A die with its top face at `face_at`, often among others, none of which is in the middle."""
+    handful = stock.handfuls.take()
+    die, *others = (handful.dice[i] for i in rng.permutation(3))
+    if rng.random() < 0.12:
+        _put(canvas, stock.clutter.take(), _around(rng, 0.7, 1.5), handful.lamp, DIE_PX / 4)
+    laid = [(face_at, die)]
+    for other in others[: rng.choice(3, p=(0.6, 0.25, 0.15))]:
+        if rng.random() < 0.25:
+            strangers = [d for d in stock.handfuls.take().dice if np.hypot(*(d.lean - die.lean)) < 0.45]
+            other = strangers[0] if strangers else other
+        at = face_at + touching(rng, die, other)
+        if np.hypot(*at) > 0.55 and all(np.hypot(*(at - taken)) > 0.95 for taken, _ in laid[1:]):
+            laid.append((at, other))
+    laid.sort(key=lambda entry: -float(entry[0] @ die.lean))
+    for at, each in laid:
+        cast_shadow(canvas, each.sprite, *(_MIDDLE + (at - each.lean / 2) * DIE_PX), DIE_PX, handful.lamp)
+    for at, each in laid:
+        paste(canvas, each.sprite, *(_MIDDLE + (at - each.lean / 2) * DIE_PX))
+    return die
+
+
+def _around(rng: Generator, near: float, far: float) -> Floats:
+    angle = rng.uniform(0, 2 * np.pi)
+    return floats([np.cos(angle), np.sin(angle)]) * np.float32(rng.uniform(near, far))
+
+
+def _cover(rng: Generator, stock: Stock, canvas: Floats, crop: np.void, die: Drawn) -> None:
+    """Put something over the die: clear of every place where a pip could be, or well over one."""
+    sites = np.rint(_MIDDLE + _PIP_SITES @ die.axes * DIE_PX).astype(int)
+    for _ in range(6):
+        sprite, at, casts_shadow = _something_to_cover_with(rng, stock)
+        cover = np.zeros((SIDE_PX, SIDE_PX), np.float32)
+        under, over = overlap(cover, sprite[..., 3], *(_MIDDLE + at * DIE_PX))
+        under += over
+        worst = max(cover[y - 3 : y + 4, x - 3 : x + 4].mean() for x, y in sites)
+        if worst < 0.08 or (worst > 0.65 and cover[sites[:, 1], sites[:, 0]].mean() < 0.7):
+            if casts_shadow:
+                cast_shadow(canvas, sprite, *(_MIDDLE + at * DIE_PX), DIE_PX / 2, random_lamp(rng))
+            paste(canvas, sprite, *(_MIDDLE + at * DIE_PX))
+            if worst > 0.65:
+                crop["kind"], crop["face"], crop["pips"] = Kind.HIDDEN, 0, np.nan
+            return
+
+
+def _something_to_cover_with(rng: Generator, stock: Stock) -> tuple[Floats, Floats, bool]:
+    what = pick(rng, {"die": 3, "finger": 2, "clutter": 1, "wall": 2, "picture's edge": 3})
+    if what == "die":
+        return scaled(stock.handfuls.take().dice[0].sprite, 1.07), _around(rng, 0.6, 1), True
+    if what == "finger":
+        return random_clutter(rng, DIE_PX, random_lamp(rng), "finger"), _around(rng, 0.5, 1.3), True
+    if what == "clutter":
+        return stock.clutter.take(), _around(rng, 0.6, 1.3), True
+    way, steps = _around(rng, 1, 1), np.arange(SIDE_PX) + 0.5 - _MIDDLE
+    paint = stock.backdrop(SIDE_PX, DIE_PX)
+    if what == "picture's edge":
+        way, paint[:] = floats([(1, 0), (0, 1), (-1, 0), (0, -1)][rng.integers(4)]), rng.uniform(0.1, 0.8)
+    beyond = np.clip(steps * way[0] + steps[:, None] * way[1] - rng.uniform(0, 0.85) * DIE_PX, 0, 1)
+    return floats(np.dstack([paint * beyond[..., None], beyond])), floats([0, 0]), what == "wall"
+
+
+def _lay_no_die(rng: Generator, stock: Stock, canvas: Floats, subject: str) -> None:
+    lamp = random_lamp(rng)
+    if subject == "foreign":
+        _put(canvas, stock.foreign.take(), _around(rng, 0, 0.15), lamp, DIE_PX)
+    elif subject == "clutter":
+        sprite = scaled(stock.clutter.take(), log_uniform(rng, 0.75, 1.35))
+        _put(canvas, sprite, _around(rng, 0, 0.3), lamp, DIE_PX * log_uniform(rng, 0.03, 0.5))
+    elif subject == "beside":
+        before, at = canvas.copy(), _around(rng, 0.58, 1.1)
+        die = _lay_dice(rng, stock, canvas, at)
+        if np.hypot(*die.lean) > 0.62 and at @ die.lean > 0:
+            # The side in the middle faces the camera nearly as well as the top does: neither answer is wrong.
+            canvas[:] = before
+    elif subject == "wrong size" and rng.random() < 0.25:
+        factor = rng.uniform(0.25, 0.45)
+        for die in stock.handfuls.take().dice[: rng.integers(1, 4)]:
+            _put(canvas, scaled(die.sprite, factor), _around(rng, 0, 0.6), lamp, DIE_PX * factor)
+    elif subject == "wrong size":
+        die, factor = stock.large.take().dice[0], log_uniform(rng, 0.75, 1.7)
+        spot = die.pips[rng.integers(die.face)] if rng.random() < 0.6 else _around(rng, 0, 0.7)
+        at = -(die.lean / 2 + spot) * LARGE_DIE_PX * factor
+        paste(canvas, scaled(die.sprite, factor), *(_MIDDLE + at))

@@ -1,0 +1,114 @@
+"""Examples that the networks so far help to collect: the dice in real photos, and the finder's false alarms."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from models.faces import FaceReader, cut
+from models.finder import Finder, Spot
+from models.render.lens import light_unevenly, photograph
+from models.render.paint import Floats, Pixels, floats, log_uniform
+from models.render.sprite import cast_shadow, paste, random_lamp
+from models.shapes import Kind
+from models.training import crops, tiles
+from models.training.photos import Photo
+from models.training.stock import DIE_PX, Stock
+
+Placed = tuple[Photo, list[Spot | None]]
+_CROP_FACES = crops.SIDE_PX / DIE_PX
+
+
+def place_dice(reader: FaceReader, photos: Sequence[Photo]) -> list[Placed]:
+    """The top face within each box, or None where the reader cannot tell which side is the top."""
+    return [
+        (
+            photo,
+            [_top_face(reader, photo.picture, *die) for die in zip(photo.boxes, photo.faces, strict=True)],
+        )
+        for photo in photos
+    ]
+
+
+def _top_face(reader: FaceReader, picture: Pixels, box: Floats, face: int) -> Spot | None:
+    left, top, right, bottom = box.tolist()
+    x, y, span = (left + right) / 2, (top + bottom) / 2, (right - left + bottom - top) / 2
+    spots = [Spot(x, y, span * 0.72), Spot(x, y - 0.17 * span, span * 0.62)]
+    for _ in range(3):
+        opinions = reader.read([cut(picture, spot) for spot in spots])
+        spots = [opinion.corrected(spot) for opinion, spot in zip(opinions, spots, strict=True)]
+    spot, opinion = max(zip(spots, opinions, strict=True), key=lambda pair: float(pair[1].faces[face - 1]))
+    fits = np.hypot(spot.x_px - x, spot.y_px - y) < 0.3 * span and 0.42 < spot.size_px / span < 1.05
+    # A label that the reader flatly denies is a symbol, a side face or a slip more often than a hard case.
+    believable = opinion.faces[face - 1] > 0.03 and np.hypot(*opinion.lean) < 0.72
+    return spot if fits and believable and spot.size_px > 13 else None
+
+
+def real_crops(rng: Generator, placed: Sequence[Placed]) -> crops.Crops:
+    pictures, faces = [], []
+    for photo, spots in placed:
+        for spot, face in zip(spots, photo.faces, strict=True):
+            if spot and rng.random() < photo.share:
+                pictures.append(
+                    _varied(rng, _cut_turned(rng, photo.picture, spot, _CROP_FACES, crops.SIDE_PX))
+                )
+                faces.append(face)
+    return crops.labelled(pictures, Kind.DIE, faces)
+
+
+def real_tiles(rng: Generator, placed: Sequence[Placed]) -> tiles.Tiles:
+    found = []
+    for photo, maybe in placed:
+        spots = [spot for spot in maybe if spot]
+        if not (photo.whole_tray and spots and len(spots) == len(maybe)):
+            continue
+        chosen = spots[rng.integers(len(spots))]
+        zoom = log_uniform(rng, 9, 22) / chosen.size_px
+        side = round(tiles.SIDE_PX / zoom)
+        corner = np.rint(np.array(chosen[:2]) - rng.uniform(0.15, 0.85, 2) * side)
+        dice = [(*((np.array(spot[:2]) - corner) * zoom), spot.size_px * zoom) for spot in spots]
+        dice = [die for die in dice if all(-4 < part < tiles.SIDE_PX + 4 for part in die[:2])]
+        if len(dice) <= tiles.MOST_DICE:
+            tile = np.zeros(1, tiles.TILE)
+            tile["picture"] = cut(photo.picture, Spot(*(corner + side / 2), side), 1, tiles.SIDE_PX)
+            tile["dice"][0, : len(dice)] = dice
+            found.append(tile)
+    return np.concatenate([np.zeros(0, tiles.TILE), *found])
+
+
+def false_alarms(rng: Generator, finder: Finder, stock: Stock, scenes: int) -> crops.Crops:
+    """Whatever the finder takes for a die on tables that have none."""
+    pictures = []
+    for _ in range(scenes):
+        table = _table_without_dice(rng, stock)
+        shrink = rng.choice([2, 2, 3, 5])
+        small = cv2.resize(table, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
+        for spot in sorted(finder.find(small, 0.04), key=lambda spot: -spot.promise)[:4]:
+            whole = Spot(*(part * shrink for part in spot[:3]))
+            pictures.append(np.asarray(cut(table, whole, _CROP_FACES, crops.SIDE_PX), np.uint8))
+    return crops.labelled(pictures, Kind.NOTHING)
+
+
+def _table_without_dice(rng: Generator, stock: Stock) -> Pixels:
+    side, lamp = 240, random_lamp(rng)
+    canvas = stock.backdrop(side, DIE_PX * 1.3)
+    for x, y in rng.uniform(0, side, (rng.integers(14) * rng.integers(2), 2)):
+        sprite = stock.clutter.take()
+        cast_shadow(canvas, sprite, x, y, DIE_PX * log_uniform(rng, 0.05, 0.6), lamp)
+        paste(canvas, sprite, x, y)
+    return photograph(rng, light_unevenly(rng, canvas, DIE_PX), DIE_PX, 0.6)
+
+
+def _cut_turned(rng: Generator, picture: Pixels, spot: Spot, faces_wide: float, side_px: int) -> Pixels:
+    roomy = side_px * 3 // 2
+    patch = cut(picture, spot, faces_wide * 1.5, roomy)
+    turn = np.array(cv2.getRotationMatrix2D(((roomy - 1) / 2,) * 2, rng.uniform(0, 360), 1))
+    turn[:, 2] -= (roomy - side_px) / 2
+    return np.asarray(cv2.warpAffine(patch, turn, (side_px, side_px)), np.uint8)
+
+
+def _varied(rng: Generator, picture: Pixels) -> Pixels:
+    if rng.random() < 0.5:
+        return picture
+    return photograph(rng, light_unevenly(rng, floats(picture) / 255, DIE_PX), DIE_PX, 0.4)

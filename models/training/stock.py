@@ -1,0 +1,124 @@
+"""A changing supply of rendered dice, clutter and backdrops. Each is used a few times, since drawing is slow."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from models.render.clutter import foreign_die, random_clutter
+from models.render.die import draw_die
+from models.render.looks import NO_PIP, Look, random_look
+from models.render.paint import Floats, Pixels, floats, log_uniform
+from models.render.pose import NORMALS, flat, leaning, top_face
+from models.render.sprite import Lamp, random_lamp
+from models.render.surfaces import random_surface
+
+DIE_PX = 30
+LARGE_DIE_PX = 84
+_SHEET_PX = 192
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A die's sprite, with its truth. Places are in edges, as (x, y)."""
+
+    sprite: Floats
+    face: int
+    lean: Floats
+    """The top face's normal, x and y. The face's centre is half of this from the sprite's."""
+    axes: Floats
+    """The top face's two edges as they appear, (2, 2), one to a row."""
+    pips: Floats
+    """From the top face's centre, (face, 2)."""
+
+
+@dataclass(frozen=True)
+class Handful:
+    """Matching dice under one lamp, seen from one angle. The first two lie square to each other."""
+
+    dice: tuple[Drawn, ...]
+    lamp: Lamp
+
+
+def draw(look: Look, pose: Floats, size_px: float, lamp: Lamp) -> Drawn:
+    face = top_face(pose)
+    axis = int(np.abs(NORMALS[face - 1]).argmax())
+    axes = pose[:2, [(axis + 1) % 3, (axis + 2) % 3]].T
+    pips = look.pips[face - 1][look.pips[face - 1] != NO_PIP]
+    places = floats(np.stack([pips.real, pips.imag], 1) @ axes / 2)
+    return Drawn(draw_die(look, pose, size_px, lamp), face, (pose @ NORMALS[face - 1])[:2], axes, places)
+
+
+class Shelf(Generic[Item]):
+    """Hands out each thing that `make` makes about `uses` times."""
+
+    def __init__(self, rng: Generator, make: Callable[[], Item], uses: float) -> None:
+        self._rng, self._make, self._uses = rng, make, uses
+        self._items: list[Item] = []
+
+    def take(self) -> Item:
+        if len(self._items) < 8 or self._rng.random() * self._uses < 1:
+            self._items = [*self._items[-40:], self._make()]
+        return self._items[self._rng.integers(len(self._items))]
+
+
+class Stock:
+    def __init__(self, rng: Generator, real_backdrops: Sequence[Pixels], thrift: float = 1) -> None:
+        """The higher the `thrift`, the more often each drawing is used."""
+        self._rng, self._real = rng, real_backdrops
+        self.handfuls = Shelf(rng, lambda: self._handful(DIE_PX, 3), 7 * thrift)
+        self.large = Shelf(rng, lambda: self._handful(LARGE_DIE_PX, 1), 12 * thrift)
+        self.clutter = Shelf(rng, lambda: random_clutter(rng, DIE_PX, random_lamp(rng)), 3 * thrift)
+        self.foreign = Shelf(rng, lambda: foreign_die(rng, DIE_PX, random_lamp(rng)), 3 * thrift)
+        self._sheets = Shelf(rng, lambda: random_surface(rng, _SHEET_PX, _SHEET_PX, DIE_PX), 14)
+
+    def backdrop(self, side_px: int, die_px: float) -> Floats:
+        rng = self._rng
+        if self._real and rng.random() < 0.35:
+            photo = self._real[rng.integers(len(self._real))]
+            patch = floats(self._patch(photo, side_px * log_uniform(rng, 0.7, 6), side_px)) / 255
+            patch = patch[..., rng.permutation(3)] if rng.random() < 0.4 else patch
+            return np.ascontiguousarray(np.rot90(patch, rng.integers(4)))
+        canvas = floats(self._patch(self._sheets.take(), side_px * DIE_PX / die_px, side_px))
+        if rng.random() < 0.25:
+            self._add_wall(canvas, die_px)
+        return canvas
+
+    def _patch(self, picture: Floats | Pixels, cut_px: float, side_px: int) -> Floats | Pixels:
+        cut = int(min(cut_px, *picture.shape[:2]))
+        top, left = (self._rng.integers(length - cut + 1) for length in picture.shape[:2])
+        how = cv2.INTER_AREA if cut > 1.5 * side_px else cv2.INTER_LINEAR
+        patch = cv2.resize(picture[top : top + cut, left : left + cut], (side_px, side_px), interpolation=how)
+        return np.asarray(patch, picture.dtype)
+
+    def _add_wall(self, canvas: Floats, die_px: float) -> None:
+        """A band of another surface across the canvas, like a tray's rim."""
+        rng, side = self._rng, len(canvas)
+        angle, steps = rng.uniform(0, 7), np.arange(side) - side / 2
+        beyond = steps * np.cos(angle) + steps[:, None] * np.sin(angle) - rng.uniform(-0.2, 0.5) * side
+        band = (beyond > 0) & (beyond < die_px * log_uniform(rng, 0.2, 5))
+        np.copyto(canvas, self._patch(self._sheets.take(), side, side), where=band[..., None])
+
+    def _handful(self, size_px: float, count: int) -> Handful:
+        rng = self._rng
+        look, lamp = random_look(rng), random_lamp(rng)
+        aside = rng.uniform(0, 0.95) if rng.random() < 0.25 else min(rng.rayleigh(0.2), 0.7)
+        around, spin = rng.uniform(0, 2 * np.pi, 2)
+        spins = [spin, spin + np.pi / 2 * rng.integers(4) + rng.normal(0, 0.05), rng.uniform(0, 7)]
+        poses = [
+            leaning(flat(int(rng.integers(1, 7)), spin), aside * np.cos(around), aside * np.sin(around))
+            for spin in spins[:count]
+        ]
+        return Handful(tuple(draw(look, pose, size_px, lamp) for pose in poses), lamp)
+
+
+def touching(rng: Generator, die: Drawn, other: Drawn) -> Floats:
+    """Where `other` lies, in edges from `die`, when the two touch or nearly do."""
+    angle = rng.uniform(0, 7) if rng.random() < 0.5 else np.pi / 2 * rng.integers(4) + rng.normal(0, 0.1)
+    way = floats([np.cos(angle), np.sin(angle)]) @ die.axes
+    reach = sum(0.5 / np.abs(np.linalg.solve(d.axes.T, way)).max() for d in (die, other))
+    return floats(way * (reach + rng.exponential(0.08)))

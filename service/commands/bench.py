@@ -1,0 +1,36 @@
+"""`dicestation bench`: how quickly this machine reads dice."""
+
+import json
+import platform
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.table import Table
+
+from models.network import NetworkError
+from service.speed import DICE, SIZE, measure_speed
+
+
+def bench(as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False) -> None:
+    """Measure how long a reading takes on this machine. Stop the station first, for a fair figure."""
+    try:
+        speed = measure_speed()
+    except NetworkError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(1) from error
+    if as_json:
+        print(json.dumps({"machine": platform.machine(), **asdict(speed)}))
+        return
+    table = Table("", "Here", "Aim on a desktop core", box=None)
+    table.add_row("A reading, tray and dice known", f"{speed.known_tray_ms:.1f} ms", "5 ms")
+    table.add_row("A reading, unknown photo", f"{speed.unknown_photo_ms:.1f} ms", "25 ms")
+    table.add_row("Weights", f"{speed.weights_mb:.2f} MB", "3 MB")
+    console = Console(highlight=False)
+    console.print(table)
+    console.print(
+        f"\nMedians on one thread of this {platform.machine()} machine, over rendered {SIZE[0]}x{SIZE[1]} frames "
+        f"of {DICE} dice; {speed.read_right} of {speed.readings} were read sure and right. "
+        "A Pi 4 is estimated to take 30 times as long as a desktop core, and a Pi 5 10 times."
+    )

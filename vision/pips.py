@@ -1,0 +1,36 @@
+"""The second opinion: count the pips, and see whether they lie as that face's pips must."""
+
+import itertools
+
+import cv2
+import numpy as np
+
+from models.faces import Floats
+
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+_LEAST_PEAK = 0.25
+
+
+def face_by_pips(pip_map: Floats) -> int | None:
+    """The face that the pips spell, or None if they spell none."""
+    pips = _peaks(pip_map)
+    if not 1 <= len(pips) <= 6:
+        return None
+    middle = sum(pips) / len(pips)
+    # Every face looks the same turned half round its middle, from any angle of view.
+    centred = abs(middle - (len(pip_map) - 1) / 2 * (1 + 1j)) < 2.2
+    paired = all(min(abs(pip + other - 2 * middle) for other in pips) < 1.6 for pip in pips)
+    return len(pips) if centred and paired else None
+
+
+def _peaks(pip_map: Floats) -> list[complex]:
+    """Each pip's place as x + iy, to a fraction of a cell."""
+    padded = cv2.copyMakeBorder(pip_map, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    rows, columns = np.nonzero((pip_map >= cv2.dilate(pip_map, _NEIGHBOURS)) & (pip_map > _LEAST_PEAK))
+    peaks: list[complex] = []
+    for row, column in itertools.islice(zip(rows.tolist(), columns.tolist(), strict=True), 8):
+        around = cv2.moments(padded[row : row + 3, column : column + 3])
+        peaks.append(
+            complex(column - 1 + around["m10"] / around["m00"], row - 1 + around["m01"] / around["m00"])
+        )
+    return peaks

@@ -1,0 +1,83 @@
+"""Asks the finder where dice may be, at whichever sizes they could have."""
+
+import math
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from models.finder import Finder, Spot
+from models.shapes import FINDER_SIZES_PX
+from vision.reading import Tray
+
+_LEAST_PROMISE = 0.12
+_KNOWN_FACE_PX = 13.0
+"""Dice of a known size are shown to the finder this large, which leaves room for 0.7 to 1.7 times that size."""
+_SMALL_PICTURE_PIXELS = 250_000
+_MOST_PIXELS = 1_500_000
+
+
+def search(finder: Finder, picture_bgr: MatLike, tray: Tray) -> list[Spot]:
+    """Spots in the tray, the most promising first, with no two on the same face."""
+    height, width = picture_bgr.shape[:2]
+    left, top, right, bottom = _bounds(tray, width, height)
+    region = picture_bgr[top:bottom, left:right]
+    die_px = tray.die_size * width if tray.die_size else None
+    found = []
+    for copy in [_resized(region, min(1, _KNOWN_FACE_PX / die_px))] if die_px else _pyramid(region):
+        across, down = region.shape[1] / copy.shape[1], region.shape[0] / copy.shape[0]
+        for x, y, size, promise in finder.find(copy, _LEAST_PROMISE):
+            found.append(Spot(left + x * across, top + y * down, size * across, promise))
+    distinct: list[Spot] = []
+    for spot in sorted(found, key=lambda spot: -spot.promise)[:400]:
+        if not any(_alike(spot, other) for other in distinct) and _inside(tray, spot, width, height):
+            distinct.append(spot)
+    return distinct
+
+
+def _pyramid(picture: MatLike) -> Iterator[MatLike]:
+    """Copies, each half as wide as the last, from one that shows faces of 20 px to one that a die fills."""
+    pixels = picture.shape[0] * picture.shape[1]
+    copy = picture
+    if pixels > _SMALL_PICTURE_PIXELS:
+        copy = _resized(picture, min(0.5, math.sqrt(_MOST_PIXELS / pixels)))
+    yield copy
+    while min(copy.shape[:2]) > 1.3 * FINDER_SIZES_PX[1]:
+        copy = _resized(copy, 0.5)
+        yield copy
+
+
+def _resized(picture: MatLike, scale: float) -> MatLike:
+    # Exact halving is many times quicker than averaging over any other area.
+    height, width = picture.shape[:2]
+    size = max(1, int(width * scale)), max(1, int(height * scale))
+    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
+        picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2))
+    return picture if picture.shape[1::-1] == size else cv2.resize(picture, size)
+
+
+def _alike(one: Spot, other: Spot) -> bool:
+    close = math.dist(one[:2], other[:2]) < 0.35 * min(one.size_px, other.size_px)
+    return close and 0.7 < one.size_px / other.size_px < 1 / 0.7
+
+
+def _bounds(tray: Tray, width: int, height: int) -> tuple[int, int, int, int]:
+    """The tray's box, with room for a die that lies against its wall."""
+    if not tray.outline:
+        return 0, 0, width, height
+    corners = np.array(tray.outline) * (width, height)
+    margin = (tray.die_size or 0.05) * width
+    left, top = np.clip(corners.min(0) - margin, 0, (width - 1, height - 1)).astype(int).tolist()
+    right, bottom = (
+        np.clip(corners.max(0) + margin, (left + 1, top + 1), (width, height)).astype(int).tolist()
+    )
+    return left, top, right, bottom
+
+
+def _inside(tray: Tray, spot: Spot, width: int, height: int) -> bool:
+    if len(tray.outline) < 3:
+        return True
+    corners = (np.array(tray.outline) * (width, height)).astype(np.float32)
+    # A top face is nearer the camera than the floor, so it can seem to lie a little beyond the wall.
+    return cv2.pointPolygonTest(corners, spot[:2], True) > -0.25 * spot.size_px

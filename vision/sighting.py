@@ -1,0 +1,126 @@
+"""Looks closely, and more than once, at each spot that the finder proposes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from models.faces import FaceReader, Floats, Opinion, cut
+from models.finder import Spot
+from models.shapes import Kind
+from vision.pips import face_by_pips
+
+_WORTH_A_LOOK = 0.03
+_PLAIN = 0.99
+# A view is a zoom, and whether the crop is flipped over its diagonal and turned half round.
+_View = tuple[float, bool, bool]
+_FIRST: list[_View] = [(1.0, False, False)]
+_SECOND: list[_View] = [(1.0, True, True)]
+_FURTHER: list[_View] = [(1.0, False, False), (0.9, True, False), (1.1, False, True)]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """A spot, and the face reader's opinions of different views of it."""
+
+    spot: Spot
+    opinions: tuple[Opinion, ...] = ()
+
+    @cached_property
+    def kinds(self) -> Floats:
+        return _mean([opinion.kinds for opinion in self.opinions])
+
+    @cached_property
+    def faces(self) -> Floats:
+        return _mean([opinion.faces for opinion in self.opinions])
+
+    @cached_property
+    def lean(self) -> Floats:
+        return _mean([opinion.lean for opinion in self.opinions])
+
+    @cached_property
+    def face_by_pips(self) -> int | None:
+        return face_by_pips(self.opinions[-1].pip_map)
+
+    @property
+    def face(self) -> int:
+        return int(self.faces.argmax()) + 1
+
+    @property
+    def presence(self) -> float:
+        """The chance that this is a die with pips, readable or not."""
+        return float(self.kinds[Kind.DIE] + self.kinds[Kind.HIDDEN])
+
+    @property
+    def confidence(self) -> float:
+        """The chance that this is a whole die, showing `face`."""
+        return float(self.kinds[Kind.DIE] * self.faces.max())
+
+
+def examine(reader: FaceReader, picture_bgr: MatLike, spots: Sequence[Spot]) -> list[Sighting]:
+    """The spots that may hold a die of any kind, each once, the likeliest first."""
+    glanced = _look(reader, picture_bgr, [Sighting(spot) for spot in spots], _FIRST)
+    seen = _distinct(_look(reader, picture_bgr, _aimed_better(glanced), _SECOND))
+    plain = [each for each in seen if _is_plain(each)]
+    unclear = _aimed_better([each for each in seen if not _is_plain(each)])
+    return _distinct(plain + _look(reader, picture_bgr, unclear, _FURTHER))
+
+
+def _is_plain(sighting: Sighting) -> bool:
+    return (
+        len(sighting.opinions) > 1 and sighting.confidence > _PLAIN and sighting.face_by_pips == sighting.face
+    )
+
+
+def _aimed_better(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """Move each to where the last opinion puts it. Opinions from a crop that was well off are forgotten."""
+    aimed = []
+    for each in sightings:
+        last = each.opinions[-1]
+        if each.kinds[Kind.NOTHING] < 1 - _WORTH_A_LOOK:
+            well_aimed = np.abs(last.place).max() < 0.15
+            aimed.append(Sighting(last.corrected(each.spot), each.opinions if well_aimed else ()))
+    return aimed
+
+
+def _look(
+    reader: FaceReader, picture: MatLike, sightings: Sequence[Sighting], views: list[_View]
+) -> list[Sighting]:
+    crops = [_crop(picture, each.spot, *view) for each in sightings for view in views]
+    opinions = iter(reader.read(crops))
+    return [
+        Sighting(each.spot, each.opinions + tuple(_upright(next(opinions), *view[1:]) for view in views))
+        for each in sightings
+    ]
+
+
+def _crop(picture: MatLike, spot: Spot, zoom: float, flipped: bool, turned: bool) -> MatLike:
+    crop = cut(picture, spot._replace(size_px=spot.size_px / zoom))
+    crop = cv2.transpose(crop) if flipped else crop
+    return cv2.flip(crop, -1) if turned else crop
+
+
+def _upright(opinion: Opinion, flipped: bool, turned: bool) -> Opinion:
+    order, sign = [1, 0] if flipped else [0, 1], -1 if turned else 1
+    place = np.append(opinion.place[order] * sign, opinion.place[2])
+    return replace(opinion, place=place, lean=opinion.lean[order] * sign)
+
+
+def _distinct(sightings: Sequence[Sighting]) -> list[Sighting]:
+    kept: list[Sighting] = []
+    for each in sorted(sightings, key=lambda each: -(1 - each.kinds[Kind.NOTHING] + each.confidence)):
+        if not any(_same_die(each.spot, other.spot) for other in kept):
+            kept.append(each)
+    return kept
+
+
+def _same_die(one: Spot, other: Spot) -> bool:
+    return math.dist(one[:2], other[:2]) < 0.5 * max(one.size_px, other.size_px)
+
+
+def _mean(rows: list[Floats]) -> Floats:
+    return np.asarray(sum(rows) / len(rows), np.float32)
