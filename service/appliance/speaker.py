@@ -57,9 +57,10 @@ class Speaker:
                     return
                 asked_s, words = self._waiting.popleft()
             if self._clock() - asked_s <= STALE_S:
-                self._speak(words)
+                self.speak(words)
 
-    def _speak(self, words: str) -> None:
+    def speak(self, words: str) -> None:
+        """Unlike `say`, this waits for the end, and leaves `fault` up to date."""
         try:
             voice = subprocess.Popen(
                 self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE

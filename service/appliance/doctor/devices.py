@@ -1,0 +1,101 @@
+"""Trying the camera, the pins, the speaker and the reader for real."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from hardware.board import is_pi
+from hardware.cameras.camera import Camera, CameraError
+from hardware.cameras.real import real_camera
+from hardware.cameras.video import VideoCamera
+from hardware.panel import STATION, open_panel
+from service.appliance.doctor.finding import Finding, fault, fine
+from service.appliance.speaker import Speaker
+from service.settings import Settings
+
+FRAMES = 30
+LEAST_FPS = 8
+DARKEST_GREY = 15
+SLOWEST_MS = 400
+"""A healthy Pi 4 is estimated to need 150."""
+
+
+def check_camera(settings: Settings) -> Iterator[Finding]:
+    source = "virtual" if settings.camera == "auto" and not is_pi() else settings.camera
+    try:
+        if source in ("virtual", "none"):
+            yield fine("camera", f'No real camera is in use ({source}). For a webcam, set camera = "usb:0".')
+        elif source in ("auto", "pi") or source.startswith("usb:"):
+            yield _watch(real_camera(source, settings.mains_hz))
+        else:
+            with closing(VideoCamera(Path(source).expanduser())) as video:
+                video.open()
+            yield fine("camera", f"The video {source} can be played.")
+    except CameraError as error:
+        yield fault("camera", str(error))
+
+
+def _watch(camera: Camera) -> Finding:
+    with closing(camera):
+        camera.open()
+        first = last = camera.read()
+        for _ in range(FRAMES):
+            last = camera.read()
+    fps = FRAMES / (last.at_s - first.at_s)
+    height, width = last.picture().shape[:2]
+    seen = f"{width}x{height} at {fps:.0f} frames a second"
+    if last.small.mean() < DARKEST_GREY:
+        return fault("camera", f"{seen}, but the picture is black. Uncover the lens, and light the tray.")
+    if fps < LEAST_FPS:
+        return fault("camera", f"{seen} is too slow. Add light, and plug a webcam straight into the Pi.")
+    return fine("camera", f"{seen}.")
+
+
+def check_pins(settings: Settings) -> Iterator[Finding]:
+    wiring = settings.pins.wiring()
+    with closing(open_panel(settings.buttons, lambda _: None, pins=wiring, chip=settings.gpiochip)) as panel:
+        down = sorted(panel.down())
+    if panel.fault:
+        yield fault("pins", panel.fault)
+    elif panel.kind != "gpio":
+        yield fine("pins", f"No real buttons are in use ({panel.kind}).")
+    elif not down:
+        yield fine("pins", f"All {len(wiring.parts())} are free, and no button is stuck.")
+    for seat in down:
+        name = "The station button" if seat == STATION else f"Seat {seat}'s button"
+        yield fault(
+            "pins",
+            f"{name} (GPIO {wiring.buttons()[seat]}) reads as pressed. "
+            "Free it, or move its wire from the switch's NC terminal to NO.",
+        )
+
+
+def check_speaker(settings: Settings) -> Iterator[Finding]:
+    if settings.speaker.enabled:
+        with closing(Speaker(settings.speaker)) as speaker:
+            speaker.speak("Testing the speaker.")
+        yield (
+            fault("speaker", speaker.fault) if speaker.fault else fine("speaker", "You should have heard it.")
+        )
+
+
+def check_reader(_settings: Settings) -> Iterator[Finding]:
+    # Imported here, so that an onnxruntime that does not load is one more finding.
+    from models.network import NetworkError
+    from service import speed
+
+    try:
+        measured = speed.measure_speed(pictures=3, repeats=3)
+    except NetworkError as error:
+        yield fault("models", f"{error} Run the installer again.")
+        return
+    read = f"{measured.read_right} of {measured.readings} readings of rendered dice were sure and right."
+    if 2 * measured.read_right < measured.readings:
+        yield fault("models", f"Only {read} Run the installer again.")
+    else:
+        yield fine("models", read)
+    took = f"A reading takes {measured.known_tray_ms:.0f} ms."
+    if measured.known_tray_ms > SLOWEST_MS:
+        yield fault("speed", f"{took} Cool the Pi, stop other programs, or use a Pi 4 or 5.")
+    else:
+        yield fine("speed", took)
