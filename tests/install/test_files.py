@@ -1,0 +1,76 @@
+"""What the installer's files must say. docs/install.md tells how the installer itself is tried."""
+
+import re
+import subprocess
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+
+from service.appliance.doctor.computer import HOTSPOT_RIGHTS
+from service.settings import load_settings
+
+INSTALL = Path(__file__).parents[2] / "install"
+UNIT = [
+    tuple(line.split("=", 1))
+    for line in (INSTALL / "dicestation.service").read_text().splitlines()
+    if "=" in line and not line.startswith("#")
+]
+
+
+def test_the_unit_restarts_for_ever_and_leaves_the_devices_visible():
+    unit = dict(UNIT)
+    wanted = {"Type": "notify", "Restart": "always", "StartLimitIntervalSec": "0", "User": "dicestation"}
+    assert wanted.items() <= unit.items()
+    assert int(unit["WatchdogSec"]) > int(unit["TimeoutStopSec"]) > 3
+    assert unit["WorkingDirectory"] == f"/run/{unit['RuntimeDirectory']}"
+    assert not {"PrivateDevices", "ProtectClock", "DeviceAllow"} & set(unit)
+
+
+def test_the_units_variables_are_real_settings(monkeypatch):
+    variables = dict(value.split("=") for key, value in UNIT if key == "Environment")
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    assert load_settings(INSTALL.parent / "service/settings/settings.toml").appliance
+    assert variables["ORT_DISABLE_TELEMETRY"] == "1"
+    for script in ("install.sh", "command.sh"):
+        assert variables["DICESTATION_CONFIG"] in (INSTALL / script).read_text()
+
+
+@pytest.mark.parametrize(
+    ("rules", "actions"),
+    [
+        ("dicestation.rules", ["login1.power-off", "login1.power-off-multiple-sessions"]),
+        ("hotspot.rules", [f"NetworkManager.{right}" for right in HOTSPOT_RIGHTS]),
+    ],
+)
+def test_polkit_grants_only_what_the_station_uses(rules, actions):
+    assert re.findall(r'"org\.freedesktop\.(.*?)"', (INSTALL / rules).read_text()) == actions
+
+
+def test_every_option_of_the_installer_is_in_its_help_and_its_page():
+    script = (INSTALL / "install.sh").read_text()
+    options = set(re.findall(r"--[a-z-]+", script.partition("case $option in")[2].partition("-h |")[0]))
+    usage = script.partition("<<'END'")[2].partition("END")[0]
+    assert options == set(re.findall(r"--[a-z-]+", usage))
+    page = (INSTALL.parent / "docs/install.md").read_text()
+    assert [option for option in options if f"`{option}`" not in page] == []
+
+
+def test_the_kiosk_waits_for_the_station_and_starts_with_sound_on(tmp_path):
+    programs = {
+        "curl": f"[ -e {tmp_path}/up ]",
+        "sleep": f": > {tmp_path}/up",
+        "chromium-browser": f'[ -e {tmp_path}/up ] && echo "$@"',
+    }
+    for name, script in programs.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    command = ["/bin/sh", INSTALL / "kiosk.sh", "PAGE"]
+    arguments = subprocess.check_output(command, env={"PATH": str(tmp_path)}, text=True, timeout=20).split()
+    assert {"--kiosk", "--autoplay-policy=no-user-gesture-required", "PAGE"} <= set(arguments)
+
+
+def test_the_modules_that_the_installer_tries_exist():
+    modules = re.search(r"'import (models, .*?)'", (INSTALL / "install.sh").read_text())[1].split(", ")
+    assert [module for module in modules if not find_spec(module)] == []
