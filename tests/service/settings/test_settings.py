@@ -140,3 +140,9 @@ def test_a_mistake_is_laid_at_the_right_door(load, monkeypatch):
     monkeypatch.setenv("DICESTATION_PINS_BUZZER", "7")
     with pytest.raises(SettingsError, match="Did you mean DICESTATION_PINS__BUZZER"):
         load("")
+
+
+def test_the_manual_lists_every_key_and_no_other():
+    page = (Path(__file__).parents[3] / "docs/settings.md").read_text().partition("## Keys")[2]
+    listed = [key for cell in re.findall(r"(?m)^\| (`.*?) \|", page) for key in re.findall("`(.*?)`", cell)]
+    assert sorted(listed) == sorted(known_keys())
