@@ -4,6 +4,8 @@ import cmath
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -79,7 +81,8 @@ class Table:
 
     def frame(self, at_s: float) -> Frame | None:
         """The frame at this time, unless the camera drops it. Times must not go back."""
-        for track in (*self._cubes, self._arm.track, self._light, self._aim):
+        tracks: list[Track[Any]] = [*self._cubes, self._arm.track, self._light, self._aim]
+        for track in tracks:
             track.forget(at_s)
         return self._film.expose(self.scene(at_s), at_s)
 
@@ -215,10 +218,11 @@ class Table:
         def rattling(number: int, at_s: float) -> Cube | None:
             hand = self._arm.track.at(at_s)
             aside = cmath.rect(0.9, 2.1 * number + 3 * at_s)
-            return hand and Cube(number, hand.place + aside, tumbling(11 * number + 14 * at_s), in_palm=True)
+            pose = tumbling(11 * number + 14 * at_s)
+            return Cube(number, hand.place + aside, pose, in_palm=True) if hand else None
 
         for number in numbers:
-            self._cubes[number].move(start_s, lambda at_s, number=number: rattling(number, at_s))  # type: ignore[misc]
+            self._cubes[number].move(start_s, partial(rattling, number))
 
     def _slide(self, cube: Cube, moved: Cube, start_s: float, span_s: float) -> None:
         def sliding(at_s: float) -> Cube:

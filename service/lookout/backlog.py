@@ -32,6 +32,9 @@ class Backlog:
         self._settled_s = self._sampled_s = -math.inf
         self._closed = False
 
+    def __len__(self) -> int:
+        return len(self._waiting)
+
     def put(self, item: Glance | Order) -> None:
         with self._changed:
             self._waiting.append(

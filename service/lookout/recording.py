@@ -1,4 +1,4 @@
-"""The fixtures' format: labelled throws, each with the picture that was read and the frames that led to it."""
+"""The fixtures' format: labelled throws, each with its picture and the frames that led to it."""
 
 import json
 from collections.abc import Iterator, Sequence

@@ -48,7 +48,9 @@ def advise(picture_bgr: MatLike, reading: Reading, tray: Tray) -> tuple[Advice, 
     if reading.dice:
         size_px = median(die.size_px for die in reading.dice)
         if size_px < _SMALLEST_DIE_PX:
-            text = f"The dice are only {size_px:.0f} pixels wide. Lower the camera until they are {_SMALLEST_DIE_PX}."
+            text = (
+                f"The dice are {size_px:.0f} pixels wide, and should be {_SMALLEST_DIE_PX}. Lower the camera."
+            )
             advice.append(Advice("distance", text))
         elif size_px > _LARGEST_DIE_SHARE * min(picture_bgr.shape[:2]):
             advice.append(Advice("distance", "The dice have little room to roll in view. Raise the camera."))

@@ -1,4 +1,4 @@
-"""Timed frames in, throws out. The `Watcher` and the `Judge` may run on two threads; `Tracker` joins them on one."""
+"""Timed frames in, throws out. `Watcher` and `Judge` may have a thread each; `Tracker` joins them."""
 
 from collections.abc import Iterable, Iterator
 

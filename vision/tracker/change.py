@@ -13,10 +13,9 @@ from cv2.typing import MatLike
 SHRINK = 2
 """A sketch is this many times smaller than the frame's small picture."""
 
-# On a logarithmic scale a change of light adds the same to dark and bright. Six levels are a tenth more light.
+# On a logarithmic scale a change of light adds the same to dark and bright. A tenth more is six levels.
 TONES = np.round(64 * np.log1p(np.arange(256) / 16)).astype(np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_SURROUNDINGS_PX = (9, 9)
 _TREMBLE_SHARE = 0.4
 
 
@@ -47,7 +46,6 @@ class Blob(NamedTuple):
     top: int
     width: int
     height: int
-    area: int
 
     @property
     def centre(self) -> complex:
@@ -61,19 +59,21 @@ class Blob(NamedTuple):
         return picture[self.top : self.top + self.height, self.left : self.left + self.width]
 
 
-def difference(now: Sketch, before: Sketch) -> MatLike:
+def difference(now: Sketch, before: Sketch, surroundings_px: int = 9) -> MatLike:
     """How much each pixel changed, beyond what both its surroundings and the whole picture did."""
     step = cv2.subtract(now.tone, before.tone, dtype=cv2.CV_16S)
-    local = cv2.convertScaleAbs(cv2.subtract(step, cv2.blur(step, _SURROUNDINGS_PX)))
+    local = cv2.convertScaleAbs(cv2.subtract(step, cv2.blur(step, (surroundings_px, surroundings_px))))
     return cv2.min(local, cv2.convertScaleAbs(step, beta=-cv2.mean(step)[0]))
 
 
-def changed(now: Sketch, before: Sketch, threshold: float, steps: MatLike | None = None) -> MatLike:
-    """A mask of what really changed. `steps` saves working out their `difference` again."""
-    beyond_tremble = cv2.subtract(
-        difference(now, before) if steps is None else steps, cv2.min(now.edge, before.edge)
-    )
-    return cv2.threshold(beyond_tremble, threshold, 255, cv2.THRESH_BINARY)[1]
+def excess(now: Sketch, before: Sketch, steps: MatLike | None = None) -> MatLike:
+    """Their `difference`, which may be given as `steps`, less what a trembling camera explains."""
+    steps = difference(now, before) if steps is None else steps
+    return cv2.subtract(steps, cv2.min(now.edge, before.edge))
+
+
+def above(levels: MatLike, threshold: float) -> MatLike:
+    return cv2.threshold(levels, threshold, 255, cv2.THRESH_BINARY)[1]
 
 
 def grown(mask: MatLike, reach_px: int) -> MatLike:
@@ -82,7 +82,7 @@ def grown(mask: MatLike, reach_px: int) -> MatLike:
 
 def blobs(mask: MatLike) -> list[Blob]:
     outlines = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    return [Blob(*cv2.boundingRect(outline), round(cv2.contourArea(outline))) for outline in outlines]
+    return [Blob._make(cv2.boundingRect(outline)) for outline in outlines]
 
 
 def shift(picture: MatLike, x_px: float, y_px: float) -> MatLike:

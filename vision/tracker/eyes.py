@@ -36,16 +36,10 @@ class Eyes:
     def learn(self, reading: Reading, width_px: int) -> None:
         self._sizes.append(median(die.size_px for die in reading.dice) / width_px)
 
-    def read(self, picture_bgr: MatLike, dice: int, any_size: bool) -> Reading:
-        """Every die in the picture. With `any_size`, also dice unlike those played with so far."""
-        tray = self.tray
-        reading = self._reader.read(picture_bgr, dice, tray)
-        if any_size and tray.die_size is not None and not reading.sure:
-            unsized = replace(tray, die_size=None)
-            other = self._reader.read(picture_bgr, dice, unsized)
-            if other.sure or len(other.dice) > len(reading.dice):
-                tray, reading = unsized, other
+    def read(self, picture_bgr: MatLike, dice: int | None) -> Reading:
+        """Every die in the picture. Told how many to expect, the reader searches harder for the last."""
+        reading = self._reader.read(picture_bgr, dice, self.tray)
         if reading.reason is Reason.EXTRA:
-            everything = self._reader.read(picture_bgr, None, tray).dice
+            everything = self._reader.read(picture_bgr, None, self.tray).dice
             reading = replace(reading, dice=max(reading.dice, everything, key=len))
         return reading

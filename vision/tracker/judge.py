@@ -9,19 +9,18 @@ from cv2.typing import MatLike
 
 from vision.events import Abandoned, Event, Judged, Started, Thrown
 from vision.frame import Frame
-from vision.reading import Reading, Tray
+from vision.reading import Tray
+from vision.tracker.cue import Cue
 from vision.tracker.eyes import DiceReader, Eyes
 from vision.tracker.knock import Bearings
 from vision.tracker.ledger import Ledger, Standing
-from vision.tracker.verdict import MISSING_S, Verdict, weigh
+from vision.tracker.verdict import Verdict, weigh
 from vision.tracker.watcher import STILL_S, Glance
 
 _HISTORY_S = 4.0
-_FIRST_PAUSE_S, _LONGEST_PAUSE_S = 0.03, 0.4
 _LONGEST_SETTLING_S = 6.0
-_LONGEST_PUT_OFF_S = 0.3
 _CALM_S = 0.3
-_HIDDEN_S = 0.8
+_HIDDEN_S, _SHAKEN_S = 0.8, 0.35
 _LEAD_IN_S = 0.4
 
 
@@ -41,13 +40,11 @@ class Judge:
         self._eyes, self._ledger, self._bearings = Eyes(reader), Ledger(), Bearings()
         self._dice: int | None = None
         self._history: deque[Glance] = deque()
-        self._readings: deque[tuple[float, Reading]] = deque(maxlen=8)
+        self._cue = Cue()
         self._verdict: Verdict | None = None
-        self._read: tuple[Frame, int] | None = None
-        self._unread_s: float | None = None
-        self._spots = 0
+        self._read: Frame | None = None
         self._open = False
-        self._moved_s = self._flown_s = self._judged_s = -math.inf
+        self._moved_s = self._judged_s = -math.inf
 
     @property
     def knocked(self) -> bool:
@@ -71,7 +68,8 @@ class Judge:
 
     def start_afresh(self) -> list[Event]:
         """What lies in the tray, or is rolling there now, is no roll."""
-        self._verdict, self._unread_s, self._spots = None, None, 0
+        self._verdict = self._read = None
+        self._cue.clear()
         if not self._history:
             return []
         self._ledger.spend(self._history[-1].at_s)
@@ -80,7 +78,7 @@ class Judge:
     def finish(self) -> list[Event]:
         """No more frames will come, so ask about a throw that was waiting for another reading."""
         verdict = self._verdict
-        if verdict and verdict.settled and len(verdict.reading.dice) == self._dice:
+        if verdict and verdict.settled and verdict.complete:
             return self._report(verdict, self._history[-1])
         return self.start_afresh()
 
@@ -103,7 +101,6 @@ class Judge:
         while glance.at_s - self._history[0].at_s > _HISTORY_S:
             self._history.popleft()
         self._moved_s = self._moved_s if glance.motion is None else glance.at_s
-        self._flown_s = glance.at_s if glance.flying else self._flown_s
         return events
 
     def _follow(self, glance: Glance, dice: int) -> list[Event]:
@@ -111,64 +108,42 @@ class Judge:
         if glance.motion is not None and not self._open:
             self._open = True
             events.append(Started(glance.at_s))
-        if glance.settled and self._unread_s is None:
-            self._unread_s = glance.at_s
-        self._spots += len(glance.spots)
-        if glance.frame is not None and self._worth_reading(glance, dice):
+        self._cue.see(glance)
+        if glance.frame and self._cue.is_due(self._history, self._ledger.in_play, self._verdict, dice):
             events += self._look(glance, glance.frame, dice)
-        calm = glance.at_s - self._moved_s >= _CALM_S
-        if calm and self._verdict is None and self._unread_s is None:
-            self._spots = 0
+        if glance.at_s - self._moved_s >= _CALM_S and self._verdict is None and self._cue.unread_s is None:
             events += self._abandon(glance)
         return events
 
-    def _worth_reading(self, glance: Glance, dice: int) -> bool:
-        if self._unread_s is not None:
-            # A reading begun while the last die still rolls would only delay the one that matters.
-            early = glance.at_s - self._flown_s < STILL_S and self._spots < dice
-            return not early or glance.at_s - self._unread_s >= _LONGEST_PUT_OFF_S
-        if self._verdict is None or glance.repeated and glance.at_s < self._readings[-1][0] + STILL_S:
-            return False
-        verdict, read_s = self._verdict, self._readings[-1][0]
-        if read_s < verdict.due_s <= glance.at_s:
-            return True
-        # Readings of a resting scene thin out; a die that is still moving is read at an even pace.
-        pause_s = 2 * (read_s - verdict.rested_s - STILL_S) if verdict.settled else STILL_S / 2
-        if (
-            verdict.due_s - verdict.rested_s >= MISSING_S
-            and verdict.settled
-            and read_s - verdict.rested_s > 0.3
-        ):
-            return False
-        return glance.at_s - read_s >= min(max(pause_s, _FIRST_PAUSE_S), _LONGEST_PAUSE_S)
-
     def _look(self, glance: Glance, frame: Frame, dice: int) -> list[Event]:
         picture, earlier = frame.picture(), self._verdict
-        # The known size gets the first try. Dice of another size show as spots that it cannot read.
-        puzzled = self._spots >= dice and not glance.flying and self._unread_s is None
-        reading = self._eyes.read(picture, dice, any_size=puzzled)
-        self._unread_s = None
-        self._readings.append((glance.at_s, reading))
+        all_there = len(self._cue.spots) >= dice or (
+            earlier and (earlier.complete or glance.at_s >= earlier.due_s)
+        )
+        reading = self._eyes.read(picture, dice if all_there else None)
+        self._cue.note_reading(glance)
         self._ledger.update(list(self._history), reading.dice, glance.small.shape[1] / picture.shape[1])
-        verdict = self._verdict = weigh(self._ledger, self._readings, dice)
-        if self._taken_away(earlier, dice) and earlier:
-            self._verdict = verdict
-            return self._send(earlier, glance)
-        self._read = frame, picture.shape[1]
-        if verdict is None:
-            return []
-        overdue = glance.at_s - verdict.started_s > _LONGEST_SETTLING_S and not glance.flying
-        if (verdict.settled or overdue) and glance.at_s >= verdict.due_s:
-            return self._report(verdict, glance)
-        return []
+        verdict = self._verdict = weigh(self._ledger, reading, dice)
+        events = []
+        if earlier and self._taken_away(earlier):
+            events = self._send(earlier, glance)
+            self._ledger.spend(earlier.rested_s)
+            verdict = self._verdict = weigh(self._ledger, reading, dice)
+        self._read = frame if verdict else None
+        if verdict and glance.at_s >= verdict.due_s:
+            overdue = glance.at_s - verdict.started_s > _LONGEST_SETTLING_S and not glance.flying
+            if verdict.settled or overdue:
+                events += self._report(verdict, glance)
+        return events
 
-    def _taken_away(self, earlier: Verdict | None, dice: int) -> bool:
+    def _taken_away(self, earlier: Verdict) -> bool:
         """Whether dice that lay flat were gathered before the camera was sure. That roll still happened."""
-        if earlier is None or not earlier.settled or len(earlier.reading.dice) < dice:
+        reason = earlier.reading.reason
+        if not earlier.settled or not earlier.complete or (reason and reason.is_bad_throw):
             return False
-        if earlier.reading.reason is None or earlier.reading.reason.is_bad_throw:
+        if self._verdict and self._verdict.complete and self._verdict.started_s <= earlier.rested_s:
             return False
-        return sum(lying.rested_s <= earlier.rested_s for lying in self._ledger.in_play) == 0
+        return True
 
     def _report(self, verdict: Verdict, glance: Glance) -> list[Event]:
         reading = verdict.reading
@@ -178,10 +153,11 @@ class Judge:
         else:
             self._ledger.spend(verdict.rested_s)
         if reading.sure and self._read:
-            self._eyes.learn(reading, self._read[1])
+            self._eyes.learn(reading, self._read.picture().shape[1])
             if self.knocked and not self.tray.outline:
                 self._bearings.forget()
-        self._verdict, self._spots = None, 0
+        self._verdict = None
+        self._cue.clear()
         return self._send(verdict, glance)
 
     def _send(self, verdict: Verdict, glance: Glance) -> list[Event]:
@@ -192,7 +168,7 @@ class Judge:
             decided_s=glance.at_s,
             error_s=2 * glance.interval_s,
             reading=verdict.reading,
-            frame=self._read[0] if self._read else None,
+            frame=self._read,
             lead_up=tuple(
                 _Remembered(past.at_s, past.small)
                 for past in self._history
@@ -210,14 +186,10 @@ class Judge:
         """The earliest moment at which a throw not yet reported could have come to rest."""
         if self._dice is None:
             return glance.at_s
-        up_to_s = glance.at_s
-        if self._open or self._unread_s is not None:
+        up_to_s, unread = glance.at_s, self._cue.unread_s is not None
+        if self._open or unread:
             # A die may be at rest and not yet known to be, and for longer if a hand or a shake hides it.
-            proven_s = next(
-                (past.at_s for past in reversed(self._history) if glance.seen_s - past.seen_s > STILL_S),
-                -math.inf,
-            )
-            up_to_s = proven_s - 2 * glance.interval_s
-            if glance.at_s - self._flown_s < _HIDDEN_S or self._unread_s is not None:
-                up_to_s = min(up_to_s, glance.at_s - _HIDDEN_S)
+            proven = (past for past in reversed(self._history) if glance.seen_s - past.seen_s > STILL_S)
+            up_to_s = next(proven, self._history[0]).at_s - 2 * glance.interval_s
+            up_to_s -= _HIDDEN_S if unread or glance.at_s - self._cue.flown_s < _HIDDEN_S else _SHAKEN_S
         return min(up_to_s, self._verdict.rested_s) if self._verdict else up_to_s

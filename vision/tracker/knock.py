@@ -3,7 +3,7 @@
 import cv2
 from cv2.typing import MatLike
 
-from vision.tracker.change import grown
+from vision.tracker.change import above, grown
 from vision.tracker.watcher import Glance
 
 _QUIET_S = 1.0
@@ -29,7 +29,7 @@ class Bearings:
             self._due_s = glance.at_s + _QUIET_S
         elif self._due_s is not None and glance.at_s >= self._due_s:
             self._due_s = None
-            self._compare(cv2.threshold(glance.sketch.edge, _LANDMARK_EDGE, 255, cv2.THRESH_BINARY)[1])
+            self._compare(above(glance.sketch.edge, _LANDMARK_EDGE))
 
     def _compare(self, landmarks: MatLike) -> None:
         if cv2.countNonZero(landmarks) < _LEAST_LANDMARK_SHARE * landmarks.size:

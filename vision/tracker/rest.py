@@ -78,6 +78,13 @@ def first_still(history: Sequence[Glance], likeness: Likeness) -> int:
     return first
 
 
+def keeps_still(history: Sequence[Glance], place: Place) -> bool:
+    """A quick look at whether whatever is at this place has been there long enough to be at rest."""
+    now = history[-1]
+    earlier = next((past for past in reversed(history) if now.seen_s - past.seen_s >= STILL_S), history[0])
+    return Likeness(now.small, place).find(earlier.small, place.centre)[0] <= _MOST_TOLERANCE
+
+
 def moment_of_rest_s(history: Sequence[Glance], first: int) -> float:
     """The time of the first still frame, or up to two frames earlier if those before it were lost."""
     still = history[first]
@@ -112,12 +119,12 @@ def _slid(before: Glance, after: Glance, place: Place, way: complex) -> bool:
     gain = unmoved_error - moved_error
     x, y, reach = (round(px / SHRINK) for px in (place.centre.real, place.centre.imag, place.size_px))
     gain[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1] = 0
-    return np.count_nonzero(gain < -3) > 1.5 * np.count_nonzero(gain > 3) + 5
+    return bool(np.count_nonzero(gain < -3) > 1.5 * np.count_nonzero(gain > 3) + 5)
 
 
 def _error(tone: MatLike, other: MatLike) -> MatLike:
     step = cv2.subtract(tone, other, dtype=cv2.CV_16S)
-    return np.abs(step - cv2.blur(step, (9, 9)))
+    return cv2.absdiff(step, cv2.blur(step, (9, 9)))
 
 
 def _summit(scores: MatLike, peak: int) -> float:

@@ -1,9 +1,10 @@
 """Whether the dice in the tray are a throw, and whether it is time to say so."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from vision.reading import Reading, Reason
+from vision.reading import Die, Reading, Reason
 from vision.tracker.ledger import Ledger, Lying, Standing
 
 MISSING_S = 2.0
@@ -24,54 +25,70 @@ class Verdict:
     rested_s: float
     due_s: float
     settled: bool
+    complete: bool
+    """No die is missing."""
 
 
-def weigh(ledger: Ledger, readings: Sequence[tuple[float, Reading]], dice: int) -> Verdict | None:
-    """What the ledger holds, given the latest readings with their times, or None if it is no throw."""
+def weigh(ledger: Ledger, latest: Reading, dice: int) -> Verdict | None:
+    """What the ledger holds after the `latest` reading, or None if it is no throw."""
     in_play = ledger.in_play
     thrown = [lying for lying in in_play if lying.standing is Standing.FRESH and lying.flight.rolled]
-    if not thrown:
-        return None
-    too_few = len(in_play) < dice
-    if too_few and all(lying.beside_spent for lying in thrown):
+    complete = len(in_play) >= dice
+    if not thrown or (not complete and all(lying.beside_spent for lying in thrown)):
         return None
     started_s = min(lying.flight.started_s for lying in thrown)
     rested_s = max(lying.rested_s for lying in in_play)
-    since_rest = [reading for at_s, reading in readings if at_s >= rested_s]
-    reason = _doubt(since_rest, ledger.lying)
-    if too_few:
-        reason = reason if reason in (Reason.DARK, Reason.GLARE) else Reason.MISSING
-    elif len(ledger.lying) > dice:
-        reason = Reason.EXTRA
-    elif not _thrown_together(in_play, thrown, started_s):
+    best = sorted(in_play, key=lambda lying: (not lying.flight.rolled, -lying.die.confidence))[:dice]
+    guess = tuple(_agreed(lying.readings) for lying in best)
+    reason = _doubt(guess, latest, len(ledger.lying), dice)
+    if complete and not _thrown_together(in_play, thrown, started_s):
         if max(lying.flight.sizes for lying in thrown) < _FAR_SIZES:
             return None
         reason = reason or Reason.UNCLEAR
-    best = sorted(in_play, key=lambda lying: (not lying.flight.rolled, -lying.die.confidence))[:dice]
-    guess = tuple(replace(lying.die, face=lying.votes.most_common(1)[0][0]) for lying in best)
-    wait_s = MISSING_S if too_few else DOUBT_S if reason else 0
+    wait_s = MISSING_S if not complete else DOUBT_S if reason else 0
     settled = all(lying.settled for lying in in_play)
-    return Verdict(Reading(guess, reason), started_s, rested_s, rested_s + wait_s, settled)
+    return Verdict(Reading(guess, reason), started_s, rested_s, rested_s + wait_s, settled, complete)
 
 
-def _doubt(readings: Sequence[Reading], lying: Sequence[Lying]) -> Reason | None:
-    """One very clear reading is enough. Otherwise most must be sure, and agree on every die."""
-    latest = readings[-1]
-    if latest.reason:
-        return latest.reason
+def _agreed(readings: Sequence[Die]) -> Die:
+    """One very clear reading is enough. Otherwise most must be sure, and no sure one may differ."""
+    sure = [die for die in readings if die.doubt is None]
+    face = Counter(die.face for die in sure or readings).most_common(1)[0][0]
+    latest = replace(readings[-1], face=face)
     if len(readings) == 1:
-        return None if min(die.confidence for die in latest.dice) >= _CLEAR_CONFIDENCE else Reason.UNCLEAR
-    sure = [reading for reading in readings if reading.sure]
-    agreed = all(reading.faces == latest.faces for reading in sure) and all(
-        one.votes[one.die.face] > 2 / 3 * one.votes.total() for one in lying
-    )
-    return None if agreed and len(sure) >= max(2, len(readings) / 2) else Reason.UNCLEAR
+        return (
+            latest
+            if latest.doubt or latest.confidence >= _CLEAR_CONFIDENCE
+            else replace(latest, doubt=Reason.UNCLEAR)
+        )
+    dissent = [die for die in readings if die.face != face]
+    if (
+        len(sure) >= max(2, len(readings) / 2)
+        and all(die.doubt for die in dissent)
+        and len(dissent) < len(readings) / 3
+    ):
+        return replace(latest, doubt=None)
+    doubts = Counter(die.doubt for die in readings if die.doubt)
+    return replace(latest, doubt=doubts.most_common(1)[0][0] if doubts else Reason.UNCLEAR)
+
+
+def _doubt(guess: Sequence[Die], latest: Reading, lying: int, dice: int) -> Reason | None:
+    if len(guess) < dice:
+        return latest.reason if latest.reason in (Reason.DARK, Reason.GLARE) else Reason.MISSING
+    if lying > dice:
+        return Reason.EXTRA
+    doubts = [die.doubt for die in guess if die.doubt]
+    if doubts:
+        return Reason.COCKED if Reason.COCKED in doubts else doubts[0]
+    # The reader may doubt the picture as a whole, for something that it did not list as a die.
+    explained = len(latest.dice) > dice or any(die.doubt for die in latest.dice)
+    return None if explained else latest.reason
 
 
 def _thrown_together(in_play: Sequence[Lying], thrown: Sequence[Lying], started_s: float) -> bool:
-    """Whether each die either rolled, or came out from under the hand while the others did."""
+    """Whether each die either moved by itself, or came out from under the hand while the others rolled."""
     ended_s = max(lying.rested_s for lying in thrown) + 0.5
     return all(
-        lying.flight.rolled or lying.standing is Standing.DOUBTED or started_s <= lying.rested_s <= ended_s
+        lying.flight.loose or lying.standing is Standing.DOUBTED or started_s <= lying.rested_s <= ended_s
         for lying in in_play
     )

@@ -10,7 +10,7 @@ from cv2.typing import MatLike
 
 from vision.frame import Frame
 from vision.reading import Tray
-from vision.tracker.change import Blob, Sketch, blobs, changed, difference, grown
+from vision.tracker.change import Blob, Sketch, above, blobs, difference, excess, grown
 
 STILL_S = 0.12
 """How long a die must be seen unchanged to be at rest, on the clock of `Glance.seen_s`."""
@@ -22,6 +22,8 @@ _LEAST_THRESHOLD = 5.0
 _THRESHOLD_IN_NOISES = 6.0
 _LEAST_AREA_PX = 3
 _CLEARANCE_PX = 2
+_MOST_FLYING = 6
+_FAINT_SHARE, _STRONG_SHARE = 0.6, 1.5
 _LARGEST_DIE_SHARE = 0.25
 
 
@@ -46,7 +48,7 @@ class Glance:
     motion: MatLike | None = None
     """A mask of what changed in the tray since the frame before, if anything did."""
     flying: bool = False
-    """Something as small as a die is moving by itself."""
+    """Only things as small as dice are moving."""
     settled: bool = False
     """Something has changed and then kept still, so the picture is worth reading."""
     spots: tuple[Blob, ...] = ()
@@ -60,6 +62,7 @@ class Watcher:
         self._intervals_s: deque[float] = deque(maxlen=15)
         self._noises: deque[float] = deque(maxlen=31)
         self._recent: deque[tuple[float, MatLike]] = deque()
+        self._sketches: deque[tuple[float, Sketch]] = deque()
         self._unsettled = False
         self._known: Sketch
         self._inside: MatLike
@@ -79,6 +82,7 @@ class Watcher:
     def _begin(self, frame: Frame, sketch: Sketch) -> Glance:
         self._known, self._unsettled = Sketch(sketch.tone.copy(), sketch.edge.copy()), False
         self._recent.clear()
+        self._sketches = deque([(0, sketch)])
         self._inside = np.full_like(sketch.tone, 0 if self._outline else 255)
         if self._outline:
             corners = np.array(self._outline) * sketch.tone.shape[::-1]
@@ -97,11 +101,14 @@ class Watcher:
         self._intervals_s.append(frame.at_s - last.at_s)
         seen_s = last.seen_s + min(frame.at_s - last.at_s, _LONGEST_STEP_S) * (0.5 if repeated else 1)
 
-        motion = cv2.bitwise_and(changed(sketch, last.sketch, threshold, steps), self._inside)
+        motion = cv2.bitwise_and(above(excess(sketch, last.sketch, steps), threshold), self._inside)
         moving = cv2.countNonZero(motion) >= _LEAST_AREA_PX
         flying = moving and self._note_motion(motion, seen_s)
         while self._recent and seen_s - self._recent[0][0] >= STILL_S:
             self._recent.popleft()
+        self._sketches.append((seen_s, sketch))
+        while seen_s - self._sketches[1][0] >= STILL_S:
+            self._sketches.popleft()
         settled, spots = self._settle(sketch, threshold) if self._unsettled else (False, ())
         return Glance(
             at_s=frame.at_s,
@@ -119,41 +126,52 @@ class Watcher:
         )
 
     def _note_motion(self, motion: MatLike, seen_s: float) -> bool:
-        """Remember where things moved, and say whether one of them could be a die."""
+        """Remember where things moved, and say whether they could all be dice."""
         around = grown(motion, _CLEARANCE_PX)
         self._recent.append((seen_s, around))
         self._unsettled = True
-        return any(self._could_be_die(blob, motion) for blob in blobs(around))
+        things = blobs(around)
+        return (
+            len(things) <= _MOST_FLYING
+            and all(_is_compact(blob, motion) for blob in things)
+            and cv2.countNonZero(motion) > 2 * _LEAST_AREA_PX
+        )
 
     def _settle(self, sketch: Sketch, threshold: float) -> tuple[bool, tuple[Blob, ...]]:
-        """Take in what is new and still. While anything moves, that is only small things lying clear of it."""
-        new = cv2.bitwise_and(changed(sketch, self._known, threshold), self._inside)
-        busy = np.zeros_like(new)
-        for _, around in self._recent:
-            cv2.bitwise_or(busy, around, busy)
-        still = [
-            blob
-            for blob in blobs(grown(new, 1))
-            if not cv2.countNonZero(blob.within(busy)) and self._could_be_die(blob, new)
-        ]
+        """Take in what is new and still. While anything moves, only small things lying clear of it."""
+        new = cv2.bitwise_and(excess(sketch, self._known), self._inside)
+        strong = above(new, _STRONG_SHARE * threshold)
+        still = self._lying_clear(sketch, new, strong, threshold) if cv2.countNonZero(strong) else []
         # A die that arrives adds edges; one that leaves takes them away.
         spots = tuple(
-            blob
-            for blob in still
-            if cv2.mean(blob.within(sketch.edge))[0] > cv2.mean(blob.within(self._known.edge))[0]
+            blob for blob in still if blob.within(sketch.edge).max() >= blob.within(self._known.edge).max()
         )
         if not self._recent:
+            added = cv2.bitwise_and(
+                above(new, threshold), cv2.compare(sketch.edge, self._known.edge, cv2.CMP_GE)
+            )
             self._known, self._unsettled = Sketch(sketch.tone.copy(), sketch.edge.copy()), False
-            return cv2.countNonZero(new) >= _LEAST_AREA_PX, spots
-        light = cv2.mean(self._known.tone)[0] - cv2.mean(sketch.tone)[0]
+            return bool(spots) or cv2.countNonZero(added) >= _LEAST_AREA_PX, spots
         for blob in still:
+            light = cv2.mean(self._known.tone)[0] - cv2.mean(sketch.tone)[0]
             blob.within(self._known.tone)[:] = cv2.convertScaleAbs(blob.within(sketch.tone), beta=light)
             blob.within(self._known.edge)[:] = blob.within(sketch.edge)
         return bool(spots), spots
 
-    def _could_be_die(self, blob: Blob, mask: MatLike) -> bool:
-        return (
-            blob.length <= _LARGEST_DIE_SHARE * max(mask.shape)
-            and blob.length <= 3 * min(blob.width, blob.height)
-            and cv2.countNonZero(blob.within(mask)) >= _LEAST_AREA_PX
-        )
+    def _lying_clear(self, sketch: Sketch, new: MatLike, strong: MatLike, threshold: float) -> list[Blob]:
+        """The new things that could be dice, and have kept still. Faint change shows what belongs to a hand."""
+        things = [
+            blob
+            for blob in blobs(grown(above(new, _FAINT_SHARE * threshold), 1))
+            if _is_compact(blob, new)
+            and cv2.countNonZero(blob.within(strong)) >= _LEAST_AREA_PX
+            and not any(cv2.countNonZero(blob.within(around)) for _, around in reversed(self._recent))
+        ]
+        if not things or not self._recent:
+            return things
+        crept = excess(sketch, self._sketches[0][1])
+        return [blob for blob in things if blob.within(crept).max() <= _FAINT_SHARE * threshold]
+
+
+def _is_compact(blob: Blob, picture: MatLike) -> bool:
+    return blob.length <= min(_LARGEST_DIE_SHARE * max(picture.shape), 3 * min(blob.width, blob.height))

@@ -1,0 +1,47 @@
+"""`dicestation watch`: the throws in a video."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hardware.cameras.camera import CameraError
+from hardware.cameras.video import video_frames
+from service.lookout.recording import recorded_frames
+from vision.events import Thrown
+from vision.reader import Reader
+from vision.tracker import Tracker
+
+
+def watch(
+    video: Annotated[
+        Path, typer.Argument(readable=False, help="A video file, or the folder of one recorded throw.")
+    ],
+    dice: Annotated[int, typer.Option(min=1, help="How many dice make a throw.")] = 2,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each throw.")] = False,
+) -> None:
+    """List the throws in a video, as live play would see them."""
+    frames = recorded_frames(video) if video.is_dir() else video_frames(video)
+    count = 0
+    try:
+        for thrown in Tracker(Reader(), dice).throws(frames):
+            count += 1
+            typer.echo(_as_json(thrown) if as_json else _as_text(thrown))
+    except CameraError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(1) from error
+    if not as_json:
+        typer.echo(f"{count or 'No'} throw{'' if count == 1 else 's'}, with --dice {dice}.")
+
+
+def _as_json(thrown: Thrown) -> str:
+    reading = thrown.reading
+    times_s = {name: round(getattr(thrown, name), 3) for name in ("started_s", "rested_s", "decided_s")}
+    return json.dumps({"faces": reading.faces, "sure": reading.sure, "reason": reading.reason, **times_s})
+
+
+def _as_text(thrown: Thrown) -> str:
+    faces = " + ".join(map(str, thrown.reading.faces)) or "nothing readable"
+    doubt = f"  (unsure: {thrown.reading.reason})" if thrown.reading.reason else ""
+    return f"{thrown.rested_s:7.2f} s  {faces}{doubt}"
