@@ -1,0 +1,217 @@
+// Bank: the pot, the safe rolls, and one big button.
+
+import { inRound } from "../lib/api.js";
+import { classes, html, range } from "../lib/ui.js";
+import { counted, figure, ordinal } from "../lib/words.js";
+import { LastRoll, Turn } from "../parts/arena.js";
+import { Button, Card, colour, Figure, Name, PlayerChip } from "../parts/basics.js";
+import { Board, PlayerRow } from "../parts/board.js";
+import { Dice, Roll } from "../parts/dice.js";
+import { Icon } from "../parts/icon.js";
+import { askFaces, PhotoFinish } from "../parts/rulings.js";
+import { LeaveSeat, SeatPicker } from "../parts/seats.js";
+
+const seatOf = (game, name) => game.tables[0].seats.find((seat) => seat.name === name);
+const mayBank = (game, seat) => game.bank.can_bank && !game.paused && seat.playing && !seat.pressed;
+const bankFor = (game, player) => inRound(game, "bank", { player });
+
+function caption(line) {
+  if (!line) return null;
+  if (line.call === "bust") return "rolled the 7";
+  return line.call === "doubled" ? "doubled it" : `+${figure(line.points ?? 0)}`;
+}
+
+function Risk({ game }) {
+  const { danger, safe_rolls_left } = game.bank;
+  if (danger) return html`<p class="risk danger"><${Icon} name="warning" />Danger! A 7 ends the round</p>`;
+  return html`<p class="risk">
+    ${range(1, game.rules.safe_rolls).map((roll) => html`<span class=${roll > safe_rolls_left && "spent"}><${Icon} name="shield" /></span>`)}
+    ${counted(safe_rolls_left, "safe roll")} left
+  </p>`;
+}
+
+const Pot = ({ game }) =>
+  html`<h1 class="pot"><small>Pot </small><${Figure} key=${game.bank.pot} value=${game.bank.pot} /></h1>`;
+
+/** Stacks of chips beside the dice, which grow by the same height whenever the pot doubles. */
+function Stacks({ pot, shares }) {
+  const doublings = BigInt(pot).toString(2).length - 1;
+  return html`<div class="stacks" aria-hidden="true">
+    ${shares.map(([number, share]) => {
+      const chips = Math.min(Math.round(doublings * share), Math.round(14 * share));
+      return chips > 0 && html`<i class=${colour(number)} style=${{ "--chips": chips }} />`;
+    })}
+  </div>`;
+}
+
+function status(game, standing, seat) {
+  if (standing.left || !seat) return "Left the game";
+  if (seat.banked) return html`<${Icon} name="check" />Banked ${figure(seat.points)}`;
+  if (seat.pressed) return "BANK pressed…";
+  if (!seat.playing) return "Joins next round";
+  return seat.name === game.tables[0].turn ? html`<${Icon} name="die" />To roll` : "Still in";
+}
+
+function prospect(game, standing, seat) {
+  if (!seat?.playing || !game.bank.can_bank || seat.rank_if_banked === null) return null;
+  const place = ordinal(seat.rank_if_banked);
+  if (seat.rank_if_banked === standing.rank) return `Bank: stay ${place}`;
+  return html`<mark>Bank: <${Icon} name="up" /><span class="unseen">up to </span>${place}</mark>`;
+}
+
+function Stage({ game, cover, children }) {
+  const [{ turn, last_roll }] = game.tables;
+  const rows = game.standings.map((standing) => {
+    const { name } = standing;
+    const seat = seatOf(game, name);
+    return html`<${PlayerRow} key=${name} standing=${standing} look=${name === turn ? "turn" : seat?.playing ? "in" : "out"}
+      chip=${html`<${PlayerChip} game=${game} name=${name} />`}
+      note=${status(game, standing, seat)} aside=${prospect(game, standing, seat)} />`;
+  });
+  return html`<div class="split">
+    <div class=${classes("arena", cover && "covered")}>
+      <${Risk} game=${game} />
+      <${Pot} game=${game} />
+      ${
+        cover ||
+        html`<div class="winnings">
+        <${Stacks} pot=${game.bank.pot} shares=${[
+          [2, 0.55],
+          [1, 1],
+        ]} />
+        <${LastRoll} game=${game} line=${last_roll} caption=${caption(last_roll)} />
+        <${Stacks} pot=${game.bank.pot} shares=${[
+          [3, 0.8],
+          [5, 0.35],
+        ]} />
+      </div>`
+      }
+      <${PhotoFinish} lines=${game.photo_finish} />
+      ${children}
+      <${Turn} game=${game} name=${turn} />
+    </div>
+    <${Board} label="Standings" rows=${rows} />
+  </div>`;
+}
+
+function Summary({ game }) {
+  const [{ turn, last_roll }] = game.tables;
+  return html`<div class="summary">
+    <${Risk} game=${game} />
+    <${Pot} game=${game} />
+    <p class="latest">
+      ${last_roll && html`<${Roll} key=${last_roll.id} line=${last_roll} askew />`}
+      <${Name} name=${turn} /><span> to roll</span>
+    </p>
+  </div>`;
+}
+
+function Remote({ game }) {
+  const roll = (dice) => dice && inRound(game, "roll", { dice });
+  const { danger } = game.bank;
+  return html`
+    <section class="card" aria-label="Type a roll">
+      <${Summary} game=${game} />
+      <div class="pad sums">
+        ${range(2, 12).map((sum) => html`<${Button} kind=${sum === 7 && (danger ? "red" : "gold")} onClick=${() => roll({ sum })}>${sum}<//>`)}
+        <${Button} kind="gold wordy" disabled=${!danger} onClick=${() => roll({ doubles: true })}>Doubles<//>
+      </div>
+      <${Button} kind="plain small" icon="die" onClick=${async () => roll(await askFaces("Type a roll", game.dice))}>Enter the faces instead<//>
+    </section>
+    <${Card} title="Bank for">
+      <div class="people-grid">
+        ${game.tables[0].seats.map(
+          (
+            seat,
+          ) => html`<${Button} key=${seat.name} kind="person" label="Bank for ${seat.name}" disabled=${!mayBank(game, seat)} onClick=${() => bankFor(game, seat.name)}>
+            <${PlayerChip} game=${game} name=${seat.name} /><${Name} name=${seat.name} />${seat.banked && html`<${Icon} name="check" />`}
+          <//>`,
+        )}
+      </div>
+    <//>
+  `;
+}
+
+function Phone({ state, game, you }) {
+  const seat = seatOf(game, you.player);
+  if (!seat) return html`<${SeatPicker} state=${state} />`;
+  const { rank, score } = game.standings.find(({ name }) => name === seat.name);
+  return html`<div class="seat-phone">
+    <p class="me">
+      <${PlayerChip} game=${game} name=${seat.name} /><${Name} name=${seat.name} /><span>${ordinal(rank)} · ${figure(score)}</span>
+    </p>
+    <${Summary} game=${game} />
+    <${BankButton} game=${game} seat=${seat} />
+    <${PhotoFinish} lines=${game.photo_finish.filter(({ player }) => player === seat.name)} />
+    <${LeaveSeat} place=${{ player: seat.name }}>Not you? Change seat<//>
+  </div>`;
+}
+
+function BankButton({ game, seat }) {
+  const ready = mayBank(game, seat);
+  function bank() {
+    if (!ready) return;
+    navigator.vibrate?.(60);
+    bankFor(game, seat.name);
+  }
+  // A finger banks as it lands, not as it lifts. Keys and screen readers click with a `detail` of 0.
+  return html`<button type="button" class=${classes("bank-button", seat.banked && "banked")} aria-disabled=${!ready}
+    onPointerDown=${({ button }) => button === 0 && bank()} onClick=${({ detail }) => detail === 0 && bank()}>
+    <b>${seat.banked ? "Banked" : "BANK"}</b>
+    <small>${buttonNote(game, seat)}</small>
+  </button>`;
+}
+
+function buttonNote(game, seat) {
+  if (seat.banked) return `+${figure(seat.points)}`;
+  if (seat.pressed) return "Pressed: waiting for the dice";
+  if (!seat.playing) return "You join next round";
+  if (game.paused) return "Paused";
+  if (game.bank.can_bank) return `to be ${ordinal(seat.rank_if_banked)} with ${figure(seat.score_if_banked)}`;
+  return game.bank.pot === "0" ? "The pot is empty" : "After the safe rolls";
+}
+
+const Rules = () => html`
+  <p class="lead">Everyone shares one pot. Bank it before the 7 comes, or get nothing. The highest total wins.</p>
+  <${Card} title="The first three rolls are safe">
+    <p class="example"><${Dice} faces=${[3, 4]} />A 7 adds 70 to the pot.</p>
+    <p class="example"><${Dice} faces=${[5, 5]} />Anything else, doubles too, adds its sum.</p>
+  <//>
+  <${Card} title="Then comes the danger">
+    <p class="example"><${Dice} faces=${[6, 1]} />A 7 ends the round. Whoever has not banked gets nothing.</p>
+    <p class="example"><${Dice} faces=${[2, 2]} />Doubles double the pot.</p>
+    <p class="example"><${Dice} faces=${[3, 5]} />Anything else adds its sum.</p>
+  <//>
+  <${Card} title="Bank whenever you dare">
+    <p>Slap your button, once a round. You score the pot and sit out, and the pot stays for the others.</p>
+    <p>A press counts until the last die comes to rest. The camera settles close calls.</p>
+    <p>The dice pass clockwise among those still in. The round also ends when everyone has banked.</p>
+  <//>
+`;
+
+export const bank = {
+  tagline: "Push your luck, and bank before the 7",
+  emblem: [3, 4],
+  banks: true,
+  choiceWords: { rest: "come to rest", throw: "are thrown" },
+  usualChoices: { rounds: [10, 15, 20] },
+  felt: (game) => (game?.bank?.danger && game.phase !== "finished" ? "red" : "green"),
+  moments: {
+    doubled: ({ pot }) => ({
+      tone: "gold",
+      seconds: 1.8,
+      word: "Doubled!",
+      detail: html`<${Figure} value=${pot} />`,
+    }),
+    bust: ({ points }) => ({
+      tone: "bust",
+      seconds: 2,
+      word: "Seven!",
+      detail: points > 0 ? `${figure(points)} gone` : "The round is over",
+    }),
+  },
+  Stage,
+  Remote,
+  Phone,
+  Rules,
+};

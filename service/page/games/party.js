@@ -1,0 +1,58 @@
+// The Bunco party: many tables, one bell.
+
+import { html } from "../lib/ui.js";
+import { Card } from "../parts/basics.js";
+import { buncoBasics, buncoMoment, ScoringRules, WinningRules } from "./bunco-parts.js";
+import { Phone } from "./party/phone.js";
+import { Remote, SetUp } from "./party/remote.js";
+import { Stage } from "./party/stage.js";
+
+/** Twelve tables cannot all be called: a screen follows its own table, or else the camera's. */
+function concerns({ table, kind }, game, you) {
+  const own = you.table ?? game.tables.find(({ way }) => way === "camera")?.number ?? 1;
+  return table === null || table === own || kind === "bunco" || kind === "bell";
+}
+
+const Rules = () => html`
+  <p class="lead">Tables of four, partners sitting opposite, and a new partner every round.</p>
+  <${ScoringRules} />
+  <${Card} title="The bell">
+    <p>Partners add their points. When a team at the head table reaches 21 the bell rings, and every table stops.</p>
+    <p>Each table confirms its totals. A tied table holds a roll-off: one more turn each, until a team leads.</p>
+  <//>
+  <${Card} title="Changing tables">
+    <p>At the head table the winners stay, and the losers go to the last table. Elsewhere the winners move up one.</p>
+    <p>A ghost fills an empty place. Its partner rolls for it, and its points count for the team only.</p>
+  <//>
+  <${WinningRules} />
+`;
+
+export const party = {
+  ...buncoBasics,
+  tagline: "Many tables, new partners, one bell",
+  emblem: [1, 2, 3],
+  choiceWords: {
+    ...buncoBasics.choiceWords,
+    drop: "Head losers go last",
+    ladder: "One up, one down",
+    losers_stay: "Losers stay",
+  },
+  felt: (game) => (game?.phase === "bell" ? "red" : "blue"),
+  concerns,
+  moments: {
+    bunco: (call) => buncoMoment(call, true),
+    bell: () => ({
+      tone: "bell",
+      seconds: 2.6,
+      icon: "bell",
+      word: "Bell!",
+      detail: "Stop rolling",
+      everywhere: true,
+    }),
+  },
+  Stage,
+  Remote,
+  Phone,
+  SetUp,
+  Rules,
+};

@@ -1,0 +1,55 @@
+// A guest's phone at a party: it keeps one table's score, or shows where everyone sits.
+
+import { post } from "../../lib/api.js";
+import { goInstead } from "../../lib/route.js";
+import { html, useEffect } from "../../lib/ui.js";
+import { Button } from "../../parts/basics.js";
+import { LeaveSeat } from "../../parts/seats.js";
+import { Target } from "../bunco-parts.js";
+import { HandOver, TableScorer } from "./scorer.js";
+import { BellSign } from "./stage.js";
+import { TableCard, tableName } from "./table-card.js";
+
+const take = (table, key) => post("/access/place", { table, key });
+
+export function Phone({ state, game, you, path: [number, key] }) {
+  useEffect(() => {
+    if (key) take(Number(number), key).then(() => goInstead("play"));
+  }, [number, key]);
+  const table = game.tables.find((other) => other.number === you.table);
+  if (!table) return html`<${TablePicker} game=${game} phones=${state.phones} />`;
+
+  const waiting = game.phase === "waiting";
+  return html`<div class="stack narrow">
+    <div class="summary">
+      ${
+        waiting
+          ? html`<h1 class="target"><span><small>Round ${game.round} </small>Take your seats</span></h1>`
+          : html`<${table.status === "confirming" ? BellSign : Target} game=${game} />`
+      }
+    </div>
+    <${TableCard} game=${game} table=${table} phones=${state.phones} />
+    ${game.paused && html`<p class="callout">The game is paused.</p>`}
+    <${TableScorer} game=${game} table=${table} />
+    ${waiting && html`<p class="hint">This phone scores the ${tableName(table.number).toLowerCase()}. If you are moving, hand over first.</p>`}
+    <${HandOver} station=${state.station} table=${table.number} />
+    <${LeaveSeat} place=${{ table: table.number }}>Stop scoring this table<//>
+    ${waiting && game.tables.filter((other) => other !== table).map((other) => html`<${TableCard} game=${game} table=${other} phones=${state.phones} />`)}
+  </div>`;
+}
+
+const TablePicker = ({ game, phones }) => html`
+  <h1>Which table is yours?</h1>
+  <p class="hint">One phone at each table keeps its score. Every phone that stays on this page rings with the bell.</p>
+  <div class="columns">
+    ${game.tables.map((table) => {
+      const taken = phones.tables.includes(table.number);
+      return html`<div class="stack" key=${table.number}>
+        <${TableCard} game=${game} table=${table} phones=${phones} />
+        <${Button} kind=${table.way === "phone" && "gold"} disabled=${taken} onClick=${() => take(table.number)}>
+          ${taken ? `Table ${table.number} has a phone` : `Score table ${table.number}`}
+        <//>
+      </div>`;
+    })}
+  </div>
+`;

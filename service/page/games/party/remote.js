@@ -1,0 +1,90 @@
+// The host's part in a party: the round, and any table's score.
+
+import { inGame, inRound } from "../../lib/api.js";
+import { html, range, useLayoutEffect, useState } from "../../lib/ui.js";
+import { Button, Card, Choice } from "../../parts/basics.js";
+import { confirmed } from "../../parts/dialog.js";
+import { Icon } from "../../parts/icon.js";
+import { freePlace } from "../../parts/seats.js";
+import { Target } from "../bunco-parts.js";
+import { HandOver, RingBell, TableScorer } from "./scorer.js";
+import { BellSign, StartRound } from "./stage.js";
+import { TableCard, tableName, WAYS } from "./table-card.js";
+
+/** A table becomes linked by its station joining, not by the host's choice. */
+const wayOptions = (station, present) =>
+  Object.entries(WAYS)
+    .filter(
+      ([way]) => way === present || (way !== "linked" && (way !== "camera" || station.camera !== "none")),
+    )
+    .map(([way, { label }]) => [way, label]);
+
+function mark({ status, doubt, out_of_touch }) {
+  if (doubt || out_of_touch) return html`<${Icon} name="warning" /><span class="unseen"> needs help</span>`;
+  return status === "done" && html`<${Icon} name="check" /><span class="unseen"> done</span>`;
+}
+
+export function Remote({ state: { station, phones }, game }) {
+  const [number, setNumber] = useState(1);
+  const table = game.tables[number - 1] ?? game.tables[0];
+  const here = { table: table.number };
+  return html`
+    <${Card}>
+      <${Round} game=${game} />
+      <${Choice} label="Table" value=${table.number} onChange=${setNumber} options=${game.tables.map((each) => [each.number, [each.number, mark(each)]])} />
+      <${TableCard} game=${game} table=${table} phones=${phones} />
+      ${!table.doubt && html`<${TableScorer} game=${game} table=${table} />`}
+      ${
+        game.phase === "bell" &&
+        ["done", "roll_off"].includes(table.status) &&
+        html`<${Button} icon="undo" onClick=${() => inGame(game, "reopen_round", here)}>Reopen this table<//>`
+      }
+    <//>
+    <${Card} title=${tableName(table.number)}>
+      ${table.out_of_touch && html`<p class="callout bad">Its station is out of touch. The round waits for it, unless you move it to a phone or close the round.</p>`}
+      <${Choice} label="Scores by" value=${table.way} options=${wayOptions(station, table.way)} onChange=${(way) => inGame(game, "set_way", { ...here, way })} />
+      <div class="row even">
+        <${HandOver} station=${station} table=${table.number} />
+        ${phones.tables.includes(table.number) && html`<${Button} kind="small" onClick=${() => freePlace(here)}>Take back from its phone<//>`}
+        ${table.turn && game.phase !== "waiting" && html`<${Button} kind="small" icon="skip" onClick=${() => inRound(game, "skip", here)}>Skip this turn<//>`}
+      </div>
+    <//>
+  `;
+}
+
+function Round({ game }) {
+  async function close() {
+    const text = "Tables that have not confirmed keep the points that the station has for them.";
+    if (await confirmed("Close the round now?", text, "Close it")) await inRound(game, "close_round");
+  }
+  if (game.phase === "waiting") {
+    return html`<div class="summary"><h1 class="target"><span><small>Round ${game.round} </small>Take your seats</span></h1></div>
+      <div class="row even">
+        <${StartRound} game=${game} />
+        ${game.round > 1 && html`<${Button} icon="undo" onClick=${() => inGame(game, "reopen_round")}>Reopen round ${game.round - 1}<//>`}
+      </div>`;
+  }
+  return game.phase === "bell"
+    ? html`<div class="summary"><${BellSign} /></div><${Button} icon="flag" onClick=${close}>Close the round<//>`
+    : html`<div class="summary"><${Target} game=${game} /></div>${game.tables[0].way !== "paper" && html`<${RingBell} game=${game} />`}`;
+}
+
+/** How each table will score. There is one camera, so giving it to a table takes it from another. */
+export function SetUp({ station, draft, value, onChange }) {
+  const count = Math.min(12, Math.ceil(draft.players.length / (2 * (draft.rules.team_size ?? 2))));
+  const usual = (at) => (at === 0 && station.camera !== "none" ? "camera" : "phone");
+  const ways = range(0, count - 1).map((at) => value.ways?.[at] ?? usual(at));
+  const choose = (table, way) =>
+    onChange({
+      ways: ways.map((old, at) =>
+        at === table ? way : old === "camera" && way === "camera" ? "phone" : old,
+      ),
+    });
+  useLayoutEffect(() => onChange({ ways }), [count]);
+  return (
+    count > 0 &&
+    html`<${Card} title="How each table scores">
+    ${ways.map((way, at) => html`<${Choice} label=${tableName(at + 1)} value=${way} options=${wayOptions(station)} onChange=${(next) => choose(at, next)} />`)}
+  <//>`
+  );
+}

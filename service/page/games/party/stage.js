@@ -1,0 +1,60 @@
+// A party on the table view: where to sit, then every table's score.
+
+import { inRound } from "../../lib/api.js";
+import { html } from "../../lib/ui.js";
+import { Address, Button, Qr } from "../../parts/basics.js";
+import { Board, PlayerRow, tally } from "../../parts/board.js";
+import { Icon } from "../../parts/icon.js";
+import { Target } from "../bunco-parts.js";
+import { TableCard } from "./table-card.js";
+
+export const StartRound = ({ game }) =>
+  html`<${Button} kind="gold" icon="play" onClick=${() => inRound(game, "start_round")}>Start round ${game.round}<//>`;
+
+export const BellSign = () =>
+  html`<h1 class="target"><${Icon} name="bell" /><span><small>The bell has rung </small>Stop!</span></h1>`;
+
+function Headline({ state, game, you }) {
+  if (game.phase === "playing") return html`<${Target} game=${game} />`;
+  if (game.phase === "bell") return html`<${BellSign} />`;
+  return html`
+    <h1 class="target"><span><small>Round ${game.round} </small>Take your seats</span></h1>
+    ${you.host ? html`<${StartRound} game=${game} />` : html`<p>The host${state.station.buttons !== "none" && " or the station button"} starts it</p>`}
+  `;
+}
+
+export function Stage({ state, game, you, cover, children }) {
+  const { tables, standings } = game;
+  const { station, phones } = state;
+  const columns = [1, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4][tables.length - 1];
+  const shape = {
+    "--columns": columns,
+    "--rows": Math.ceil(tables.length / columns),
+    "--team": game.rules.team_size,
+  };
+  const wantsPhone = tables.some(({ way, number }) => way === "phone" && !phones.tables.includes(number));
+  const rows = standings.map(
+    (standing) =>
+      html`<${PlayerRow} key=${standing.name} standing=${standing} look=${standing.left ? "out" : "in"} note=${tally(standing, ["buncos", "wins"])} />`,
+  );
+  return html`<div class="split party">
+    <div class="room">
+      <div class="headline"><${Headline} state=${state} game=${game} you=${you} /></div>
+      <div class="tables" style=${shape}>
+        ${tables.map((table) => html`<div key=${table.number}><${TableCard} game=${game} table=${table} phones=${phones} /></div>`)}
+      </div>
+      ${children}
+    </div>
+    <div class="titled">
+      ${cover || html`<h2><${Icon} name="trophy" />Standings</h2><${Board} label="Standings" rows=${rows} mostRows=${wantsPhone ? 7 : 9} mostColumns=${1} />`}
+      ${
+        !cover &&
+        wantsPhone &&
+        html`<p class="invitation">
+        <${Qr} station=${station} path="play" label="QR code to keep score" />
+        <span><b>Scan to score a table</b><${Address} station=${station} /></span>
+      </p>`
+      }
+    </div>
+  </div>`;
+}

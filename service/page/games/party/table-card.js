@@ -1,0 +1,74 @@
+// One table of a party: its two teams, and how it is doing.
+
+import { classes, html } from "../../lib/ui.js";
+import { Name } from "../../parts/basics.js";
+import { Roll } from "../../parts/dice.js";
+import { Icon } from "../../parts/icon.js";
+import { caption, Race, targetOf } from "../bunco-parts.js";
+
+export const WAYS = {
+  camera: { label: "Camera", icon: "camera" },
+  phone: { label: "Phone", icon: "phone" },
+  paper: { label: "Paper", icon: "pencil" },
+  linked: { label: "Linked station", icon: "link" },
+};
+const STATUSES = {
+  finishing: "Finishing the turn",
+  confirming: "Confirm the totals",
+  roll_off: "Tied: roll-off!",
+  done: "Done",
+};
+
+export const tableName = (number) => (number === 1 ? "Head table" : `Table ${number}`);
+
+function trouble(table, phones) {
+  if (table.out_of_touch) return "Out of touch";
+  if (table.doubt) return "Check the dice";
+  return table.way === "phone" && !phones.tables.includes(table.number) && "Needs a phone";
+}
+
+function Footer({ game, table, phones }) {
+  const alarm = trouble(table, phones);
+  const line = table.last_roll;
+  if (alarm) return html`<p class="foot alarm"><${Icon} name="warning" />${alarm}</p>`;
+  if (table.status === "confirming" && table.way === "paper")
+    return html`<p class="foot confirming">Hand in the totals</p>`;
+  if (STATUSES[table.status]) return html`<p class="foot ${table.status}">${STATUSES[table.status]}</p>`;
+  if (game.phase === "waiting") return html`<p class="foot">Partners sit opposite</p>`;
+  if (!line || line.round !== game.round)
+    return html`<p class="foot">${table.way === "paper" ? "Keeping score on paper" : "Ready to roll"}</p>`;
+  return html`<p class="foot" key=${line.id}>
+    <${Roll} line=${line} target=${targetOf(line)} askew /><${Name} name=${line.player} /><b>${caption(line)}</b>
+  </p>`;
+}
+
+function Member({ table, seat, seating }) {
+  const rolling = !seating && table.way !== "paper" && seat.name === table.turn;
+  const moved = seat.came_from !== null && seat.came_from !== table.number;
+  return html`<li class=${classes(rolling && "rolling")}>
+    ${seating && html`<span class="place"><span class="unseen">Seat </span>${table.seats.indexOf(seat) + 1}</span>`}
+    ${rolling && html`<${Icon} name="die" /><span class="unseen">To roll: </span>`}
+    ${seat.ghost && !rolling && html`<${Icon} name="ghost" />`}
+    <${Name} name=${seat.name} />
+    <small>${seating ? moved && `from ${seat.came_from}` : seat.points}</small>
+  </li>`;
+}
+
+function Team({ game, table, team }) {
+  const seating = game.phase === "waiting";
+  const points = table.team_points[team];
+  const won = table.winning_team === team;
+  return html`<div class=${classes("team", `team-${team}`, won && "won")}>
+    <ul>${table.seats.filter((seat) => seat.team === team).map((seat) => html`<${Member} table=${table} seat=${seat} seating=${seating} />`)}</ul>
+    ${!seating && html`<b class="points">${won && html`<${Icon} name="crown" /><span class="unseen">Won with </span>`}${points}</b>`}
+    ${!seating && table.number === 1 && html`<${Race} points=${points} goal=${game.bunco.goal} />`}
+  </div>`;
+}
+
+export const TableCard = ({ game, table, phones }) =>
+  html`<section class=${classes("table-card", table.number === 1 && "head")} aria-label=${tableName(table.number)}>
+    <h2>${tableName(table.number)}<small><${Icon} name=${WAYS[table.way].icon} />${WAYS[table.way].label}</small></h2>
+    <${Team} game=${game} table=${table} team=${0} />
+    <${Team} game=${game} table=${table} team=${1} />
+    <${Footer} game=${game} table=${table} phones=${phones} />
+  </section>`;

@@ -1,0 +1,65 @@
+// The view of a game that has none of its own. A game's view replaces any of these members.
+
+import { inRound } from "../lib/api.js";
+import { html } from "../lib/ui.js";
+import { figure } from "../lib/words.js";
+import { LastRoll, Turn } from "../parts/arena.js";
+import { Card, Empty, Link, PlayerChip } from "../parts/basics.js";
+import { Board, PlayerRow } from "../parts/board.js";
+import { FacePicker } from "../parts/dice.js";
+
+export const plain = {
+  /** A line under the game's title, and the dice beside it. */
+  tagline: "",
+  emblem: [1],
+  /** Which of buncos, wins and losses the game keeps beside the score. */
+  counts: [],
+  /** Whether players can bank, and so whether the host can add a BANK. */
+  banks: false,
+  /** Words for the values of house rules, and the values that set-up offers first, by rule. */
+  choiceWords: {},
+  usualChoices: {},
+  /** The colour of the table, as named in base.css. `game` is null during set-up. */
+  felt: () => "green",
+  /** Whether a screen plays and says an announcement: (announcement, game, you). */
+  concerns: () => true,
+  /** What takes over the screen, by kind of announcement. See parts/moments.js. */
+  moments: {},
+
+  /** The table view. `children` are the referee's remarks, and `cover` a doubt or the pause sign. */
+  Stage({ game, cover, children }) {
+    const [{ turn, last_roll }] = game.tables;
+    const rows = game.standings.map(
+      (
+        standing,
+      ) => html`<${PlayerRow} key=${standing.name} standing=${standing} look=${standing.name === turn ? "turn" : "in"}
+        chip=${html`<${PlayerChip} game=${game} name=${standing.name} />`} />`,
+    );
+    return html`<div class="split">
+      <div class="arena">
+        ${cover || html`<${LastRoll} game=${game} line=${last_roll} caption=${`+${figure(last_roll?.points ?? 0)}`} />`}
+        ${children}
+        <${Turn} game=${game} name=${turn} />
+      </div>
+      <${Board} label="Standings" rows=${rows} />
+    </div>`;
+  },
+
+  /** The game's part of the host's screen. */
+  Remote: ({ game }) =>
+    html`<${Card} title="Type a roll">
+      <${FacePicker} count=${game.dice} action="Score these" onPick=${(dice) => inRound(game, "roll", { dice })} />
+    <//>`,
+
+  /** What a guest's phone does in this game. */
+  Phone: () =>
+    html`<${Empty} title="Just roll">
+      <p>This game needs no phones.</p>
+      <${Link} kind="gold" icon="scores" href="#table">See the scores<//>
+    <//>`,
+
+  /** More questions for set-up. They call `onChange` with more fields for the request that starts the game. */
+  SetUp: () => null,
+
+  Rules: () => html`<p>This game has no rules page.</p>`,
+};

@@ -1,0 +1,82 @@
+// Requests to the station. See docs/api.md.
+
+import { Shared, useEffect, useState } from "./ui.js";
+
+export const API = "/api/v1";
+const TRIES = 3;
+const PATIENCE_MS = 20_000;
+
+/** The latest thing that went wrong or well, for the toast: `{ text, good }`. */
+export const news = new Shared(null);
+
+export const tell = (text) => news.set({ text, good: true });
+
+class Refusal extends Error {}
+
+const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** Resends what goes unanswered. The key is the same each time, so the station acts on it once. */
+async function fetchPatiently(method, path, body) {
+  const headers = method === "POST" ? { "Idempotency-Key": randomKey() } : {};
+  if (body !== undefined) headers["Content-Type"] = "application/json";
+  const payload = body instanceof Blob ? body : JSON.stringify(body);
+  for (let tried = 1; ; tried++) {
+    try {
+      return await fetch(API + path, {
+        method,
+        headers,
+        body: payload,
+        signal: AbortSignal.timeout(PATIENCE_MS),
+      });
+    } catch {
+      if (tried === TRIES)
+        throw new Refusal("The station does not answer. Check the Wi-Fi, then the scores.");
+      await new Promise((resume) => setTimeout(resume, 250 * tried));
+    }
+  }
+}
+
+async function request(method, path, body) {
+  const response = await fetchPatiently(method, path, body);
+  const answer = await response.json().catch(() => ({}));
+  if (!response.ok)
+    throw new Refusal(answer.message ?? `The station answered with error ${response.status}.`);
+  return answer;
+}
+
+/** Resolves to the answer, or to null once the user has been told why not. */
+async function attempt(method, path, body) {
+  try {
+    return await request(method, path, body);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    news.set({ text: error.message, good: false });
+    return null;
+  }
+}
+
+export const get = (path) => attempt("GET", path);
+export const post = (path, body) => attempt("POST", path, body);
+export const remove = (path) => attempt("DELETE", path);
+
+export const play = (move) => post("/play", move);
+
+// A move names the game and round that were on the screen, so that a late one is refused.
+export const inGame = (game, type, more) => play({ type, game_id: game.id, ...more });
+export const inRound = (game, type, more) => inGame(game, type, { round: game.round, ...more });
+
+export const pictureUrl = (gameId, picture, file) => `${API}/games/${gameId}/pictures/${picture}/${file}`;
+
+/** Fetches `path`, and again when `version` changes. The old data stays until the new is there. */
+export function useFetched(path, version) {
+  const [fetched, setFetched] = useState({});
+  useEffect(() => {
+    let wanted = true;
+    request("GET", path).then(
+      (data) => wanted && setFetched({ path, data }),
+      (error) => wanted && setFetched({ path, problem: error.message }),
+    );
+    return () => (wanted = false);
+  }, [path, version]);
+  return fetched.path === path ? fetched : {};
+}

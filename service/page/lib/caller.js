@@ -1,0 +1,46 @@
+// Plays and says what the station announces.
+
+import { viewOf } from "../games/index.js";
+import { announced, state, you } from "./live.js";
+import { allowSoundOnTap, playSounds } from "./sounds.js";
+import { isHandheld, remembered, Shared } from "./ui.js";
+
+export const VOICES = { caller: "Caller and sounds", sounds: "Sounds", bell: "Only the bell" };
+
+// A room full of phones should not all call the pot.
+export const voice = remembered("voice", isHandheld() ? "bell" : "caller");
+export const muted = remembered("muted", false);
+
+/** The announcements that concern this screen, batch by batch. */
+export const calls = new Shared([]);
+
+export function startCaller() {
+  allowSoundOnTap();
+  muted.follow(hush);
+  voice.follow(hush);
+  announced.follow((batch) => {
+    const { game } = state.value;
+    const ours = batch.filter((call) => !game || viewOf(game.game).concerns(call, game, you.value));
+    if (!ours.length) return;
+    calls.set(ours);
+    if (ours.some(({ sound }) => sound === "bell")) navigator.vibrate?.([300, 100, 300, 100, 300]);
+    if (!muted.value) perform(ours);
+  });
+}
+
+function perform(batch) {
+  const sounds = [...new Set(batch.map(({ sound }) => sound))];
+  playSounds(sounds.filter((sound) => voice.value !== "bell" || sound === "bell"));
+  if (voice.value === "caller") say(batch.map(({ text }) => text).join(" "));
+}
+
+/** Cuts short what is being said, so that the caller is never behind the table. */
+function say(text) {
+  if (!window.speechSynthesis) return;
+  hush();
+  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: "en", rate: 1.1 }));
+}
+
+function hush() {
+  window.speechSynthesis?.cancel();
+}

@@ -1,0 +1,63 @@
+// The one event stream of this page. A browser allows six for all its tabs, so a hidden page gives its own up.
+
+import { API } from "./api.js";
+import { Shared } from "./ui.js";
+
+const SILENCE_MS = 12_000;
+const RETRY_MS = 1000;
+
+/** The station's whole state, or null before the first. */
+export const state = new Shared(null);
+export const you = new Shared({ host: false, player: null, table: null });
+/** "connecting", "live" or "lost". */
+export const connection = new Shared("connecting");
+/** Set to each batch of announcements made while this page was listening, once. */
+export const announced = new Shared([]);
+
+let stream = null;
+let timer = null;
+
+function hangUp() {
+  stream?.close();
+  clearTimeout(timer);
+}
+
+function retry() {
+  hangUp();
+  connection.set("lost");
+  timer = setTimeout(listen, RETRY_MS);
+}
+
+function expectMore() {
+  clearTimeout(timer);
+  timer = setTimeout(retry, SILENCE_MS);
+}
+
+function listen() {
+  hangUp();
+  if (document.hidden) return connection.set("connecting");
+  // Numbers begin again when the station restarts, so each connection starts from what it finds.
+  let heard = null;
+  stream = new EventSource(`${API}/events`);
+  stream.addEventListener("error", retry);
+  stream.addEventListener("ping", expectMore);
+  stream.addEventListener("you", ({ data }) => you.set(JSON.parse(data)));
+  stream.addEventListener("state", ({ data }) => {
+    const next = JSON.parse(data);
+    if (state.value && state.value.station.version !== next.station.version) location.reload();
+    const fresh = heard === null ? [] : next.announcements.filter(({ number }) => number > heard);
+    heard = Math.max(heard ?? 0, ...next.announcements.map(({ number }) => number));
+    expectMore();
+    state.set(next);
+    connection.set("live");
+    if (fresh.length) announced.set(fresh);
+  });
+  return expectMore();
+}
+
+export function stayLive() {
+  document.addEventListener("visibilitychange", listen);
+  addEventListener("online", listen);
+  addEventListener("offline", retry);
+  listen();
+}

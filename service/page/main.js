@@ -1,0 +1,114 @@
+// The page: a bar, one screen chosen by the address, and what may appear over any screen.
+
+import { viewOf } from "./games/index.js";
+import { post } from "./lib/api.js";
+import { calls, startCaller } from "./lib/caller.js";
+import { connection, state, stayLive, you } from "./lib/live.js";
+import { route } from "./lib/route.js";
+import { html, render, useEffect, useErrorBoundary, useLayoutEffect, useRef, useShared } from "./lib/ui.js";
+import { Bar, Tabs, Troubles } from "./parts/bar.js";
+import { Empty } from "./parts/basics.js";
+import { closeDialogs, Dialogs, Toast } from "./parts/dialog.js";
+import { Moments } from "./parts/moments.js";
+import { BecomeHost } from "./screens/become-host.js";
+import { Camera } from "./screens/camera.js";
+import { History } from "./screens/history.js";
+import { Host } from "./screens/host.js";
+import { Log } from "./screens/log.js";
+import { More } from "./screens/more.js";
+import { NewGame } from "./screens/new-game.js";
+import { Paper } from "./screens/paper.js";
+import { People } from "./screens/people.js";
+import { Play } from "./screens/play.js";
+import { Fairness, Records } from "./screens/records.js";
+import { Rules } from "./screens/rules.js";
+import { Station } from "./screens/station.js";
+import { Table } from "./screens/table.js";
+
+// Each screen gets `state`, `you`, and `path`: the rest of the address. `tab` is the one it lights.
+const SCREENS = new Map(
+  Object.entries({
+    table: { View: Table, title: "Scores", tab: "table" },
+    play: { View: Play, title: "Play", tab: "play" },
+    host: { View: Host, title: "Host", tab: "host", hostOnly: true },
+    new: { View: NewGame, title: "New game", tab: "host", hostOnly: true },
+    people: { View: People, title: "People", tab: "host", hostOnly: true },
+    log: { View: Log, title: "Log", tab: "more" },
+    history: { View: History, title: "History", tab: "history" },
+    records: { View: Records, title: "Records", tab: "history" },
+    fairness: { View: Fairness, title: "Fairness", tab: "history" },
+    paper: { View: Paper, title: "A game on paper", tab: "history", hostOnly: true },
+    more: { View: More, title: "More", tab: "more" },
+    rules: { View: Rules, title: "Rules", tab: "more" },
+    camera: { View: Camera, title: "Camera and buttons", tab: "more", hostOnly: true },
+    station: { View: Station, title: "Station", tab: "more", hostOnly: true },
+  }),
+);
+
+function Page() {
+  const [now, me, link, [name, ...path]] = [state, you, connection, route].map(useShared);
+  const { View, title, tab, hostOnly } = SCREENS.get(name) ?? SCREENS.get("table");
+  const Shown = hostOnly && !me.host ? BecomeHost : View;
+  const main = useArrival(location.hash, title);
+  useFelt(now);
+  useEffect(() => {
+    if (me.host) post("/station", { type: "offer_date", unix_s: Math.round(Date.now() / 1000) });
+  }, [me.host]);
+
+  return html`
+    <${Bar} state=${now} link=${link}><${Tabs} current=${tab} /><//>
+    <${Troubles} state=${now} you=${me} link=${link} />
+    <main ref=${main} tabindex="-1" class=${View === Table ? "whole" : "column"}>
+      ${
+        now
+          ? html`<${Guarded} key=${name}><${Shown} state=${now} you=${me} path=${path} /><//>`
+          : html`<${Empty} title="Looking for the station" />`
+      }
+    </main>
+    <${Moments} all=${View === Table} />
+    <${Dialogs} />
+    <${Toast} />
+    <${Commentary} />
+  `;
+}
+
+/** A new screen starts at its top, and a screen reader starts there too. */
+function useArrival(address, title) {
+  const main = useRef();
+  const first = useRef(address);
+  useLayoutEffect(() => {
+    document.title = `${title} · dicestation`;
+    if (first.current === address) return;
+    first.current = null;
+    closeDialogs();
+    main.current.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [address]);
+  return main;
+}
+
+function useFelt(now) {
+  const game = now?.set_up ? null : now?.game;
+  const felt = viewOf(now?.set_up?.game ?? game?.game).felt(game);
+  useLayoutEffect(() => {
+    document.documentElement.dataset.felt = felt;
+  }, [felt]);
+}
+
+/** Nobody may be there to reload a TV, so a screen that fails tries again with the next state. */
+function Guarded({ children }) {
+  const [error, retry] = useErrorBoundary(reportError);
+  useEffect(() => error && state.follow(retry), [error]);
+  return error ? html`<${Empty} title="This screen failed">The game is safe. ${String(error)}<//>` : children;
+}
+
+function Commentary() {
+  const batch = useShared(calls);
+  return html`<div class="unseen" role="log" aria-label="Caller">
+    ${batch.map(({ number, text }) => html`<p key=${number}>${text}</p>`)}
+  </div>`;
+}
+
+startCaller();
+stayLive();
+render(html`<${Page} />`, document.body);

@@ -1,0 +1,88 @@
+// The top of every screen: the round, the tabs, and how camera, connection and sound are doing.
+
+import { post } from "../lib/api.js";
+import { muted } from "../lib/caller.js";
+import { audible } from "../lib/sounds.js";
+import { classes, html, useRef, useShared } from "../lib/ui.js";
+import { Button } from "./basics.js";
+import { Die } from "./dice.js";
+import { Icon } from "./icon.js";
+
+const TABS = [
+  ["table", "Scores", "scores"],
+  ["play", "Play", "phone"],
+  ["host", "Host", "crown"],
+  ["history", "History", "clock"],
+  ["more", "More", "more"],
+];
+const LINKS = { connecting: "Connecting", live: "Live", lost: "Offline" };
+const CAMERAS = { real: "Camera on", virtual: "Virtual tray", video: "Video", none: "No camera" };
+const CAMERA_STATES = { starting: "Camera starting", fault: "Camera fault" };
+
+export function Bar({ state, link, children }) {
+  const game = state?.set_up ? null : state?.game;
+  return html`<header class="bar">
+    <p class="heading">
+      <span aria-hidden="true"><${Die} face=${5} kind="gold" tilt=${-10} /></span>
+      <b class=${game && "roomy"}>${game?.title ?? "dicestation"}</b>
+      ${game && html`<span class="round">${game.phase === "finished" ? "Game over" : `Round ${game.round} of ${game.rounds}`}</span>`}
+    </p>
+    ${children}
+    <div class="signs">
+      ${state && link === "live" && html`<${CameraSign} station=${state.station} />`}
+      <${Sign} icon="link" fine=${link === "live"}>${LINKS[link]}<//>
+      <${SoundButton} />
+    </div>
+  </header>`;
+}
+
+export const Tabs = ({ current }) =>
+  html`<nav class="tabs" aria-label="Screens">
+    ${TABS.map(
+      ([name, label, icon]) =>
+        html`<a href="#${name}" aria-current=${name === current ? "page" : null}><${Icon} name=${icon} /><span>${label}</span></a>`,
+    )}
+  </nav>`;
+
+const Sign = ({ icon, fine, children }) =>
+  html`<span class=${classes("sign", !fine && "alarm")} role="status"><${Icon} name=${fine ? icon : "warning"} /><span>${children}</span></span>`;
+
+function CameraSign({ station: { camera, camera_state } }) {
+  const trouble = CAMERA_STATES[camera_state];
+  return html`<${Sign} icon=${camera === "none" ? "pencil" : "camera"} fine=${!trouble}>${trouble ?? CAMERAS[camera]}<//>`;
+}
+
+function SoundButton() {
+  const off = useShared(muted);
+  const locked = !useShared(audible) && !off;
+  // The press that unlocks sound may do so before its click arrives, and must not mute it again.
+  const wasLocked = useRef(false);
+  const note = () => (wasLocked.current = locked);
+  const label = locked ? "Tap for sound" : off ? "Unmute" : "Mute";
+  return html`<button type="button" class=${classes("sign", locked && "invite")} aria-label=${label}
+    onPointerDown=${note} onKeyDown=${note} onClick=${() => wasLocked.current || muted.set(!off)}>
+    <${Icon} name=${off || locked ? "muted" : "sound"} />${locked && html`<span class="roomy">${label}</span>`}
+  </button>`;
+}
+
+/** What is wrong with the station, on every screen until it is right again. */
+export function Troubles({ state, you, link }) {
+  const { faults = [], notice, testing } = state?.station ?? {};
+  const lines =
+    link === "lost"
+      ? ["Out of touch with the station, so these scores may be old. Trying again…"]
+      : [
+          ...faults.map(({ message }) => message),
+          ...(testing ? ["Testing: dice and buttons do not count just now."] : []),
+        ];
+  return html`<div class="troubles" role="alert">
+    ${lines.map((line) => html`<p key=${line}><${Icon} name="warning" />${line}</p>`)}
+    ${
+      notice &&
+      html`<p class="notice">
+      ${notice}
+      ${you.host && html`<${Button} kind="small" onClick=${() => post("/station", { type: "dismiss_notice" })}>Dismiss<//>`}
+    </p>`
+    }
+  </div>`;
+}

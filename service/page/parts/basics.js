@@ -1,0 +1,117 @@
+// Small parts that many screens share.
+
+import { API } from "../lib/api.js";
+import { classes, html, useState } from "../lib/ui.js";
+import { figure, initial } from "../lib/words.js";
+import { Icon } from "./icon.js";
+
+const COLOURS = 8;
+
+/** Isolated, so that a right-to-left name cannot reorder the score beside it. */
+export const Name = ({ name }) => html`<bdi class="name">${name}</bdi>`;
+
+/** The class that sets --colour to the nth player colour, from 1. */
+export const colour = (number) => `colour-${((number - 1) % COLOURS) + 1}`;
+
+/** A player's poker chip: their seat's number, or else their initial. */
+export const Chip = ({ name, seat, place = 0 }) =>
+  html`<span class="chip ${colour(seat ?? place + 1)}" aria-hidden="true" data-mark=${seat ?? initial(name)} />`;
+
+export function PlayerChip({ game, name }) {
+  const { seats } = game.tables[0];
+  const place = seats.findIndex((seat) => seat.name === name);
+  return html`<${Chip} name=${name} seat=${seats[place]?.seat} place=${Math.max(place, 0)} />`;
+}
+
+/** A pot or a score. Style sheets shrink it by its --length, so that it is never cut off. */
+export function Figure({ value, class: kind }) {
+  const text = figure(value);
+  return html`<span class=${classes("figure", kind)} style=${{ "--length": text.length }}>${text}</span>`;
+}
+
+/** While a promise that `onClick` returned is open, further taps do nothing. */
+export function Button({ icon, kind, label, onClick, children, ...more }) {
+  const [busy, setBusy] = useState(false);
+  async function press(click) {
+    if (busy) return;
+    setBusy(true);
+    try {
+      await onClick?.(click);
+    } finally {
+      setBusy(false);
+    }
+  }
+  return html`<button type="button" class=${classes("button", kind)} aria-label=${label} title=${label} aria-busy=${busy} onClick=${press} ...${more}>
+    ${icon && html`<${Icon} name=${icon} />`}${children}
+  </button>`;
+}
+
+export const Link = ({ icon, kind, children, ...more }) =>
+  html`<a class=${classes("button", kind)} ...${more}>${icon && html`<${Icon} name=${icon} />`}${children}</a>`;
+
+export function Form({ onSubmit, children, ...more }) {
+  const [busy, setBusy] = useState(false);
+  async function submit(submission) {
+    submission.preventDefault();
+    if (busy) return;
+    setBusy(true);
+    try {
+      await onSubmit(new FormData(submission.target), submission.target);
+    } finally {
+      setBusy(false);
+    }
+  }
+  return html`<form autocomplete="off" onSubmit=${submit} ...${more}>${children}</form>`;
+}
+
+/** One of a few options, each `[value, label]`. */
+export const Choice = ({ label, options, value, onChange, children }) =>
+  html`<fieldset class="choice">
+    <legend>${label}</legend>
+    <div class="options">
+      ${options.map(
+        ([option, text]) =>
+          html`<button type="button" aria-pressed=${option === value} onClick=${() => onChange(option)}>${text}</button>`,
+      )}
+      ${children}
+    </div>
+  </fieldset>`;
+
+/** One of many options, each `[value, label]`. */
+export const Select = ({ label, options, value, onChange }) =>
+  html`<select aria-label=${label} onChange=${({ target }) => onChange(options[target.selectedIndex][0])}>
+    ${options.map(([option, text]) => html`<option selected=${option === value}>${text}</option>`)}
+  </select>`;
+
+export const Card = ({ title, class: kind, children }) =>
+  html`<section class=${classes("card", kind)}>${title && html`<h2>${title}</h2>`}${children}</section>`;
+
+export const Empty = ({ title, children }) =>
+  html`<div class="empty"><h1>${title}</h1><div class="stack">${children}</div></div>`;
+
+/** Shows `children(data)` once what `useFetched` asked for is there. */
+export function Loaded({ fetched: { data, problem }, children }) {
+  if (problem) return html`<p class="callout bad" role="alert">${problem}</p>`;
+  return data ? children(data) : html`<p class="hint">Loading…</p>`;
+}
+
+/** A table that scrolls sideways on a phone, by keyboard too. */
+export const Wide = ({ label, children }) =>
+  html`<div class="wide" role="region" aria-label=${label} tabindex="0"><table>${children}</table></div>`;
+
+/** A code that opens `path` of this page. It is fetched again when the address changes. */
+export function Qr({ station, path, label }) {
+  const query = new URLSearchParams({ path: `/#${path}` });
+  return html`<img class="qr" key=${station.address} src="${API}/qr.svg?${query}" alt=${label} />`;
+}
+
+export const Address = ({ station }) =>
+  html`<span class="address">${station.address.replace("http://", "")}</span>`;
+
+/** A picture of a throw. It may be announced just before it is on the disk, and old ones give way. */
+export function Photo({ src, alt }) {
+  const [misses, setMisses] = useState(0);
+  if (misses > 3) return html`<span class="photo gone">No picture</span>`;
+  const retry = () => setTimeout(() => setMisses(misses + 1), 400);
+  return html`<img class="photo" key=${misses} src=${src} alt=${alt} loading="lazy" onError=${retry} />`;
+}

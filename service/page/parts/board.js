@@ -1,0 +1,53 @@
+// The players' rows on the table view.
+
+import { classes, html, prefersStill, useLayoutEffect, useRef, useTicks } from "../lib/ui.js";
+import { counted, ordinal } from "../lib/words.js";
+import { Figure, Name } from "./basics.js";
+
+const PAGE_S = 7;
+
+/** `rows` never scroll on a TV: they shrink, then take a second column, then take turns by the page. */
+export function Board({ label, rows, mostRows = 9, mostColumns = 2 }) {
+  const columns = Math.min(mostColumns, Math.ceil(rows.length / mostRows)) || 1;
+  const pages = Math.ceil(rows.length / (columns * mostRows)) || 1;
+  const size = Math.ceil(rows.length / pages);
+  const page = useTicks(PAGE_S, pages > 1) % pages;
+  const list = useSliding();
+  return html`<div class="board">
+    <ol ref=${list} aria-label=${label} class=${classes(columns > 1 && "double")}
+      style=${{ "--rows": Math.ceil(size / columns), "--columns": columns }}>
+      ${rows.map((row, at) => html`<li key=${row.key} class=${Math.floor(at / size) !== page && "other-page"}>${row}</li>`)}
+    </ol>
+  </div>`;
+}
+
+/** Rows that change places slide there. */
+function useSliding() {
+  const list = useRef();
+  const before = useRef(new Map());
+  useLayoutEffect(() => {
+    const now = new Map([...list.current.children].map((row, at) => [row, { at, top: row.offsetTop }]));
+    for (const [row, { at, top }] of now) {
+      const old = before.current.get(row);
+      if (!old || old.at === at || prefersStill()) continue;
+      row.animate({ translate: [`0 ${old.top - top}px`, "0 0"] }, { duration: 500, easing: "ease-in-out" });
+    }
+    before.current = now;
+  });
+  return list;
+}
+
+/** `look` is "turn", "in" or "out". `note` goes under the name, and `aside` under the score. */
+export const PlayerRow = ({ standing: { name, rank, score }, look = "in", chip, note, aside }) =>
+  html`<div class="player ${look}">
+    <span class="rank"><span aria-hidden="true">${rank}</span><span class="unseen">${ordinal(rank)}</span></span>
+    ${chip}
+    <span class="who"><${Name} name=${name} />${note && html`<small>${note}</small>`}</span>
+    <span class="worth"><${Figure} class="score" value=${score} />${aside && html`<small>${aside}</small>`}</span>
+  </div>`;
+
+const COUNT_WORDS = { buncos: ["Bunco"], wins: ["win"], losses: ["loss", "losses"] };
+
+/** "2 Buncos · 3 wins", for the `counts` that a game keeps beside the score. */
+export const tally = (standing, counts) =>
+  counts.map((count) => counted(standing[count], ...COUNT_WORDS[count])).join(" · ");

@@ -1,0 +1,78 @@
+// The end of a game: the podium, the awards, and everyone's place.
+
+import { viewOf } from "../games/index.js";
+import { inGame } from "../lib/api.js";
+import { html } from "../lib/ui.js";
+import { counted, listed, ordinal } from "../lib/words.js";
+import { Button, Figure, Link, Name } from "./basics.js";
+import { Board, PlayerRow, tally } from "./board.js";
+import { Icon } from "./icon.js";
+
+const NAMES_ON_A_STEP = 3;
+const AWARDS = {
+  most_wins: { title: "Most wins", icon: "trophy", unit: ["win"] },
+  most_buncos: { title: "Most Buncos", icon: "star", unit: ["Bunco"] },
+  highest_score: { title: "Highest score", icon: "scores", unit: ["point"] },
+  most_losses: { title: "Most losses", icon: "ghost", unit: ["loss", "losses"] },
+};
+
+export function Finale({ game, you }) {
+  const { counts } = viewOf(game.game);
+  const rows = game.standings.map(
+    (standing) =>
+      html`<${PlayerRow} key=${standing.name} standing=${standing} look=${standing.rank === 1 ? "turn" : "in"} note=${tally(standing, counts)} />`,
+  );
+  return html`<div class="split finale">
+    <div class="arena">
+      <h1 class="winners">${verdict(game.standings)}</h1>
+      <${Podium} standings=${game.standings} />
+      <${Awards} awards=${game.awards} />
+      ${you.host && html`<${WhatNext} game=${game} />`}
+    </div>
+    <${Board} label="Final standings" rows=${rows} mostColumns=${1} />
+  </div>`;
+}
+
+export function verdict(standings) {
+  const winners = standings.filter(({ rank }) => rank === 1).map(({ name }) => name);
+  if (winners.length > 2) return `${winners.length} players share the win!`;
+  return `${listed(winners)} ${winners.length === 1 ? "wins" : "win"}!`;
+}
+
+export const WhatNext = ({ game }) =>
+  html`<div class="row centred">
+    <${Button} kind="gold" icon="redo" onClick=${() => inGame(game, "rematch")}>Rematch<//>
+    <${Link} icon="plus" href="#new">New game<//>
+    <${Link} icon="list" href="#history/${game.id}">Results<//>
+  </div>`;
+
+function Podium({ standings }) {
+  const steps = [1, 2, 3]
+    .map((rank) => standings.filter((standing) => standing.rank === rank))
+    .filter((step) => step.length);
+  return html`<ol class="podium" aria-label="Podium">
+    ${steps.map((step) => {
+      const [{ rank, score }] = step;
+      const more = step.length - NAMES_ON_A_STEP;
+      return html`<li class="step-${rank}">
+        ${rank === 1 && html`<${Icon} name="crown" />`}
+        ${step.slice(0, NAMES_ON_A_STEP).map(({ name }) => html`<${Name} name=${name} />`)}
+        ${more > 0 && html`<small>and ${more} more</small>`}
+        <div class="block"><b>${ordinal(rank)}</b><${Figure} value=${score} /></div>
+      </li>`;
+    })}
+  </ol>`;
+}
+
+export const Awards = ({ awards }) =>
+  awards.length > 0 &&
+  html`<ul class="awards" aria-label="Awards">
+    ${awards.map(({ award, names, value }) => {
+      const { title, icon, unit } = AWARDS[award];
+      return html`<li>
+        <h2><${Icon} name=${icon} />${title}</h2>
+        <p>${names.length ? listed(names) : "Nobody"}</p>
+        <small>${counted(value, ...unit)}</small>
+      </li>`;
+    })}
+  </ul>`;

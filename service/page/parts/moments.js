@@ -1,0 +1,61 @@
+// The few seconds in which a doubling, a 7, a Bunco or the bell takes over the screen.
+
+import { viewOf } from "../games/index.js";
+import { calls } from "../lib/caller.js";
+import { state } from "../lib/live.js";
+import { html, range, useEffect, useState } from "../lib/ui.js";
+import { colour } from "./basics.js";
+import { Dice } from "./dice.js";
+import { Icon } from "./icon.js";
+
+const GAME_OVER = { tone: "won", seconds: 5, confetti: true };
+
+/**
+ * A game's view turns an announcement into `{ tone, seconds, word, detail, icon, confetti, everywhere }`.
+ * Unless `all`, only those marked `everywhere` are shown. Screen readers get the caller's words instead.
+ */
+export function Moments({ all }) {
+  const [[moment, ...later], setQueue] = useState([]);
+  useEffect(
+    () =>
+      calls.follow((batch) => {
+        const { moments } = viewOf(state.value.game?.game);
+        const made = batch.map((call) => ({
+          ...call,
+          ...(call.kind === "game_over" ? GAME_OVER : moments[call.kind]?.(call)),
+        }));
+        const wanted = made.filter(({ tone, everywhere }) => tone && (all || everywhere));
+        // Play that goes on takes the screen back at once. A party's other tables do not.
+        if (wanted.length || (batch.some(({ faces }) => faces) && state.value.game?.tables.length === 1))
+          setQueue(wanted);
+      }),
+    [all],
+  );
+  useEffect(() => {
+    const timer = moment && setTimeout(() => setQueue(later), moment.seconds * 1000);
+    return () => clearTimeout(timer);
+  }, [moment]);
+  if (!moment) return null;
+
+  const { number, tone, seconds, word, detail, faces, icon, confetti } = moment;
+  return html`<div key=${number} class="moment ${tone}" style=${{ "--seconds": `${seconds}s` }} aria-hidden="true">
+    ${
+      word &&
+      html`<div class="burst">
+      ${icon ? html`<${Icon} name=${icon} />` : faces && html`<${Dice} faces=${faces} seed=${number} />`}
+      <strong>${word}</strong>
+      <p>${detail}</p>
+    </div>`
+    }
+    ${confetti && range(1, 48).map((piece) => html`<${Confetto} piece=${piece} />`)}
+  </div>`;
+}
+
+function Confetto({ piece }) {
+  const style = {
+    left: `${(piece * 61.8) % 100}%`,
+    "--late": ((piece * 37) % 48) / 48,
+    "--spin": `${((piece * 53) % 9) - 4}turn`,
+  };
+  return html`<i class="confetto ${colour(piece)}" style=${style} />`;
+}

@@ -1,0 +1,65 @@
+// What the referee shows beside the score: doubts, throws that it set aside, and close calls.
+
+import { inGame, pictureUrl } from "../lib/api.js";
+import { html } from "../lib/ui.js";
+import { counted, listed, margin } from "../lib/words.js";
+import { Button, Name, Photo } from "./basics.js";
+import { ask } from "./dialog.js";
+import { Dice, FacePicker } from "./dice.js";
+import { Icon } from "./icon.js";
+
+export const askFaces = (title, count, faces, action = "Score these") =>
+  ask(
+    title,
+    (answer) => html`<${FacePicker} count=${count} faces=${faces} action=${action} onPick=${answer} />`,
+  );
+
+export function Doubt({ game, table, mayAnswer, byButton }) {
+  const { id, kind, text, guess, seen, picture, throws_behind } = table.doubt;
+  const answer = (type, more) => inGame(game, type, { table: table.number, doubt: id, ...more });
+  async function pickFaces() {
+    const dice = await askFaces("What do the dice show?", game.dice, guess ?? seen);
+    if (dice) await answer("settle", { dice });
+  }
+  return html`<section class="doubt" aria-label="Doubtful roll">
+    <h2>${game.tables.length > 1 && `Table ${table.number}: `}${kind === "unsure" ? "Is this right?" : "Check the dice"}</h2>
+    <div class="evidence">
+      ${picture && html`<${Photo} key=${picture} src=${pictureUrl(game.id, picture, "dice.jpg")} alt="What the camera saw" />`}
+      ${guess && html`<${Dice} faces=${guess} />`}
+    </div>
+    <p>${text}${throws_behind > 0 && ` ${counted(throws_behind, "throw is", "throws are")} waiting behind it.`}</p>
+    ${
+      mayAnswer &&
+      html`<div class="row even">
+      ${guess && html`<${Button} kind="gold" icon="check" onClick=${() => answer("settle")}>Yes, ${listed(guess)}<//>`}
+      <${Button} onClick=${pickFaces}>${guess ? "Other faces" : "Enter the faces"}<//>
+      <${Button} onClick=${() => answer("dismiss")}>No roll<//>
+    </div>`
+    }
+    ${byButton && html`<p class="hint">A tap of the station button says yes.</p>`}
+  </section>`;
+}
+
+/** Ignored throws and late presses. The rules promise that one tap scores them, so there is no preview. */
+export function Offers({ game, mayAnswer, most = Infinity }) {
+  const restore = (line) => inGame(game, "correct", { correction: { kind: "restore", line: line.id } });
+  return game.offers.slice(-most).map(
+    (line) => html`<div class="callout offer" key=${line.id}>
+      ${line.faces && html`<${Dice} faces=${line.faces} />`}
+      <p><b>Not counted: </b>${line.text} ${line.why_not}</p>
+      ${mayAnswer && html`<${Button} kind="gold small" onClick=${() => restore(line)}>Count it<//>`}
+    </div>`,
+  );
+}
+
+export const PhotoFinish = ({ lines }) =>
+  lines.length > 0 &&
+  html`<div class="callout finish">
+    <b><${Icon} name="camera" />Photo finish</b>
+    <ul>
+      ${lines.map(
+        (line) =>
+          html`<li key=${line.id}><${Name} name=${line.player} /><span>${margin(line.margin_s)}${!line.counts && ": too late"}</span></li>`,
+      )}
+    </ul>
+  </div>`;

@@ -1,0 +1,141 @@
+// Setting up the camera and testing the buttons. Play works without any of it.
+
+import { get, post, tell, useFetched } from "../lib/api.js";
+import { classes, html, range, useEffect, useRef, useState, useTicks } from "../lib/ui.js";
+import { listed } from "../lib/words.js";
+import { Button, Card, Chip, Choice, Loaded } from "../parts/basics.js";
+import { Dice } from "../parts/dice.js";
+import { Icon } from "../parts/icon.js";
+import { Outline, SHAPES } from "../parts/outline.js";
+import { SeatButtons, throwDice } from "../parts/tray.js";
+
+const POLL_S = 0.5;
+const TRIAL_DICE = 2;
+const OPTICS = {
+  automatic:
+    "The camera adjusts itself, so a hand can upset it. Put dice in the tray, take your hand out, and hold.",
+  held: "Focus and exposure are held. Set them again if the light changes.",
+  fixed: "This camera has nothing to adjust.",
+};
+
+export function Camera({ state }) {
+  const { station } = state;
+  const [actions, setActions] = useState(0);
+  const ticks = useTicks(POLL_S, station.testing);
+  const fetched = useFetched("/setup", `${actions} ${ticks} ${station.testing}`);
+  async function act(type, more) {
+    const answer = await post("/setup", { type, ...more });
+    setActions((count) => count + 1);
+    return answer;
+  }
+  useStopOnLeaving(station.testing);
+  return html`
+    <h1>Camera and buttons</h1>
+    <${Loaded} fetched=${fetched}>
+      ${(setup) => html`
+        ${station.camera === "none" ? html`<p class="callout">This station runs without a camera.</p>` : html`<${Tray} setup=${setup} act=${act} />`}
+        <div class="columns">
+          ${station.camera !== "none" && html`<${Optics} setup=${setup} act=${act} /><${DieSize} setup=${setup} act=${act} station=${station} />`}
+          ${station.buttons !== "none" && html`<${Buttons} setup=${setup} act=${act} state=${state} />`}
+        </div>
+      `}
+    <//>
+  `;
+}
+
+/** A test that was left running would keep the game deaf. */
+function useStopOnLeaving(testing) {
+  const latest = useRef();
+  latest.current = testing;
+  useEffect(() => () => latest.current && post("/setup", { type: "stop" }), []);
+}
+
+function Tray({ setup, act }) {
+  const [edited, setEdited] = useState(null);
+  const [checked, setChecked] = useState(null);
+  const corners = edited ?? setup.outline ?? [];
+  async function save() {
+    if (!(await act("outline", { corners: corners.length ? corners : null }))) return;
+    setEdited(null);
+    tell("The tray is marked.");
+  }
+  return html`<section class="card tray-setup" aria-label="The tray">
+    <${Outline} corners=${corners} dice=${checked?.dice ?? []} onChange=${setEdited} />
+    <div class="stack">
+      <h2>Mark the tray</h2>
+      <p class="hint">Dice outside the mark are ignored. Choose a shape, and drag its corners. Save it again if the camera was knocked.</p>
+      <div class="row even">
+        <${Button} kind="small" onClick=${() => setEdited(SHAPES.rectangle)}>Rectangle<//>
+        <${Button} kind="small" onClick=${() => setEdited(SHAPES.round)}>Round<//>
+        <${Button} kind="small" onClick=${() => setEdited([])}>All of it<//>
+      </div>
+      <${Button} kind=${edited && "gold"} icon="check" onClick=${save}>Save the tray<//>
+      <h2>Light and distance</h2>
+      <${Button} icon="camera" onClick=${async () => setChecked(await get("/setup/advice"))}>Check the picture<//>
+      <div class="stack" role="status">${checked && html`<${Advice} ...${checked} />`}</div>
+    </div>
+  </section>`;
+}
+
+const Advice = ({ dice, advice }) => html`
+  <p>${dice.length ? `It sees ${listed(dice.map(({ face }) => face))}.` : "It sees no dice. Put some in the tray."}</p>
+  ${advice.map(({ text }) => html`<p class="callout"><${Icon} name="warning" />${text}</p>`)}
+  ${dice.length > 0 && !advice.length && html`<p class="callout"><${Icon} name="check" />Light, focus and distance are good.</p>`}
+`;
+
+const Optics = ({ setup: { optics }, act }) =>
+  html`<${Card} title="Focus and exposure">
+    <p>${OPTICS[optics]}</p>
+    ${
+      optics !== "fixed" &&
+      html`<div class="row even">
+      <${Button} kind="gold" onClick=${() => act("hold_optics")}>Set and hold<//>
+      <${Button} disabled=${optics === "automatic"} onClick=${() => act("free_optics")}>Automatic<//>
+    </div>`
+    }
+  <//>`;
+
+const DieSize = ({ setup: { trial, die_size }, act, station }) =>
+  html`<${Card} title="The size of the dice">
+    <div class="stack" role="status">
+      ${
+        trial
+          ? html`<p class="lead">Throw two dice: ${trial.throws} of ${trial.needed} done.</p>
+            ${trial.faces?.length > 0 && html`<p class="example"><${Dice} faces=${trial.faces} />${trial.reason?.replaceAll("_", " ")}</p>`}`
+          : html`<p>${die_size ? `Learned: a die is ${(die_size * 100).toFixed(1)}% of the picture's width.` : "Not learned yet. A few trial throws make reading quicker."}</p>`
+      }
+    </div>
+    <div class="row even">
+      ${trial && station.camera === "virtual" && html`<${Button} kind="gold" icon="die" onClick=${throwDice}>Throw<//>`}
+      ${trial ? html`<${Button} onClick=${() => act("stop")}>Stop<//>` : html`<${Button} kind="gold" onClick=${() => act("trial", { dice: TRIAL_DICE })}>Trial throws<//>`}
+      ${!trial && die_size && html`<${Button} onClick=${() => act("forget_die_size")}>Forget<//>`}
+    </div>
+  <//>`;
+
+function Buttons({ setup: { button_test, light }, act, state }) {
+  const result = (seat) =>
+    button_test &&
+    html`<small>${button_test.includes(seat) ? html`<${Icon} name="check" />works` : "press it"}</small>`;
+  return html`<${Card} title="Buttons, lamps and buzzer">
+    <div class="seat-buttons" role="group" aria-label="Lamps">
+      ${range(1, 8).map(
+        (
+          seat,
+        ) => html`<button type="button" class=${classes(button_test?.includes(seat) && "lamp-claimed")} onClick=${() => act("test_lamp", { seat })}>
+          <${Chip} seat=${seat} /><span class="unseen">Lamp ${seat} </span>${result(seat)}
+        </button>`,
+      )}
+    </div>
+    <p class="hint">${button_test ? html`Station button: ${result(0)}` : "Tap a chip to light its lamp."}</p>
+    ${button_test && state.station.buttons === "virtual" && html`<${SeatButtons} state=${state} />`}
+    <div class="row even">
+      <${Button} kind="gold" onClick=${() => act(button_test ? "stop" : "test_buttons")}>${button_test ? "Stop the test" : "Test the buttons"}<//>
+      <${Button} onClick=${() => act("test_lamp")}>All lamps<//>
+      <${Button} onClick=${() => act("test_buzzer")}>Buzzer<//>
+    </div>
+    <${Choice} label="Tray light" options=${[
+      [true, "On"],
+      [false, "Off"],
+    ]} value=${light} onChange=${(on) => act("light", { on })} />
+  <//>`;
+}

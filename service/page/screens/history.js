@@ -1,0 +1,70 @@
+// Past games: the list, and the way to one of them.
+
+import { API, post, tell, useFetched } from "../lib/api.js";
+import { go } from "../lib/route.js";
+import { html, useRef, useState } from "../lib/ui.js";
+import { counted, dated, listed } from "../lib/words.js";
+import { Button, Figure, Link, Loaded, Name } from "../parts/basics.js";
+import { HistoryTabs } from "../parts/history-tabs.js";
+import { Icon } from "../parts/icon.js";
+import { PastGame } from "./past-game.js";
+
+const PAGE = 20;
+
+export function History({ you, path: [id, part] }) {
+  if (/^\d+$/.test(id)) return html`<${PastGame} id=${Number(id)} part=${part} host=${you.host} />`;
+  return html`
+    <${HistoryTabs} current="history" title="Past games" />
+    <div class="row">
+      ${you.host && html`<${Link} kind="small" icon="pencil" href="#paper">Enter a paper game<//><${Import} />`}
+      <${Link} kind="small" icon="download" download href="${API}/history/scores.csv">All scores as CSV<//>
+    </div>
+    <div class="games"><${Games} /></div>
+  `;
+}
+
+function Games({ before }) {
+  const [more, setMore] = useState(false);
+  const fetched = useFetched(`/games?limit=${PAGE}${before ? `&before=${before}` : ""}`);
+  return html`<${Loaded} fetched=${fetched}>
+    ${(games) => html`
+      ${!before && !games.length && html`<p class="callout">No games yet. They are all kept here, with their pictures.</p>`}
+      ${games.map((game) => html`<${Summary} key=${game.id} ...${game} />`)}
+      ${games.length === PAGE && (more ? html`<${Games} before=${games.at(-1).id} />` : html`<${Button} onClick=${() => setMore(true)}>Older games<//>`)}
+    `}
+  <//>`;
+}
+
+function Summary({ id, started, title, finished, on_paper, standings }) {
+  const leaders = standings.filter(({ rank }) => rank === 1);
+  const facts = [
+    dated(started),
+    standings.length && counted(standings.length, "player"),
+    on_paper && "on paper",
+    !finished && "not finished",
+  ];
+  return html`<a class="past" href="#history/${id}">
+    <b>${title}</b>
+    <small>${facts.filter(Boolean).join(" · ")}</small>
+    ${
+      finished &&
+      leaders.length > 0 &&
+      html`<span class="row">
+      <${Icon} name="crown" /><${Name} name=${listed(leaders.map(({ name }) => name))} /><${Figure} value=${leaders[0].score} />
+    </span>`
+    }
+  </a>`;
+}
+
+function Import() {
+  const chooser = useRef();
+  async function send({ target }) {
+    const answer = target.files[0] && (await post("/history/records", target.files[0]));
+    target.value = "";
+    if (!answer) return;
+    tell("The game is imported.");
+    go(`history/${answer.id}`);
+  }
+  return html`<${Button} kind="small" icon="upload" onClick=${() => chooser.current.click()}>Import a record<//>
+    <input ref=${chooser} type="file" accept=".json,application/json" hidden onChange=${send} />`;
+}

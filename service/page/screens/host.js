@@ -1,0 +1,75 @@
+// The host's remote control.
+
+import { viewOf } from "../games/index.js";
+import { inGame, inRound } from "../lib/api.js";
+import { useAwake } from "../lib/awake.js";
+import { html } from "../lib/ui.js";
+import { Button, Card, Empty, Link } from "../parts/basics.js";
+import { step } from "../parts/corrections.js";
+import { confirmed } from "../parts/dialog.js";
+import { verdict, WhatNext } from "../parts/finale.js";
+import { LogLines } from "../parts/log.js";
+import { Doubt, Offers } from "../parts/rulings.js";
+import { throwDice } from "../parts/tray.js";
+
+const LINES_SHOWN = 5;
+
+export function Host({ state }) {
+  useAwake();
+  const { game, set_up, station } = state;
+  if (set_up || !game) {
+    return html`<${Empty} title="You are the host">
+      <${Link} kind="gold large" icon="play" href="#new">${set_up ? "Go on setting up" : "New game"}<//>
+      <${Link} icon="camera" href="#camera">Camera and buttons<//>
+    <//>`;
+  }
+  const over = game.phase === "finished";
+  const { Remote } = viewOf(game.game);
+  return html`
+    <${Steps} game=${game} over=${over} />
+    ${game.tables.map((table) => table.doubt && html`<${Doubt} key=${table.number} game=${game} table=${table} mayAnswer />`)}
+    <div class="columns">
+      ${
+        over
+          ? html`<${Card}><h1 class="winners">${verdict(game.standings)}</h1><${WhatNext} game=${game} /><//>`
+          : html`<${Remote} state=${state} game=${game} />`
+      }
+      <${Card} title="Latest">
+        <${Offers} game=${game} mayAnswer />
+        <${LogLines} gameId=${game.id} lines=${game.log.slice(-LINES_SHOWN)} game=${game} host />
+        <${Link} icon="list" href="#log">Log and corrections<//>
+      <//>
+      ${!over && html`<${Course} game=${game} station=${station} />`}
+    </div>
+  `;
+}
+
+const Steps = ({ game, over }) =>
+  html`<div class="row even steps">
+    <${Button} icon="undo" disabled=${!game.undo} title=${game.undo?.text} onClick=${() => step(game, "undo")}>Undo<//>
+    <${Button} icon="redo" disabled=${!game.redo} title=${game.redo?.text} onClick=${() => step(game, "redo")}>Redo<//>
+    <${Button} kind=${game.paused && "gold"} icon=${game.paused ? "play" : "pause"} disabled=${over}
+      onClick=${() => inGame(game, game.paused ? "resume" : "pause")}>${game.paused ? "Resume" : "Pause"}<//>
+  </div>`;
+
+export async function endGame(game) {
+  if (await confirmed("End the game now?", "The scores stand as they are.", "End it"))
+    await inGame(game, "end_game");
+}
+
+function Course({ game, station }) {
+  async function lastRound() {
+    const text = `The game will end with round ${game.round}, not ${game.rounds}.`;
+    if (await confirmed("Make this the last round?", text, "Make it the last"))
+      await inRound(game, "last_round");
+  }
+  return html`<${Card} title="This game">
+    <div class="people-grid">
+      <${Link} icon="people" href="#people">People<//>
+      ${game.tables[0].team_points === null && html`<${Button} icon="skip" onClick=${() => inRound(game, "skip")}>Skip turn<//>`}
+      <${Button} icon="flag" disabled=${game.round === game.rounds} onClick=${lastRound}>Last round<//>
+      <${Button} icon="close" onClick=${() => endGame(game)}>End game<//>
+      ${station.camera === "virtual" && html`<${Button} icon="die" onClick=${throwDice}>Virtual throw<//>`}
+    </div>
+  <//>`;
+}

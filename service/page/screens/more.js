@@ -1,0 +1,35 @@
+import { muted, voice, VOICES } from "../lib/caller.js";
+import { playSounds } from "../lib/sounds.js";
+import { html, useShared } from "../lib/ui.js";
+import { Address, Button, Card, Choice, Link, Qr } from "../parts/basics.js";
+
+export function More({ state: { station } }) {
+  const [chosen, off] = [useShared(voice), useShared(muted)];
+  function choose(option) {
+    muted.set(option === null);
+    if (option) voice.set(option);
+  }
+  return html`
+    <h1>More</h1>
+    <div class="columns">
+      <${Card} title="Go to">
+        <div class="people-grid">
+          <${Link} icon="book" href="#rules">Rules<//>
+          <${Link} icon="list" href="#log">Log<//>
+          <${Link} icon="camera" href="#camera">Camera<//>
+          <${Link} icon="power" href="#station">Station<//>
+        </div>
+      <//>
+      <${Card} title="Sound">
+        <${Choice} label="On this screen" options=${[...Object.entries(VOICES), [null, "Muted"]]} value=${off ? null : chosen} onChange=${choose} />
+        <${Button} kind="small" icon="bell" onClick=${() => playSounds(["bell"])}>Try the bell<//>
+      <//>
+      <${Card} title="Invite a phone">
+        <p class="invitation">
+          <${Qr} station=${station} path="play" label="QR code to join with a phone" />
+          <span><b>Scan to join</b><${Address} station=${station} /></span>
+        </p>
+      <//>
+    </div>
+  `;
+}

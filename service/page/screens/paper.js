@@ -1,0 +1,58 @@
+// Entering a game that was played on paper.
+
+import { viewOf } from "../games/index.js";
+import { post, useFetched } from "../lib/api.js";
+import { goInstead } from "../lib/route.js";
+import { html, range, useState } from "../lib/ui.js";
+import { Button, Card, Form, Loaded } from "../parts/basics.js";
+import { GamePicker, HouseRules } from "../parts/game-choices.js";
+import { COUNT_TITLES } from "./past-game.js";
+
+export const Paper = () => html`
+  <h1>A game on paper</h1>
+  <${Loaded} fetched=${useFetched("/catalogue")}>${(kinds) => html`<${Totals} kinds=${kinds} />`}<//>
+`;
+
+function Totals({ kinds }) {
+  const [{ game, rules }, choose] = useState({ game: kinds[0].game, rules: {} });
+  const [rows, setRows] = useState(4);
+  const kind = kinds.find((each) => each.game === game);
+  const { counts } = viewOf(game);
+
+  async function save(fields) {
+    const typed = (key, row) => fields.get(`${key}${row}`).trim();
+    const scores = range(1, rows)
+      .filter((row) => typed("name", row) || typed("score", row))
+      .map((row) => ({
+        name: typed("name", row),
+        score: typed("score", row).replaceAll(",", "") || "0",
+        ...Object.fromEntries(counts.map((count) => [count, Number(typed(count, row))])),
+      }));
+    const answer = await post("/history/paper", { game, rules, scores });
+    if (answer) goInstead(`history/${answer.id}`);
+  }
+
+  return html`
+    <${GamePicker} kinds=${kinds} value=${game} onChange=${(next) => choose({ game: next, rules: {} })} />
+    <${Card} title="Final totals">
+      <${Form} class="stack" onSubmit=${save}>
+        <div class="entries" style=${{ "--fields": counts.length + 1 }}>
+          <small>Name</small><small>Score</small>${counts.map((count) => html`<small>${COUNT_TITLES[count]}</small>`)}
+          ${range(1, rows).map(
+            (row) => html`<input name="name${row}" aria-label="Name ${row}" maxlength="40" />
+              <input name="score${row}" aria-label="Score ${row}" inputmode="numeric" pattern="[0-9,]*" placeholder="0" />
+              ${counts.map((count) => html`<input name="${count}${row}" aria-label="${COUNT_TITLES[count]} ${row}" type="number" min="0" placeholder="0" />`)}`,
+          )}
+        </div>
+        <div class="row even">
+          <${Button} icon="plus" disabled=${rows >= kind.max_players} onClick=${() => setRows(rows + 4)}>More players<//>
+          <button class="button gold">Save the game</button>
+        </div>
+      <//>
+      <details>
+        <summary>House rules</summary>
+        <div class="stack"><${HouseRules} kind=${kind} rules=${rules} onChange=${(next) => choose({ game, rules: next })} /></div>
+      </details>
+    <//>
+  `;
+}

@@ -1,0 +1,118 @@
+// One game from the history: standings, chart, log, files, and printable score sheets.
+
+import { viewOf } from "../games/index.js";
+import { API, remove, tell, useFetched } from "../lib/api.js";
+import { goInstead } from "../lib/route.js";
+import { html } from "../lib/ui.js";
+import { counted, dated, figure, listed, ordinal } from "../lib/words.js";
+import { Button, Card, Link, Loaded, Name, Wide } from "../parts/basics.js";
+import { tally } from "../parts/board.js";
+import { ScoreChart } from "../parts/chart.js";
+import { confirmed } from "../parts/dialog.js";
+import { Awards, verdict } from "../parts/finale.js";
+import { RoundLog } from "../parts/log.js";
+
+export const COUNT_TITLES = { buncos: "Buncos", wins: "Wins", losses: "Losses" };
+
+export function PastGame({ id, part, host }) {
+  const View = part === "sheets" ? Sheets : Overview;
+  return html`<${Loaded} fetched=${useFetched(`/games/${id}`)}>${(game) => html`<${View} ...${game} host=${host} />`}<//>`;
+}
+
+function Overview({ id, started, result, log, host }) {
+  const { title, finished, on_paper, rounds, rolls, biggest_pot, standings, sheets, awards } = result;
+  const facts = on_paper
+    ? ["played on paper"]
+    : [
+        counted(rounds, "round"),
+        counted(rolls, "roll"),
+        biggest_pot > 0 && `biggest pot ${figure(biggest_pot)}`,
+      ];
+  const played = sheets.some((sheet) => sheet.rounds.length);
+  async function erase() {
+    if (
+      !(await confirmed(
+        "Delete this game?",
+        "Its scores, log and pictures go for good, and it leaves the records.",
+        "Delete it",
+      ))
+    )
+      return;
+    if (!(await remove(`/games/${id}`))) return;
+    tell("The game is deleted.");
+    goInstead("history");
+  }
+  return html`
+    <h1>${title}: ${finished ? verdict(standings) : "not finished"}</h1>
+    <p class="hint">${[dated(started), ...facts].filter(Boolean).join(" · ")}</p>
+    <${Awards} awards=${awards} />
+    ${played && html`<${Card} title="Scores by round"><${ScoreChart} sheets=${sheets} /><//>`}
+    <div class="columns">
+      <${Card} title="Standings"><${Standings} result=${result} /><//>
+      <${Card} title="Keep it">
+        <div class="people-grid">
+          ${played && html`<${Link} kind="small" icon="print" href="#history/${id}/sheets">Score sheets<//>`}
+          ${
+            !on_paper &&
+            html`<${Link} kind="small" icon="download" download href="${API}/games/${id}/record.json">Game record<//>
+            <${Link} kind="small" icon="download" download href="${API}/games/${id}/log.csv">Log as CSV<//>`
+          }
+          ${host && html`<${Button} kind="small red" icon="trash" onClick=${erase}>Delete<//>`}
+        </div>
+      <//>
+      ${log.length > 0 && html`<${Card} title="Log"><${RoundLog} gameId=${id} log=${log} host=${host} /><//>`}
+    </div>
+  `;
+}
+
+function Standings({ result }) {
+  const { counts } = viewOf(result.game);
+  return html`<${Wide} label="Standings">
+    <thead><tr><th>Player</th><th>Place</th><th>Score</th>${counts.map((count) => html`<th>${COUNT_TITLES[count]}</th>`)}</tr></thead>
+    <tbody>
+      ${result.standings.map(
+        (row) => html`<tr>
+          <th scope="row"><${Name} name=${row.name} /></th><td>${ordinal(row.rank)}</td><td><b>${figure(row.score)}</b></td>
+          ${counts.map((count) => html`<td>${row[count]}</td>`)}
+        </tr>`,
+      )}
+    </tbody>
+  <//>`;
+}
+
+const Sheets = ({ id, started, result }) => html`
+  <div class="row spread unprinted">
+    <h1>Score sheets</h1>
+    <div class="row">
+      <${Link} href="#history/${id}">Back<//>
+      <${Button} kind="gold" icon="print" onClick=${() => print()}>Print<//>
+    </div>
+  </div>
+  <div class="sheets">
+    ${result.sheets.map((sheet) => html`<${Sheet} sheet=${sheet} result=${result} started=${started} />`)}
+  </div>
+`;
+
+function Sheet({ sheet: { name, rounds }, result, started }) {
+  const { counts } = viewOf(result.game);
+  const standing = result.standings.find((row) => row.name === name);
+  const columns = [
+    rounds.some(({ partners }) => partners.length) && [
+      "With",
+      (row) => `${listed(row.partners)}, table ${row.table}`,
+    ],
+    ["Points", (row) => figure(row.points)],
+    counts.includes("buncos") && ["Buncos", (row) => row.buncos || ""],
+    counts.includes("wins") && ["Result", (row) => (row.won === null ? "" : row.won ? "Won" : "Lost")],
+    ["Total", (row) => figure(row.total)],
+  ].filter(Boolean);
+  return html`<article class="sheet">
+    <h2><${Name} name=${name} /></h2>
+    <small>${result.title} · ${dated(started)}</small>
+    <table>
+      <thead><tr><th>Round</th>${columns.map(([title]) => html`<th>${title}</th>`)}</tr></thead>
+      <tbody>${rounds.map((row) => html`<tr><th scope="row">${row.round}</th>${columns.map(([, cell]) => html`<td>${cell(row)}</td>`)}</tr>`)}</tbody>
+    </table>
+    <p><b>${ordinal(standing.rank)} with ${figure(standing.score)}</b> ${tally(standing, counts)}</p>
+  </article>`;
+}

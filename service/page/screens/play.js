@@ -1,0 +1,29 @@
+// A guest's phone. What it does is up to the game.
+
+import { viewOf } from "../games/index.js";
+import { useAwake } from "../lib/awake.js";
+import { html } from "../lib/ui.js";
+import { figure, ordinal } from "../lib/words.js";
+import { Empty, Link } from "../parts/basics.js";
+import { verdict } from "../parts/finale.js";
+
+export function Play({ state, you, path }) {
+  useAwake();
+  const { game, set_up } = state;
+  if (set_up || !game) {
+    return html`<${Empty} title=${set_up ? "A game is being set up" : "No game yet"}>
+      <p>Keep this page open: it follows the station.</p>
+      <${Link} icon="book" href="#rules/${set_up?.game ?? ""}">How to play<//>
+      ${!set_up && html`<${Link} kind="gold" icon="play" href="#new">Host a game<//>`}
+    <//>`;
+  }
+  if (game.phase === "finished") {
+    const own = game.standings.find(({ name }) => name === you.player);
+    return html`<${Empty} title=${verdict(game.standings)}>
+      ${own && html`<p class="lead">You came ${ordinal(own.rank)}, with ${figure(own.score)}.</p>`}
+      <${Link} kind="gold" icon="trophy" href="#table">See the podium<//>
+    <//>`;
+  }
+  const { Phone } = viewOf(game.game);
+  return html`<${Phone} state=${state} game=${game} you=${you} path=${path} />`;
+}

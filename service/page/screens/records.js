@@ -1,0 +1,80 @@
+// What all the games add up to: each player's records, and whether the dice look fair.
+
+import { viewOf } from "../games/index.js";
+import { useFetched } from "../lib/api.js";
+import { html } from "../lib/ui.js";
+import { counted, figure } from "../lib/words.js";
+import { Card, Loaded, Name, Wide } from "../parts/basics.js";
+import { Die } from "../parts/dice.js";
+import { HistoryTabs } from "../parts/history-tabs.js";
+
+const VERDICTS = {
+  too_few: "Too few dice to tell",
+  no_sign_of_bias: "No sign of bias",
+  suspicious: "These dice look uneven",
+};
+
+export function Records() {
+  const kinds = useFetched("/catalogue").data ?? [];
+  return html`
+    <${HistoryTabs} current="records" title="Records" />
+    <${Loaded} fetched=${useFetched("/history/figures")}>
+      ${({ players }) =>
+        players.length
+          ? kinds.map(
+              (kind) =>
+                html`<${GameRecords} kind=${kind} records=${players.filter(({ game }) => game === kind.game)} />`,
+            )
+          : html`<p class="callout">Records begin with the first finished game.</p>`}
+    <//>
+  `;
+}
+
+function GameRecords({ kind, records }) {
+  if (!records.length) return null;
+  const { counts } = viewOf(kind.game);
+  const columns = [
+    ["Won", (row) => html`<b>${row.won}</b> of ${row.played}`],
+    ["Best game", (row) => html`<a href="#history/${row.best_game_id}">${figure(row.best_score)}</a>`],
+    ["Average", (row) => figure(row.mean_score)],
+    ["Best round", (row) => (row.best_round === null ? "–" : figure(row.best_round))],
+    ["Won in a row", (row) => row.longest_streak],
+    counts.includes("buncos") && ["Buncos", (row) => row.buncos],
+    counts.includes("wins") && ["Rounds won", (row) => row.rounds_won],
+  ].filter(Boolean);
+  return html`<${Card} title=${kind.title}>
+    <${Wide} label="${kind.title} records">
+      <thead><tr><th>Player</th>${columns.map(([title]) => html`<th>${title}</th>`)}</tr></thead>
+      <tbody>
+        ${[...records]
+          .sort((one, other) => other.won - one.won)
+          .map(
+            (row) =>
+              html`<tr><th scope="row"><${Name} name=${row.name} /></th>${columns.map(([, cell]) => html`<td>${cell(row)}</td>`)}</tr>`,
+          )}
+      </tbody>
+    <//>
+  <//>`;
+}
+
+export const Fairness = () => html`
+  <${HistoryTabs} current="fairness" title="Are the dice fair?" />
+  <${Loaded} fetched=${useFetched("/history/figures")}>${({ fairness }) => html`<${Faces} ...${fairness} />`}<//>
+`;
+
+function Faces({ counts, total, usual_range: [low, high], verdict, text }) {
+  const share = (count) => count / Math.max(1, high, ...counts);
+  return html`<${Card} title=${VERDICTS[verdict]}>
+    <p>${text}</p>
+    <ul class="bars" style=${{ "--low": share(low), "--high": share(high) }}>
+      ${counts.map(
+        (count, at) => html`<li style=${{ "--share": share(count) }}>
+          <b><span class="unseen">Face ${at + 1}: </span>${figure(count)}</b><i /><${Die} face=${at + 1} />
+        </li>`,
+      )}
+    </ul>
+    <p class="hint">
+      ${counted(total, "die", "dice")} seen. With fair dice a bar ends in the striped band, ${low} to ${high}, 19 times in 20. So one bar outside it is no surprise.
+    </p>
+  <//>`;
+}

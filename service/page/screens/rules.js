@@ -1,0 +1,29 @@
+import { viewOf } from "../games/index.js";
+import { useFetched } from "../lib/api.js";
+import { goInstead } from "../lib/route.js";
+import { html } from "../lib/ui.js";
+import { Card, Loaded } from "../parts/basics.js";
+import { GamePicker, ruleWords } from "../parts/game-choices.js";
+
+export const Rules = ({ state, path: [wanted] }) =>
+  html`<${Loaded} fetched=${useFetched("/catalogue")}>
+    ${(kinds) => {
+      const kind = kinds.find(({ game }) => game === (wanted || state.game?.game)) ?? kinds[0];
+      const { Rules: GameRules } = viewOf(kind.game);
+      return html`
+        <h1>How to play ${kind.title}</h1>
+        <${GamePicker} kinds=${kinds} value=${kind.game} onChange=${(game) => goInstead(`rules/${game}`)} />
+        <div class="columns">
+          <${GameRules} />
+          ${state.game?.game === kind.game && html`<${InForce} kind=${kind} rules=${state.game.rules} />`}
+        </div>
+      `;
+    }}
+  <//>`;
+
+const InForce = ({ kind, rules }) =>
+  html`<${Card} title="Tonight's house rules">
+    <ul class="lines">
+      ${kind.rules.map(({ name, label }) => html`<li class="row spread"><span>${label}</span><b>${ruleWords(kind.game, rules[name])}</b></li>`)}
+    </ul>
+  <//>`;

@@ -1,0 +1,72 @@
+// The station itself: its PIN, its Wi-Fi, and turning it off.
+
+import { API, post, tell, useFetched } from "../lib/api.js";
+import { html, useState } from "../lib/ui.js";
+import { Address, Button, Card, Loaded, Qr } from "../parts/basics.js";
+import { confirmed } from "../parts/dialog.js";
+
+export function Station({ state: { station } }) {
+  const [pins, setPins] = useState(0);
+  const fetched = useFetched("/station", pins);
+  return html`
+    <h1 class="unprinted">Station</h1>
+    <${Loaded} fetched=${fetched}>
+      ${({ pin, can_shut_down, hotspot }) => html`<div class="columns">
+        <${Welcome} station=${station} hotspot=${hotspot} />
+        <${Pin} pin=${pin} onChanged=${() => setPins(pins + 1)} />
+        <${Power} possible=${can_shut_down} version=${station.version} />
+      </div>`}
+    <//>
+  `;
+}
+
+const Welcome = ({ station, hotspot }) =>
+  html`<div class="stack">
+    <article class="sheet welcome">
+      <h2>Join the game</h2>
+      ${
+        hotspot &&
+        html`<p class="invitation">
+        <img class="qr" src="${API}/station/hotspot.svg" alt="QR code to join the station's Wi-Fi" />
+        <span><b>First the Wi-Fi</b><span>Network: ${hotspot.name}</span><span>Password: ${hotspot.password}</span></span>
+      </p>`
+      }
+      <p class="invitation">
+        <${Qr} station=${station} path="play" label="QR code to join with a phone" />
+        <span><b>${hotspot ? "Then the scores" : "Scan to join"}</b><${Address} station=${station} /></span>
+      </p>
+    </article>
+    <${Button} kind="unprinted" icon="print" onClick=${() => print()}>Print this card<//>
+  </div>`;
+
+/** Hidden at first, since this screen may be the TV. */
+function Pin({ pin, onChanged }) {
+  const [shown, show] = useState(false);
+  async function renew() {
+    const sure = await confirmed("Make a new PIN?", "Every other phone stops being host.", "Make a new one");
+    if (sure && (await post("/station", { type: "new_pin" }))) onChanged();
+  }
+  return html`<${Card} title="The host's PIN" class="unprinted">
+    <b class="code">${shown ? pin : "••••••"}</b>
+    <div class="row even">
+      <${Button} onClick=${() => show(!shown)}>${shown ? "Hide it" : "Show it"}<//>
+      <${Button} onClick=${renew}>New PIN<//>
+    </div>
+  <//>`;
+}
+
+function Power({ possible, version }) {
+  async function shutDown() {
+    const sure = await confirmed(
+      "Shut the station down?",
+      "The game is saved, and goes on at the next start.",
+      "Shut down",
+    );
+    if (sure && (await post("/station", { type: "shut_down" })))
+      tell("Shutting down. Pull the plug once the Pi's green light stays off.");
+  }
+  return html`<${Card} title="Power" class="unprinted">
+    <${Button} kind="red" icon="power" disabled=${!possible} onClick=${shutDown}>Shut down<//>
+    <p class="hint">${!possible && "Only an installed station shuts down from here. "}This is dicestation ${version}.</p>
+  <//>`;
+}

@@ -1,0 +1,69 @@
+// The table view: the TV's screen, and anyone's who only wants the scores.
+
+import { viewOf } from "../games/index.js";
+import { inGame } from "../lib/api.js";
+import { useAwake } from "../lib/awake.js";
+import { html } from "../lib/ui.js";
+import { Button } from "../parts/basics.js";
+import { Finale } from "../parts/finale.js";
+import { Icon } from "../parts/icon.js";
+import { Doubt, Offers } from "../parts/rulings.js";
+import { VirtualTray } from "../parts/tray.js";
+import { Gathering, Idle } from "./lobby.js";
+
+export function Table({ state, you }) {
+  useAwake();
+  const { host_request, demo } = state.station;
+  return html`
+    ${you.host && html`<${VirtualTray} state=${state} />`}
+    <div class="stage-frame">
+      <div class="stage">
+        <${Scene} state=${state} you=${you} />
+        ${host_request && html`<${HostRequest} code=${host_request.code} />`}
+        ${demo && html`<p class="demo">Demo: the game plays itself until you take over</p>`}
+      </div>
+    </div>
+  `;
+}
+
+function Scene({ state, you }) {
+  const { set_up, game } = state;
+  if (set_up) return html`<${Gathering} state=${state} you=${you} />`;
+  if (!game) return html`<${Idle} state=${state} you=${you} />`;
+  if (game.phase === "finished") return html`<${Finale} game=${game} you=${you} />`;
+  const { Stage } = viewOf(game.game);
+  return html`<${Stage} state=${state} game=${game} you=${you} cover=${cover(state, you)}>
+    <${Offers} game=${game} mayAnswer=${you.host} most=${1} />
+    <${StuckButtons} seats=${state.stuck_seats} />
+  <//>`;
+}
+
+/** What stops play, and so takes the place of the dice. */
+function cover({ game, tap, station }, you) {
+  const table = game.tables.find(({ doubt }) => doubt);
+  const hasButton = station.buttons !== "none";
+  if (table) {
+    const mayAnswer = you.host || you.table === table.number;
+    return html`<${Doubt} game=${game} table=${table} mayAnswer=${mayAnswer} byButton=${hasButton && tap === "accept_guess"} />`;
+  }
+  return (
+    game.paused &&
+    html`<section class="paused">
+    <h2><${Icon} name="pause" />Paused</h2>
+    ${you.host && html`<${Button} kind="gold" icon="play" onClick=${() => inGame(game, "resume")}>Resume<//>`}
+    ${hasButton && html`<p class="hint">Hold the station button to go on.</p>`}
+  </section>`
+  );
+}
+
+const StuckButtons = ({ seats }) =>
+  seats.map(
+    (seat) =>
+      html`<p class="callout bad"><${Icon} name="warning" />The button of seat ${seat} is stuck down.</p>`,
+  );
+
+const HostRequest = ({ code }) =>
+  html`<div class="host-request" role="alert">
+    <b class="code">${code}</b>
+    <p><b>A phone asks to be host.</b> If it shows this number, tap the station button.</p>
+  </div>`;
