@@ -1,16 +1,17 @@
 """Turns throws into stored pictures, on a thread of its own so that no move waits for a JPEG."""
 
 import logging
-from collections import OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 
 from service.lookout.bundle import pack_throw
-from service.play.snapshot import LogLine
+from service.play import history
+from service.store.archive import Json
 from service.store.pictures import Part, Pictures
 from vision.events import Thrown
 from vision.reading import Die
@@ -20,8 +21,7 @@ TILE_PX = 160
 TILE_FACES = 2.0
 """A die's tile is this many faces wide: enough to see whether it leans, too little to see the room."""
 MOST_TILES = 6
-BACKLOG = 8
-RECENT_THROWS = 3
+BACKLOG = 4
 WAIT_S = 10
 
 log = logging.getLogger(__name__)
@@ -33,54 +33,49 @@ class Album:
     def __init__(self, pictures: Pictures) -> None:
         self._pictures = pictures
         self._darkroom = ThreadPoolExecutor(1, thread_name_prefix="pictures")
-        self._pending: dict[tuple[int, int, Part], Future[None]] = {}
-        # Packing frames is costly and most rolls are never questioned, so the latest wait here in case.
-        self._recent: OrderedDict[tuple[int, int], Thrown] = OrderedDict()
+        self._pending: dict[tuple[int, int, bool], Future[None]] = {}
 
-    def keep(self, game: int, picture: int, thrown: Thrown, *, doubted: bool) -> None:
-        if thrown.frame is None:
+    def keep(self, game: int, picture: int, thrown: Thrown) -> None:
+        self._pending = {key: future for key, future in self._pending.items() if not future.done()}
+        if (
+            thrown.frame is None or len(self._pending) >= 2 * BACKLOG
+        ):  # a slow card costs pictures, not memory
             return
-        self._later(game, picture, Part.PICTURE, lambda: _pictures_of(thrown))
-        self._recent[game, picture] = thrown
-        if doubted:
-            self._keep_frames(game, picture)
-        while len(self._recent) > RECENT_THROWS:
-            self._recent.popitem(last=False)
+        save = partial(self._pictures.save, game, picture)
+        self._pending[game, picture, False] = self._later(lambda: save(_pictures_of(thrown)))
+        self._pending[game, picture, True] = self._later(lambda: save({Part.FRAMES: pack_throw(thrown)}))
 
-    def keep_corrected(self, game: int, lines: Iterable[LogLine]) -> None:
-        for line in lines:
-            if line.picture and (line.corrected or not line.counts):
-                self._keep_frames(game, line.picture)
+    def thin_out(self, game: int, setup: Json, entries: list[Json]) -> None:
+        """Frames are bulky. Once a game can no longer be corrected, only its questioned rolls keep theirs."""
+
+        def thin() -> None:
+            for line in history.log_of(setup, entries):
+                if line.picture and line.counts and not (line.corrected or line.doubted):
+                    self._pictures.delete(game, line.picture, Part.FRAMES)
+
+        self._later(thin)
 
     def forget(self, game: int) -> None:
-        self._recent = OrderedDict(item for item in self._recent.items() if item[0][0] != game)
-        self._darkroom.submit(self._pictures.forget, game)
+        self._later(lambda: self._pictures.forget(game))
 
     def load(self, game: int, picture: int, part: Part) -> bytes | None:
         """A page asks as soon as it hears of the roll, so this waits for a picture that is on its way."""
-        pending = self._pending.get((game, picture, Part.PICTURE if part is Part.DICE else part))
-        if pending:
+        if pending := self._pending.get((game, picture, part is Part.FRAMES)):
             wait([pending], WAIT_S)
         return self._pictures.load(game, picture, part)
 
     def close(self, timeout_s: float) -> None:
-        wait(list(self._pending.values()), timeout_s)
+        wait([self._later(lambda: None)], timeout_s)
         self._darkroom.shutdown(wait=False, cancel_futures=True)
 
-    def _keep_frames(self, game: int, picture: int) -> None:
-        if thrown := self._recent.pop((game, picture), None):
-            self._later(game, picture, Part.FRAMES, lambda: {Part.FRAMES: pack_throw(thrown)})
-
-    def _later(self, game: int, picture: int, part: Part, develop: Callable[[], dict[Part, bytes]]) -> None:
-        def save() -> None:
+    def _later(self, work: Callable[[], object]) -> Future[None]:
+        def logged() -> None:
             try:
-                self._pictures.save(game, picture, develop())
+                work()
             except Exception:
                 log.exception("A picture was lost")
 
-        self._pending = {key: future for key, future in self._pending.items() if not future.done()}
-        if len(self._pending) < BACKLOG:  # a slow card costs pictures, not memory
-            self._pending[game, picture, part] = self._darkroom.submit(save)
+        return self._darkroom.submit(logged)
 
 
 def jpeg(picture_bgr: MatLike, width_px: int, quality: int = 85) -> bytes:

@@ -80,7 +80,11 @@ class Doorkeeper:
 
     def grant_request(self, tapped_s: float) -> bool:
         request = self._request
-        if request is None or request.shown_s is None or tapped_s < request.shown_s + SEEN_S:
+        if not (
+            request
+            and request.shown_s is not None
+            and request.shown_s + SEEN_S <= tapped_s < request.expires_s
+        ):
             return False
         self.make_host(Caller(request.phone))
         self._request = None

@@ -2,7 +2,7 @@
 
 import logging
 import random
-import secrets
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
@@ -39,7 +39,14 @@ class LiveStation:
     Other threads read `station.bulletin`, and reach the rest of `station` only through `ask` and `post`.
     """
 
-    def __init__(self, settings: Settings, *, camera: Camera | None = None, demo: bool = False) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        camera: Camera | None = None,
+        demo: bool = False,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
         """`camera` takes the place of the one that the settings name. Raises `StoreError`."""
         self.settings = settings
         self.archive = Archive(settings.data_dir)
@@ -55,12 +62,15 @@ class LiveStation:
                 self._press,
                 pins=settings.pins.wiring(),
                 chip=settings.gpiochip,
+                clock=clock,
             )
             held.callback(panel.close)
             self.rig = Rig(camera, self.lookout, panel, Appliance(settings))
-            self.station = Station(self._journal, self.rig, Album(pictures), address=self._address)
+            self.station = Station(
+                self._journal, self.rig, Album(pictures), address=self._address, clock=clock
+            )
             held.pop_all()
-        self._autoplay = Autoplay(self.station, random.Random(secrets.randbits(32))) if demo else None
+        self._autoplay = Autoplay(self.station, random.Random()) if demo else None
         self._backups = BackupKeeper(
             settings.data_dir, lambda: self._journal.changes, partial(self.post, self.station.recover)
         )

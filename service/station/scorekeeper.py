@@ -1,6 +1,7 @@
 """Keeps the referee and the journal in step: what could not be saved did not happen."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 from typing import TypeVar
@@ -17,6 +18,16 @@ OPEN_GAME = "open_game"
 UNSAVED = "Saving works again. Whatever was rolled or pressed meanwhile has not been scored."
 
 
+@dataclass
+class OpenGame:
+    """A copy of what the journal holds, so that damage found in mid-game costs none of it."""
+
+    id: int
+    setup: Json
+    entries: list[Json]
+    result: Json | None
+
+
 class Scorekeeper:
     """Every write passes through `saving`, so `fault` and `notice` always tell how the disk is doing."""
 
@@ -28,29 +39,29 @@ class Scorekeeper:
         self._date, self._clock = date, clock
         self._started_s: dict[int, float] = {}
         self._missed_moves = False
-        # A copy of the open game, so that damage found in mid-game costs none of it.
-        self._setup: Json = {}
-        self._entries: list[Json] = []
-        self._result: Json | None = None
+        self.open_game: OpenGame | None = None
 
     def resume(self) -> Effects:
         """Open the game that was on when the station stopped."""
         self.notice = self.saving(lambda: self.journal.recall(NOTICE), writes=False)
-        found = self.saving(self._read_open_game, writes=False)
-        return self.evening.open(found, self._setup, self._entries, self._clock()) if found else Effects()
+        game = self.open_game = self.saving(self._read_open_game, writes=False)
+        return self.evening.open(game.id, game.setup, game.entries, self._clock()) if game else Effects()
 
     def commit(self, effects: Effects, request: str | None = None) -> None:
         """Save what the referee has just decided. If that fails, it is taken back and `StoreError` raised."""
-        if not effects.entries:
+        game = self.open_game
+        if game is None or not effects.entries:
             return
         try:
-            self.saving(lambda: self._append(effects, request))
+            self.saving(
+                lambda: self.journal.append(game.id, effects.entries, result=effects.result, request=request)
+            )
         except StoreError:
             self.evening.revert()
             self._missed_moves = True
             raise
-        self._entries += effects.entries
-        self._result = effects.result
+        game.entries += effects.entries
+        game.result = effects.result
 
     def start_game(self, setup: Json, request: str | None) -> Effects:
         try:
@@ -58,7 +69,7 @@ class Scorekeeper:
         except StoreError:
             self.evening.revert()
             raise
-        self._setup, self._entries, self._result = setup, [], None
+        self.open_game = OpenGame(game, setup, [], None)
         return self.evening.open(game, setup, [], self._clock(), announce=True)
 
     def add_game(
@@ -88,7 +99,10 @@ class Scorekeeper:
 
     def delete(self, game: int) -> Effects:
         self.saving(lambda: self.journal.delete_game(game))
-        return self.evening.close() if game == self.evening.game_id else Effects()
+        if game != self.evening.game_id:
+            return Effects()
+        self.open_game = None
+        return self.evening.close()
 
     def remember(self, key: str, value: object) -> None:
         self.saving(lambda: self.journal.remember({key: value}))
@@ -117,24 +131,16 @@ class Scorekeeper:
         """Go on from the last backup, with the open game written into it again."""
         self.journal.recover()
         self.notice = self.journal.recall(NOTICE)
-        if game := self.evening.game_id:
-            self.journal.rewrite_game(
-                game, self._setup, self._entries, started=self._date_at(self._clock()), result=self._result
-            )
-            self.journal.remember({OPEN_GAME: game})
+        if game := self.open_game:
+            started = self._date_at(self._clock())
+            self.journal.rewrite_game(game.id, game.setup, game.entries, started=started, result=game.result)
+            self.journal.remember({OPEN_GAME: game.id})
             self.notice = f"{self.notice} The present game is complete."
 
-    def _read_open_game(self) -> int | None:
+    def _read_open_game(self) -> OpenGame | None:
         game = self.journal.recall(OPEN_GAME)
         stored = self.journal.game(game) if game else None
-        if stored is None:
-            return None
-        self._setup, self._entries, self._result = stored.setup, self.journal.entries(game), stored.result
-        return stored.id
-
-    def _append(self, effects: Effects, request: str | None) -> None:
-        assert self.evening.game_id is not None
-        self.journal.append(self.evening.game_id, effects.entries, result=effects.result, request=request)
+        return OpenGame(game, stored.setup, self.journal.entries(game), stored.result) if stored else None
 
     def _date_at(self, at_s: float) -> str:
         return (self._date() - timedelta(seconds=self._clock() - at_s)).isoformat(timespec="seconds")

@@ -202,7 +202,10 @@ class Station:
         self._hear(effects, by_player=True)
 
     def _start_game(self, setup: Json, request_id: str | None) -> None:
+        earlier = self.keeper.open_game
         effects = self.keeper.start_game(setup, request_id)
+        if earlier:
+            self.album.thin_out(earlier.id, earlier.setup, earlier.entries)
         assert self.evening.game_id is not None
         self.album.forget(self.evening.game_id)  # a restored backup hands out the ids of lost games again
         with suppress(StoreError):
@@ -217,11 +220,10 @@ class Station:
         self._unpublished += effects.announcements
         if effects.start_afresh and self.rig.eyes:
             self.rig.eyes.start_afresh()
-        if (effects.entries or effects.announcements) and (game := self.evening.snapshot().game):
+        if (effects.pictures or effects.announcements) and (game := self.evening.snapshot().game):
             signals.call(self.rig.appliance, game, effects.announcements)
             for picture in effects.pictures:
-                self.album.keep(game.id, picture.id, picture.thrown, doubted=picture.doubted)
-            self.album.keep_corrected(game.id, game.log)
+                self.album.keep(game.id, picture.id, picture.thrown)
 
     def _aim_camera(self) -> None:
         dice = self.workshop.trial_dice or self.evening.dice

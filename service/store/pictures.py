@@ -57,6 +57,11 @@ class Pictures:
         except OSError:
             return None
 
+    def delete(self, game: int, roll: int, part: Part) -> None:
+        with self._lock, suppress(OSError):
+            self._path(game, roll, part).unlink()
+            self._used_bytes = None
+
     def forget(self, game: int) -> None:
         folder = self._folder / str(game)
         if folder.exists():

@@ -93,7 +93,7 @@ class Guard:
             raise DeniedError(Cause.CROSS_SITE, "Other web sites cannot use the station.")
 
     async def _admit(self, request: Request, token: str) -> tuple[Arrival, bytes]:
-        address, own_screen = _whence(request)
+        address, own_screen = whence(request)
         if not own_screen:
             allowance = self._reads if request.method in ("GET", "HEAD") else self._changes
             allowance.spend(address, self._clock())
@@ -104,7 +104,7 @@ class Guard:
         return Arrival(Caller(_digest(token), own_screen), address, self._clock(), request_id), body
 
 
-def _whence(request: Request) -> tuple[str, bool]:
+def whence(request: Request) -> tuple[str, bool]:
     """The caller's address, and whether it is the station's own screen. A proxy's callers never are."""
     peer = request.client.host if request.client else ""
     address = _ip_address(peer)

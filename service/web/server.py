@@ -5,11 +5,10 @@ import errno
 import socket
 import threading
 from contextlib import suppress
-from typing import Self
+from typing import Any, Self
 
 import uvicorn
 
-from hardware.cameras.camera import Camera
 from service.settings import Settings
 from service.station.live import LiveStation
 from service.station.state import Bulletin
@@ -17,6 +16,7 @@ from service.web.app import create_app
 from service.web.stream import Audience
 
 LAST_ANSWERS_S = 0.3
+SEND_BUFFER_BYTES = 65_536
 
 
 class PortError(Exception):
@@ -30,11 +30,12 @@ class Server:
     server decides when it stops and everything is released in order.
     """
 
-    def __init__(self, settings: Settings, *, camera: Camera | None = None, demo: bool = False) -> None:
+    def __init__(self, settings: Settings, **options: Any) -> None:
+        """`options` are those of `LiveStation`."""
         self._socket = _listen(settings.host, settings.port)
         self.port: int = self._socket.getsockname()[1]
         try:
-            self.live = LiveStation(settings.model_copy(update={"port": self.port}), camera=camera, demo=demo)
+            self.live = LiveStation(settings.model_copy(update={"port": self.port}), **options)
         except BaseException:
             self._socket.close()
             raise
@@ -102,4 +103,6 @@ def _listen(host: str, port: int) -> socket.socket:
         raise PortError(message) from error
     # asyncio sets this only on sockets of its own making, and without it an answer can wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # Left to grow, the buffer would hold minutes of old states for a phone at the edge of the Wi-Fi.
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
     return listener

@@ -99,10 +99,10 @@ def whole_picture(visit: Host, game_id: PathId, picture: PathId) -> Response:
 
 @router.get("/{game_id}/pictures/{picture}/frames.zip", **serves(ZIP))
 def frames(visit: Host, game_id: PathId, picture: PathId) -> Response:
-    """A doubted or corrected roll as a fixture, labelled with the faces that now count."""
+    """A roll as a fixture, with the faces that now count. Earlier games keep only the questioned rolls."""
     bundle = _load(visit, game_id, picture, Part.FRAMES)
     for line in _log(visit, game_id):
-        if line.picture == picture and line.counts and line.faces:
+        if line.picture == picture and line.counts and line.faces and (line.corrected or line.doubted):
             bundle = relabel(bundle, line.faces)
     return download(bundle, ZIP, f"dicestation-game-{game_id}-roll-{picture}.zip")
 

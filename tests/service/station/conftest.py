@@ -1,0 +1,12 @@
+import pytest
+
+from tests.service.station.stepped import stepped
+from tests.service.store.disk import disk
+
+__all__ = ["disk", "table"]
+
+
+@pytest.fixture
+def table(tmp_path):
+    with stepped(tmp_path) as station:
+        yield station

@@ -1,0 +1,54 @@
+"""`dicestation` as a process of its own, on a free loopback port."""
+
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+from tests.service.station.running import Client
+
+DICESTATION = (sys.executable, "-m", "service")
+
+
+def serve_arguments(data_dir, camera="none", port=0):
+    """An empty settings file keeps this machine's own settings out of it."""
+    config = Path(data_dir).with_suffix(".toml")
+    config.touch()
+    options = {"camera": camera, "buttons": "virtual", "host": "127.0.0.1", "port": port}
+    return [
+        "serve",
+        *(f"--{name}={value}" for name, value in options.items()),
+        f"--data-dir={data_dir}",
+        f"--config={config}",
+    ]
+
+
+def launch(arguments, command=DICESTATION, **environment):
+    return subprocess.Popen(
+        [*command, *arguments],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        cwd=Path(__file__).parents[3],
+        env={name: value for name, value in os.environ.items() if not name.startswith("DICESTATION_")}
+        | environment,
+    )
+
+
+def ready_at(process):
+    found = re.search(r"ready at (http://\S+)/", process.stdout.readline())
+    assert found, process.stderr.read()
+    return found[1]
+
+
+@contextmanager
+def launched(arguments, command=DICESTATION, **environment):
+    """The process and a host's client, once it is ready. Killed at the end, if it is still there."""
+    with launch(arguments, command, **environment) as process:
+        try:
+            with Client(ready_at(process)) as host:
+                yield process, host
+        finally:
+            process.kill()

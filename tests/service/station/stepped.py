@@ -1,0 +1,149 @@
+"""A station with no writer and no lookout threads, on the virtual table's clock: an evening in seconds."""
+
+from collections import deque
+from contextlib import ExitStack, closing, contextmanager
+from datetime import UTC, datetime, timedelta
+
+from hardware.panel import open_panel
+from hardware.virtual import Table
+from service.appliance.appliance import Appliance
+from service.lookout import CameraState, Sight
+from service.play import requests
+from service.settings import Settings
+from service.station.album import Album
+from service.station.phones import OWN_SCREEN
+from service.station.rig import Rig
+from service.station.station import Station
+from service.store.journal import Journal
+from service.store.pictures import Pictures
+from vision.events import Seen
+from vision.reader import Reader
+from vision.tracker import Judge, Watcher
+
+
+class Eyes:
+    """The lookout's work, done at once."""
+
+    def __init__(self, reader, post):
+        self.watcher, self.judge, self._post = Watcher(), Judge(reader), post
+        self.sight = Sight(CameraState.LIVE)
+
+    def see(self, frame):
+        self._post([Seen(frame.at_s), *self.judge.judge(self.watcher.see(frame))])
+
+    def expect(self, dice):
+        self._post(self.judge.expect(dice))
+
+    def start_afresh(self):
+        self._post(self.judge.start_afresh())
+
+    def set_tray(self, tray):
+        self.watcher.set_tray(tray)
+        self.judge.set_tray(tray)
+
+
+class Speaker(Appliance):
+    def __init__(self, settings):
+        super().__init__(settings)
+        self.said = []
+
+    def say(self, text):
+        self.said.append(text)
+
+    def hush(self):
+        self.said.append(None)
+
+
+class Stepped:
+    def __init__(self, data_dir, held, seed, reader, camera):
+        self.now_s = 0.0
+        self.midnight = datetime(2026, 12, 24, tzinfo=UTC)
+        """The wall clock at `now_s` 0. Change it to make the date jump."""
+        self.table = Table(seed)
+        self._events, self._presses = deque(), deque()
+        self.eyes = Eyes(reader or Reader(), self._events.extend)
+        self.panel = held.enter_context(
+            closing(open_panel("virtual", self._presses.append, clock=self.clock))
+        )
+        self.sounds = []
+        self.panel.play = self.sounds.append
+        self.speaker = Speaker(Settings(data_dir=data_dir))
+        self.pictures = Pictures(data_dir)
+        self.journal = held.enter_context(closing(Journal(data_dir, self.pictures.give_way)))
+        self.album = Album(self.pictures)
+        held.callback(self.album.close, 30)
+        self.station = Station(
+            self.journal,
+            Rig(camera, self.eyes, self.panel, self.speaker),
+            self.album,
+            address=lambda: "http://localhost",
+            clock=self.clock,
+            date=lambda: self.midnight + timedelta(seconds=self.now_s),
+        )
+
+    def clock(self):
+        return self.now_s
+
+    @property
+    def state(self):
+        return self.station.bulletin.state
+
+    @property
+    def game(self):
+        return self.state.game
+
+    @property
+    def scores(self):
+        return {row.name: row.score for row in self.game.standings}
+
+    def ask(self, request):
+        self.station.play(OWN_SCREEN, request, self.now_s)
+        self.catch_up()
+
+    def start(self, game="bank", players=("Ada", "Bo"), **rules):
+        named = [requests.Player(name=name) for name in players]
+        self.ask(requests.StartGame(game=game, players=named, rules=rules))
+        self.table.dice = self.game.dice
+        self.wait(0.3)
+
+    def type_roll(self, *faces):
+        self.ask(requests.Roll(game_id=self.game.id, round=self.game.round, dice=requests.Dice(faces=faces)))
+
+    def throw(self, faces=None, style=None, presses=()):
+        """`presses` are (seconds after the dice rest, seat)."""
+        thrown = self.table.throw(faces, style)
+        self.play([(thrown.rested_s + after_s, seat) for after_s, seat in presses])
+        return thrown
+
+    def press(self, seat):
+        self.panel.virtual.tap(seat)
+        self.catch_up()
+        self.wait(0.3)
+
+    def wait(self, span_s):
+        self.table.wait(span_s)
+        self.play()
+
+    def play(self, presses=()):
+        """Everything that has been planned on the table."""
+        due = deque(sorted(presses))
+        for frame in self.table.frames():
+            while due and due[0][0] <= frame.at_s:
+                self.now_s, seat = due.popleft()
+                self.panel.virtual.tap(seat)
+            self.now_s = frame.at_s
+            self.eyes.see(frame)
+            self.catch_up()
+            self.station.tick()
+
+    def catch_up(self):
+        while self._presses:
+            self.station.press(self._presses.popleft())
+        while self._events:
+            self.station.see(self._events.popleft())
+
+
+@contextmanager
+def stepped(data_dir, seed=0, reader=None, camera=None):
+    with ExitStack() as held:
+        yield Stepped(data_dir, held, seed, reader, camera)

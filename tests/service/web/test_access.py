@@ -1,0 +1,169 @@
+import re
+
+import pytest
+
+from service.station import doorkeeper
+from service.web import limits
+from tests.service.station.running import running
+
+PARTY = [f"Player {number}" for number in range(1, 13)]
+ANYONE = {
+    "GET /state",
+    "GET /events",
+    "GET /catalogue",
+    "GET /qr.svg",
+    "GET /access",
+    "POST /access/host",
+    "POST /access/host-request",
+    "POST /access/place",
+    "GET /games",
+    "GET /games/{game_id}",
+    "GET /games/{game_id}/record.json",
+    "GET /games/{game_id}/log.csv",
+    "GET /games/{game_id}/pictures/{picture}/dice.jpg",
+    "GET /history/figures",
+    "GET /history/scores.csv",
+}
+HOLDERS = {"POST /play", "DELETE /access/place", "POST /access/hand-over"}
+
+
+def is_host(phone):
+    return phone.get("/access").json()["host"]
+
+
+def holding(station, **place):
+    phone = station.guest()
+    phone.post("/access/place", json=place).raise_for_status()
+    return phone
+
+
+def error(response):
+    return response.json().get("error")
+
+
+def test_every_route_is_the_hosts_unless_it_is_listed_here(station):
+    guest = station.guest()
+    paths = guest.get("/openapi.json").json()["paths"]
+    routes = {f"{method.upper()} {path.removeprefix('/api/v1')}" for path in paths for method in paths[path]}
+    assert routes >= ANYONE | HOLDERS
+    for route in routes - ANYONE - HOLDERS:
+        method, path = re.sub(r"{\w+}", "1", route).split()
+        assert error(guest.request(method, path)) == "host_only", route
+
+
+def test_a_guest_can_watch_but_not_play(station):
+    station.start()
+    guest = station.guest()
+    assert error(guest.roll(3, 4)) == error(guest.move("bank", player="Ada")) == "host_only"
+    assert guest.state()["game"]["bank"]["pot"] == "0"
+    assert station.pin not in guest.get("/state").text
+
+
+def test_the_pin_makes_a_host_for_good(tmp_path):
+    with running(tmp_path, camera="none") as station:
+        phone, pin = station.guest(), station.host.get("/station").json()["pin"]
+        assert error(phone.post("/access/host", json={"pin": "ünknown"})) == "wrong_pin"
+        assert phone.post("/access/host", json={"pin": f" {pin[:3]} {pin[3:]}"}).json()["host"]
+        assert not is_host(station.guest())
+    assert not any(
+        phone.cookies["dicestation"].encode() in file.read_bytes() for file in tmp_path.glob("*.db*")
+    )
+    with running(tmp_path, camera="none") as station:
+        again = station.guest()
+        again.cookies = phone.cookies
+        assert is_host(again)
+        assert station.pin == pin
+
+
+def test_wrong_pins_are_limited_for_each_phone_and_for_all(station):
+    def attempt(phone, pin="x"):
+        return error(phone.post("/access/host", json={"pin": pin}))
+
+    first = station.guest()
+    assert [attempt(first) for _ in range(6)] == ["wrong_pin"] * 5 + ["too_many"]
+    first.cookies.clear()
+    assert attempt(first, station.pin) == "too_many"
+    assert attempt(station.guest(), station.pin) is None
+    others = [attempt(station.guest()) for _ in range(limits.WRONG_PINS_IN_ALL.burst - 4)]
+    assert others[-2:] == ["wrong_pin", "too_many"]
+
+
+def test_a_new_pin_signs_out_the_other_hosts(station):
+    phones, old = [station.guest(), station.guest()], station.pin
+    for phone in phones:
+        phone.post("/access/host", json={"pin": old})
+    new = phones[0].post("/station", json={"type": "new_pin"}).json()["pin"]
+    assert [is_host(phone) for phone in phones] == [True, False]
+    assert phones[1].post("/access/host", json={"pin": new}).json()["host"]
+
+
+def test_the_station_button_grants_the_one_request_that_is_shown(station, monkeypatch):
+    monkeypatch.setattr(doorkeeper, "SEEN_S", 0)
+    phone, other = station.guest(), station.guest()
+    code = phone.post("/access/host-request").json()["code"]
+    assert error(other.post("/access/host-request")) == "taken"
+    assert station.state.station.host_request.code == code
+    station.tap()
+    assert (is_host(phone), is_host(other), station.state.station.host_request) == (True, False, None)
+
+
+def test_a_seats_phone_banks_for_that_seat_alone(station):
+    station.start(players=["Ada", "Bo", "Cy"])
+    phone = holding(station, player="Bo")
+    station.host.roll(3, 4)
+    assert error(phone.move("bank", player="Ada")) == error(phone.roll(1, 2)) == "not_yours"
+    assert error(phone.move("undo")) == error(phone.delete("/access/place?player=Ada")) == "not_yours"
+    phone.move("bank", player="Bo").raise_for_status()
+    assert {row.name: row.score for row in station.state.game.standings} == {"Bo": 70, "Ada": 0, "Cy": 0}
+
+
+def test_a_seat_has_one_phone_until_the_host_takes_it_back(station):
+    station.start()
+    station.host.roll(3, 4)
+    phone, other = holding(station, player="Bo"), station.guest()
+    assert error(other.post("/access/place", json={"player": "Bo"})) == "taken"
+    assert error(other.post("/access/place", json={"player": "Nobody"})) == "not_found"
+    assert other.state()["phones"]["players"] == ["Bo"]
+    station.host.delete("/access/place?player=Bo").raise_for_status()
+    assert phone.move("bank", player="Bo").status_code == 403
+    assert other.post("/access/place", json={"player": "Bo"}).json()["player"] == "Bo"
+
+
+def test_a_phone_holds_one_seat_and_keeps_it_while_its_player_plays(station):
+    station.start()
+    phone = holding(station, player="Ada")
+    phone.post("/access/place", json={"player": "Bo"})
+    station.start(players=["Cy", "Bo"])
+    assert station.state.phones.players == ("Bo",)
+    station.start(players=["Cy", "Ada"])
+    assert phone.get("/access").json()["player"] is None
+
+
+@pytest.mark.parametrize("game", ["bank", "bunco"])
+def test_only_a_party_has_tables_to_take(station, game):
+    station.start(game)
+    assert error(station.guest().post("/access/place", json={"table": 1})) == "not_found"
+
+
+def test_a_tables_phone_scores_for_that_table_alone(station):
+    station.start("bunco-party", PARTY, ways=["phone"] * 3)
+    station.host.move("start_round")
+    phone = holding(station, table=2)
+    phone.move("roll", table=2, dice={"outcome": "two"}).raise_for_status()
+    assert error(phone.move("roll", table=3, dice={"outcome": "bunco"})) == "not_yours"
+    assert error(phone.move("close_round")) == "not_yours"
+    assert [table.team_points for table in station.state.game.tables] == [(0, 0), (2, 0), (0, 0)]
+
+
+def test_a_table_is_handed_over_once_with_a_key(station):
+    station.start("bunco-party", PARTY)
+    first, second, third = holding(station, table=2), station.guest(), station.guest()
+    assert error(second.post("/access/hand-over", json={"table": 2})) == "not_yours"
+    assert error(second.post("/access/place", json={"table": 2, "key": "guéss"})) == "taken"
+    claim = {"table": 2, "key": first.post("/access/hand-over", json={"table": 2}).json()["key"]}
+    for _repeat in range(2):
+        assert second.post("/access/place", json=claim).json()["table"] == 2
+    assert first.get("/access").json()["table"] is None
+    assert error(third.post("/access/place", json=claim)) == "taken"
+    station.host.delete("/access/place?table=2").raise_for_status()
+    assert second.get("/access").json()["table"] is None

@@ -1,0 +1,96 @@
+import csv
+import io
+
+from tests.service.station.running import running
+
+PAPER = {
+    "game": "bank",
+    "scores": [{"name": "Ada", "score": 300}, {"name": "Bo", "score": "12345678901234567890"}],
+}
+
+
+def finished_game(host, players=("Ada", "Bo")):
+    game = host.start(players=players, rounds=1)
+    line = host.roll(3, 4).json()["game"]["tables"][0]["last_roll"]["id"]
+    host.move("bank", player=players[0])
+    host.move("correct", correction={"kind": "change_roll", "line": line, "dice": {"faces": [6, 6]}})
+    host.roll(1, 2)
+    assert host.move("bank", player=players[1]).json()["game"]["phase"] == "finished"
+    return game
+
+
+def standings(game):
+    return [(row["name"], int(row["score"])) for row in game["standings"]]
+
+
+def test_history_lists_finished_and_running_games_newest_first(station, host):
+    first, second = finished_game(host), station.start()
+    games = station.guest().get("/games").json()
+    assert [(game["id"], game["finished"]) for game in games] == [(second, False), (first, True)]
+    assert standings(games[1]) == [("Bo", 15), ("Ada", 12)]
+    assert [game["id"] for game in host.get(f"/games?before={second}&limit=1").json()] == [first]
+
+
+def test_undo_takes_a_game_out_of_the_finished_ones(host):
+    game = finished_game(host)
+    host.move("undo")
+    assert host.get(f"/games/{game}").json()["result"]["finished"] is False
+
+
+def test_an_exported_game_scores_the_same_when_imported_and_only_once(host):
+    game = finished_game(host)
+    record = host.get(f"/games/{game}/record.json").json()
+    added = {
+        host.post("/history/records", json=record, headers={"Idempotency-Key": "k"}).json()["id"]
+        for _ in "12"
+    }
+    (copy,) = added
+    assert standings(host.get(f"/games/{copy}").json()["result"]) == [("Bo", 15), ("Ada", 12)]
+    assert host.state()["game"]["id"] == game
+
+
+def test_an_illegal_record_is_refused_by_the_number_of_its_move(host):
+    record = {"game": "bank", "players": ["Ada", "Bo"], "moves": [{"roll": [3, 4]}, {"bank": "Cy"}]}
+    answer = host.post("/history/records", json=record)
+    assert answer.status_code == 422
+    assert "2" in answer.json()["message"]
+    assert host.get("/games").json() == []
+
+
+def test_an_import_does_not_displace_the_game_that_is_on_at_a_restart(tmp_path):
+    with running(tmp_path, camera="none") as station:
+        game = station.start()
+        station.host.post("/history/paper", json=PAPER).raise_for_status()
+    with running(tmp_path, camera="none") as station:
+        assert station.state.game.id == game
+
+
+def test_figures_follow_games_as_they_are_added_and_deleted(host):
+    def wins():
+        return {row["name"]: row["won"] for row in host.get("/history/figures").json()["players"]}
+
+    finished_game(host)
+    assert wins() == {"Ada": 0, "Bo": 1}
+    paper = host.post("/history/paper", json=PAPER).json()["id"]
+    assert wins() == {"Ada": 0, "Bo": 2}
+    assert standings(host.get("/games").json()[0])[0] == ("Bo", 12345678901234567890)
+    assert host.delete(f"/games/{paper}").status_code == 204
+    assert wins() == {"Ada": 0, "Bo": 1}
+    assert host.get(f"/games/{paper}").status_code == 404
+
+
+def test_deleting_the_game_that_is_on_leaves_the_station_idle(tmp_path):
+    with running(tmp_path, camera="none") as station:
+        station.host.delete(f"/games/{station.start()}")
+        assert station.host.state()["game"] is None
+    with running(tmp_path, camera="none") as station:
+        assert station.state.game is None
+
+
+def test_names_stay_text_in_a_spreadsheet(host):
+    game = finished_game(host, players=("=1+1", 'Zoë, "Z"'))
+    for path in ("/history/scores.csv", f"/games/{game}/log.csv"):
+        cells = [cell for row in csv.reader(io.StringIO(host.get(path).text)) for cell in row]
+        assert 'Zoë, "Z"' in cells
+        assert any("=1+1" in cell for cell in cells)
+        assert not any(cell.startswith("=") for cell in cells)
