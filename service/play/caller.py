@@ -17,13 +17,13 @@ from service.play.words import Sound
 
 _TARGETS = ("ones", "twos", "threes", "fours", "fives", "sixes")
 _CALLS: dict[str, tuple[str, Sound | None]] = {
-    "scored": ("{who} scores {points}.", Sound.SCORED),
+    "scored": ("{who} scores {points:,}.", Sound.SCORED),
     "nothing": ("Nothing for {who}.", Sound.NOTHING),
     "triple": ("Three of a kind for {who}!", Sound.DOUBLED),
     "bunco": ("Bunco for {who}!", Sound.BUNCO),
-    "doubled": ("Doubles! The pot is {pot}.", Sound.DOUBLED),
+    "doubled": ("Doubles! The pot is {pot:,}.", Sound.DOUBLED),
     "bust": ("Seven! The round is over.", Sound.BUST),
-    "banked": ("{who} banks {points}.", Sound.BANKED),
+    "banked": ("{who} banks {points:,}.", Sound.BANKED),
     "danger": ("No more safe rolls.", None),
     "round_won": ("{who} win{s} the round.", Sound.WON),
     "round": ("Round {round}.{target}", None),
@@ -51,12 +51,12 @@ def announce(call: Call, step: Step) -> Announcement:
     template, sound = _CALLS.get(kind, (f"{{who}}: {kind.replace('_', ' ')}.", Sound.SCORED))
     pot = game.pot if isinstance(game, BankGame) else None
     if kind == "scored" and pot is not None:
-        template = "{points}. The pot is {pot}."
+        template = "{points:,}. The pot is {pot:,}."
     text = template.format(
         who=listed(call.players) if call.players else "",
         s="s" * (len(call.players) == 1),
-        points=call.points,
-        pot=pot,
+        points=call.points or 0,
+        pot=pot or 0,
         round=game.round,
         table=call.table,
         target=_target(game),
@@ -74,7 +74,7 @@ def present_state(game: Game) -> str:
         return "The game is over."
     if isinstance(game, Party):
         return f"Round {game.round}."
-    pot = f" The pot is {game.pot}." if isinstance(game, BankGame) else ""
+    pot = f" The pot is {game.pot:,}." if isinstance(game, BankGame) else ""
     return f"Round {game.round}.{pot} {game.roller()} to roll."
 
 

@@ -84,18 +84,24 @@ def preview(match: Match, planned: Plan) -> Preview:
 
 def carry_out(match: Match, planned: Plan, table: int | None = None) -> None:
     """Make the changes, and announce only the present state and what nobody has heard yet."""
-    had_bell = party.bell_in(match.course, match.game.round) is not None
+    old = match.game
     match.write(planned.kind, [*planned.changes, match.note(planned.text)], planned.text)
-    bell = party.bell_in(match.course, match.game.round)
-    kind, word = _ANNOUNCED[planned.kind]
-    pot = match.game.pot if isinstance(match.game, BankGame) else None
-    if had_bell and not bell and isinstance(match.game, Party) and match.game.by_hand:
-        match.say(kind, "The bell is taken back. Play on.", Sound.LOOK)
-    else:
-        match.say(kind, f"{word} {caller.present_state(match.game)}", Sound.CLICK, table=table, pot=pot)
-    for step in filter(None, (bell, match.course.last_move())):
-        if planned.kind == "correction":
-            match.announce(step, only_news=True)
+    new, (kind, word) = match.game, _ANNOUNCED[planned.kind]
+    pot = new.pot if isinstance(new, BankGame) else None
+    match _bell_of(old, new.round), _bell_of(new, old.round):
+        case True, False:
+            match.say(kind, "The bell is taken back. Play on.", Sound.LOOK)
+        case False, True:
+            match.say("bell", f"{word} That rings the bell. Every table stops.", Sound.BELL)
+        case _:
+            match.say(kind, f"{word} {caller.present_state(new)}", Sound.CLICK, table=table, pot=pot)
+            if planned.kind == "correction" and (last := match.course.last_move()):
+                match.announce(last, only_news=True)
+
+
+def _bell_of(game: Game, number: int) -> bool | None:
+    """Whether the bell has rung, if that round of a party is under way."""
+    return game.bell if isinstance(game, Party) and game.by_hand and game.round == number else None
 
 
 def roll_of(dice: requests.Dice, by: str | None = None) -> moves.Roll:
@@ -167,18 +173,16 @@ def _count_after_all(match: Match, line: Line, move: moves.Move) -> list[Change]
 
 
 def _latest_place(course: Course, number: int, move: moves.Move) -> int | None:
-    fault = _fault(course.game_at(number, None), number, move)
+    """The end of the round, or else before what put an end to play: the last move, or a party's bell."""
+    end = course.game_at(number, None)
+    fault = _fault(end, number, move)
     if fault is None:
         return None
     for step in reversed(course.steps_in(number)):
-        if step.move and (step.ends_round or step.before.round == number):
-            earlier_fault = _fault(step.before, number, move)
-            if earlier_fault is None:
+        if step.move and (step.ends_round or (isinstance(step.after, Party) and step.after.bell)):
+            fault = _fault(step.before, number, move)
+            if fault is None:
                 return step.line.id
-            fault = earlier_fault if step.ends_round else fault
-            # Only the end of play is a reason to look further back. A second BANK is no better there.
-            if not isinstance(step.before, Party):
-                break
     raise RefusedError(fault)
 
 

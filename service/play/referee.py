@@ -26,6 +26,8 @@ TYPED_WAITS_S = 3.0
 TYPED_COVERS_S = 10.0
 """A typed roll stands for a throw that had begun by then, and came to rest at most this long before."""
 ASK_AGAIN_S = 20.0
+MOST_HELD_PRESSES = 50
+"""For each player. Every press is held, since the first may prove to have met an empty pot."""
 
 
 class Referee:
@@ -58,7 +60,9 @@ class Referee:
         match = self._match
         party.party_of(match)
         match.check_table(table)
-        throw = self._hold_throw(table, thrown, round_number)
+        # Nobody knows how long this station was off, so a throw from before it booted is placed after
+        # everything in the journal. If that is after the bell, it is at least struck out visibly.
+        throw = self._hold_throw(table, replace(thrown, rested_s=max(0.0, thrown.rested_s)), round_number)
         if throw and match.ledger.ways[table - 1] is not Way.LINKED:
             rulings.set_aside(match, throw, rulings.place(match, throw), Aside.NOT_THIS_WAY)
         self.work()
@@ -67,11 +71,12 @@ class Referee:
         """Take in a BANK, and give its id."""
         match = self._match
         press = Press(match.new_id(), player, at_s, source, round_number)
-        earlier = [item for item in match.ledger.queue if item.at_s <= at_s]
-        since_throw = earlier[max((n for n, it in enumerate(earlier) if isinstance(it, Throw)), default=0) :]
+        held = sum(isinstance(item, Press) and item.player == player for item in match.ledger.queue)
         if match.ledger.paused_at(at_s):
             rulings.refuse(match, press, "the game is paused")
-        elif not any(isinstance(item, Press) and item.player == player for item in since_throw):
+        elif held >= MOST_HELD_PRESSES:
+            rulings.refuse(match, press, f"{player} has too many presses waiting")
+        else:
             match.write("ruling", [Hold(press)])
             self.work()
         return press.id

@@ -131,7 +131,9 @@ def _round(number: int, lines: tuple[Line, ...], start: Game, played_past: bool,
     for line in lines[len(steps) :]:
         steps.append(_step(line, game))
         game = steps[-1].after
-    close = Close(number) if played_past and game.round == number and not game.finished else None
+    # A party's rounds are closed by lines of their own.
+    open_ended = game.round == number and not game.finished and not isinstance(game, Party)
+    close = Close(number) if played_past and open_ended else None
     return Round(lines, start, tuple(steps), played_past, close, game.play(close) if close else game)
 
 

@@ -128,6 +128,15 @@ def test_a_press_just_after_the_first_roll_counts_although_the_pot_still_shows_e
     assert room.scores == {"Bo": 8}
 
 
+def test_a_second_press_counts_if_the_first_proves_to_have_met_an_empty_pot():
+    room = Room()
+    room.let_go()
+    room.press(2, room.rested_s - 0.3)
+    room.press(2, room.rested_s + 0.1)
+    room.read((3, 5))
+    assert room.scores == {"Bo": 8}
+
+
 def test_a_press_while_paused_is_refused_audibly_and_never_queued(room):
     room.hold()
     room.heard()

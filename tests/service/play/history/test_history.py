@@ -1,0 +1,133 @@
+import csv
+import io
+import json
+
+import pytest
+
+import scorer
+from service.play import history
+from service.play.history.views import Result
+from service.play.requests import PaperGame
+from service.play.words import RefusedError
+from tests.service.play.room import NAMES, Room
+
+
+def paper(game="bank", **scores):
+    listed = [{"name": name, "score": score} for name, score in scores.items()]
+    return Result.model_validate(history.paper_game(PaperGame(game=game, scores=listed)).result)
+
+
+def with_faces(*counts):
+    return paper(Ada=1, Bo=2).model_copy(update={"faces": counts})
+
+
+def test_a_finished_game_leaves_all_that_history_needs():
+    room = Room(rounds=2, safe_rolls=1)
+    room.throw((3, 5))
+    room.bank("Ada")
+    room.type("doubles", 7)
+    room.ask("join", player={"name": "Dee"})
+    room.throw((5, 6))
+    room.bank("Ada", "Dee")
+    room.throw((3, 4))
+    result = Result.model_validate(json.loads(json.dumps(room.result)))
+    sheets = {
+        sheet.name: [(row.round, row.points, row.total) for row in sheet.rounds] for sheet in result.sheets
+    }
+    assert (sheets["Ada"], sheets["Dee"]) == ([(1, 8, 8), (2, 11, 19)], [(2, 11, 11)])
+    assert (result.rounds, result.rolls, result.biggest_pot, result.faces) == (2, 5, 16, (0, 0, 2, 1, 2, 1))
+    assert result == history.result_of(room.setup, room.entries)
+
+
+def test_a_party_score_sheet_has_table_partner_and_outcome():
+    moves = [{"table": 2, "outcome": "two"}, {"table": 1, "outcome": "bunco"}, {"table": 1, "outcome": "one"}]
+    stored = history.import_record(json.dumps({"game": "bunco-party", "players": NAMES[:7], "moves": moves}))
+    rows = Result.model_validate(stored.result).sheets[5].rounds
+    assert [(row.table, row.partners, row.won) for row in rows] == [
+        (2, ("Ghost 1",), False),
+        (2, ("Bo",), None),
+    ]
+
+
+def test_an_imported_party_goes_on_and_is_corrected_like_a_live_one():
+    moves = [{"table": 2, "outcome": "two"}, {"table": 1, "outcome": "bunco"}]
+    room = Room("bunco-party", 8)
+    record = json.dumps({"game": "bunco-party", "players": NAMES[:8], "moves": moves})
+    room.setup, room.entries, _ = history.import_record(record)
+    room.restart()
+    room.correct("change_roll", line=room.log[1].id, by="Flo")
+    seating = [[seat.name for seat in table.seats] for table in room.game.tables]
+    assert (room.game.phase, seating) == ("waiting", scorer.score(record).summary()["tables"])
+
+
+def test_an_illegal_move_in_an_import_is_named_by_its_number():
+    moves = [{"table": 1, "outcome": "bunco"}, {"table": 1, "outcome": "one"}]
+    with pytest.raises(RefusedError, match="move 2: table 1 has stopped"):
+        history.import_record(json.dumps({"game": "bunco-party", "players": NAMES[:8], "moves": moves}))
+
+
+def test_a_paper_game_is_ranked_and_exported_like_any_other():
+    scores = [{"name": "Ada", "score": 5}, {"name": "Bo", "score": str(10**30)}, {"name": "Cy", "score": 5}]
+    stored = history.paper_game(PaperGame(game="bank", scores=scores))
+    result = Result.model_validate(stored.result)
+    assert (result.on_paper, [(r.name, r.rank) for r in result.standings]) == (
+        True,
+        [("Bo", 1), ("Ada", 2), ("Cy", 2)],
+    )
+    assert scorer.score(history.export_record(stored.setup, stored.entries)).standings()[0].score == 10**30
+    with pytest.raises(RefusedError, match="needs 2 to 8 players"):
+        paper(Ada=1)
+
+
+def test_records_follow_a_player_across_evenings():
+    unfinished = paper(Ada=999, Bo=0).model_copy(update={"finished": False})
+    results = [paper(ada=9, Bo=1), paper(Ada=30, Bo=1), unfinished, paper(Ada=2, Bo=3), paper(Ada=5, Bo=5)]
+    results += [paper("bunco", Ada=1, Bo=2), paper(**{"Player 1": 50, "Player 2": 3})]
+    records = history.player_records(enumerate(results, 1))
+    assert [(r.game, r.name) for r in records] == [
+        ("bank", "Ada"),
+        ("bank", "Bo"),
+        ("bunco", "Bo"),
+        ("bunco", "Ada"),
+    ]
+    ada = records[0]
+    assert (ada.played, ada.won, ada.longest_streak, ada.mean_score) == (4, 3, 2, 12)
+    assert (ada.best_score, ada.best_game_id, ada.best_round) == (30, 2, None)
+
+
+class TestFairness:
+    def test_a_small_sample_gets_no_verdict(self):
+        assert history.fairness([]).usual_range == (0, 0)
+        few = history.fairness([with_faces(0, 0, 0, 0, 0, 59)])
+        assert (few.verdict, few.p_value) == ("too_few", None)
+
+    def test_no_sign_of_bias_says_how_much_could_hide(self):
+        even = history.fairness(iter([with_faces(*[30] * 6)] * 2))
+        assert (even.verdict, even.p_value, even.total) == ("no_sign_of_bias", 1.0, 360)
+        assert "less than 50% too often" in even.text
+
+    def test_the_figures_agree_with_the_tables(self):
+        # Chi-squared is 15.12 here, and its 1% point for five degrees of freedom is 15.086.
+        uneven = history.fairness([with_faces(126, 74, 108, 92, 104, 96)])
+        assert (uneven.verdict, uneven.p_value) == ("suspicious", pytest.approx(0.0099, abs=1e-4))
+        assert uneven.usual_range == (82, 118)
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "\uff1d1+1"])
+def test_a_name_is_never_a_formula(name):
+    room = Room(players=[name, 'B;=1,"o'])
+    room.type(8)
+    result = history.result_of(room.setup, room.entries)
+    games = list(csv.DictReader(io.StringIO(history.games_csv([(7, "2026-01-02", result)]))))
+    assert [(row["game_id"], row["name"]) for row in games] == [("7", f"'{name}"), ("7", 'B;=1,"o')]
+    (line,) = csv.DictReader(io.StringIO(history.log_csv(room.log)))
+    assert (line["player"], line["text"], line["pot"]) == (f"'{name}", f"'{name} rolls 8", "8")
+
+
+def test_every_house_rule_in_the_catalogue_starts_a_game():
+    kinds = {kind.game: kind for kind in history.catalogue()}
+    assert list(kinds) == ["bank", "bunco", "bunco-party"]
+    for kind in kinds.values():
+        for rule in kind.rules:
+            for choice in (rule.choices[0], rule.choices[-1]):
+                assert Room(kind.game, 6, **{rule.name: choice}).game.rules[rule.name] == choice
