@@ -1,31 +1,48 @@
-"""Tells a cocked die from a flat one that is only seen from aside."""
+"""Tells a cocked die from a flat one that is only seen from aside.
+
+A lean is the x and y of a top face's normal, so its length is the sine of the angle to the line of sight.
+"""
 
 import itertools
 from collections.abc import Sequence
 
 import numpy as np
 
+from models.faces import Floats
 from vision.sighting import Sighting
 
-_STEEPEST = 0.66
-"""The sine of 41 degrees. Beyond it a side could pass for the top, whoever is at fault, die or camera."""
+_STEEPEST = 0.68
+_STEEPEST_UPWARDS = 0.6
+_STEEPEST_DOWNWARDS = 0.4
+"""People photograph dice from the front, so a face that leans down the picture may be a die's near side."""
 _MOST_DISAGREEMENT = 0.36
-_WIDEST_LENS = 1.6
+_WIDEST_LENS = 1.4
 """By how much flat dice at opposite ends of the picture can differ in lean."""
 
 
-def cocked_dice(dice: Sequence[Sighting], longer_side_px: int) -> set[int]:
-    """The indexes of the dice that do not lie flat.
+def cocked_dice(dice: Sequence[Sighting], width: int, height: int) -> set[int]:
+    """The indexes of the dice that do not lie flat, or are seen from so far aside that nobody could say.
 
     Flat dice share a floor, so they all lean alike, but for leaning away from the middle of the lens.
     Of two that disagree, the one that leans more is blamed.
     """
-    steepness = [float(np.hypot(*die.lean)) for die in dice]
-    cocked = {index for index, steep in enumerate(steepness) if steep > _STEEPEST}
+    places = [np.subtract(die.spot[:2], (width / 2, height / 2)) / max(width, height) for die in dice]
+    leans = [_beyond_the_lens(die.lean, place) for die, place in zip(dice, places, strict=True)]
+    steepness = [float(np.hypot(*lean)) for lean in leans]
+    cocked = {
+        index
+        for index, die in enumerate(dice)
+        if np.hypot(*die.lean) > _STEEPEST
+        or steepness[index] > (_STEEPEST_DOWNWARDS if leans[index][1] > 0.12 else _STEEPEST_UPWARDS)
+    }
     for one, other in itertools.combinations(range(len(dice)), 2):
-        apart = np.subtract(dice[one].spot[:2], dice[other].spot[:2]) / longer_side_px
-        difference = dice[one].lean - dice[other].lean
-        lens = np.clip(difference @ apart / (apart @ apart), 0, _WIDEST_LENS)
-        if np.hypot(*(difference - lens * apart)) > _MOST_DISAGREEMENT:
+        difference = _beyond_the_lens(dice[one].lean - dice[other].lean, places[one] - places[other])
+        if np.hypot(*difference) > _MOST_DISAGREEMENT:
             cocked.add(max(one, other, key=steepness.__getitem__))
     return cocked
+
+
+def _beyond_the_lens(lean: Floats, way: Floats) -> Floats:
+    """What is left of a lean once the most forgiving lens has explained what it can of it, over this distance."""
+    lens = np.clip(lean @ way / (way @ way + 1e-9), 0, _WIDEST_LENS)
+    return np.asarray(lean - lens * way, np.float32)

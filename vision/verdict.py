@@ -23,7 +23,7 @@ def verdict(picture_bgr: MatLike, sightings: Sequence[Sighting], count: int | No
     probable = sum(each.presence > _PROBABLY_A_DIE for each in ranked)
     possible = sum(each.presence > _PERHAPS_A_DIE for each in ranked)
     chosen = ranked[: probable if count is None else min(count, possible)]
-    cocked = cocked_dice(chosen, max(picture_bgr.shape[:2]))
+    cocked = cocked_dice(chosen, picture_bgr.shape[1], picture_bgr.shape[0])
     dice = tuple(_die(picture_bgr, each, index in cocked) for index, each in enumerate(chosen))
     foreign = any(each.kinds[Kind.FOREIGN] > 0.7 for each in ranked)
 

@@ -19,7 +19,8 @@ CLUTTER = {
     "tile": 20,
     "crumbs": 20,
     "blob": 12,
-    "gadget": 14,
+    "gadget": 10,
+    "plug": 6,
     "cable": 6,
     "finger": 4,
     "block": 3,
@@ -31,7 +32,7 @@ def random_clutter(rng: Generator, die_px: float, lamp: Lamp, kind: str | None =
     kind = kind or pick(rng, dict(CLUTTER))
     if kind == "block":
         return draw_die(random_look(rng, "blank"), _any_lie(rng), die_px, lamp)
-    side = int(die_px * (5 if kind in ("cable", "finger", "gadget") else 2.6))
+    side = int(die_px * (5 if kind in ("cable", "finger", "gadget", "plug") else 2.6))
     steps = floats((np.arange(side) + 0.5 - side / 2) / die_px)
     paint, cover = _PAINTERS[kind](rng, *np.meshgrid(steps, steps))
     rim = blur(cover, die_px * log_uniform(rng, 0.02, 0.2))
@@ -193,6 +194,18 @@ def _gadget(rng: Generator, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return paint, _slab(x - (half_x - 0.6) * rng.random(), y, half_x, half_y, rng.uniform(0.03, 0.3))
 
 
+def _plug(rng: Generator, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """A metal tip on a grip. Its holes are as dark as pips, but square."""
+    half, hole = rng.uniform(0.42, 0.55), rng.uniform(0.05, 0.11)
+    tip = _slab(x, y, 0.55, half, 0.03)
+    paint = blend(_plain(rng, x)[0], colour(rng, saturation=(0, 0.25), value=(0.35, 1)), tip)
+    for at_x in rng.uniform(-0.3, 0.3, rng.integers(1, 3)):
+        holes = _slab(x - at_x, np.abs(y) - half / 2, hole * rng.uniform(0.6, 1.1), hole * 1.2, 0.02)
+        paint = blend(paint, colour(rng, value=(0, 0.3)), holes)
+        hole *= 0.55
+    return paint, np.maximum(tip, _slab(x - 1.5, y, 1, half * rng.uniform(1.1, 1.6), rng.uniform(0.03, 0.3)))
+
+
 def _cable(rng: Generator, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     cover, gauge = np.zeros_like(x), rng.uniform(0.03, 0.2)
     for _ in range(rng.integers(1, 5)):
@@ -219,6 +232,7 @@ _PAINTERS: dict[str, Callable[[Generator, Floats, Floats], tuple[Floats, Floats]
     "crumbs": _crumbs,
     "blob": _blob,
     "gadget": _gadget,
+    "plug": _plug,
     "cable": _cable,
     "finger": _finger,
 }

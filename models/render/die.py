@@ -55,8 +55,9 @@ def _shade(look: Look, points: Floats, ray: Floats, to_lamp: Floats, lamp: Lamp,
     if look.clearness:
         body = _see_through(look, body, points, floats(normals / _length(normals)), ray)
     rays = np.arange(len(axis))
-    normals[(axis + 1) % 3, rays] -= from_pip.real * pip * look.dimple
-    normals[(axis + 2) % 3, rays] -= from_pip.imag * pip * look.dimple
+    hollow = from_pip * look.dimple * np.clip((look.rim - np.abs(from_pip)) * 6 + 0.5, 0, 1)
+    normals[(axis + 1) % 3, rays] -= hollow.real
+    normals[(axis + 2) % 3, rays] -= hollow.imag
     normals /= _length(normals)
 
     direct = np.maximum(to_lamp @ normals, 0) / max(lamp.direction[2], 0.7)

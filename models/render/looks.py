@@ -40,6 +40,8 @@ class Look:
     pip_hole: float
     """The share of its radius that a ring-shaped pip leaves open."""
     dimple: float
+    rim: float
+    """How far a pip's hollow reaches beyond its paint, as a multiple of its radius."""
     gloss: float
     clearness: float
 
@@ -67,6 +69,7 @@ def random_look(rng: Generator, kind: str | None = None) -> Look:
         pip_colours=inks,
         pip_hole=rng.uniform(0.3, 0.55) if rng.random() < 0.03 else 0,
         dimple=0 if kind == "casino" else rng.uniform(0, 1.1),
+        rim=rng.uniform(1.1, 1.5) if rng.random() < 0.25 else 1,
         gloss=rng.uniform(0, 0.3) if kind == "wooden" else rng.uniform(0.05, 1),
         clearness=rng.uniform(0.25, 0.9) if kind in ("translucent", "casino") else 0,
     )
@@ -122,7 +125,7 @@ def _pips(rng: Generator, eastern: bool, large: bool) -> tuple[NDArray[np.comple
         radii[1:4] *= floats([rng.uniform(1, 1.25), rng.uniform(1, 1.1), rng.uniform(1, 1.15)])
         radii[3] = min(radii[3], spread * four * 0.85)
     if eastern or rng.random() < 0.2:
-        radii[0] = rng.uniform(radius * 1.1, 0.5 if eastern else 0.38)
+        radii[0] = rng.uniform(radius * 1.1, 0.52 if eastern else 0.42)
     return np.array([pips + [NO_PIP] * (6 - len(pips)) for pips in layouts], np.complex64), radii
 
 

@@ -22,14 +22,16 @@ from models.render.paint import (
 )
 
 SURFACES = {
-    "felt": 18,
-    "paper": 20,
-    "wood": 16,
+    "felt": 16,
+    "paper": 18,
+    "wood": 14,
     "cork": 10,
-    "cloth": 9,
-    "dots": 6,
+    "cloth": 8,
+    "dots": 4,
     "print": 7,
-    "patchwork": 14,
+    "patchwork": 11,
+    "keys": 5,
+    "leaves": 7,
 }
 
 
@@ -139,6 +141,44 @@ def _patchwork(rng: Generator, width: int, height: int, die_px: float) -> Floats
     return blur(floats(board * relief[..., None] / 255), log_uniform(rng, 0.3, 1.5))
 
 
+def _keys(rng: Generator, width: int, height: int, die_px: float) -> Floats:
+    """Keyboards, remotes and rows of tiles: dice-sized squares with small marks on them."""
+    side = max(12, int(die_px * rng.uniform(0.9, 1.8)))
+    base = colour(rng, saturation=(0, 0.4), value=(0.03, 0.3) if rng.random() < 0.6 else (0.3, 1))
+    ink = colour(rng, saturation=(0.7, 1), value=(0.7, 1)) if rng.random() < 0.4 else contrasting(rng, base)
+    gap = floats(base) * rng.uniform(0.1, 0.6) if rng.random() < 0.6 else floats(ink) * rng.uniform(0.3, 1)
+    steps = np.abs(np.linspace(-1, 1, side)) ** rng.uniform(4, 14)
+    top = floats(np.clip((rng.uniform(0.2, 0.7) - steps - steps[:, None]) * 8, 0, 1))
+    blank = blend(np.full((side, side, 3), gap, np.float32), base, top)
+    keys = []
+    for letters in (1, 1, 1, 1, 2, 2, 3, 4):
+        mark = lettering(rng, random_word(rng, letters), 2 * side, rng.uniform(0.2, 0.45) / letters**0.6)
+        small = floats(cv2.resize(mark, (side, side), interpolation=cv2.INTER_AREA))
+        keys.append(blend(blank, ink, np.roll(small, -rng.integers(side // 5 + 1, size=2), (0, 1))))
+    rows = [
+        np.roll(np.hstack([keys[rng.integers(8)] for _ in range(width // side + 1)]), rng.integers(side), 1)
+        for _ in range(height // side + 1)
+    ]
+    return np.ascontiguousarray(np.vstack(rows)[:height, :width])
+
+
+def _leaves(rng: Generator, width: int, height: int, die_px: float) -> Floats:
+    """Floral and animal prints, marble, leather and glitter: outlines that wander."""
+    canvas = _paper(rng, width, height, die_px) if rng.random() < 0.5 else _felt(rng, width, height, die_px)
+    for _ in range(rng.integers(1, 5)):
+        field = clouds(
+            rng, width, height, max(2, die_px * log_uniform(rng, 0.25, 6)), log_uniform(rng, 0.4, 3)
+        )
+        shapes = [
+            field - rng.uniform(0, 1.8),
+            rng.uniform(0.05, 0.3) - np.abs(field),
+            np.sin(field * 7) - 0.3,
+        ]
+        cover = np.clip(shapes[rng.integers(3)] * log_uniform(rng, 3, 20), 0, rng.uniform(0.4, 1))
+        canvas = blend(canvas, colour(rng, saturation=(0, rng.random())), floats(cover))
+    return canvas
+
+
 _PAINTERS: dict[str, Callable[[Generator, int, int, float], Floats]] = {
     "felt": _felt,
     "paper": _paper,
@@ -148,4 +188,6 @@ _PAINTERS: dict[str, Callable[[Generator, int, int, float], Floats]] = {
     "dots": _dots,
     "print": _print,
     "patchwork": _patchwork,
+    "keys": _keys,
+    "leaves": _leaves,
 }

@@ -64,11 +64,11 @@ def _crops(rng: Generator, sources: Sources, count: int) -> Examples:
     parts = [rendered_crops(rng, stock, count), mining.real_crops(rng, sources.placed_dice())]
     if (sources.folder / "finder.onnx").exists():
         thrifty = Stock(rng, sources.backdrops, thrift=2)
-        parts.append(mining.false_alarms(rng, Finder(sources.folder), thrifty, count // 20))
+        parts.append(mining.false_alarms(rng, Finder(sources.folder), thrifty, count // 12))
     return np.concatenate(parts)
 
 
 COURSES = (
     Course("finder", FinderNet, _tiles, finder_losses, rounds=14, fresh=10_000, steps=1600, batch=48),
-    Course("faces", FaceNet, _crops, face_losses, rounds=20, fresh=24_000, steps=1400, batch=128),
+    Course("faces", FaceNet, _crops, face_losses, rounds=20, fresh=20_000, steps=1400, batch=128),
 )

@@ -1,5 +1,6 @@
 """Rendered examples for the face reader: one thing in the middle of a small picture, and the truth about it."""
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
@@ -55,8 +56,22 @@ def rendered_crops(rng: Generator, stock: Stock, count: int) -> Crops:
         else:
             _lay_no_die(rng, stock, canvas, subject)
             crop["kind"] = Kind.FOREIGN if subject == "foreign" else Kind.NOTHING
+            if rng.random() < 0.08:
+                paste(canvas, _beyond_an_edge(rng, stock, of_picture=True), _MIDDLE, _MIDDLE)
         crop["picture"] = photograph(rng, light_unevenly(rng, canvas, DIE_PX), DIE_PX)
-    return crops
+    return crops[[_is_legible(crop) for crop in crops]]
+
+
+def _is_legible(crop: np.void) -> bool:
+    """Whether the camera left enough to see. Dice that nobody could make out would teach that anything may be one."""
+    middle = crop["picture"][SIDE_PX // 3 : -SIDE_PX // 3, SIDE_PX // 3 : -SIDE_PX // 3]
+    if crop["kind"] != Kind.DIE:
+        return bool(crop["kind"] == Kind.NOTHING or middle.std((0, 1)).max() > 7)
+    smooth = np.asarray(cv2.blur(crop["picture"], (3, 3)), np.float32)
+    x, y = (_MIDDLE + crop["pips"][: crop["face"]] * DIE_PX).astype(int).T
+    between = smooth[SIDE_PX // 2 - 9 : SIDE_PX // 2 + 9, SIDE_PX // 2 - 9 : SIDE_PX // 2 + 9].reshape(-1, 3)
+    contrast = np.abs(smooth[y, x, None] - between).max(2)
+    return bool(np.percentile(contrast, 85, axis=1).min() > 9 + 0.3 * smooth.std())
 
 
 def _describe(crop: np.void, die: Drawn) -> None:
@@ -126,12 +141,17 @@ def _something_to_cover_with(rng: Generator, stock: Stock) -> tuple[Floats, Floa
         return random_clutter(rng, DIE_PX, random_lamp(rng), "finger"), _around(rng, 0.5, 1.3), True
     if what == "clutter":
         return stock.clutter.take(), _around(rng, 0.6, 1.3), True
+    return _beyond_an_edge(rng, stock, of_picture=what != "wall"), floats([0, 0]), what == "wall"
+
+
+def _beyond_an_edge(rng: Generator, stock: Stock, of_picture: bool) -> Floats:
+    """A sprite as large as the crop, which covers one side of it."""
     way, steps = _around(rng, 1, 1), np.arange(SIDE_PX) + 0.5 - _MIDDLE
     paint = stock.backdrop(SIDE_PX, DIE_PX)
-    if what == "picture's edge":
+    if of_picture:
         way, paint[:] = floats([(1, 0), (0, 1), (-1, 0), (0, -1)][rng.integers(4)]), rng.uniform(0.1, 0.8)
     beyond = np.clip(steps * way[0] + steps[:, None] * way[1] - rng.uniform(0, 0.85) * DIE_PX, 0, 1)
-    return floats(np.dstack([paint * beyond[..., None], beyond])), floats([0, 0]), what == "wall"
+    return floats(np.dstack([paint * beyond[..., None], beyond]))
 
 
 def _lay_no_die(rng: Generator, stock: Stock, canvas: Floats, subject: str) -> None:

@@ -44,7 +44,7 @@ def _framings(rng: Generator, count: int) -> tuple[Floats, Floats, Floats]:
     """Turns (with mirroring and squeezing), shifts and zooms, as rough as the finder's aim is."""
     angles = rng.integers(4, size=count) * np.pi / 2 + rng.normal(0, 0.12, count)
     turns = np.stack([np.cos(angles), -np.sin(angles), np.sin(angles), np.cos(angles)], 1).reshape(-1, 2, 2)
-    squeeze = np.exp(rng.uniform(-0.2, 0.2, count) * (rng.random(count) < 0.2))
+    squeeze = np.exp(rng.uniform(-0.22, 0.22, count) * (rng.random(count) < 0.25))
     turns *= np.stack([squeeze * rng.choice([-1, 1], count), 1 / squeeze], 1)[..., None]
     roughness = rng.choice([0.5, 1.2], (count, 1))
     shifts = np.clip(rng.normal(0, 0.08, (count, 2)) * roughness, -0.2, 0.2)

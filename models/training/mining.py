@@ -41,7 +41,8 @@ def _top_face(reader: FaceReader, picture: Pixels, box: Floats, face: int) -> Sp
     spot, opinion = max(zip(spots, opinions, strict=True), key=lambda pair: float(pair[1].faces[face - 1]))
     fits = np.hypot(spot.x_px - x, spot.y_px - y) < 0.3 * span and 0.42 < spot.size_px / span < 1.05
     # A label that the reader flatly denies is a symbol, a side face or a slip more often than a hard case.
-    believable = opinion.faces[face - 1] > 0.03 and np.hypot(*opinion.lean) < 0.72
+    believable = opinion.faces[face - 1] > 0.3 and opinion.kinds[Kind.DIE] > 0.15
+    believable = believable and np.hypot(*opinion.lean) < 0.66 and np.abs(opinion.place).max() < 0.08
     return spot if fits and believable and spot.size_px > 13 else None
 
 
@@ -78,22 +79,22 @@ def real_tiles(rng: Generator, placed: Sequence[Placed]) -> tiles.Tiles:
 
 
 def false_alarms(rng: Generator, finder: Finder, stock: Stock, scenes: int) -> crops.Crops:
-    """Whatever the finder takes for a die on tables that have none."""
+    """Whatever the finder takes for a die, even faintly, on tables that have none."""
     pictures = []
     for _ in range(scenes):
         table = _table_without_dice(rng, stock)
         shrink = rng.choice([2, 2, 3, 5])
         small = cv2.resize(table, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-        for spot in sorted(finder.find(small, 0.04), key=lambda spot: -spot.promise)[:4]:
+        for spot in sorted(finder.find(small, 0.03), key=lambda spot: -spot.promise)[:7]:
             whole = Spot(*(part * shrink for part in spot[:3]))
             pictures.append(np.asarray(cut(table, whole, _CROP_FACES, crops.SIDE_PX), np.uint8))
     return crops.labelled(pictures, Kind.NOTHING)
 
 
 def _table_without_dice(rng: Generator, stock: Stock) -> Pixels:
-    side, lamp = 240, random_lamp(rng)
+    side, lamp = 200, random_lamp(rng)
     canvas = stock.backdrop(side, DIE_PX * 1.3)
-    for x, y in rng.uniform(0, side, (rng.integers(14) * rng.integers(2), 2)):
+    for x, y in rng.uniform(0, side, (rng.integers(10) * rng.integers(2), 2)):
         sprite = stock.clutter.take()
         cast_shadow(canvas, sprite, x, y, DIE_PX * log_uniform(rng, 0.05, 0.6), lamp)
         paste(canvas, sprite, x, y)
@@ -111,4 +112,4 @@ def _cut_turned(rng: Generator, picture: Pixels, spot: Spot, faces_wide: float, 
 def _varied(rng: Generator, picture: Pixels) -> Pixels:
     if rng.random() < 0.5:
         return picture
-    return photograph(rng, light_unevenly(rng, floats(picture) / 255, DIE_PX), DIE_PX, 0.4)
+    return photograph(rng, floats(picture) / 300, DIE_PX, 0.1)

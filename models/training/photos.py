@@ -12,6 +12,8 @@ from models.render.paint import Floats, Pixels, floats
 
 _LONGEST_PX = 960
 _BACKDROP_PX = 640
+_SCENERY_WEIGHT = 15
+"""Photos with no dice are few, and each shows something else, while the rest repeat a few tables."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,8 @@ def backdrops(photos: Sequence[Photo]) -> list[Pixels]:
         if photo.whole_tray and clear.mean() > 0.6:
             fill = floats(cv2.mean(picture, clear.astype(np.uint8))[:3])
             empty = (fill + (picture - fill) * cv2.blur(clear, (7, 7))[..., None]).astype(np.uint8)
-            found += [empty] * int(1 + min(8.0, float(cv2.Canny(empty, 60, 160).mean())))
+            busyness = 1 + min(8.0, float(cv2.Canny(empty, 60, 160).mean()))
+            found += [empty] * int(busyness * (1 if photo.faces else _SCENERY_WEIGHT))
     return found
 
 

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from models.render.clutter import foreign_die, random_clutter
 from models.render.die import draw_die
 from models.render.looks import NO_PIP, Look, random_look
-from models.render.paint import Floats, Pixels, floats, log_uniform
+from models.render.paint import Floats, Pixels, floats, log_uniform, noise
 from models.render.pose import NORMALS, flat, leaning, top_face
 from models.render.sprite import Lamp, random_lamp
 from models.render.surfaces import random_surface
@@ -78,12 +78,15 @@ class Stock:
 
     def backdrop(self, side_px: int, die_px: float) -> Floats:
         rng = self._rng
-        if self._real and rng.random() < 0.35:
+        if self._real and rng.random() < 0.4:
             photo = self._real[rng.integers(len(self._real))]
             patch = floats(self._patch(photo, side_px * log_uniform(rng, 0.7, 6), side_px)) / 255
             patch = patch[..., rng.permutation(3)] if rng.random() < 0.4 else patch
-            return np.ascontiguousarray(np.rot90(patch, rng.integers(4)))
-        canvas = floats(self._patch(self._sheets.take(), side_px * DIE_PX / die_px, side_px))
+            canvas = np.ascontiguousarray(np.rot90(patch, rng.integers(4)))
+        else:
+            canvas = floats(self._patch(self._sheets.take(), side_px * DIE_PX / die_px, side_px))
+        if rng.random() < 0.4:
+            canvas = self._distorted(canvas, die_px)
         if rng.random() < 0.25:
             self._add_wall(canvas, die_px)
         return canvas
@@ -94,6 +97,18 @@ class Stock:
         how = cv2.INTER_AREA if cut > 1.5 * side_px else cv2.INTER_LINEAR
         patch = cv2.resize(picture[top : top + cut, left : left + cut], (side_px, side_px), interpolation=how)
         return np.asarray(patch, picture.dtype)
+
+    def _distorted(self, canvas: Floats, die_px: float) -> Floats:
+        """Turned and bent, and sometimes as a negative: the same few backdrops yield new shapes."""
+        rng, side = self._rng, len(canvas)
+        angle, steps = rng.uniform(0, 7), np.arange(side) - side / 2
+        places = (steps + 1j * steps[:, None]) * np.exp(1j * angle) + side / 2 * (1 + 1j)
+        bend = die_px * rng.uniform(0, 0.35)
+        x, y = (
+            floats(part + noise(rng, side, side, 3 * die_px) * bend) for part in (places.real, places.imag)
+        )
+        bent = floats(cv2.remap(canvas, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT))
+        return floats(np.abs(1 - bent) ** rng.uniform(1, 3)) if rng.random() < 0.2 else bent
 
     def _add_wall(self, canvas: Floats, die_px: float) -> None:
         """A band of another surface across the canvas, like a tray's rim."""

@@ -13,7 +13,7 @@ from models.training.export import export
 from models.training.optimiser import Optimiser
 
 _ROUNDS_REMEMBERED = 8
-_LEAST_INTEREST, _MOST_INTEREST = 0.06, 0.4
+_LEAST_INTEREST, _MOST_INTEREST = 0.035, 0.4
 
 
 class Student:

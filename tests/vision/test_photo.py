@@ -1,0 +1,107 @@
+import io
+import os
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from vision.photo import PhotoError, load_photo
+
+RED_LEFT = np.zeros((40, 60, 3), np.uint8)
+RED_LEFT[:, :30] = (200, 0, 0)
+
+
+def encoded(image, kind, **options):
+    buffer = io.BytesIO()
+    image.save(buffer, kind, **options)
+    return buffer.getvalue()
+
+
+def loaded(tmp_path, content, name="photo"):
+    (tmp_path / name).write_bytes(content)
+    return load_photo(tmp_path / name)
+
+
+def png_claiming(width, height):
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    return (
+        b"\x89PNG\r\n\x1a\n"
+        + chunk(b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0))
+        + chunk(b"IDAT")
+    )
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "BMP", "TIFF"])
+def test_each_format_comes_out_as_bgr_whatever_the_file_is_called(tmp_path, kind):
+    picture = loaded(tmp_path, encoded(Image.fromarray(RED_LEFT), kind), "würfel 🎲.txt")
+    assert picture.shape == (40, 60, 3)
+    assert picture[20, 10] == pytest.approx((0, 0, 200), abs=8)
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind"), [("L", "PNG"), ("LA", "PNG"), ("P", "PNG"), ("1", "BMP"), ("CMYK", "JPEG")]
+)
+def test_grey_palette_and_print_modes(tmp_path, mode, kind):
+    picture = loaded(tmp_path, encoded(Image.fromarray(RED_LEFT).convert(mode), kind))
+    assert (picture.shape, picture.dtype) == ((40, 60, 3), np.uint8)
+    assert picture[:, :25].mean() > picture[:, 35:].mean() + 20
+
+
+def test_what_is_transparent_is_not_seen(tmp_path):
+    clear = np.dstack([RED_LEFT, np.zeros((40, 60), np.uint8)])
+    assert np.ptp(loaded(tmp_path, encoded(Image.fromarray(clear), "PNG"))) == 0
+
+
+@pytest.mark.parametrize("brightest", [65535, 4095])
+@pytest.mark.parametrize("kind", ["PNG", "TIFF"])
+def test_sixteen_bits_are_scaled_not_clipped(tmp_path, kind, brightest):
+    deep = np.array([[0, brightest // 2, brightest]], np.uint16)
+    assert loaded(tmp_path, encoded(Image.fromarray(deep), kind))[0, :, 0] == pytest.approx(
+        [0, 127, 255], abs=1
+    )
+
+
+def test_exif_turns_the_photo_upright(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    picture = loaded(tmp_path, encoded(Image.fromarray(RED_LEFT), "JPEG", exif=exif))
+    assert picture.shape == (60, 40, 3)
+    assert picture[10, 20, 2] > 150 > picture[50, 20, 2]
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "BMP", "TIFF"])
+@pytest.mark.parametrize("share", [0.01, 0.5, 0.9])
+def test_a_truncated_file_is_refused(tmp_path, kind, share):
+    speckles = np.random.default_rng(0).integers(256, size=(64, 64, 3), dtype=np.uint8)
+    whole = encoded(Image.fromarray(speckles), kind)
+    with pytest.raises(PhotoError, match="truncated"):
+        loaded(tmp_path, whole[: int(len(whole) * share)])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"%PDF-1.7 and so on", "not a JPEG"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0", "HEIC"),
+        # These have no pixels at all, so decoding them would end in "truncated".
+        (png_claiming(11_000, 11_000), "over 120 megapixels"),
+        (png_claiming(60_000, 60_000), "over 120 megapixels"),
+        (png_claiming(10_000, 100), "truncated"),
+    ],
+)
+def test_unusable_files_say_why(tmp_path, content, cause):
+    with pytest.raises(PhotoError, match=cause):
+        loaded(tmp_path, content)
+
+
+def test_a_missing_file_and_a_pipe(tmp_path):
+    with pytest.raises(PhotoError, match="No such file"):
+        load_photo(tmp_path / "gone.jpg")
+    os.mkfifo(tmp_path / "pipe.jpg")
+    with pytest.raises(PhotoError, match="not a regular file"):
+        load_photo(tmp_path / "pipe.jpg")
