@@ -179,7 +179,10 @@ END
 remove_broker() {
     [ -e "$BROKER" ] || return 0
     rm -f "$BROKER" "$BROKER_LOGINS"
-    if is_booted; then systemctl try-restart mosquitto; fi
+    # Left running, it would fall back to admitting anyone on this computer.
+    is_installed mosquitto || return 0
+    systemctl disable --quiet mosquitto
+    if is_booted; then systemctl stop mosquitto; fi
 }
 
 check_kiosk() {

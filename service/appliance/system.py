@@ -35,7 +35,8 @@ def run(*command: str, timeout_s: float = COMMAND_TIMEOUT_S) -> str:
     except subprocess.TimeoutExpired as error:
         raise ApplianceError(f"{command[0]} did not answer within {timeout_s:g} s") from error
     if done.returncode:
-        raise ApplianceError(" ".join(done.stderr.split()) or f"{command[0]} failed ({done.returncode})")
+        complaint = " ".join(done.stderr.split()).removeprefix("Error: ").rstrip(".")
+        raise ApplianceError(complaint or f"{command[0]} failed ({done.returncode})")
     return done.stdout
 
 

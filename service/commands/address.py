@@ -23,10 +23,11 @@ def address(
     """Show the station's address, its QR code and the host's PIN."""
     try:
         settings = load_settings(config, data_dir=data_dir)
-        print(_card(settings) if card else _directions(settings))
+        text = _card(settings) if card else _directions(settings)
     except (SettingsError, StoreError, OSError) as error:
         print(error, file=sys.stderr)
         raise typer.Exit(1) from None
+    sys.stdout.buffer.write(f"{text}\n".encode())  # UTF-8 in any locale, for the code's blocks and the card
 
 
 def _card(settings: Settings) -> str:

@@ -87,3 +87,10 @@ def test_the_card_needs_a_hotspot_and_keeps_its_name_as_text(monkeypatch):
     page = address("--card").output
     assert page.count("<svg") == 2
     assert all(text in page for text in ("&lt;b&gt;Dice", "long enough", "http://10.42.0.1:8080/"))
+
+
+def test_the_code_is_printed_in_an_ascii_locale_too(adapters, tmp_path):
+    result = CliRunner(charset="ascii").invoke(
+        cli.build(["address"]), ["address", "--data-dir", str(tmp_path)]
+    )
+    assert scan(result.stdout_bytes.decode()) == "http://192.168.1.23:8080/"
