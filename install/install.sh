@@ -197,7 +197,8 @@ set_up_kiosk() {
         return
     fi
     step "Kiosk"
-    apt_install curl
+    # Chromium has no voice of its own on Linux.
+    apt_install curl speech-dispatcher speech-dispatcher-espeak-ng
     has chromium || has chromium-browser || apt_install chromium
     install -D -m 755 "$HERE/kiosk.sh" "$PROGRAM/kiosk.sh"
     install -D -m 644 /dev/stdin "$KIOSK" <<END
