@@ -2,19 +2,26 @@
 
 python -m benchmarks.station_memory [THROWS]
 
-Every thread runs as in play, but on the virtual table's clock, which goes as fast as frames are judged.
-Pictures are stored under the default cap, so the oldest are deleted for most of the run.
+Every thread runs as in play, but on the camera's clock, which goes as fast as frames are judged. The camera
+loops a film of rendered throws, made beforehand by another process, and like a real one it fills a new
+1280x720 buffer for each frame. Pictures are kept under the default cap, which most of the run presses on.
 """
 
 import http.client
+import itertools
 import json
 import re
 import sys
 import threading
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import cv2
+import numpy as np
+
+from hardware.cameras.camera import Frame
 from hardware.virtual import Table
 from service.settings import Settings
 from service.web.server import Server
@@ -22,20 +29,28 @@ from service.web.server import Server
 TARGET_MB = 200
 FLAT_MB = 10
 FRAMES_PER_S = 15
+FILMED_THROWS = 12
+
+
+def film(folder):
+    """Returns how many frames there are. The tray is empty at both ends."""
+    table = Table(seed=0, frames_per_s=FRAMES_PER_S)
+    for _ in range(FILMED_THROWS):
+        table.throw()
+    table.gather()
+    table.wait(0.5)
+    for number, frame in enumerate(table.frames()):
+        cv2.imwrite(f"{folder}/{number}.pgm", frame.small)
+        cv2.imwrite(f"{folder}/{number}.jpg", frame.picture())
+    return number + 1
 
 
 class HurriedCamera:
-    """Throws without end, and hands out each frame as soon as the station has dealt with the one before."""
+    """Hands out each frame as soon as the station has dealt with the one before."""
 
-    def __init__(self):
+    def __init__(self, folder, frames):
         self.now_s, self.throws, self.live = 0.0, 0, None
-        self._frames = self._film(Table(seed=0, frames_per_s=FRAMES_PER_S))
-
-    def _film(self, table):
-        while True:
-            table.throw()
-            yield from table.frames()
-            self.throws += 1
+        self._folder, self._frames, self._count = folder, frames, itertools.count()
 
     def open(self):
         pass
@@ -46,9 +61,17 @@ class HurriedCamera:
     def read(self):
         while len(self.live.lookout._backlog) > 1:
             time.sleep(0.001)
-        frame = next(self._frames)
-        self.now_s = frame.at_s
-        return frame
+        count = next(self._count)
+        self.now_s, self.throws = count / FRAMES_PER_S, count * FILMED_THROWS // self._frames
+        stem, buffer = f"{self._folder}/{count % self._frames}", np.full((720, 1280, 3), 1, np.uint8)
+
+        def picture():
+            if buffer.flags.writeable:
+                buffer[:] = cv2.imread(f"{stem}.jpg")
+                buffer.flags.writeable = False
+            return buffer
+
+        return Frame(self.now_s, cv2.imread(f"{stem}.pgm", cv2.IMREAD_GRAYSCALE), picture)
 
 
 def megabytes(field):
@@ -82,7 +105,8 @@ def play_like_a_page(port):
 
 
 def measure(data_dir, throws):
-    camera, resident_mb = HurriedCamera(), []
+    with ProcessPoolExecutor(1) as studio:
+        camera, resident_mb = HurriedCamera(data_dir, studio.submit(film, data_dir).result()), []
     settings = Settings(data_dir=data_dir, buttons="virtual", host="127.0.0.1", port=0)
     server = Server(settings, camera=camera, clock=lambda: camera.now_s)
     camera.live = server.live

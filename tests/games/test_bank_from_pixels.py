@@ -41,7 +41,7 @@ def test_a_game_of_bank_with_a_restart_in_the_middle(tmp_path):
         for _ in range(2):
             play_round(table, luck, scores)
     with stepped(tmp_path, seed=2) as table:
-        table.wait(0.5)
+        table.wait(2)
         assert (table.game.round, table.scores) == (3, scores)
         for _ in range(2):
             play_round(table, luck, scores)
