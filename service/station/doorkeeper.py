@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import ceil
 
 from service.play import requests
-from service.play.snapshot import GameView
+from service.play.snapshot import Snapshot
 from service.station.denial import Cause, DeniedError
 from service.station.phones import Caller, Phones
 from service.station.scorekeeper import Scorekeeper
@@ -92,21 +92,21 @@ class Doorkeeper:
 
     # Seats and tables
 
-    def take_seat(self, caller: Caller, game: GameView | None, player: str) -> None:
-        if player not in _players(game):
+    def take_seat(self, caller: Caller, shown: Snapshot, player: str) -> None:
+        if player not in _players(shown):
             raise DeniedError(Cause.NOT_FOUND, f"Nobody called {player} is playing.")
         self._keep(self.phones.with_player(player, caller.phone))
 
-    def take_table(self, caller: Caller, game: GameView | None, table: int, key: str | None) -> None:
-        if table not in _tables(game):
+    def take_table(self, caller: Caller, shown: Snapshot, table: int, key: str | None) -> None:
+        if table not in _tables(shown):
             raise DeniedError(Cause.NOT_FOUND, f"There is no table {table} to score for.")
         expected = self._hand_over_keys.get(table)
         handed_over = bool(key and expected and secrets.compare_digest(key.encode(), expected.encode()))
         self._keep(self.phones.with_table(table, caller.phone, handed_over=handed_over))
 
-    def hand_over(self, caller: Caller, game: GameView | None, table: int) -> str:
+    def hand_over(self, caller: Caller, shown: Snapshot, table: int) -> str:
         self._check_holder(caller, self.phones.tables.get(table), f"table {table}")
-        if table not in _tables(game):
+        if table not in _tables(shown):
             raise DeniedError(Cause.NOT_FOUND, f"There is no table {table} to score for.")
         return self._hand_over_keys.setdefault(table, secrets.token_urlsafe(12))
 
@@ -118,9 +118,9 @@ class Doorkeeper:
         self._check_holder(caller, self.phones.tables.get(table), f"table {table}")
         self._keep(self.phones.keeping(self.phones.players, self.phones.tables.keys() - {table}))
 
-    def follow(self, game: GameView | None) -> None:
+    def follow(self, shown: Snapshot) -> None:
         """A place lasts for as long as it exists, so a rematch needs no new scanning."""
-        self._keep(self.phones.keeping(_players(game), _tables(game)))
+        self._keep(self.phones.keeping(_players(shown), _tables(shown)))
 
     def _check_holder(self, caller: Caller, holder: str | None, place: str) -> None:
         if holder != caller.phone and not self.phones.you(caller).host:
@@ -138,10 +138,13 @@ class Doorkeeper:
         self.phones = phones
 
 
-def _players(game: GameView | None) -> set[str]:
-    return {standing.name for standing in game.standings} if game else set()
+def _players(shown: Snapshot) -> set[str]:
+    """People scan the code while the game is still being set up."""
+    playing = {standing.name for standing in shown.game.standings} if shown.game else set()
+    return playing | ({player.name for player in shown.set_up.players} if shown.set_up else set())
 
 
-def _tables(game: GameView | None) -> set[int]:
+def _tables(shown: Snapshot) -> set[int]:
     """Only a party's tables, which have teams: elsewhere table 1's phone would control the whole game."""
-    return {table.number for table in game.tables if table.team_points is not None} if game else set()
+    tables = shown.game.tables if shown.game else ()
+    return {table.number for table in tables if table.team_points is not None}

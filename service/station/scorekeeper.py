@@ -1,5 +1,6 @@
 """Keeps the referee and the journal in step: what could not be saved did not happen."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -16,6 +17,9 @@ T = TypeVar("T")
 
 OPEN_GAME = "open_game"
 UNSAVED = "Saving works again. Whatever was rolled or pressed meanwhile has not been scored."
+UNREADABLE = "The last game is damaged, and cannot go on. The other games are not affected."
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -45,7 +49,12 @@ class Scorekeeper:
         """Open the game that was on when the station stopped."""
         self.notice = self.saving(lambda: self.journal.recall(NOTICE), writes=False)
         game = self.open_game = self.saving(self._read_open_game, writes=False)
-        return self.evening.open(game.id, game.setup, game.entries, self._clock()) if game else Effects()
+        try:
+            return self.evening.open(game.id, game.setup, game.entries, self._clock()) if game else Effects()
+        except Exception:  # or one bad entry would keep the station from ever starting again
+            log.exception("The last game cannot be replayed")
+            self.open_game, self.notice = None, UNREADABLE
+            return self.evening.close()
 
     def commit(self, effects: Effects, request: str | None = None) -> None:
         """Save what the referee has just decided. If that fails, it is taken back and `StoreError` raised."""

@@ -140,6 +140,7 @@ class Station:
     def delete_game(self, game: int) -> None:
         self.act_on(self.keeper.delete(game))
         self.album.forget(game)
+        self.door.follow(self.evening.snapshot())
 
     def once(self, request_id: str | None, step: Callable[[], T]) -> T:
         """Answer a repeat as the first time. A refused BANK stays refused, whatever has been rolled since."""
@@ -209,7 +210,7 @@ class Station:
         assert self.evening.game_id is not None
         self.album.forget(self.evening.game_id)  # a restored backup hands out the ids of lost games again
         with suppress(StoreError):
-            self.door.follow(self.evening.snapshot().game)
+            self.door.follow(self.evening.snapshot())
         self.act_on(effects)
         if isinstance(self.rig.camera, VideoCamera):
             self.rig.camera.play()

@@ -1,5 +1,6 @@
 """The web application: the API, and the page's files."""
 
+import asyncio
 from pathlib import Path
 
 from fastapi import FastAPI, Request
@@ -41,11 +42,17 @@ def create_app(live: LiveStation, audience: Audience) -> FastAPI:
     )
     app.state.live, app.state.audience = live, audience
     app.state.attempts, app.state.surveys = access.Attempts(), history.Surveys(live)
+    app.state.replay_turn = asyncio.Lock()
     for routes in (play, access, games, history, hardware, station):
         app.include_router(routes.router, prefix=API)
     # Not a mount, which would also catch an API route that is asked for with the wrong method.
     app.router.default = _page
-    app.add_middleware(Guard, names=live.settings.allowed_hosts, clock=live.station.clock)
+    app.add_middleware(
+        Guard,
+        names=live.settings.allowed_hosts,
+        clock=live.station.clock,
+        is_host=lambda caller: live.station.bulletin.phones.you(caller).host,
+    )
     problems.explain_failures(app)
 
     @app.exception_handler(DamagedError)

@@ -1,9 +1,10 @@
 """Running a station from a terminal, or under systemd."""
 
 import logging
+import queue
 import signal
 import sys
-import threading
+from contextlib import suppress
 from typing import NoReturn
 
 import typer
@@ -19,19 +20,21 @@ from service.web.server import PortError, Server
 def run(settings: Settings, *, demo: bool = False) -> None:
     """Serve until told to stop."""
     logging.basicConfig(format="%(levelname)s: %(message)s")
-    stop = threading.Event()
+    stop: queue.SimpleQueue[int] = queue.SimpleQueue()  # unlike an Event, safe to use in a signal handler
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
-            signal.signal(number, lambda *_: stop.set())
+            signal.signal(number, lambda number, _: stop.put(number))
     try:
         server = Server(settings, demo=demo)
     except (CameraError, PortError, StoreError) as error:
         fail(error)
     with server:
         print(*_greeting(server), sep="\n", flush=True)
-        while not stop.wait(0.5):
-            if not server.serving:
-                fail("The web server has stopped.")
+        while server.serving:
+            with suppress(queue.Empty):
+                stop.get(timeout=1)
+                return
+        fail("The web server has stopped.")
 
 
 def fail(cause: object) -> NoReturn:

@@ -47,9 +47,16 @@ class Arrival:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, *, names: Iterable[str], clock: Callable[[], float]) -> None:
+    def __init__(
+        self,
+        app: ASGIApp,
+        *,
+        names: Iterable[str],
+        clock: Callable[[], float],
+        is_host: Callable[[Caller], bool],
+    ) -> None:
         self._app = app
-        self._clock = clock
+        self._clock, self._is_host = clock, is_host
         machine = socket.gethostname().lower()
         short = machine.partition(".")[0]
         self._names = {"localhost", machine, short, *(f"{short}.{domain}" for domain in HOME_DOMAINS)}
@@ -97,11 +104,13 @@ class Guard:
         if not own_screen:
             allowance = self._reads if request.method in ("GET", "HEAD") else self._changes
             allowance.spend(address, self._clock())
-        body = await _read_body(request)
+        caller = Caller(_digest(token), own_screen)
+        importing = request.scope["path"] == RECORDS_PATH and self._is_host(caller)
+        body = await _read_body(request, limits.RECORD_BYTES if importing else limits.BODY_BYTES)
         key = request.headers.get("idempotency-key")
         request_id = _digest(repr((key, request.method, request.scope["path"], body))) if key else None
         # Stamped only now, or a phone could send its headers early and finish the BANK after seeing the dice.
-        return Arrival(Caller(_digest(token), own_screen), address, self._clock(), request_id), body
+        return Arrival(caller, address, self._clock(), request_id), body
 
 
 def whence(request: Request) -> tuple[str, bool]:
@@ -122,8 +131,7 @@ def _ip_address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | No
         return None
 
 
-async def _read_body(request: Request) -> bytes:
-    limit = limits.RECORD_BYTES if request.scope["path"] == RECORDS_PATH else limits.BODY_BYTES
+async def _read_body(request: Request, limit: int) -> bytes:
     body = bytearray()
     try:
         async with asyncio.timeout(limits.BODY_S):

@@ -87,11 +87,10 @@ async def ask_for_button(visit: Anyone, request: Request) -> ButtonRequest:
 @router.post("/place")
 async def take_place(visit: Anyone, claim: SeatClaim | TableClaim) -> You:
     def take(station: Station) -> None:
-        game = station.bulletin.state.game
         if isinstance(claim, SeatClaim):
-            station.door.take_seat(visit.caller, game, claim.player)
+            station.door.take_seat(visit.caller, station.bulletin.state, claim.player)
         else:
-            station.door.take_table(visit.caller, game, claim.table, claim.key)
+            station.door.take_table(visit.caller, station.bulletin.state, claim.table, claim.key)
 
     await visit.ask(take)
     return visit.you
@@ -117,6 +116,6 @@ async def free_place(
 async def hand_over(visit: Anyone, given: Table) -> HandOver:
     """A key with which one other phone can take this table."""
     key = await visit.ask(
-        lambda station: station.door.hand_over(visit.caller, station.bulletin.state.game, given.table)
+        lambda station: station.door.hand_over(visit.caller, station.bulletin.state, given.table)
     )
     return HandOver(key=key)

@@ -1,24 +1,30 @@
 """Stored games, one by one. These routes read on worker threads, beside the writer."""
 
-from typing import Annotated
+import logging
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import Annotated, TypeVar
 
-from fastapi import APIRouter, Path, Query
+from fastapi import APIRouter, Depends, Path, Query, Request
 from fastapi.responses import Response
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from service.lookout.bundle import relabel
 from service.play import history
 from service.play.history.views import Result
 from service.play.snapshot import LogLine, Standing
-from service.play.words import Id, View
+from service.play.words import Id, RefusedError, View
 from service.station.denial import Cause, DeniedError
-from service.store.archive import Archive, StoredGame
+from service.store.archive import Archive, Json, StoredGame
 from service.store.pictures import Part
 from service.web.files import CSV, JPEG, JSON, ZIP, download, serves
 from service.web.visit import Anyone, Host, Visit
 
 router = APIRouter(prefix="/games", tags=["history"])
 
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 PathId = Annotated[Id, Path()]
 
 
@@ -40,14 +46,25 @@ class GameStory(Dated):
     log: tuple[LogLine, ...]
 
 
-def result_of(archive: Archive, game: StoredGame) -> Result:
-    """Only a game that is still on is replayed."""
-    if game.result is None:
-        return history.result_of(game.setup, archive.entries(game.id))
-    return Result.model_validate(game.result)
+async def _take_turn(request: Request) -> AsyncIterator[None]:
+    """Many threads of Python at work would starve the one that watches the dice."""
+    async with request.app.state.replay_turn:
+        yield
 
 
-@router.get("")
+IN_TURN = [Depends(_take_turn, scope="function")]
+
+
+def results(archive: Archive, games: Iterable[StoredGame]) -> Iterator[tuple[StoredGame, Result]]:
+    """A game that cannot be read is left out, rather than hide all the others."""
+    for game in games:
+        try:
+            yield game, _result(archive, game)
+        except DeniedError as error:
+            log.warning("%s", error)
+
+
+@router.get("", dependencies=IN_TURN)
 def list_games(
     visit: Anyone,
     before: Annotated[Id | None, Query()] = None,
@@ -56,16 +73,16 @@ def list_games(
     """Newest first. For more, give the last id as `before`."""
     archive = visit.live.archive
     return [
-        GameSummary(id=game.id, started=game.started, **dict(result_of(archive, game)))
-        for game in archive.games(before=before, limit=limit)
+        GameSummary(id=game.id, started=game.started, **dict(result))
+        for game, result in results(archive, archive.games(before=before, limit=limit))
     ]
 
 
-@router.get("/{game_id}")
+@router.get("/{game_id}", dependencies=IN_TURN)
 def game_story(visit: Anyone, game_id: PathId) -> GameStory:
     game = _stored(visit, game_id)
     return GameStory(
-        id=game.id, started=game.started, result=result_of(visit.live.archive, game), log=_log(visit, game_id)
+        id=game.id, started=game.started, result=_result(visit.live.archive, game), log=_log(visit, game_id)
     )
 
 
@@ -75,13 +92,13 @@ async def delete_game(visit: Host, game_id: PathId) -> None:
     await visit.ask(lambda station: station.delete_game(game_id))
 
 
-@router.get("/{game_id}/record.json", **serves(JSON))
+@router.get("/{game_id}/record.json", dependencies=IN_TURN, **serves(JSON))
 def game_record(visit: Anyone, game_id: PathId) -> Response:
-    record = history.export_record(_stored(visit, game_id).setup, visit.live.archive.entries(game_id))
+    record = _replay(visit.live.archive, _stored(visit, game_id), history.export_record)
     return download(record, JSON, f"dicestation-game-{game_id}.json")
 
 
-@router.get("/{game_id}/log.csv", **serves(CSV))
+@router.get("/{game_id}/log.csv", dependencies=IN_TURN, **serves(CSV))
 def game_log(visit: Anyone, game_id: PathId) -> Response:
     return download(history.log_csv(_log(visit, game_id)), CSV, f"dicestation-game-{game_id}.csv")
 
@@ -115,7 +132,21 @@ def _stored(visit: Visit, game_id: int) -> StoredGame:
 
 
 def _log(visit: Visit, game_id: int) -> tuple[LogLine, ...]:
-    return history.log_of(_stored(visit, game_id).setup, visit.live.archive.entries(game_id))
+    return _replay(visit.live.archive, _stored(visit, game_id), history.log_of)
+
+
+def _result(archive: Archive, game: StoredGame) -> Result:
+    """Only a game that is still on is replayed."""
+    with suppress(ValidationError):
+        return Result.model_validate(game.result)
+    return _replay(archive, game, history.result_of)
+
+
+def _replay(archive: Archive, game: StoredGame, read: Callable[[Json, list[Json]], T]) -> T:
+    try:
+        return read(game.setup, archive.entries(game.id))
+    except (ValueError, LookupError, RefusedError) as error:
+        raise DeniedError(Cause.UNAVAILABLE, f"Game {game.id} is damaged, and cannot be read.") from error
 
 
 def _load(visit: Visit, game_id: int, picture: int, part: Part) -> bytes:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
 from service.play import history, requests
@@ -14,7 +15,7 @@ from service.station.denial import Cause, DeniedError
 from service.station.live import LiveStation
 from service.store.archive import StoredGame
 from service.web.files import CSV, JSON, download, serves
-from service.web.routes.games import result_of
+from service.web.routes.games import results
 from service.web.visit import Host, Visit
 
 T = TypeVar("T")
@@ -45,7 +46,7 @@ class Surveys:
         changes = self._live.station.keeper.journal.changes
         async with self._turn:
             if survey not in self._done or self._done[survey][0] < changes:
-                self._done[survey] = changes, await asyncio.to_thread(survey, self)
+                self._done[survey] = changes, await run_in_threadpool(survey, self)
             found: T = self._done[survey][1]
             return found
 
@@ -59,8 +60,7 @@ class Surveys:
         return history.games_csv((game.id, game.started, result) for game, result in self._results())
 
     def _results(self) -> Iterator[tuple[StoredGame, Result]]:
-        archive = self._live.archive
-        return ((game, result_of(archive, game)) for game in archive.every_game())
+        return results(self._live.archive, self._live.archive.every_game())
 
 
 @router.get("/figures")
@@ -90,7 +90,7 @@ async def add_paper_game(visit: Host, game: requests.PaperGame) -> Added:
 
 async def _add(visit: Visit, read: Callable[[], history.Stored]) -> Added:
     try:
-        setup, entries, result = await asyncio.to_thread(read)
+        setup, entries, result = await run_in_threadpool(read)
     except RefusedError as refusal:
         raise DeniedError(Cause.INVALID, str(refusal)) from refusal
     request_id = visit.arrival.request_id

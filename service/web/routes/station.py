@@ -1,9 +1,9 @@
 """The station itself: its PIN, its Wi-Fi, its date and its power. All of it is the host's."""
 
-import asyncio
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 from pydantic import Field
 
@@ -68,7 +68,7 @@ async def act(
     appliance = visit.live.rig.appliance
     match action:
         case OfferDate(unix_s=unix_s):
-            if await asyncio.to_thread(appliance.offer_date, unix_s):
+            if await run_in_threadpool(appliance.offer_date, unix_s):
                 await visit.ask(lambda station: station.keeper.redate())
         case PlainStationAction(type="dismiss_notice"):
             await visit.ask(lambda station: station.keeper.dismiss_notice())
@@ -76,7 +76,7 @@ async def act(
             await visit.ask_once(lambda station: station.door.new_pin(visit.caller))
         case PlainStationAction(type="shut_down"):
             try:
-                await asyncio.to_thread(appliance.shut_down)
+                await run_in_threadpool(appliance.shut_down)
             except ApplianceError as error:
                 raise DeniedError(Cause.UNAVAILABLE, str(error)) from error
     return await keys(visit)

@@ -167,3 +167,10 @@ def test_a_table_is_handed_over_once_with_a_key(station):
     assert error(third.post("/access/place", json=claim)) == "taken"
     station.host.delete("/access/place?table=2").raise_for_status()
     assert second.get("/access").json()["table"] is None
+
+
+def test_a_seat_can_be_taken_while_the_game_is_being_set_up(station):
+    station.host.ask("set_up", players=[{"name": "Ada"}, {"name": "Bo"}])
+    phone = holding(station, player="Bo")
+    station.start()
+    assert phone.get("/access").json()["player"] == "Bo"

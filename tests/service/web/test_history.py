@@ -1,6 +1,8 @@
 import csv
 import io
+from contextlib import closing
 
+from service.store.journal import Journal
 from tests.service.station.running import running
 
 PAPER = {
@@ -94,3 +96,21 @@ def test_names_stay_text_in_a_spreadsheet(host):
         assert 'Zoë, "Z"' in cells
         assert any("=1+1" in cell for cell in cells)
         assert not any(cell.startswith("=") for cell in cells)
+
+
+def test_only_the_host_may_send_a_long_record(station, host):
+    record = {"game": "bank", "players": ["Ada", "Bo"], "moves": [{"roll": [1, 2]}] * 1500}
+    assert station.guest().post("/history/records", json=record).status_code == 413
+    assert host.post("/history/records", json=record).status_code == 201
+
+
+def test_a_game_that_makes_no_sense_hides_no_other_and_stops_no_start(tmp_path):
+    with running(tmp_path, camera="none") as station:
+        good, bad = finished_game(station.host), station.start()
+    with closing(Journal(tmp_path)) as journal:
+        journal.append(bad, [{"flipped": "bits"}])
+    with running(tmp_path, camera="none") as station:
+        assert "damaged" in station.state.station.notice
+        assert [game["id"] for game in station.host.get("/games").json()] == [good]
+        assert "damaged" in station.host.get(f"/games/{bad}").json()["message"]
+        station.start()
