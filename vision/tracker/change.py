@@ -55,6 +55,10 @@ class Blob(NamedTuple):
     def length(self) -> int:
         return max(self.width, self.height)
 
+    def touches_edge(self, picture: MatLike) -> bool:
+        height, width = picture.shape
+        return not (0 < self.left < width - self.width and 0 < self.top < height - self.height)
+
     def within(self, picture: MatLike) -> MatLike:
         return picture[self.top : self.top + self.height, self.left : self.left + self.width]
 

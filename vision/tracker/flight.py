@@ -4,96 +4,149 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
+import numpy as np
 from cv2.typing import MatLike
 
-from vision.tracker.change import SHRINK, Sketch, above, blobs, difference, drift, excess, grown
+from vision.tracker.change import SHRINK, Blob, Sketch, above, blobs, difference, drift, excess, grown
 from vision.tracker.rest import Place
 from vision.tracker.watcher import Glance
 
-# Lengths are in die sizes.
-_ROLL = 1.5
+# Lengths are in die sizes, and areas in their squares.
+_FAR = 2.5
 _REACH, _TOP_SPEED_PER_S = 1.5, 30
-_LONGEST_BLOB = 4.0
 _SURROUNDINGS = 3.0
+_LEAST_AREA = 0.12
+_MOST_SWEPT_AREA, _MOST_SWEPT_AREA_A_DIE = 18, 8
 
 _LONGEST_UNSEEN_S = 0.2
-_STEP_S = 0.03
-_DRIFTED_SHARE = 0.04
+_STEP_S = 0.045
+_SHAKEN_SHARE = 0.04
+_FAINT_SHARE = 0.4
 
 
 @dataclass(frozen=True)
 class Flight:
-    """The part of a die's way on which nothing held it."""
+    """The last part of a die's way, on which no hand was near it."""
 
     started_s: float
+    sightings: int = 0
     sizes: float = 0
     """How far from its place of rest it was seen, in die sizes."""
-    sightings: int = 0
 
     @property
     def loose(self) -> bool:
-        """It moved by itself, if only on the spot."""
+        """It plainly moved by itself, if only on the spot."""
         return self.sightings >= 2
 
     @property
-    def rolled(self) -> bool:
-        return self.loose and self.sizes >= _ROLL
+    def far(self) -> bool:
+        """Further than a bump or a nudge sends a die."""
+        return self.loose and self.sizes >= _FAR
+
+
+@dataclass(frozen=True)
+class _Step:
+    """What moves in one frame."""
+
+    hands: MatLike
+    stirring: MatLike
+    """A mask of what is about to change, clear of any hand."""
+    passing: list[complex]
+    """Things clear of any hand that are there now, and were not just before, nor are just after."""
 
 
 class Flights:
-    """Follows dice backwards through a history that ends with them at rest."""
+    """Follows dice backwards through a history that ends with them lying at `places`."""
 
-    def __init__(self, history: Sequence[Glance]) -> None:
-        self._history = history
-        self._loose: dict[int, list[complex]] = {}
+    def __init__(self, history: Sequence[Glance], places: Sequence[Place], dice: int) -> None:
+        self._places, self._dice = places, dice
+        self._glances = [history[-1]]
+        for glance in reversed(history):
+            if self._glances[-1].at_s - glance.at_s >= _STEP_S and not glance.repeated:
+                self._glances.append(glance)
+        self._changes: dict[int, MatLike] = {}
+        self._steps: dict[int, _Step] = {}
 
-    def to(self, place: Place, first_still: int) -> Flight:
-        """Dice cross and collide, so the trail takes in every loose thing within reach."""
-        history = self._history
-        flight = Flight(history[first_still].at_s)
-        trail, unseen_s, later = [place.centre], 0.0, history[first_still]
-        for index in range(first_still - 1, 0, -1):
-            glance = history[index]
-            if later.at_s - glance.at_s < _STEP_S or glance.repeated:
+    def to(self, place: Place, rested_s: float) -> Flight:
+        """Dice cross and collide, so the trail takes in every passing thing within reach."""
+        flight, trail, unseen_s = Flight(rested_s), [place.centre], 0.0
+        for index in range(1, len(self._glances) - 1):
+            later, glance = self._glances[index - 1 : index + 1]
+            if glance.at_s >= rested_s:
                 continue
-            unseen_s, later = unseen_s + later.seen_s - glance.seen_s, glance
-            if index not in self._loose:
-                self._loose[index] = _loose_things(glance, history[-1], place.size_px / SHRINK)
+            step = self._step(index, place.size_px / SHRINK)
+            if not flight.loose and cv2.countNonZero(place.within(step.hands)):
+                break
             reach_px = place.size_px * (_REACH + _TOP_SPEED_PER_S * min(flight.started_s - glance.at_s, 0.15))
-            near = [seen for seen in self._loose[index] if any(abs(seen - end) <= reach_px for end in trail)]
+            near = [seen for seen in step.passing if any(abs(seen - end) <= reach_px for end in trail)]
+            if not near and not flight.sizes and cv2.countNonZero(place.within(step.stirring)) >= 2:
+                near = [place.centre]
+            unseen_s += later.seen_s - glance.seen_s
             if near:
                 trail, unseen_s = near, 0
-                flight = Flight(
-                    glance.at_s, max(flight.sizes, *map(place.sizes_from, near)), flight.sightings + 1
-                )
+                sizes = max(place.sizes_from(seen) * self._is_under_way(seen) for seen in near)
+                flight = Flight(glance.at_s, flight.sightings + 1, max(flight.sizes, sizes))
             elif unseen_s > _LONGEST_UNSEEN_S:
                 break
         return flight
 
+    def _is_under_way(self, seen: complex) -> bool:
+        """Dice that rattle side by side have not travelled from one to the other."""
+        return all(place.sizes_from(seen) >= 1 for place in self._places)
 
-def _loose_things(glance: Glance, at_rest: Glance, size_px: float) -> list[complex]:
-    """Where something is as large as a die, moves, and is no part of anything larger, such as a hand."""
-    if glance.motion is None:
-        return []
+    def _step(self, index: int, size_px: float) -> _Step:
+        if index not in self._steps:
+            threshold = self._glances[index].threshold
+            came, went = self._change(index, size_px), self._change(index - 1, size_px)
+            hands = _hands(above(cv2.max(came, went), _FAINT_SHARE * threshold), size_px, self._dice)
+            stirring = cv2.subtract(above(went, threshold), hands)
+            passing = cv2.bitwise_and(stirring, above(came, threshold))
+            things = [
+                blob.centre * SHRINK
+                for blob in blobs(_dense(passing, size_px, _LEAST_AREA))
+                if not blob.touches_edge(passing)
+                and cv2.countNonZero(blob.within(passing)) >= max(2, _LEAST_AREA * size_px**2)
+            ]
+            self._steps[index] = _Step(hands, stirring, things)
+        return self._steps[index]
 
-    def unlike(sketch: Sketch) -> MatLike:
+    def _change(self, index: int, size_px: float) -> MatLike:
+        if index not in self._changes:
+            self._changes[index] = _change(self._glances[index], self._glances[index + 1].sketch, size_px)
+        return self._changes[index]
+
+
+def _hands(swept: MatLike, size_px: float, dice: int) -> MatLike:
+    """A hand can be as grey as the tray, but its scraps of faint change cover more than dice can sweep."""
+    hands = np.zeros_like(swept)
+    most_px = (_MOST_SWEPT_AREA + _MOST_SWEPT_AREA_A_DIE * dice) * size_px**2
+    outlines = cv2.findContours(
+        _dense(swept, 1.5 * size_px, 0.2), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )[0]
+    for outline in outlines:
+        reaches_in = Blob._make(cv2.boundingRect(outline)).touches_edge(swept)
+        if cv2.contourArea(cv2.convexHull(outline)) > most_px * (0.85 if reaches_in else 1):
+            cv2.fillPoly(hands, [outline], (255,))
+    return grown(hands, 1)
+
+
+def _change(glance: Glance, other: Sketch, size_px: float) -> MatLike:
+    """What differs between two frames, allowing for a shake of the whole view."""
+
+    def against(sketch: Sketch) -> MatLike:
         steps = difference(glance.sketch, sketch, round(_SURROUNDINGS * size_px) | 1)
-        return above(excess(glance.sketch, sketch, steps), glance.threshold)
+        return excess(glance.sketch, sketch, steps)
 
-    other = unlike(at_rest.sketch)
-    if cv2.countNonZero(other) > _DRIFTED_SHARE * other.size:
-        aligned = at_rest.sketch.shifted(*drift(glance.sketch, at_rest.sketch))
-        other = min(other, unlike(aligned), key=cv2.countNonZero)
-    moving = cv2.bitwise_and(other, grown(glance.motion, 1))
-    reach_px = max(1, round(size_px / 4))
-    places = []
-    for blob in blobs(grown(other, reach_px)):
-        part = cv2.moments(blob.within(moving), binaryImage=True)
-        if (
-            blob.length - 2 * reach_px <= _LONGEST_BLOB * size_px
-            and min(blob.width, blob.height) - 2 * reach_px >= 0.7 * size_px
-            and part["m00"] >= 0.2 * size_px**2
-        ):
-            middle = complex(part["m10"], part["m01"]) / part["m00"]
-            places.append((complex(blob.left + 0.5, blob.top + 0.5) + middle) * SHRINK)
-    return places
+    def area_px(levels: MatLike) -> int:
+        return cv2.countNonZero(above(levels, _FAINT_SHARE * glance.threshold))
+
+    levels = against(other)
+    if area_px(levels) <= _SHAKEN_SHARE * levels.size:
+        return levels
+    return min(levels, against(other.shifted(*drift(glance.sketch, other))), key=area_px)
+
+
+def _dense(mask: MatLike, span_px: float, least_share: float) -> MatLike:
+    """The mask with its gaps closed and its specks gone."""
+    side_px = max(3, round(span_px) | 1)
+    return above(cv2.blur(mask, (side_px, side_px)), 255 * least_share)

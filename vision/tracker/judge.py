@@ -72,7 +72,7 @@ class Judge:
         self._cue.clear()
         if not self._history:
             return []
-        self._ledger.spend(self._history[-1].at_s)
+        self._ledger.void(self._history[-1].at_s)
         return self._abandon(self._history[-1])
 
     def finish(self) -> list[Event]:
@@ -122,7 +122,7 @@ class Judge:
         )
         reading = self._eyes.read(picture, dice if all_there else None)
         self._cue.note_reading(glance)
-        self._ledger.update(list(self._history), reading.dice, glance.small.shape[1] / picture.shape[1])
+        self._ledger.update(list(self._history), reading.dice, glance.small.shape[1] / picture.shape[1], dice)
         verdict = self._verdict = weigh(self._ledger, reading, dice)
         events = []
         if earlier and self._taken_away(earlier):
@@ -141,9 +141,8 @@ class Judge:
         reason = earlier.reading.reason
         if not earlier.settled or not earlier.complete or (reason and reason.is_bad_throw):
             return False
-        if self._verdict and self._verdict.complete and self._verdict.started_s <= earlier.rested_s:
-            return False
-        return True
+        now = self._verdict
+        return now is None or not now.complete or now.started_s > earlier.rested_s
 
     def _report(self, verdict: Verdict, glance: Glance) -> list[Event]:
         reading = verdict.reading

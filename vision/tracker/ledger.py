@@ -18,7 +18,7 @@ _SAME_PLACE = 0.2
 _SHIFT = 2.0
 
 _SAME_LOOK = 0.06
-_CREDIBLE = 0.5
+_PLAIN_CONFIDENCE, _FAIR_CONFIDENCE = 0.9, 0.5
 _MOST_HIDDEN = 16
 _MOST_READINGS = 8
 
@@ -44,6 +44,8 @@ class Lying:
     settled: bool
     flight: Flight
     standing: Standing = Standing.FRESH
+    former_face: int | None = None
+    """The face of a die that lay close by before. This may be that die, merely bumped or nudged."""
     beside_spent: bool = False
     """It came while dice from an earlier roll lay there, so alone it may be only a nudge."""
 
@@ -56,38 +58,43 @@ class Lying:
         return self.likeness.place
 
     @property
-    def credible(self) -> bool:
-        """Lint and fingertips can look a little like a die, but they do not roll to a rest."""
-        thrown = self.standing is not Standing.SPENT and self.flight.loose and self.settled
-        return thrown or self.die.confidence >= _CREDIBLE
+    def arrived(self) -> bool:
+        """It came by itself to a place where no die lay."""
+        return self.flight.sightings > 0 and self.former_face is None
 
 
 class Ledger:
     def __init__(self) -> None:
+        self.lying: list[Lying] = []
         self._seen: list[Lying] = []
         self._hidden: list[Lying] = []
-        self._afresh_s = -math.inf
-
-    @property
-    def lying(self) -> list[Lying]:
-        return [lying for lying in self._seen if lying.credible]
+        self._spent_s = self._void_s = -math.inf
 
     @property
     def in_play(self) -> list[Lying]:
         return [lying for lying in self.lying if lying.standing is not Standing.SPENT]
 
     def spend(self, up_to_s: float) -> None:
-        """No die that has begun to move by this moment is part of a later throw."""
-        self._afresh_s, self._hidden = up_to_s, []
+        """No die that was at rest by this moment is part of a later throw."""
+        self._spent_s, self._hidden = up_to_s, []
         for lying in self._seen:
-            if lying.flight.started_s <= up_to_s:
+            if lying.rested_s <= up_to_s:
                 lying.standing = Standing.SPENT
 
-    def update(self, history: Sequence[Glance], dice: Sequence[Die], scale: float) -> None:
+    def void(self, up_to_s: float) -> None:
+        """Nor is one that had only begun to roll."""
+        self._void_s, self._hidden = up_to_s, []
+        for lying in self._seen:
+            lying.standing = Standing.SPENT
+
+    def update(self, history: Sequence[Glance], dice: Sequence[Die], scale: float, count: int) -> None:
         """Take in the dice found in the last glance, whose small picture is `scale` times the full one."""
-        now, flights, before = history[-1], Flights(history), self._seen + self._hidden
+        now, before = history[-1], self._seen + self._hidden
         places = [Place(complex(die.x_px, die.y_px) * scale, die.size_px * scale) for die in dice]
-        nearest = _nearest(places, self._seen)
+        nearest, flights = (
+            _nearest(places, self._seen),
+            Flights([past for past in history if past.at_s >= self._spent_s], places, count),
+        )
         seen, followed = [], []
         for index, (die, place) in enumerate(zip(dice, places, strict=True)):
             likeness = Likeness(now.small, place)
@@ -99,7 +106,7 @@ class Ledger:
             # A die seen half under a finger may yet turn out to lie as it did.
             if seen[-1].settled:
                 followed.append(old)
-        self._seen = seen
+        self._seen, self.lying = seen, _credible(seen, count)
         self._hidden = [old for old in before if old.settled and old not in followed][:_MOST_HIDDEN]
         self._age(now.at_s)
 
@@ -112,10 +119,12 @@ class Ledger:
         if old and history[first].at_s <= old.read_s:
             rested_s = old.rested_s if old.settled else max(old.rested_s, rested_s)
             return replace(_read_again(old, die, likeness, now), rested_s=rested_s, settled=settled)
-        new = Lying((die,), likeness, now.at_s, rested_s, settled, flights.to(likeness.place, first))
-        if old and not new.flight.rolled:
-            _shifted(new, old)
-        if new.standing is Standing.FRESH and (first == 0 or new.flight.started_s <= self._afresh_s):
+        new = Lying(
+            (die,), likeness, now.at_s, rested_s, settled, flights.to(likeness.place, history[first].at_s)
+        )
+        if old and (old in self.lying or old.arrived):
+            _succeed(new, old)
+        if first == 0 or rested_s <= self._spent_s or new.flight.started_s <= self._void_s:
             new.standing = Standing.SPENT
         return new
 
@@ -123,9 +132,21 @@ class Ledger:
         beside_spent = len(self.in_play) < len(self.lying)
         for lying in self.in_play:
             lying.beside_spent |= beside_spent
-            waits = lying.standing is Standing.DOUBTED or (lying.flight.loose and not lying.beside_spent)
+            waits = lying.standing is Standing.DOUBTED or (lying.arrived and not lying.beside_spent)
             if not waits and now_s - lying.rested_s > STAGGER_S:
                 lying.standing = Standing.SPENT
+
+
+def _credible(seen: Sequence[Lying], count: int) -> list[Lying]:
+    """Lint and fingertips can look a little like dice, but they do not roll, and are not missed."""
+    live = [lying for lying in seen if lying.standing is not Standing.SPENT]
+    short = sum(lying.die.confidence >= _PLAIN_CONFIDENCE for lying in live) < count
+
+    def is_credible(lying: Lying) -> bool:
+        signs = short + (lying.flight.loose and lying.settled) + (lying.die.confidence >= _FAIR_CONFIDENCE)
+        return lying.die.confidence >= _PLAIN_CONFIDENCE or (lying in live and signs >= 2)
+
+    return [lying for lying in seen if is_credible(lying)]
 
 
 def _read_again(old: Lying, die: Die, likeness: Likeness, now: Glance) -> Lying:
@@ -142,15 +163,17 @@ def _untouched(old: Lying, die: Die, place: Place, now: Glance) -> bool:
     )
 
 
-def _shifted(new: Lying, old: Lying) -> None:
-    """A die that was bumped, knocked or toppled keeps its part in the game."""
-    if old.standing is Standing.FRESH:
+def _succeed(new: Lying, old: Lying) -> None:
+    """A die that has moved only a little keeps its part in the game."""
+    toppled = new.flight.loose and old.die.doubt is not None and new.die.doubt is None
+    if old.standing is Standing.FRESH and old.arrived:
         new.beside_spent = old.beside_spent
-        new.flight = max(old.flight, new.flight, key=lambda flight: (flight.rolled, flight.sightings))
-    elif old.standing is Standing.DOUBTED and new.flight.loose and old.die.doubt and not new.die.doubt:
-        new.flight = old.flight
-    elif new.die.face == old.die.face:
-        new.flight, new.standing = old.flight, old.standing
+        new.flight = new.flight if new.flight.far else max(old.flight, new.flight, key=lambda f: f.sightings)
+    elif old.standing is not Standing.DOUBTED:
+        new.former_face = old.die.face if old.settled else old.former_face
+    elif not new.flight.far and not toppled:
+        new.former_face = old.die.face
+        new.standing = Standing.DOUBTED if new.die.face == old.die.face else Standing.SPENT
 
 
 def _nearest(places: Sequence[Place], before: Sequence[Lying]) -> dict[int, Lying]:

@@ -25,6 +25,11 @@ class Place:
     def sizes_from(self, centre: complex) -> float:
         return abs(self.centre - centre) / self.size_px
 
+    def within(self, sketch: MatLike) -> MatLike:
+        """The part of something of a sketch's size that the die covers."""
+        x, y, reach = (round(px / SHRINK) for px in (self.centre.real, self.centre.imag, 0.8 * self.size_px))
+        return sketch[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1]
+
 
 class Likeness:
     """How a die looks in one small picture, whatever the light."""
@@ -117,8 +122,7 @@ def _slid(before: Glance, after: Glance, place: Place, way: complex) -> bool:
     moved = shift(before.sketch.tone, way.real / SHRINK, way.imag / SHRINK)
     unmoved_error, moved_error = (_error(after.sketch.tone, tone) for tone in (before.sketch.tone, moved))
     gain = unmoved_error - moved_error
-    x, y, reach = (round(px / SHRINK) for px in (place.centre.real, place.centre.imag, place.size_px))
-    gain[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1] = 0
+    place.within(gain)[:] = 0
     return bool(np.count_nonzero(gain < -3) > 1.5 * np.count_nonzero(gain > 3) + 5)
 
 

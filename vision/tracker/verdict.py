@@ -13,7 +13,7 @@ DOUBT_S = 0.7
 """How long unclear dice are read again before the station asks."""
 
 _CLEAR_CONFIDENCE = 0.98
-_FAR_SIZES = 3.0
+_HIDDEN_S = 0.5
 
 
 @dataclass(frozen=True)
@@ -32,18 +32,17 @@ class Verdict:
 def weigh(ledger: Ledger, latest: Reading, dice: int) -> Verdict | None:
     """What the ledger holds after the `latest` reading, or None if it is no throw."""
     in_play = ledger.in_play
-    thrown = [lying for lying in in_play if lying.standing is Standing.FRESH and lying.flight.rolled]
+    fresh = [lying for lying in in_play if lying.standing is Standing.FRESH]
     complete = len(in_play) >= dice
-    if not thrown or (not complete and all(lying.beside_spent for lying in thrown)):
+    thrown = [lying for lying in fresh if lying.arrived] or (fresh if _tossed(fresh, dice) else [])
+    if not thrown or not (complete or any(one.flight.loose and not one.beside_spent for one in thrown)):
         return None
     started_s = min(lying.flight.started_s for lying in thrown)
     rested_s = max(lying.rested_s for lying in in_play)
-    best = sorted(in_play, key=lambda lying: (not lying.flight.rolled, -lying.die.confidence))[:dice]
+    best = sorted(in_play, key=lambda lying: (not lying.flight.loose, -lying.die.confidence))[:dice]
     guess = tuple(_agreed(lying.readings) for lying in best)
     reason = _doubt(guess, latest, len(ledger.lying), dice)
     if complete and not _thrown_together(in_play, thrown, started_s):
-        if max(lying.flight.sizes for lying in thrown) < _FAR_SIZES:
-            return None
         reason = reason or Reason.UNCLEAR
     wait_s = MISSING_S if not complete else DOUBT_S if reason else 0
     settled = all(lying.settled for lying in in_play)
@@ -85,10 +84,25 @@ def _doubt(guess: Sequence[Die], latest: Reading, lying: int, dice: int) -> Reas
     return None if explained else latest.reason
 
 
+def _tossed(fresh: Sequence[Lying], dice: int) -> bool:
+    """Whether dice that all lie near where dice lay before were thrown nonetheless, and not just bumped."""
+    return (
+        len(fresh) >= dice
+        and max(lying.flight.started_s for lying in fresh) < min(lying.rested_s for lying in fresh)
+        and all(
+            lying.flight.far or (lying.flight.loose and lying.die.face != lying.former_face)
+            for lying in fresh
+        )
+    )
+
+
 def _thrown_together(in_play: Sequence[Lying], thrown: Sequence[Lying], started_s: float) -> bool:
-    """Whether each die either moved by itself, or came out from under the hand while the others rolled."""
-    ended_s = max(lying.rested_s for lying in thrown) + 0.5
-    return all(
-        lying.flight.loose or lying.standing is Standing.DOUBTED or started_s <= lying.rested_s <= ended_s
+    """Whether each die plainly came by itself, or came out from under the hand while the others rolled."""
+    ended_s = max(lying.rested_s for lying in thrown)
+    return sum(lying.flight.sightings for lying in in_play) >= 2 and all(
+        lying.arrived
+        or lying.flight.far
+        or lying.standing is Standing.DOUBTED
+        or started_s - _HIDDEN_S <= lying.rested_s <= ended_s + _HIDDEN_S
         for lying in in_play
     )

@@ -23,6 +23,7 @@ _THRESHOLD_IN_NOISES = 6.0
 _LEAST_AREA_PX = 3
 _CLEARANCE_PX = 2
 _MOST_FLYING = 6
+_LULL_SHARE = 0.2
 _FAINT_SHARE, _STRONG_SHARE = 0.6, 1.5
 _LARGEST_DIE_SHARE = 0.25
 
@@ -64,6 +65,7 @@ class Watcher:
         self._recent: deque[tuple[float, MatLike]] = deque()
         self._sketches: deque[tuple[float, Sketch]] = deque()
         self._unsettled = False
+        self._flurry_px, self._flown_s = 0, 0.0
         self._known: Sketch
         self._inside: MatLike
 
@@ -82,6 +84,7 @@ class Watcher:
     def _begin(self, frame: Frame, sketch: Sketch) -> Glance:
         self._known, self._unsettled = Sketch(sketch.tone.copy(), sketch.edge.copy()), False
         self._recent.clear()
+        self._flurry_px = 0
         self._sketches = deque([(0, sketch)])
         self._inside = np.full_like(sketch.tone, 0 if self._outline else 255)
         if self._outline:
@@ -110,6 +113,9 @@ class Watcher:
         while seen_s - self._sketches[1][0] >= STILL_S:
             self._sketches.popleft()
         settled, spots = self._settle(sketch, threshold) if self._unsettled else (False, ())
+        if self._flurry_px and seen_s - self._flown_s >= STILL_S:
+            # Under a drifting camera nothing is ever quite still, but the dice stop flying.
+            settled, self._flurry_px = settled or moving, 0
         return Glance(
             at_s=frame.at_s,
             seen_s=seen_s,
@@ -130,12 +136,15 @@ class Watcher:
         around = grown(motion, _CLEARANCE_PX)
         self._recent.append((seen_s, around))
         self._unsettled = True
+        area_px = cv2.countNonZero(motion)
+        if area_px <= max(2 * _LEAST_AREA_PX, _LULL_SHARE * self._flurry_px):
+            return False
         things = blobs(around)
-        return (
-            len(things) <= _MOST_FLYING
-            and all(_is_compact(blob, motion) for blob in things)
-            and cv2.countNonZero(motion) > 2 * _LEAST_AREA_PX
-        )
+        if len(things) > _MOST_FLYING or not all(_is_compact(blob, motion) for blob in things):
+            self._flurry_px = 0
+            return False
+        self._flurry_px, self._flown_s = max(self._flurry_px, area_px), seen_s
+        return True
 
     def _settle(self, sketch: Sketch, threshold: float) -> tuple[bool, tuple[Blob, ...]]:
         """Take in what is new and still. While anything moves, only small things lying clear of it."""
@@ -159,7 +168,7 @@ class Watcher:
         return bool(spots), spots
 
     def _lying_clear(self, sketch: Sketch, new: MatLike, strong: MatLike, threshold: float) -> list[Blob]:
-        """The new things that could be dice, and have kept still. Faint change shows what belongs to a hand."""
+        """The new things that could be dice, and have kept still. Faint change joins up a hand."""
         things = [
             blob
             for blob in blobs(grown(above(new, _FAINT_SHARE * threshold), 1))
