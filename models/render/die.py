@@ -69,6 +69,7 @@ def _shade(look: Look, points: Floats, ray: Floats, to_lamp: Floats, lamp: Lamp,
     spread = 0.004 + 0.12 * lamp.softness
     shine = look.gloss * np.exp(-off_mirror / spread) * min(1.0, 0.015 / spread + 0.15)
     shine *= 0.3 + 0.7 * np.clip((1 - np.abs(normals).max(0)) * 40, 0, 1)
+    shine += look.glint * pip * np.exp(-(np.abs(from_pip - 0.3) ** 2) / 0.09)
     return floats(blend(body, look.pip_colours[face], pip) * light[:, None] + shine[:, None])
 
 

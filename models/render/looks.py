@@ -42,6 +42,8 @@ class Look:
     dimple: float
     rim: float
     """How far a pip's hollow reaches beyond its paint, as a multiple of its radius."""
+    glint: float
+    """How brightly the lamp shows in the hollow of each pip."""
     gloss: float
     clearness: float
 
@@ -70,6 +72,7 @@ def random_look(rng: Generator, kind: str | None = None) -> Look:
         pip_hole=rng.uniform(0.3, 0.55) if rng.random() < 0.03 else 0,
         dimple=0 if kind == "casino" else rng.uniform(0, 1.1),
         rim=rng.uniform(1.1, 1.5) if rng.random() < 0.25 else 1,
+        glint=rng.uniform(0.2, 0.9) if kind != "casino" and rng.random() < 0.3 else 0,
         gloss=rng.uniform(0, 0.3) if kind == "wooden" else rng.uniform(0.05, 1),
         clearness=rng.uniform(0.25, 0.9) if kind in ("translucent", "casino") else 0,
     )
@@ -104,7 +107,8 @@ def _pips(rng: Generator, eastern: bool, large: bool) -> tuple[NDArray[np.comple
     spread = min(max(spread, radius * 1.6), 0.86 - radius)
     corner, side = spread * (1 + 1j), spread * (1 - 1j)
     rows = max(spread * rng.uniform(1, 1.2), radius * rng.uniform(2.02, 2.3))
-    columns = max(spread * rng.uniform(0.7 if eastern else 0.85, 1.05), radius * 1.35)
+    narrow = eastern or rng.random() < 0.45
+    columns = max(spread * (rng.uniform(0.52, 0.9) if narrow else rng.uniform(0.85, 1.05)), radius * 1.15)
     four = rng.uniform(0.85, 1) if eastern else 1
     side_by_side = rng.random() < (0.6 if eastern else 0.04)
     two = (
@@ -124,7 +128,7 @@ def _pips(rng: Generator, eastern: bool, large: bool) -> tuple[NDArray[np.comple
     if eastern:
         radii[1:4] *= floats([rng.uniform(1, 1.25), rng.uniform(1, 1.1), rng.uniform(1, 1.15)])
         radii[3] = min(radii[3], spread * four * 0.85)
-    if eastern or rng.random() < 0.2:
+    if eastern or rng.random() < 0.3:
         radii[0] = rng.uniform(radius * 1.1, 0.52 if eastern else 0.42)
     return np.array([pips + [NO_PIP] * (6 - len(pips)) for pips in layouts], np.complex64), radii
 
@@ -162,6 +166,17 @@ def _skin(rng: Generator, kind: str, body: Colour) -> Floats:
         )
     elif kind == "casino":
         skin = blend(skin, colour(rng, (0.08, 0.16), (0, 0.7), (0.6, 1)), _printing(rng))
+    if rng.random() < 0.15:
+        # The flat of a face mirrors the room, and its rounded border does not.
+        steps = np.abs(np.linspace(-1, 1, SKIN_PX)) ** (power := rng.choice([2, 2, 5]))
+        flat = np.clip(
+            (rng.uniform(0.6, 1) - (steps + steps[:, None]) ** (1 / power)) * rng.uniform(4, 20), 0, 1
+        )
+        skin = blend(
+            skin,
+            colour(rng, saturation=(0, 0.2), value=(0.4, 1.2)),
+            floats(np.tile(flat, 6) * rng.uniform(0.1, 0.4)),
+        )
     if rng.random() < 0.2:
         wear = np.clip(noise(rng, *size, rng.uniform(1, 4)) - 1.6, 0, 1) * rng.uniform(0.1, 0.6)
         skin = blend(skin, colour(rng, saturation=(0, 0.3)), floats(wear))

@@ -71,6 +71,12 @@ def _cork(rng: Generator, width: int, height: int, die_px: float) -> Floats:
     grain = max(1.5, die_px * log_uniform(rng, 0.04, 0.5))
     base = colour(rng, (0.03, 0.12) if rng.random() < 0.4 else (0, 1), (0, 0.8), (0.15, 0.9))
     canvas = _shaded(base, clouds(rng, width, height, grain) * rng.uniform(0.04, 0.22))
+    if rng.random() < 0.6:
+        pile = np.abs(clouds(rng, width, height, grain * rng.uniform(1, 3), rng.uniform(0.7, 1.5)))
+        lit_side = pile - np.roll(pile, max(1, round(grain / 3)), rng.integers(2))
+        canvas *= np.clip(0.75 + (0.4 * pile + lit_side * rng.uniform(0, 0.5)) * rng.uniform(0.3, 1), 0.1, 2)[
+            ..., None
+        ]
     flecks = np.clip((noise(rng, width, height, grain) - rng.uniform(0.8, 2.2)) * 3, 0, 1)
     return blend(canvas, contrasting(rng, base), floats(flecks * rng.uniform(0, 0.9)))
 
@@ -95,6 +101,8 @@ def _cloth(rng: Generator, width: int, height: int, die_px: float) -> Floats:
     ]
     cover = [np.maximum(*lines), (lines[0] + lines[1]) / 2, lines[0]][rng.integers(3)]
     canvas = _shaded(base, noise(rng, width, height, 1.5) * rng.uniform(0, 0.1))
+    if rng.random() < 0.4:
+        cover = (1 - cover) * np.clip(0.5 + noise(rng, width, height, pitch) * rng.uniform(0.2, 0.8), 0, 1)
     return blend(canvas, contrasting(rng, base), floats(cover * rng.uniform(0.15, 1)))
 
 

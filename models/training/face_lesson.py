@@ -22,6 +22,10 @@ def face_losses(rng: Generator, network: nn.Module, crops: Crops) -> tuple[Tenso
     pictures = np.stack(
         [_framed(*each) for each in zip(crops["picture"], turns * zooms, shifts, strict=True)]
     )
+    for picture in pictures[: len(pictures) // 3]:
+        # A crop cut from a large die is crisper than anything drawn at the crop's own size.
+        more = rng.uniform(0.3, 1.3)
+        picture[:] = cv2.addWeighted(picture, 1 + more, cv2.blur(picture, (3, 3)), -more, 0)
     kind, face, place, lean, pips = network(torch.from_numpy(recoloured(rng, pictures)))
 
     kinds, faces = torch.from_numpy(crops["kind"].copy()), torch.from_numpy(crops["face"] - 1)

@@ -50,11 +50,12 @@ def real_crops(rng: Generator, placed: Sequence[Placed]) -> crops.Crops:
     pictures, faces = [], []
     for photo, spots in placed:
         for spot, face in zip(spots, photo.faces, strict=True):
-            if spot and rng.random() < photo.share:
-                pictures.append(
-                    _varied(rng, _cut_turned(rng, photo.picture, spot, _CROP_FACES, crops.SIDE_PX))
-                )
-                faces.append(face)
+            if spot:
+                for _ in range(rng.poisson(min(3, 0.9 * photo.weight / len(spots) ** 0.5))):
+                    pictures.append(
+                        _varied(rng, _cut_turned(rng, photo.picture, spot, _CROP_FACES, crops.SIDE_PX))
+                    )
+                    faces.append(face)
     return crops.labelled(pictures, Kind.DIE, faces)
 
 

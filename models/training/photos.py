@@ -12,8 +12,6 @@ from models.render.paint import Floats, Pixels, floats
 
 _LONGEST_PX = 960
 _BACKDROP_PX = 640
-_SCENERY_WEIGHT = 15
-"""Photos with no dice are few, and each shows something else, while the rest repeat a few tables."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,7 @@ class Photo:
     faces: tuple[int, ...]
     boxes: Floats
     """Round each whole die, loosely: (dice, 4) as left, top, right, bottom."""
-    share: float
+    weight: float
     """How often to use it, so that a large set from one rig does not drown the small ones."""
     whole_tray: bool
 
@@ -37,14 +35,14 @@ def load_photos(folders: Sequence[Path]) -> list[Photo]:
             for row in rows
             if row["faces"] is not None and len(row.get("boxes") or ()) == len(row["faces"])
         ]
-        share = min(1.0, (400 / max(1, sum(len(row["faces"]) for row in rows))) ** 0.5)
+        weight = (400 / max(10, len(rows))) ** 0.7
         for row in rows:
             picture = cv2.imread(str(labels.parent / row["file"]))
             if picture is None:
                 raise ValueError(f"{labels} names {row['file']}, which is missing or is no picture")
             small, scale = _shrunk(np.asarray(picture, np.uint8), _LONGEST_PX)
             boxes = floats(row.get("boxes") or ()).reshape(-1, 4) * scale
-            photos.append(Photo(small, tuple(row["faces"]), boxes, share, row.get("scope") != "crop"))
+            photos.append(Photo(small, tuple(row["faces"]), boxes, weight, row.get("scope") != "crop"))
     return photos
 
 
@@ -62,7 +60,7 @@ def backdrops(photos: Sequence[Photo]) -> list[Pixels]:
             fill = floats(cv2.mean(picture, clear.astype(np.uint8))[:3])
             empty = (fill + (picture - fill) * cv2.blur(clear, (7, 7))[..., None]).astype(np.uint8)
             busyness = 1 + min(8.0, float(cv2.Canny(empty, 60, 160).mean()))
-            found += [empty] * int(busyness * (1 if photo.faces else _SCENERY_WEIGHT))
+            found += [empty] * int(busyness * photo.weight + 1)
     return found
 
 

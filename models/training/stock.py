@@ -19,6 +19,8 @@ from models.render.surfaces import random_surface
 DIE_PX = 30
 LARGE_DIE_PX = 84
 _SHEET_PX = 192
+_FACES = (1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 6)
+"""A 1 is the easiest to take for something else, and a 6 the easiest to misread."""
 Item = TypeVar("Item")
 
 
@@ -125,7 +127,7 @@ class Stock:
         around, spin = rng.uniform(0, 2 * np.pi, 2)
         spins = [spin, spin + np.pi / 2 * rng.integers(4) + rng.normal(0, 0.05), rng.uniform(0, 7)]
         poses = [
-            leaning(flat(int(rng.integers(1, 7)), spin), aside * np.cos(around), aside * np.sin(around))
+            leaning(flat(int(rng.choice(_FACES)), spin), aside * np.cos(around), aside * np.sin(around))
             for spin in spins[:count]
         ]
         return Handful(tuple(draw(look, pose, size_px, lamp) for pose in poses), lamp)
