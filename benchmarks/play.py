@@ -58,7 +58,7 @@ def measure(name: str, players: int, rules: dict[str, int]) -> float:
     early = requests.AddRoll(round=1, dice=requests.Dice(faces=(1, 2, 3)[: game.dice]))
     correction_ms = timed_ms(partial(move, requests.Correct(game_id=1, correction=early)))
     print(
-        f"{name}, {players} players, {len(costs_ms):,} moves: a move {first:.1f} ms at first and {last:.1f} ms "
+        f"{name}, {players} players, {len(costs_ms):,} moves: a move {first:.1f} ms at first, {last:.1f} ms "
         f"at the end; correcting round 1 at the end {correction_ms:.0f} ms; opening the game {open_ms:.0f} ms"
     )
     return last

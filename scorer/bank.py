@@ -30,6 +30,7 @@ class BankGame(OneTableGame):
     dice = 2
     player_counts = range(2, 9)
     rules_type: ClassVar[type[HouseRules]] = BankRules
+    rounds_stand_alone = True
 
     rules: BankRules
     pot: int = 0

@@ -25,6 +25,7 @@ class BuncoGame(OneTableGame):
     rules_type: ClassVar[type[HouseRules]] = BuncoRules
     counts = COUNTS
     award_counts = AWARDS
+    rounds_stand_alone = True
 
     rules: BuncoRules
     starter: str | None = None

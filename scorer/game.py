@@ -41,6 +41,8 @@ class Game(ABC):
     counts: ClassVar[tuple[str, ...]] = ("score",)
     """The fields of a `Standing` that mean something in this game."""
     award_counts: ClassVar[Mapping[str, str]] = {}
+    rounds_stand_alone: ClassVar[bool] = False
+    """No rule looks at the scores of earlier rounds, so a correction need not replay the later ones."""
 
     rules: HouseRules
     rounds: int
@@ -106,6 +108,17 @@ class Game(ABC):
             "standings": [{key: getattr(row, key) for key in keys} for row in self.standings()],
             "awards": {award.award: list(award.names) for award in self.awards()},
         }
+
+    def repeat_round(self, start: "Game", end: "Game") -> "Game | None":
+        """Where the round that led from `start` to `end` leads from here, if that is known without play."""
+        alike = replace(self, totals=start.totals, past=start.past, calls=start.calls) == start
+        if not (self.rounds_stand_alone and alike and self.totals.keys() == start.totals.keys()):
+            return None
+        if end.finished or len(end.past) != len(start.past) + 1:
+            return None
+        played = end.past[-1]
+        totals = {n: self.totals.get(n, NOTHING) + played.tallies.get(n, NOTHING) for n in end.totals}
+        return replace(end, totals=totals, past=(*self.past, played))
 
     def tally(self, name: str) -> Tally:
         return self.tallies.get(name, NOTHING)

@@ -59,6 +59,7 @@ class Party(Game):
     rules_type: ClassVar[type[HouseRules]] = PartyRules
     counts = COUNTS
     award_counts = AWARDS
+    rounds_stand_alone = True
 
     rules: PartyRules
     tables: tuple[Table, ...]

@@ -56,9 +56,9 @@ def plan_correction(match: Match, correction: requests.Correction) -> Plan:
             line, move = _played(match, correction.line)
             number = min(line.round, match.game.round)
             text, changes = _alter(match, line, move, correction)
-    changes += party.keeping_the_bell(match, match.trial(changes), number)
-    _check_company_stays(match.course, match.trial(changes).course)
-    return Plan("correction", text, changes)
+    trial = match.trial(changes)
+    _check_company_stays(match.course, trial.course)
+    return Plan("correction", text, changes + party.keeping_the_bell(match, trial, number))
 
 
 def preview(match: Match, planned: Plan) -> Preview:

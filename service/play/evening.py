@@ -132,9 +132,16 @@ class Evening:
 
         return self._input(now_s, pass_time)
 
-    def linked_throw(self, table: int, thrown: Thrown, now_s: float, round: int | None = None) -> Effects:
-        """A throw at a linked table, timed on this station's clock, in the `round` that the table knew of."""
-        return self._input(now_s, lambda: self._open()[1].linked_throw(table, thrown, round))
+    def game_clock(self, now_s: float) -> tuple[float, float]:
+        """The open game's clock: now, and when this process took the game up. Linked tables keep to it."""
+        match, _ = self._open()
+        return match.clock(now_s), match.opened_s
+
+    def linked_throw(
+        self, table: int, thrown: Thrown, now_s: float, round: int | None = None, *, pictured: bool = False
+    ) -> Effects:
+        """A throw at a linked table, timed on the game's clock, in the `round` that the table knew of."""
+        return self._input(now_s, lambda: self._open()[1].linked_throw(table, thrown, round, pictured))
 
     def set_in_touch(self, table: int, in_touch: bool, now_s: float) -> Effects:
         """A linked table is in touch once all its throws have been delivered. After `open` none is."""
@@ -147,16 +154,6 @@ class Evening:
                 party.close_if_ready(match)
 
         return self._input(now_s, note)
-
-    def tap(self, now_s: float, table: int) -> Effects:
-        """A tap of the station button at a linked table."""
-
-        def tap_there() -> None:
-            match, referee = self._open()
-            match.check_table(table)
-            host.tap(match, referee, table)
-
-        return self._input(now_s, tap_there)
 
     def revert(self) -> None:
         """Go back to before the last input."""
@@ -260,7 +257,7 @@ class Evening:
     def _waiting_for_tap(self) -> Tap | None:
         if self._draft:
             return None if lobby.view(self._draft).problem else "start_game"
-        return host.waiting_for_tap(self._match, self._match.camera_table) if self._match else None
+        return host.waiting_for_tap(self._match) if self._match else None
 
     def _tap(self) -> None:
         if self._waiting_for_tap() is None:
@@ -268,8 +265,7 @@ class Evening:
         elif self._draft:
             self._start(lobby.setup_for(self._draft.game, self._draft.players, self._draft.rules))
         else:
-            match, referee = self._open()
-            host.tap(match, referee, match.camera_table)
+            host.tap(*self._open())
 
     def _hold(self) -> None:
         if self._match and self._game_on:

@@ -37,24 +37,20 @@ def set_paused(match: Match, paused: bool) -> None:
         match.outbox.start_afresh = not paused
 
 
-def waiting_for_tap(match: Match, table: int | None) -> Tap | None:
-    """What the station button at a table would do. Only this station's own runs the party."""
-    game = match.game
+def waiting_for_tap(match: Match) -> Tap | None:
+    """What a tap of the station button would do."""
+    game, table = match.game, match.camera_table
     if table and (doubt := match.ledger.doubt_at(table)):
         return "accept_guess" if len(doubt.roll.faces or ()) == game.dice else None
     if not isinstance(game, Party) or game.finished or match.ledger.paused:
         return None
     if table and game.table(table).status is Status.CONFIRMING:
         return "confirm"
-    if table != match.camera_table:
-        return None
-    all_heard = not match.ledger.queue and not any(map(match.out_of_touch, range(1, len(game.tables) + 1)))
-    return "start_round" if not game.by_hand else "close_round" if game.decided and all_heard else None
+    return "start_round" if not game.by_hand else "close_round" if party.can_close(match) else None
 
 
-def tap(match: Match, referee: Referee, table: int | None) -> bool:
-    """Do what waits for a table's station button, and say whether anything did."""
-    waiting = waiting_for_tap(match, table)
+def tap(match: Match, referee: Referee) -> None:
+    waiting, table = waiting_for_tap(match), match.camera_table
     if waiting == "accept_guess" and table and (doubt := match.ledger.doubt_at(table)):
         referee.settle(table, doubt.id, None)
     elif waiting == "confirm" and table:
@@ -63,7 +59,6 @@ def tap(match: Match, referee: Referee, table: int | None) -> bool:
         party.start(match)
     elif waiting == "close_round":
         party.close(match)
-    return waiting is not None
 
 
 def _wrong_round(match: Match, number: int) -> RefusedError:

@@ -156,13 +156,17 @@ def close(match: Match) -> None:
     match.play(game.closing())
 
 
-def close_if_ready(match: Match) -> None:
-    """A round closes by itself once every table is done and nothing more can arrive from any."""
+def can_close(match: Match) -> bool:
+    """Whether every table is done, and nothing more can arrive from any."""
     game = match.game
-    if not (isinstance(game, Party) and game.decided) or match.ledger.queue:
-        return
-    if not any(match.out_of_touch(table) for table in range(1, len(game.tables) + 1)):
-        match.make(match.line(game.closing()), kind="sequel")
+    if not (isinstance(game, Party) and game.by_hand and game.decided) or game.finished or match.ledger.queue:
+        return False
+    return not any(match.out_of_touch(table) for table in range(1, len(game.tables) + 1))
+
+
+def close_if_ready(match: Match) -> None:
+    if can_close(match):
+        match.make(match.line(party_of(match).closing()), kind="sequel")
 
 
 def reopen(match: Match, table: int | None) -> None:

@@ -52,17 +52,18 @@ class Referee:
                 self._moving_since_s = None
             case Thrown():
                 self._moving_since_s = None
-                if match.camera_table and match.clock(event.rested_s) >= match.opened_s:
-                    self._hold_throw(match.camera_table, event, None)
+                timing = Timing(match.clock(event.started_s), match.clock(event.rested_s), event.error_s)
+                if match.camera_table and timing.rested_s >= match.opened_s:
+                    self._hold_throw(match.camera_table, event, timing, event.frame is not None)
         self.work()
 
-    def linked_throw(self, table: int, thrown: Thrown, round_number: int | None) -> None:
+    def linked_throw(self, table: int, thrown: Thrown, round_number: int | None, pictured: bool) -> None:
+        """Take in a linked table's throw, whose times are already on the game's clock."""
         match = self._match
         party.party_of(match)
         match.check_table(table)
-        # Nobody knows how long this station was off, so a throw from before it booted is placed after
-        # everything in the journal. If that is after the bell, it is at least struck out visibly.
-        throw = self._hold_throw(table, replace(thrown, rested_s=max(0.0, thrown.rested_s)), round_number)
+        timing = Timing(thrown.started_s, thrown.rested_s, thrown.error_s)
+        throw = self._hold_throw(table, thrown, timing, pictured, round_number)
         if throw and match.ledger.ways[table - 1] is not Way.LINKED:
             rulings.set_aside(match, throw, rulings.place(match, throw), Aside.NOT_THIS_WAY)
         self.work()
@@ -166,10 +167,11 @@ class Referee:
             return False
         return not self._match.ledger.paused_at(item.timing.rested_s)
 
-    def _hold_throw(self, table: int, thrown: Thrown, round_number: int | None) -> Throw | None:
+    def _hold_throw(
+        self, table: int, thrown: Thrown, timing: Timing, pictured: bool, round_number: int | None = None
+    ) -> Throw | None:
         """Queue a throw, and give it back unless a typed roll stands for it."""
         match, reading = self._match, thrown.reading
-        timing = Timing(match.clock(thrown.started_s), match.clock(thrown.rested_s), thrown.error_s)
         throws = [item for item in match.ledger.waiting_at(table) if isinstance(item, Throw)]
         at_s = rulings.cutoff_s(match.game, timing) + timing.error_s
         surest = sorted(reading.dice, key=lambda die: -die.confidence)[: match.game.dice]
@@ -181,7 +183,7 @@ class Referee:
             timing,
             reading.reason or wording.miscount(len(reading.dice), match.game.dice),
             reading.faces,
-            thrown.frame is not None,
+            pictured,
             round_number,
         )
         if throw.pictured:

@@ -38,6 +38,7 @@ class Round:
     lines: tuple[Line, ...]
     start: Game
     steps: tuple[Step, ...]
+    """Once the round is played past, their games' totals may not show a correction of an earlier round."""
     played_past: bool
     close: Close | None
     """What ends the round if its own moves no longer do, although the table has played past it."""
@@ -123,9 +124,12 @@ def attempt(game: Game, number: int, move: Move) -> tuple[Move, Game]:
 
 def _round(number: int, lines: tuple[Line, ...], start: Game, played_past: bool, old: Round | None) -> Round:
     steps: list[Step] = []
-    if old is not None and old.start is start:
-        if old.lines is lines and old.played_past == played_past:
+    if old is not None and old.lines is lines and old.played_past == played_past:
+        if old.start is start:
             return old
+        if played_past and (end := start.repeat_round(old.start, old.end)):
+            return replace(old, start=start, end=end)
+    if old is not None and old.steps and old.steps[0].before is start:
         steps = list(old.steps[: len(list(itertools.takewhile(bool, map(operator.is_, lines, old.lines))))])
     game = steps[-1].after if steps else start
     for line in lines[len(steps) :]:

@@ -131,7 +131,9 @@ class Room:
         return self.save(self.evening.station_hold(self.now_s))
 
     def link(self, table, faces, rested_s=None, reason=None, round=None):
-        event = thrown(faces, self.now_s if rested_s is None else rested_s, reason)
+        event = thrown(
+            faces, self.evening.game_clock(self.now_s)[0] if rested_s is None else rested_s, reason
+        )
         return self.save(self.evening.linked_throw(table, event, self.now_s, round))
 
     def touch(self, table, in_touch=True):

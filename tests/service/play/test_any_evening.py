@@ -51,7 +51,12 @@ class Crowd:
         if chance.random() < 0.5:
             room.ask("roll", table=table.number, dice=self.dice())
         elif table.way == "linked":
-            room.link(table.number, faces, room.now_s - chance.choice([0, 2, 20]), reason)
+            room.link(
+                table.number,
+                faces,
+                room.evening.game_clock(room.now_s)[0] - chance.choice([0, 2, 20]),
+                reason,
+            )
         else:
             room.throw(faces, reason=reason)
 
@@ -166,6 +171,7 @@ def check_evening(room):
         mode="json"
     )
     assert room.log[-len(room.game.log) :] == room.game.log
+    assert room.result in (None, history.result_of(room.setup, room.entries).model_dump(mode="json"))
     assert (room.result is not None) == scored.finished
 
 

@@ -241,3 +241,17 @@ def test_a_bunco_round_that_was_played_past_goes_to_its_leader_after_a_correctio
     room.correct("change_roll", line=bunco, dice={"outcome": "two"})
     wins = {row.name: row.wins for row in room.game.standings if row.wins}
     assert (wins, room.game.round, room.scores) == ({"Ada": 1}, 2, {"Ada": 5, "Bo": 2, "Cy": 1})
+
+
+def test_correcting_an_early_round_changes_every_later_total_and_nothing_else():
+    room = Room(safe_rolls=1)
+    rolls = []
+    for _ in range(4):
+        rolls.append(room.type(8))
+        room.bank("Ada")
+        room.type(7)
+    for line in (rolls[0], rolls[2], rolls[1]):
+        room.correct("change_roll", line=line, dice={"sum": 10})
+    shown = room.game
+    room.restart()
+    assert (room.scores, room.game) == ({"Ada": 38}, shown)

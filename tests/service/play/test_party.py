@@ -313,18 +313,15 @@ class TestLinkedTables:
         room.link(2, (2, 2, 2), round=1)
         assert room.scores == {"Ada": 21}
 
-    def test_its_own_station_button_settles_its_doubt_and_confirms(self, room):
-        room.link(2, ONE, room.bell_s - 1, Reason.BLURRED)
-        for _ in range(2):
-            room.save(room.evening.tap(room.now_s, 2))
-        assert (statuses(room), room.scores["Eve"]) == (["confirming", "done"], 1)
+    def test_its_later_throws_wait_behind_its_doubt_and_hold_up_no_other_table(self, room):
+        room.link(2, ONE, room.bell_s - 2, Reason.BLURRED)
+        room.link(2, ONE, room.bell_s - 1)
+        confirm(room, 1)
+        room.ask("settle", table=2, doubt=room.game.tables[1].doubt.id)
+        assert (statuses(room), room.scores["Eve"]) == (["done", "confirming"], 2)
 
-    def test_a_throw_from_before_the_head_station_rebooted_counts_unless_it_may_have_missed_the_bell(
-        self, room
-    ):
+    def test_its_throws_are_judged_alike_after_the_head_station_reboots(self, room):
         room.restart(now_s=60.0)
-        room.link(2, ONE, rested_s=-500.0)
-        assert (room.log[-1].counts, room.log[-1].can_restore) == (False, True)
-        room.ask("undo")
-        room.link(2, ONE, rested_s=-400.0)
-        assert room.scores == {"Eve": 2}
+        room.link(2, ONE, room.bell_s - 1)
+        room.link(2, ONE)
+        assert (room.scores["Eve"], room.log[-1].counts) == (1, False)
