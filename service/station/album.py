@@ -45,6 +45,15 @@ class Album:
         self._pending[game, picture, False] = self._later(lambda: save(_pictures_of(thrown)))
         self._pending[game, picture, True] = self._later(lambda: save({Part.FRAMES: pack_throw(thrown)}))
 
+    def keep_dice(self, game: int, picture: int, crop: bytes) -> None:
+        """A linked table sends only the crop of its dice, which then stands for the whole picture too."""
+        parts = {Part.DICE: crop, Part.PICTURE: crop}
+        self._pending[game, picture, False] = self._later(lambda: self._pictures.save(game, picture, parts))
+
+    def peek(self, game: int, picture: int) -> bytes | None:
+        """The crop of the dice, without waiting for one that is on its way."""
+        return self._pictures.load(game, picture, Part.DICE)
+
     def thin_out(self, game: int, setup: Json, entries: list[Json]) -> None:
         """Frames are bulky. Once a game can no longer be corrected, only its questioned rolls keep theirs."""
 
@@ -87,13 +96,22 @@ def jpeg(picture_bgr: MatLike, width_px: int, quality: int = 85) -> bytes:
     return cv2.imencode(".jpg", picture_bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
+def dice_picture(thrown: Thrown) -> bytes | None:
+    return _crop(thrown.frame.picture(), thrown) if thrown.frame else None
+
+
 def _pictures_of(thrown: Thrown) -> dict[Part, bytes]:
     assert thrown.frame is not None
     picture = thrown.frame.picture()
     parts = {Part.PICTURE: jpeg(picture, PICTURE_PX)}
-    if dice := sorted(thrown.reading.dice, key=lambda die: die.face)[:MOST_TILES]:
-        parts[Part.DICE] = jpeg(np.hstack([_tile(picture, die) for die in dice]), PICTURE_PX)
+    if crop := _crop(picture, thrown):
+        parts[Part.DICE] = crop
     return parts
+
+
+def _crop(picture: MatLike, thrown: Thrown) -> bytes | None:
+    dice = sorted(thrown.reading.dice, key=lambda die: die.face)[:MOST_TILES]
+    return jpeg(np.hstack([_tile(picture, die) for die in dice]), PICTURE_PX) if dice else None
 
 
 def _tile(picture: MatLike, die: Die) -> MatLike:

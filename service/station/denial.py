@@ -9,6 +9,7 @@ class Cause(StrEnum):
     HOST_ONLY = auto()
     NOT_YOURS = auto()
     WRONG_PIN = auto()
+    WRONG_CODE = auto()
     CROSS_SITE = auto()
     NOT_FOUND = auto()
     TOO_SLOW = auto()

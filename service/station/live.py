@@ -53,6 +53,8 @@ class LiveStation:
         self.settings = settings
         self.archive = Archive(settings.data_dir)
         self._writer = Writer(self._tick)
+        self.tickers: list[Callable[[], None]] = []
+        """Called on the writer's thread whenever time passes."""
         pictures = Pictures(settings.data_dir, settings.picture_cap_mb * 1_000_000)
         camera = camera or choose_camera(settings)
         self.lookout = Lookout(camera, self._see) if camera else None
@@ -122,6 +124,8 @@ class LiveStation:
         self.post(lambda: self.station.press(event))
 
     def _tick(self) -> None:
+        for ticker in self.tickers:
+            ticker()
         self.station.tick()
         if self._autoplay:
             with suppress(StoreError):

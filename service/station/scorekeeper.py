@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -47,6 +48,7 @@ class Scorekeeper:
 
     def resume(self) -> Effects:
         """Open the game that was on when the station stopped."""
+        self.try_the_disk()
         self.notice = self.saving(lambda: self.journal.recall(NOTICE), writes=False)
         game = self.open_game = self.saving(self._read_open_game, writes=False)
         try:
@@ -119,6 +121,10 @@ class Scorekeeper:
     def dismiss_notice(self) -> None:
         self.remember(NOTICE, None)
         self.notice = None
+
+    def try_the_disk(self) -> None:
+        with suppress(StoreError):
+            self.saving(self.journal.probe)
 
     def saving(self, step: Callable[[], T], *, writes: bool = True) -> T:
         try:

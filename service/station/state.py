@@ -21,6 +21,17 @@ class HostRequest(View):
     code: str = Field(description="Also shown on the phone that asks.")
 
 
+class LinkView(View):
+    """This station's part in a party of stations. A single one has neither `table` nor `tables`."""
+
+    table: int | None = Field(default=None, description="This station is that table at another's party.")
+    head: str | None = Field(default=None, description="The name or address of that other station.")
+    unsent: int = Field(default=0, description="The throws that it keeps while it is out of touch.")
+    tables: tuple[int, ...] = Field(default=(), description="The tables whose stations have joined this one.")
+    in_touch: tuple[int, ...] = Field(default=(), description="Those of them that are in touch.")
+    problem: str | None = Field(default=None, description="What is wrong with the link just now.")
+
+
 class StationView(View):
     version: str
     address: str = Field(description="Where phones on the network find the station.")
@@ -32,6 +43,7 @@ class StationView(View):
     host_request: HostRequest | None = Field(description="Set while the station button would grant it.")
     testing: bool = Field(description="Trial throws or a button test are on, and the game hears neither.")
     demo: bool = Field(description="The game is playing itself.")
+    link: LinkView
 
 
 class PhonesView(View):

@@ -18,9 +18,10 @@ from service.station import signals
 from service.station.album import Album
 from service.station.doorkeeper import Doorkeeper
 from service.station.phones import Caller
+from service.station.play import Play
 from service.station.rig import Rig
 from service.station.scorekeeper import Scorekeeper
-from service.station.state import Bulletin, PhonesView, State, StationView
+from service.station.state import Bulletin, LinkView, PhonesView, State, StationView
 from service.station.workshop import Workshop
 from service.store.archive import Json
 from service.store.database import StoreError, check
@@ -53,7 +54,8 @@ class Station:
     ) -> None:
         self.rig, self.album, self.clock = rig, album, clock
         self.keeper = Scorekeeper(journal, date, clock)
-        self.evening = self.keeper.evening
+        self.evening: Play = self.keeper.evening
+        self.link_view: Callable[[], LinkView] = LinkView
         resumed = self.keeper.resume()
         self.door = Doorkeeper(self.keeper)
         self.workshop = Workshop(self.keeper, rig)
@@ -100,8 +102,7 @@ class Station:
         if now_s >= self._looked_around_s + LOOK_AROUND_S:
             self._looked_around_s, self._address = now_s, self._find_address()
             if self.keeper.fault:
-                with suppress(StoreError):
-                    self.keeper.saving(self.keeper.journal.probe)
+                self.keeper.try_the_disk()
         self._hear(self.evening.tick(now_s))
 
     def recover(self) -> None:
@@ -245,4 +246,5 @@ class Station:
             host_request=self.door.show_request(self.clock(), button_is_free=button_is_free),
             testing=self.workshop.testing,
             demo=self.demo,
+            link=self.link_view(),
         )

@@ -106,17 +106,19 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def _open_for_reading(path: Path) -> sqlite3.Connection:
-    uri = path.absolute().as_uri()
-    connection = sqlite3.connect(f"{uri}?mode=ro", uri=True)
+    try:
+        return _connect(path, "mode=ro")
+    except sqlite3.OperationalError:
+        # A full or read-only disk has no room for the log's index. Keep it in memory, or do without.
+        log = path.with_name(f"{path.name}-wal")
+        logged = log.exists() and log.stat().st_size
+        return _connect(path, "mode=ro&readonly_shm=1" if logged else "mode=ro&immutable=1")
+
+
+def _connect(path: Path, options: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(f"{path.absolute().as_uri()}?{options}", uri=True)
     try:
         connection.execute("PRAGMA user_version")
-    except sqlite3.OperationalError:
-        connection.close()
-        log = path.with_name(f"{path.name}-wal")
-        if log.exists() and log.stat().st_size:
-            raise
-        # A full or read-only disk has no room for the log's index, and an empty log needs none.
-        return sqlite3.connect(f"{uri}?immutable=1", uri=True)
     except sqlite3.Error:
         connection.close()
         raise

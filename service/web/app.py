@@ -9,13 +9,14 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
+from service.link.link import Link
 from service.station.denial import Cause, DeniedError
 from service.station.live import LiveStation
 from service.station.station import VERSION
 from service.store.database import DamagedError
 from service.web import problems
 from service.web.guard import Guard
-from service.web.routes import access, games, hardware, history, play, station
+from service.web.routes import access, games, hardware, history, link, play, station
 from service.web.stream import Audience
 
 API = "/api/v1"
@@ -27,7 +28,7 @@ _DESCRIPTION = (
 )
 
 
-def create_app(live: LiveStation, audience: Audience) -> FastAPI:
+def create_app(live: LiveStation, linking: Link, audience: Audience) -> FastAPI:
     app = FastAPI(
         title="dicestation",
         version=VERSION,
@@ -40,10 +41,10 @@ def create_app(live: LiveStation, audience: Audience) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    app.state.live, app.state.audience = live, audience
+    app.state.live, app.state.link, app.state.audience = live, linking, audience
     app.state.attempts, app.state.surveys = access.Attempts(), history.Surveys(live)
     app.state.replay_turn = asyncio.Lock()
-    for routes in (play, access, games, history, hardware, station):
+    for routes in (play, access, games, history, hardware, station, link):
         app.include_router(routes.router, prefix=API)
     # Not a mount, which would also catch an API route that is asked for with the wrong method.
     app.router.default = _page

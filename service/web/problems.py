@@ -18,6 +18,7 @@ STATUS = {
     Cause.HOST_ONLY: 403,
     Cause.NOT_YOURS: 403,
     Cause.WRONG_PIN: 403,
+    Cause.WRONG_CODE: 403,
     Cause.CROSS_SITE: 403,
     Cause.NOT_FOUND: 404,
     Cause.TOO_SLOW: 408,

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import uvicorn
 
+from service.link.link import Link
 from service.settings import Settings
 from service.station.live import LiveStation
 from service.station.state import Bulletin
@@ -39,8 +40,9 @@ class Server:
         except BaseException:
             self._socket.close()
             raise
+        self.link = Link(self.live)
         self._audience = Audience(self.live.station.bulletin)
-        self.app = create_app(self.live, self._audience)
+        self.app = create_app(self.live, self.link, self._audience)
         config = uvicorn.Config(
             self.app,
             log_config=None,
@@ -57,6 +59,7 @@ class Server:
         self.live.station.listeners.append(self._broadcast)
 
     def __enter__(self) -> Self:
+        self.link.open()
         self._thread.start()
         self.live.start()
         return self
@@ -66,6 +69,7 @@ class Server:
             self._loop.call_soon_threadsafe(self._wind_down)
         self._thread.join(2 * LAST_ANSWERS_S)
         self.live.stop()
+        self.link.close()
 
     @property
     def serving(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
+from service.link.link import Link
 from service.station.denial import Cause, DeniedError
 from service.station.live import LiveStation
 from service.station.phones import Caller, You
@@ -19,6 +20,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Visit:
     live: LiveStation
+    link: Link
     arrival: Arrival
 
     @property
@@ -38,7 +40,7 @@ class Visit:
 
 
 async def _anyone(request: Request) -> Visit:
-    return Visit(request.app.state.live, request.state.arrival)
+    return Visit(request.app.state.live, request.app.state.link, request.state.arrival)
 
 
 async def _host(request: Request) -> Visit:

@@ -1,5 +1,6 @@
 """Watching and playing the present game."""
 
+import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Query, Request
@@ -47,7 +48,11 @@ def qr_code(
 async def play(visit: Anyone, request: Annotated[requests.Request, Body()]) -> State:
     """The host may ask for anything, a seat's phone for its BANK, and a table's phone for its own scoring."""
     arrival = visit.arrival
-    await visit.ask(lambda station: station.play(arrival.caller, request, arrival.at_s, arrival.request_id))
+    at_head = await visit.ask(
+        lambda _: visit.link.play(arrival.caller, request, arrival.at_s, arrival.request_id)
+    )
+    if at_head:
+        await asyncio.wrap_future(at_head)
     return visit.live.station.bulletin.state
 
 

@@ -81,6 +81,7 @@ def test_a_read_only_station_shows_its_game_and_says_why_it_takes_no_move(tmp_pa
         station.host.roll(3, 4)
     disk.protect()
     with running(tmp_path, camera="none") as station:
+        assert "read-only" in station.state.station.faults[0].message
         refused = station.host.roll(1, 2, key="k")
         assert (refused.status_code, refused.json()["error"]) == (507, "storage")
         assert "read-only" in refused.json()["message"]

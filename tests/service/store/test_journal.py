@@ -1,5 +1,7 @@
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -182,3 +184,17 @@ def test_a_read_only_database_can_still_be_shown(tmp_path, disk):
         assert len(journal.entries(1)) == 301
         with pytest.raises(DiskError):
             journal.probe()
+
+
+@pytest.mark.parametrize("ending", ["os._exit(0)", "journal.close()"])
+def test_a_station_starts_on_a_disk_that_takes_no_byte(tmp_path, ending):
+    """Here the kernel refuses the writes. That holds for a whole process, so it gets one of its own."""
+    opening = "import os, pathlib, resource, sys; from service.store.journal import Journal"
+    take = "journal = Journal(pathlib.Path(sys.argv[1]))"
+    write = [take, "journal.add_game({}, [{'n': 1}], started='')", ending]
+    read = ["resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))", take, "print(journal.entries(1))"]
+    for steps in (write, [*read, "journal.probe()"]):
+        command = [sys.executable, "-c", "; ".join([opening, *steps]), tmp_path]
+        done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stdout == "[{'n': 1}]\n"
+    assert "DiskError: The disk is full" in done.stderr

@@ -16,6 +16,7 @@ ANYONE = {
     "POST /access/host",
     "POST /access/host-request",
     "POST /access/place",
+    "GET /link/pictures/{picture}/dice.jpg",
     "GET /games",
     "GET /games/{game_id}",
     "GET /games/{game_id}/record.json",

@@ -1,0 +1,92 @@
+"""Linking stations: the head's code and its tables, and a table's joining and leaving."""
+
+import asyncio
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from fastapi import APIRouter, Path, Query
+from fastapi.responses import Response
+from pydantic import Field
+
+from service.link import joining, logins, reception
+from service.play.requests import Asked
+from service.play.words import Id, TableNumber, View
+from service.station.denial import Cause, DeniedError
+from service.station.state import LinkView
+from service.web.files import JPEG, serves
+from service.web.visit import Anyone, Host, Visit
+
+router = APIRouter(prefix="/link", tags=["link"])
+
+
+class Invitation(View):
+    head: str = Field(description="Where tables find this station.")
+    code: str
+    expires_in_s: int
+
+
+class Joining(Asked):
+    head: Annotated[str, Field(min_length=1, max_length=260, description="A host name or an address.")]
+    code: Annotated[str, Field(max_length=32, description="Case, spaces and hyphens are ignored.")]
+    table: TableNumber
+
+
+@router.get("/invitation")
+async def invitation(visit: Host) -> Invitation | None:
+    found = await visit.ask(lambda _: visit.link.invitation())
+    return _shown(visit, found) if found and found.ready.done() else None
+
+
+@router.post("/invitation")
+async def invite(visit: Host) -> Invitation:
+    """A code with which other stations can join as tables: the present one, or else a new one."""
+    made = await visit.ask(lambda _: visit.link.invite())
+    await asyncio.wrap_future(made.ready)
+    return _shown(visit, made)
+
+
+@router.delete("/invitation", status_code=204)
+async def withdraw(visit: Host) -> None:
+    """Tables that have joined stay."""
+    await visit.ask(lambda _: visit.link.withdraw())
+
+
+@router.delete("/tables/{table}", status_code=204)
+async def unlink(visit: Host, table: Annotated[TableNumber, Path()]) -> None:
+    """That station is heard no more, and its table goes to a phone."""
+    await visit.ask(lambda _: visit.link.unlink(table))
+
+
+@router.post("/membership")
+async def join(visit: Host, given: Joining) -> LinkView:
+    """Make this station a table at a head station's party, until it leaves."""
+    earlier = await visit.ask(lambda _: visit.link.check_free(given.table))
+    granted = await asyncio.to_thread(joining.knock, given.head, given.code, given.table, earlier)
+    await visit.ask(lambda _: visit.link.join(granted))
+    return visit.live.station.bulletin.state.station.link
+
+
+@router.delete("/membership", status_code=204)
+async def leave(visit: Host, discard: Annotated[bool, Query()] = False) -> None:
+    """Refused while throws are unsent, unless they are to be discarded."""
+    await visit.ask(lambda _: visit.link.leave(discard=discard))
+
+
+@router.get("/pictures/{picture}/dice.jpg", **serves(JPEG))
+async def linked_dice_picture(visit: Anyone, picture: Annotated[Id, Path()]) -> Response:
+    """At a linked table: the crop of the dice of a roll in the head's party."""
+    answer = await asyncio.wrap_future(await visit.ask(lambda _: visit.link.fetch_picture(picture)))
+    if answer.picture is None:
+        raise DeniedError(Cause.NOT_FOUND, "The head station has no such picture.")
+    return Response(answer.picture, media_type=JPEG)
+
+
+def _shown(visit: Visit, made: reception.Invitation) -> Invitation:
+    station, port = visit.live.station, visit.live.settings.mqtt.port
+    page = urlsplit(station.bulletin.state.station.address)
+    host = page.netloc.removesuffix(f":{page.port}")
+    return Invitation(
+        head=host if port == joining.MQTT_PORT else f"{host}:{port}",
+        code=logins.spaced(made.code),
+        expires_in_s=made.left_s(station.clock()),
+    )
