@@ -17,7 +17,6 @@ class Sound(StrEnum):
     BELL = auto()
     BUNCO = auto()
     STARTED = auto()
-    PAUSED = auto()
     GAME_OVER = auto()
 
 
@@ -33,7 +32,6 @@ RHYTHMS_MS: dict[Sound, tuple[int, ...]] = {
     Sound.BELL: (100, 40) * 13 + (100,),
     Sound.BUNCO: (90, 60) * 3 + (600,),
     Sound.STARTED: (60, 60) * 2 + (60,),
-    Sound.PAUSED: (400, 80, 50),
     Sound.GAME_OVER: (120, 60, 120, 60, 400, 150) * 2 + (900,),
 }
 URGENT = {Sound.BUST, Sound.BELL}
