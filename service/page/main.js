@@ -57,7 +57,7 @@ function Page() {
 
   return html`
     <${Bar} state=${now} link=${link}><${Tabs} current=${tab} /><//>
-    <${Troubles} state=${now} you=${me} link=${link} />
+    <${Troubles} state=${now} you=${me} link=${link} onTable=${View === Table} />
     <main ref=${main} tabindex="-1" class=${View === Table ? "whole" : "column"}>
       ${
         now

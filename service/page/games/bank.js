@@ -1,7 +1,7 @@
 // Bank: the pot, the safe rolls, and one big button.
 
 import { inRound } from "../lib/api.js";
-import { classes, html, range } from "../lib/ui.js";
+import { classes, html, range, useState } from "../lib/ui.js";
 import { counted, figure, ordinal } from "../lib/words.js";
 import { LastRoll, Turn } from "../parts/arena.js";
 import { Button, Card, colour, Figure, Name, PlayerChip } from "../parts/basics.js";
@@ -55,8 +55,8 @@ function status(game, standing, seat) {
 function prospect(game, standing, seat) {
   if (!seat?.playing || !game.bank.can_bank || seat.rank_if_banked === null) return null;
   const place = ordinal(seat.rank_if_banked);
-  if (seat.rank_if_banked === standing.rank) return `Bank: stay ${place}`;
-  return html`<mark>Bank: <${Icon} name="up" /><span class="unseen">up to </span>${place}</mark>`;
+  if (seat.rank_if_banked === standing.rank) return `Bank to stay ${place}`;
+  return html`<mark><${Icon} name="up" /> Bank for ${place}</mark>`;
 }
 
 function Stage({ game, cover, children }) {
@@ -148,17 +148,20 @@ function Phone({ state, game, you }) {
 }
 
 function BankButton({ game, seat }) {
-  const ready = mayBank(game, seat);
-  function bank() {
+  const [sending, setSending] = useState(false);
+  const ready = mayBank(game, seat) && !sending;
+  async function bank() {
     if (!ready) return;
     navigator.vibrate?.(60);
-    bankFor(game, seat.name);
+    setSending(true);
+    await bankFor(game, seat.name);
+    setSending(false);
   }
   // A finger banks as it lands, not as it lifts. Keys and screen readers click with a `detail` of 0.
   return html`<button type="button" class=${classes("bank-button", seat.banked && "banked")} aria-disabled=${!ready}
     onPointerDown=${({ button }) => button === 0 && bank()} onClick=${({ detail }) => detail === 0 && bank()}>
     <b>${seat.banked ? "Banked" : "BANK"}</b>
-    <small>${buttonNote(game, seat)}</small>
+    <small>${sending && !seat.banked ? "Sending…" : buttonNote(game, seat)}</small>
   </button>`;
 }
 

@@ -65,9 +65,9 @@ function SoundButton() {
   </button>`;
 }
 
-/** What is wrong with the station, on every screen until it is right again. */
-export function Troubles({ state, you, link }) {
-  const { faults = [], notice, testing } = state?.station ?? {};
+/** What is wrong with the station, on every screen until it is right again, and who asks to be host. */
+export function Troubles({ state, you, link, onTable }) {
+  const { faults = [], notice, testing, host_request } = state?.station ?? {};
   const lines =
     link === "lost"
       ? ["Out of touch with the station, so these scores may be old. Trying again…"]
@@ -77,6 +77,13 @@ export function Troubles({ state, you, link }) {
         ];
   return html`<div class="troubles" role="alert">
     ${lines.map((line) => html`<p key=${line}><${Icon} name="warning" />${line}</p>`)}
+    ${
+      onTable &&
+      host_request &&
+      html`<p class="host-request">
+      <b class="code">${host_request.code}</b>A phone asks to be host. If it shows this number, tap the station button.
+    </p>`
+    }
     ${
       notice &&
       html`<p class="notice">

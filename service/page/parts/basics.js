@@ -7,15 +7,15 @@ import { Icon } from "./icon.js";
 
 const COLOURS = 8;
 
-/** Isolated, so that a right-to-left name cannot reorder the score beside it. */
-export const Name = ({ name }) => html`<bdi class="name">${name}</bdi>`;
+/** Isolated, so that a right-to-left name cannot reorder the score beside it. Long ones shrink by --length. */
+export const Name = ({ name }) => html`<bdi class="name" style=${{ "--length": name.length }}>${name}</bdi>`;
 
 /** The class that sets --colour to the nth player colour, from 1. */
 export const colour = (number) => `colour-${((number - 1) % COLOURS) + 1}`;
 
-/** A player's poker chip: their seat's number, or else their initial. */
+/** A poker chip in the colour of a seat. It shows the initial of `name`, or else the seat's number. */
 export const Chip = ({ name, seat, place = 0 }) =>
-  html`<span class="chip ${colour(seat ?? place + 1)}" aria-hidden="true" data-mark=${seat ?? initial(name)} />`;
+  html`<span class="chip ${colour(seat ?? place + 1)}" aria-hidden="true" data-mark=${name ? initial(name) : seat} />`;
 
 export function PlayerChip({ game, name }) {
   const { seats } = game.tables[0];

@@ -1,6 +1,6 @@
 // The players' rows on the table view.
 
-import { classes, html, prefersStill, useLayoutEffect, useRef, useTicks } from "../lib/ui.js";
+import { classes, html, prefersStill, range, useLayoutEffect, useRef, useTicks } from "../lib/ui.js";
 import { counted, ordinal } from "../lib/words.js";
 import { Figure, Name } from "./basics.js";
 
@@ -18,6 +18,7 @@ export function Board({ label, rows, mostRows = 9, mostColumns = 2 }) {
       style=${{ "--rows": Math.ceil(size / columns), "--columns": columns }}>
       ${rows.map((row, at) => html`<li key=${row.key} class=${Math.floor(at / size) !== page && "other-page"}>${row}</li>`)}
     </ol>
+    ${pages > 1 && html`<p class="pages" aria-hidden="true">${range(0, pages - 1).map((each) => html`<i class=${each === page && "shown"} />`)}</p>`}
   </div>`;
 }
 
@@ -40,7 +41,7 @@ function useSliding() {
 /** `look` is "turn", "in" or "out". `note` goes under the name, and `aside` under the score. */
 export const PlayerRow = ({ standing: { name, rank, score }, look = "in", chip, note, aside }) =>
   html`<div class="player ${look}">
-    <span class="rank"><span aria-hidden="true">${rank}</span><span class="unseen">${ordinal(rank)}</span></span>
+    <span class="rank">${rank}<sup>${ordinal(rank).slice(-2)}</sup></span>
     ${chip}
     <span class="who"><${Name} name=${name} />${note && html`<small>${note}</small>`}</span>
     <span class="worth"><${Figure} class="score" value=${score} />${aside && html`<small>${aside}</small>`}</span>
@@ -50,4 +51,7 @@ const COUNT_WORDS = { buncos: ["Bunco"], wins: ["win"], losses: ["loss", "losses
 
 /** "2 Buncos · 3 wins", for the `counts` that a game keeps beside the score. */
 export const tally = (standing, counts) =>
-  counts.map((count) => counted(standing[count], ...COUNT_WORDS[count])).join(" · ");
+  counts
+    .filter((count) => standing[count])
+    .map((count) => counted(standing[count], ...COUNT_WORDS[count]))
+    .join(" · ");

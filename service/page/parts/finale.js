@@ -18,13 +18,14 @@ const AWARDS = {
 
 export function Finale({ game, you }) {
   const { counts } = viewOf(game.game);
+  const headline = verdict(game.standings);
   const rows = game.standings.map(
     (standing) =>
       html`<${PlayerRow} key=${standing.name} standing=${standing} look=${standing.rank === 1 ? "turn" : "in"} note=${tally(standing, counts)} />`,
   );
   return html`<div class="split finale">
     <div class="arena">
-      <h1 class="winners">${verdict(game.standings)}</h1>
+      <h1 class="winners" style=${{ "--length": headline.length }}>${headline}</h1>
       <${Podium} standings=${game.standings} />
       <${Awards} awards=${game.awards} />
       ${you.host && html`<${WhatNext} game=${game} />`}

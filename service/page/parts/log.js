@@ -23,6 +23,7 @@ function remarks(line, withTable) {
     withTable && line.table && `Table ${line.table}`,
     !line.counts && line.kind !== "note" && (line.why_not ?? "Not counted"),
     line.counts && line.kind === "roll" && line.pot > 0 && `Pot ${figure(line.pot)}`,
+    line.counts && line.kind === "bank" && `+${figure(line.points)}`,
     line.margin_s !== null && `Photo finish: ${margin(line.margin_s)}`,
     line.corrected && "Corrected",
     line.doubted && "Asked about",

@@ -3,7 +3,7 @@
 import { viewOf } from "../games/index.js";
 import { calls } from "../lib/caller.js";
 import { state } from "../lib/live.js";
-import { html, range, useEffect, useState } from "../lib/ui.js";
+import { html, range, useEffect, useLayoutEffect, useState } from "../lib/ui.js";
 import { colour } from "./basics.js";
 import { Dice } from "./dice.js";
 import { Icon } from "./icon.js";
@@ -16,7 +16,7 @@ const GAME_OVER = { tone: "won", seconds: 5, confetti: true };
  */
 export function Moments({ all }) {
   const [[moment, ...later], setQueue] = useState([]);
-  useEffect(
+  useLayoutEffect(
     () =>
       calls.follow((batch) => {
         const { moments } = viewOf(state.value.game?.game);
@@ -43,7 +43,7 @@ export function Moments({ all }) {
       word &&
       html`<div class="burst">
       ${icon ? html`<${Icon} name=${icon} />` : faces && html`<${Dice} faces=${faces} seed=${number} />`}
-      <strong>${word}</strong>
+      <strong style=${{ "--length": word.length }}>${word}</strong>
       <p>${detail}</p>
     </div>`
     }
@@ -54,7 +54,7 @@ export function Moments({ all }) {
 function Confetto({ piece }) {
   const style = {
     left: `${(piece * 61.8) % 100}%`,
-    "--late": ((piece * 37) % 48) / 48,
+    "--late": ((piece * piece * 7) % 47) / 47,
     "--spin": `${((piece * 53) % 9) - 4}turn`,
   };
   return html`<i class="confetto ${colour(piece)}" style=${style} />`;

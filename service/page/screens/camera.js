@@ -55,7 +55,7 @@ function Tray({ setup, act }) {
   const [checked, setChecked] = useState(null);
   const corners = edited ?? setup.outline ?? [];
   async function save() {
-    if (!(await act("outline", { corners: corners.length ? corners : null }))) return;
+    if (!(await act("outline", { corners }))) return;
     setEdited(null);
     tell("The tray is marked.");
   }

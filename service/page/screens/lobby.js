@@ -39,7 +39,7 @@ export function Gathering({ state: { set_up, station, tap }, you }) {
       <h1 class="wordmark">${kind?.title ?? "New game"}</h1>
       <p class="lead">${viewOf(game).tagline}</p>
       <ul class="guests" aria-label="Players" style=${{ "--guests": players.length }}>
-        ${players.map(({ name, seat }, place) => html`<li key=${name}><${Chip} name=${name} seat=${seat} place=${place} /><${Name} name=${name} /></li>`)}
+        ${players.map(({ name, seat }, place) => html`<li key=${name}><${Chip} name=${seat ? null : name} seat=${seat} place=${place} /><${Name} name=${name} /></li>`)}
       </ul>
       <p class="turn-banner">${next ? html`<${Name} name=${next.name} /><span>, press your button</span>` : (problem ?? ready)}</p>
       ${

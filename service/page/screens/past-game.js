@@ -113,6 +113,6 @@ function Sheet({ sheet: { name, rounds }, result, started }) {
       <thead><tr><th>Round</th>${columns.map(([title]) => html`<th>${title}</th>`)}</tr></thead>
       <tbody>${rounds.map((row) => html`<tr><th scope="row">${row.round}</th>${columns.map(([, cell]) => html`<td>${cell(row)}</td>`)}</tr>`)}</tbody>
     </table>
-    <p><b>${ordinal(standing.rank)} with ${figure(standing.score)}</b> ${tally(standing, counts)}</p>
+    <p class="row spread"><b>${ordinal(standing.rank)} with ${figure(standing.score)}</b><span>${tally(standing, counts)}</span></p>
   </article>`;
 }

@@ -13,14 +13,12 @@ import { Gathering, Idle } from "./lobby.js";
 
 export function Table({ state, you }) {
   useAwake();
-  const { host_request, demo } = state.station;
   return html`
     ${you.host && html`<${VirtualTray} state=${state} />`}
     <div class="stage-frame">
       <div class="stage">
         <${Scene} state=${state} you=${you} />
-        ${host_request && html`<${HostRequest} code=${host_request.code} />`}
-        ${demo && html`<p class="demo">Demo: the game plays itself until you take over</p>`}
+        ${state.station.demo && html`<p class="demo">Demo: the game plays itself until you take over</p>`}
       </div>
     </div>
   `;
@@ -61,9 +59,3 @@ const StuckButtons = ({ seats }) =>
     (seat) =>
       html`<p class="callout bad"><${Icon} name="warning" />The button of seat ${seat} is stuck down.</p>`,
   );
-
-const HostRequest = ({ code }) =>
-  html`<div class="host-request" role="alert">
-    <b class="code">${code}</b>
-    <p><b>A phone asks to be host.</b> If it shows this number, tap the station button.</p>
-  </div>`;

@@ -7,8 +7,8 @@ import { Button } from "../../parts/basics.js";
 import { LeaveSeat } from "../../parts/seats.js";
 import { Target } from "../bunco-parts.js";
 import { HandOver, TableScorer } from "./scorer.js";
-import { BellSign } from "./stage.js";
-import { TableCard, tableName } from "./table-card.js";
+import { BellSign, SeatsSign } from "./stage.js";
+import { TableCard } from "./table-card.js";
 
 const take = (table, key) => post("/access/place", { table, key });
 
@@ -20,18 +20,15 @@ export function Phone({ state, game, you, path: [number, key] }) {
   if (!table) return html`<${TablePicker} game=${game} phones=${state.phones} />`;
 
   const waiting = game.phase === "waiting";
+  const Sign = { waiting: SeatsSign, confirming: BellSign, done: BellSign }[table.status] ?? Target;
   return html`<div class="stack narrow">
     <div class="summary">
-      ${
-        waiting
-          ? html`<h1 class="target"><span><small>Round ${game.round} </small>Take your seats</span></h1>`
-          : html`<${table.status === "confirming" ? BellSign : Target} game=${game} />`
-      }
+      <${Sign} game=${game} />
     </div>
     <${TableCard} game=${game} table=${table} phones=${state.phones} />
     ${game.paused && html`<p class="callout">The game is paused.</p>`}
     <${TableScorer} game=${game} table=${table} />
-    ${waiting && html`<p class="hint">This phone scores the ${tableName(table.number).toLowerCase()}. If you are moving, hand over first.</p>`}
+    ${waiting && html`<p class="hint">This phone scores table ${table.number}. If you are moving, hand over first.</p>`}
     <${HandOver} station=${state.station} table=${table.number} />
     <${LeaveSeat} place=${{ table: table.number }}>Stop scoring this table<//>
     ${waiting && game.tables.filter((other) => other !== table).map((other) => html`<${TableCard} game=${game} table=${other} phones=${state.phones} />`)}

@@ -8,7 +8,7 @@ import { Icon } from "../../parts/icon.js";
 import { freePlace } from "../../parts/seats.js";
 import { Target } from "../bunco-parts.js";
 import { HandOver, RingBell, TableScorer } from "./scorer.js";
-import { BellSign, StartRound } from "./stage.js";
+import { BellSign, SeatsSign, StartRound } from "./stage.js";
 import { TableCard, tableName, WAYS } from "./table-card.js";
 
 /** A table becomes linked by its station joining, not by the host's choice. */
@@ -45,6 +45,7 @@ export function Remote({ state: { station, phones }, game }) {
       <${Choice} label="Scores by" value=${table.way} options=${wayOptions(station, table.way)} onChange=${(way) => inGame(game, "set_way", { ...here, way })} />
       <div class="row even">
         <${HandOver} station=${station} table=${table.number} />
+        ${table.number === 1 && table.way !== "paper" && game.phase === "playing" && html`<${RingBell} game=${game} />`}
         ${phones.tables.includes(table.number) && html`<${Button} kind="small" onClick=${() => freePlace(here)}>Take back from its phone<//>`}
         ${table.turn && game.phase !== "waiting" && html`<${Button} kind="small" icon="skip" onClick=${() => inRound(game, "skip", here)}>Skip this turn<//>`}
       </div>
@@ -58,7 +59,7 @@ function Round({ game }) {
     if (await confirmed("Close the round now?", text, "Close it")) await inRound(game, "close_round");
   }
   if (game.phase === "waiting") {
-    return html`<div class="summary"><h1 class="target"><span><small>Round ${game.round} </small>Take your seats</span></h1></div>
+    return html`<div class="summary"><${SeatsSign} game=${game} /></div>
       <div class="row even">
         <${StartRound} game=${game} />
         ${game.round > 1 && html`<${Button} icon="undo" onClick=${() => inGame(game, "reopen_round")}>Reopen round ${game.round - 1}<//>`}
@@ -66,7 +67,7 @@ function Round({ game }) {
   }
   return game.phase === "bell"
     ? html`<div class="summary"><${BellSign} /></div><${Button} icon="flag" onClick=${close}>Close the round<//>`
-    : html`<div class="summary"><${Target} game=${game} /></div>${game.tables[0].way !== "paper" && html`<${RingBell} game=${game} />`}`;
+    : html`<div class="summary"><${Target} game=${game} /></div>`;
 }
 
 /** How each table will score. There is one camera, so giving it to a table takes it from another. */

@@ -1,9 +1,9 @@
 // Keeping one table's score, on that table's phone or the host's.
 
 import { inRound, post } from "../../lib/api.js";
-import { html } from "../../lib/ui.js";
+import { html, useEffect } from "../../lib/ui.js";
 import { Button, Form, Name, Qr } from "../../parts/basics.js";
-import { ask, confirmed } from "../../parts/dialog.js";
+import { ask, closeDialogs, confirmed } from "../../parts/dialog.js";
 import { Doubt } from "../../parts/rulings.js";
 import { OutcomePad } from "../bunco-parts.js";
 import { tableName } from "./table-card.js";
@@ -71,6 +71,8 @@ function PaperTable({ game, table }) {
 }
 
 export function HandOver({ station, table }) {
+  // Once the other phone has the table, this button goes, and its code with it.
+  useEffect(() => closeDialogs, []);
   async function showCode() {
     const answer = await post("/access/hand-over", { table });
     if (!answer) return;

@@ -14,12 +14,15 @@ export const StartRound = ({ game }) =>
 export const BellSign = () =>
   html`<h1 class="target"><${Icon} name="bell" /><span><small>The bell has rung </small>Stop!</span></h1>`;
 
+export const SeatsSign = ({ game }) =>
+  html`<h1 class="target"><span><small>Round ${game.round} </small>Take your seats</span></h1>`;
+
 function Headline({ state, game, you }) {
   if (game.phase === "playing") return html`<${Target} game=${game} />`;
   if (game.phase === "bell") return html`<${BellSign} />`;
   return html`
-    <h1 class="target"><span><small>Round ${game.round} </small>Take your seats</span></h1>
-    ${you.host ? html`<${StartRound} game=${game} />` : html`<p>The host${state.station.buttons !== "none" && " or the station button"} starts it</p>`}
+    <${SeatsSign} game=${game} />
+    ${you.host ? html`<${StartRound} game=${game} />` : html`<p>${state.station.buttons === "none" ? "Waiting for the host" : "All seated? Tap the station button"}</p>`}
   `;
 }
 

@@ -21,26 +21,30 @@ const STATUSES = {
 
 export const tableName = (number) => (number === 1 ? "Head table" : `Table ${number}`);
 
-function trouble(table, phones) {
+function trouble(table) {
   if (table.out_of_touch) return "Out of touch";
-  if (table.doubt) return "Check the dice";
-  return table.way === "phone" && !phones.tables.includes(table.number) && "Needs a phone";
+  return table.doubt && "Check the dice";
 }
 
 function Footer({ game, table, phones }) {
-  const alarm = trouble(table, phones);
-  const line = table.last_roll;
+  const line = table.last_roll?.round === game.round ? table.last_roll : null;
+  const unmanned =
+    table.way === "phone" && !phones.tables.includes(table.number) && !line && game.phase !== "bell";
+  const alarm = trouble(table) || (unmanned && "Needs a phone");
   if (alarm) return html`<p class="foot alarm"><${Icon} name="warning" />${alarm}</p>`;
   if (table.status === "confirming" && table.way === "paper")
     return html`<p class="foot confirming">Hand in the totals</p>`;
   if (STATUSES[table.status]) return html`<p class="foot ${table.status}">${STATUSES[table.status]}</p>`;
   if (game.phase === "waiting") return html`<p class="foot">Partners sit opposite</p>`;
-  if (!line || line.round !== game.round)
+  if (!line)
     return html`<p class="foot">${table.way === "paper" ? "Keeping score on paper" : "Ready to roll"}</p>`;
   return html`<p class="foot" key=${line.id}>
     <${Roll} line=${line} target=${targetOf(line)} askew /><${Name} name=${line.player} /><b>${caption(line)}</b>
   </p>`;
 }
+
+/** A table on paper has no points until it hands them in. */
+const isKnown = ({ way, status }) => way !== "paper" || status === "done" || status === "roll_off";
 
 function Member({ table, seat, seating }) {
   const rolling = !seating && table.way !== "paper" && seat.name === table.turn;
@@ -50,7 +54,7 @@ function Member({ table, seat, seating }) {
     ${rolling && html`<${Icon} name="die" /><span class="unseen">To roll: </span>`}
     ${seat.ghost && !rolling && html`<${Icon} name="ghost" />`}
     <${Name} name=${seat.name} />
-    <small>${seating ? moved && `from ${seat.came_from}` : seat.points}</small>
+    <small>${seating ? moved && `from table ${seat.came_from}` : isKnown(table) && seat.points}</small>
   </li>`;
 }
 
@@ -60,7 +64,7 @@ function Team({ game, table, team }) {
   const won = table.winning_team === team;
   return html`<div class=${classes("team", `team-${team}`, won && "won")}>
     <ul>${table.seats.filter((seat) => seat.team === team).map((seat) => html`<${Member} table=${table} seat=${seat} seating=${seating} />`)}</ul>
-    ${!seating && html`<b class="points">${won && html`<${Icon} name="crown" /><span class="unseen">Won with </span>`}${points}</b>`}
+    ${!seating && html`<b class="points">${won && html`<${Icon} name="crown" /><span class="unseen">Won with </span>`}${isKnown(table) ? points : "?"}</b>`}
     ${!seating && table.number === 1 && html`<${Race} points=${points} goal=${game.bunco.goal} />`}
   </div>`;
 }
