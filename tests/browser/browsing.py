@@ -1,0 +1,91 @@
+"""Opening the page in the system's Chromium."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.service.station.running import PATIENCE_S, guest_headers
+
+TV = {"width": 1920, "height": 1080}
+SMALL = {"width": 800, "height": 480}
+PHONE = {"width": 390, "height": 844}
+
+expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+@contextmanager
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert path, "The browser tests need Chromium: apt install chromium"
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-gpu", "--mute-audio"]
+        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        yield browser
+        browser.close()
+
+
+class Visitors:
+    """Each page is another browser, with its own cookie. `problems` collects what any of them did wrong."""
+
+    def __init__(self, browser):
+        self._browser = browser
+        self._contexts = []
+        self.problems = []
+
+    def open(self, station, address="", *, guest=False, size=PHONE, tray=False, motion=False, script=None):
+        """A page is the host's unless it is a `guest`. The virtual tray costs time, so it is hidden."""
+        context = self._browser.new_context(
+            viewport=size,
+            extra_http_headers=guest_headers() if guest else None,
+            reduced_motion="no-preference" if motion else "reduce",
+            locale="en-GB",
+        )
+        self._contexts.append(context)
+        context.set_default_timeout(PATIENCE_S * 1000)
+        if not tray:
+            context.add_init_script("localStorage['dicestation.1.tray'] ??= false")
+        if script:
+            context.add_init_script(script)
+        page = context.new_page()
+        page.on("pageerror", lambda error: self.problems.append(error.stack))
+        page.on("console", self._note)
+        page.goto(f"{station.url}/#{address}")
+        expect(page.get_by_role("banner")).to_contain_text("Live")
+        return page
+
+    def _note(self, message):
+        # A refused request is logged too, and tests cause those on purpose.
+        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+            self.problems.append(message.text)
+
+    def close(self):
+        while self._contexts:
+            self._contexts.pop().close()
+
+
+def visit(page, address):
+    """Returns once the screen at that address has been drawn."""
+    page.evaluate(
+        "to => { location.hash = to; return new Promise(done => setTimeout(() => setTimeout(done))) }",
+        address,
+    )
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=isinstance(name, str))
+
+
+def tap(within, name):
+    """Taps a button once the request that its last tap made has been answered."""
+    button(within, name).and_(within.locator(":not([aria-busy=true])")).click()
+
+
+def dialog(page):
+    return page.get_by_role("dialog").last
+
+
+def pick_faces(page, faces, action):
+    for number, face in enumerate(faces, 1):
+        tap(dialog(page).get_by_role("group", name=f"Die {number}"), str(face))
+    tap(dialog(page), action)

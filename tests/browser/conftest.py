@@ -1,0 +1,26 @@
+import pytest
+
+from tests.browser.browsing import Visitors, chromium
+from tests.browser.table import stepped_station
+
+
+# Playwright keeps an event loop running on this thread, so it must be gone before other tests begin.
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def station(tmp_path):
+    with stepped_station(tmp_path / "data") as started:
+        yield started
+
+
+@pytest.fixture
+def visitors(browser):
+    """No page may throw, or break the content security policy, which keeps it from every other server."""
+    pages = Visitors(browser)
+    yield pages
+    pages.close()
+    assert pages.problems == []

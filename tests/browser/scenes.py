@@ -1,0 +1,280 @@
+"""A tour of every screen, with few players and with many, long names and an eleven-digit pot.
+
+Each tour plays on a station and stops at scenes, which tests check and benchmarks/screenshots.py draws.
+"""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from playwright.sync_api import expect
+
+from service.lookout import CameraState, Sight
+from tests.browser.browsing import dialog, tap, visit
+from tests.browser.table import stepped_station
+from tests.service.station.running import running
+from vision.reading import Reason
+
+FRIENDS = ["Ada", "Bo", "Carmen", "Dev", "Esme", "Femi"]
+CROWD = [
+    "Wolfeschlegelsteinhausenbergerdorff Jr.",
+    "Maximiliana Featherstonehaugh",
+    "Grandma Józefina",
+    "WWWWWWWWWWWWWWWWWWWW",
+    "Bo",
+    "Uncle Bartholomew III",
+    "Nguyễn Thị Minh Khai",
+    "نور الهدى",
+]
+CLUB = [*FRIENDS, "Greta", "Hana", "Ines", "Jo", "Kit", "Lucia", "Mei"]
+HALL = [*CROWD, *(f"{name} {initial}." for initial in "ABCD" for name in CLUB[:10])]
+
+
+@dataclass(frozen=True)
+class Scene:
+    name: str
+    address: str
+    shows: str
+    """A selector that is there once the scene is."""
+    guest: bool = False
+    act: Callable | None = None
+    """Given the page, once it is at the address."""
+
+
+def play_bank(station, dice, rounds):
+    """Whole rounds, in which each player banks at a pot of their own."""
+    last = station.state.game.round + rounds
+    nerve = {}
+    while (game := station.state.game).phase != "finished" and game.round < last:
+        still_in = [seat.name for seat in game.tables[0].seats if seat.playing]
+        scared = [
+            n for n in still_in if game.bank.pot > nerve.setdefault((game.round, n), dice.randint(40, 260))
+        ]
+        if scared:
+            station.host.move("bank", player=scared[0])
+        else:
+            station.host.roll(dice.randint(1, 6), dice.randint(1, 6))
+
+
+def roll(station, *rolls, table=1):
+    for faces in rolls:
+        station.host.roll(*map(int, faces), table=table).raise_for_status()
+
+
+def bank(station):
+    host = station.host
+    yield Scene("idle", "table", ".wordmark")
+    yield Scene("become-host", "host", ".pin", guest=True)
+    yield Scene("no-game", "play", ".empty", guest=True)
+    players = [{"name": name, "seat": seat if seat < 5 else None} for seat, name in enumerate(FRIENDS, 1)]
+    host.ask("set_up", game="bank", players=players, rules={"rounds": 10})
+    yield Scene("gathering", "table", ".guests li")
+    yield Scene("new-game", "new", ".roster li")
+
+    station.start("bank", FRIENDS, rounds=10)
+    play_bank(station, random.Random(4), 6)
+    roll(station, "34", "65", "42", "53")
+    host.move("bank", player="Dev")
+    yield Scene("doubled", "table", ".moment", guest=True, act=lambda _: roll(station, "55"))
+    host.move("bank", player="Bo")
+    roll(station, "63")
+    yield Scene("table", "table", ".pot", guest=True)
+    yield Scene("host", "host", ".sums")
+    yield Scene("seats", "play", ".person", guest=True)
+    yield Scene("seat", "play", ".bank-button", guest=True, act=lambda page: tap(page, "Ada"))
+    yield Scene("log", "log", ".log li")
+    yield Scene("line", "log", "dialog", act=lambda page: page.locator(".line").nth(3).click())
+    yield Scene("preview", "log", ".changes", act=_preview_a_strike)
+    yield Scene("people", "people", ".lines")
+    yield Scene("seven", "table", ".moment", guest=True, act=lambda _: roll(station, "61"))
+    play_bank(station, random.Random(5), 4)
+    yield Scene("podium", "table", ".podium")
+    yield Scene("result", "history/1", ".chart")
+
+
+def _preview_a_strike(page):
+    page.locator(".line").nth(2).click()
+    tap(dialog(page), "Strike it out")
+
+
+def extremes(station):
+    station.start("bank", ["Ada", "Bo"])
+    yield Scene("two-players", "table", ".pot")
+    station.host.move("pause")
+    yield Scene("paused", "table", ".paused")
+    game = station.start("bank", CROWD)
+    roll(station, "34", "34", "34", *["66"] * 26)
+    for player in CROWD[:3]:
+        station.host.move("bank", player=player)
+        roll(station, "11")
+    roll(station, "43", "34", "34", "34", *["66"] * 26)
+    station.host.move("bank", player=CROWD[3])
+    yield Scene("eight-players", "table", ".pot")
+    yield Scene("eight-host", "host", ".sums")
+    yield Scene("eight-seat", "play", ".bank-button", guest=True, act=lambda page: tap(page, CROWD[0]))
+    station.guest().post("/access/host-request")
+    yield Scene("host-request", "table", ".host-request")
+    station.wait(0.6)
+    station.tap()
+    station.host.move("end_game")
+    yield Scene("eight-podium", "table", ".podium")
+    yield Scene("eight-result", f"history/{game}", ".chart")
+    yield Scene("history", "history", ".past")
+    yield Scene("records", "records", "tbody tr")
+    yield Scene("fairness", "fairness", ".bars")
+    yield Scene("paper", "paper", ".entries")
+    station.host.ask("set_up", game="bunco-party", players=[{"name": name} for name in HALL])
+    yield Scene("hall-gathering", "table", ".guests li")
+
+
+def play_bunco(station, dice, rolls, table=1):
+    for _ in range(rolls):
+        station.host.roll(*(dice.randint(1, 6) for _ in range(3)), table=table)
+
+
+def bunco(station):
+    station.start("bunco", FRIENDS)
+    roll(station, "111", "222")
+    play_bunco(station, random.Random(1), 70)
+    roll(station, "353")
+    yield Scene("bunco", "table", ".lane", guest=True)
+    yield Scene("bunco-host", "host", ".outcomes")
+    yield Scene("bunco-moment", "table", ".moment", guest=True, act=lambda _: roll(station, "333"))
+    station.start("bunco", HALL[:16], sets=2)
+    play_bunco(station, random.Random(2), 40)
+    yield Scene("bunco-sixteen", "table", ".lane")
+    station.host.move("end_game")
+    yield Scene("bunco-podium", "table", ".awards")
+
+
+def party(station):
+    host, dice = station.host, random.Random(3)
+    game = station.start("bunco-party", CLUB, ways=["camera", "phone", "phone", "paper"])
+    host.move("start_round")
+    roll(station, "111")
+    host.move("close_round")
+    yield Scene("party-seating", "table", ".table-card", guest=True)
+    yield Scene("party-tables", "play", ".table-card", guest=True)
+    station.guest().post("/access/place", json={"table": 3})
+    host.move("start_round")
+    for table in (1, 2, 3):
+        play_bunco(station, dice, 24, table)
+    yield Scene("party-phone", "play", ".outcomes", guest=True, act=lambda page: tap(page, "Score table 2"))
+    yield Scene("party", "table", ".table-card", guest=True)
+    yield Scene("party-host", "host", ".outcomes")
+    yield Scene("bell", "play", ".moment", guest=True, act=lambda _: host.move("ring_bell"))
+    host.move("confirm", table=1)
+    yield Scene("party-bell", "table", ".foot.confirming")
+    yield Scene("party-confirm", "play", "summary", guest=True)
+    yield Scene("party-paper", "host", ".entries", act=lambda page: tap(page, "4"))
+    host.move("close_round")
+    host.move("end_game")
+    yield Scene("party-awards", "table", ".awards", guest=True)
+    yield Scene("sheets", f"history/{game}/sheets", ".sheet")
+    station.start("bunco-party", HALL)
+    yield Scene("hall-seating", "table", ".table-card")
+    host.move("start_round")
+    for table in range(1, 13):
+        play_bunco(station, dice, 4, table)
+    yield Scene("hall", "table", ".table-card")
+    yield Scene("rules", "rules", ".example")
+
+
+def rulings(station):
+    station.start("bank", FRIENDS, rounds=10)
+    roll(station, "34", "65", "42")
+    throw_surely(station, [6, 1], presses=[(-0.2, 1), (-0.1, 2), (0.25, 3)])
+    yield Scene("photo-finish", "table", ".finish")
+    station.host.move("pause")
+    station.throw([2, 5])
+    station.host.move("resume")
+    yield Scene("offer", "table", ".offer")
+    station.wait(2)
+    station.lookout.doubt = Reason.GLARE
+    station.throw([5, 3])
+    yield Scene("doubt", "table", ".doubt img")
+    yield Scene("doubt-host", "host", ".doubt img")
+    yield Scene("faces", "host", ".faces", act=lambda page: tap(page, "Other faces"))
+    station.host.roll(5, 3)
+    yield Scene("pictures", "log", "dialog img", act=lambda page: page.locator(".line").first.click())
+    station.start("bunco-party", CLUB)
+    station.host.move("start_round")
+    station.throw([1, 4, 4])
+    station.lookout.sight = Sight(CameraState.FAULT, "The camera sends no pictures. Check its cable.")
+    station.wait(0.1)
+    yield Scene("party-doubt", "table", ".doubt img")
+
+
+def throw_surely(station, faces, presses=()):
+    """If the reader asks, the host answers."""
+    station.throw(faces, presses=presses)
+    if doubt := station.game.tables[0].doubt:
+        station.host.move("settle", doubt=doubt.id, dice={"faces": faces})
+
+
+def hardware(station):
+    station.start("bank", FRIENDS[:4], rounds=10)
+    station.throw([3, 4])
+    yield Scene("tray", "table", ".tray img", act=_show_the_tray)
+    station.host.move("end_game")
+    yield Scene("camera", "camera", ".corner", act=lambda page: tap(page, "Rectangle"))
+    yield Scene("station", "station", ".welcome")
+    yield Scene("more", "more", ".invitation")
+
+
+def _show_the_tray(page):
+    tap(page, "Show the virtual tray")
+    expect(page.locator(".tray img")).to_have_js_property("naturalWidth", 480)
+
+
+TOURS = (bank, extremes, bunco, party, rulings, hardware)
+
+# Between scenes a page is hidden, as a phone in a pocket is, so that it misses the moments on the way.
+# A moment that it does see stays until the scene is left.
+STAGE_HAND = """{
+    const later = setTimeout;
+    window.moments = [];
+    window.setTimeout = (what, ms) => (ms > 1500 && ms <= 5000 ? -moments.push(what) : later(what, ms));
+    window.hide = (hidden) => {
+        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    };
+}"""
+LEAVE = """async () => {
+    hide(true);
+    location.hash = "more";
+    while (document.querySelector(".moment")) {
+        moments.pop()?.();
+        await new Promise(requestAnimationFrame);
+    }
+}"""
+# Past every entrance, and in the middle of every moment.
+FREEZE = """async () => {
+    await document.fonts.ready;
+    for (const animation of document.getAnimations()) {
+        animation.pause();
+        animation.currentTime = 1300;
+    }
+}"""
+
+
+def walk(tour, data_dir, visitors, *, motion=False):
+    """Yields each scene with a page that shows it."""
+    with running(data_dir) if tour is hardware else stepped_station(data_dir) as station:
+        pages = [
+            visitors.open(station, guest=guest, motion=motion, script=STAGE_HAND) for guest in (False, True)
+        ]
+        for page in pages:
+            page.evaluate(LEAVE)
+        for scene in tour(station):
+            page = pages[scene.guest]
+            page.evaluate("hide(false)")
+            expect(page.get_by_role("banner")).to_contain_text("Live")
+            visit(page, scene.address)
+            if scene.act:
+                scene.act(page)
+            page.locator(scene.shows).first.wait_for()
+            page.evaluate(FREEZE)
+            yield scene, page
+            page.evaluate(LEAVE)
+        visitors.close()

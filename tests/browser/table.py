@@ -1,0 +1,106 @@
+"""A served station whose camera and clock move only when a test says so: whole games from pixels in seconds.
+
+The pixels, the tracker, the reader, the mock pins and everything behind them are the real ones.
+"""
+
+from collections import deque
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import cache
+from unittest.mock import patch
+
+from hardware.virtual import Table
+from service.settings import Settings
+from service.web.server import Server
+from tests.service.station.running import PATIENCE_S, Running
+from tests.service.station.stepped import Eyes
+from vision.reader import Reader
+
+FRAMES_PER_S = 20
+_reader = cache(Reader)
+
+
+class SteppedLookout(Eyes):
+    def __init__(self, *_, **__):
+        self.events = deque()
+        self.doubt = None
+        """While set, every reading is unsure for this reason."""
+        self._frame = None
+        super().__init__(self, self.events.extend)
+
+    def read(self, *arguments, **options):
+        reading = _reader().read(*arguments, **options)
+        return replace(reading, reason=self.doubt) if self.doubt else reading
+
+    def see(self, frame):
+        self._frame = frame
+        super().see(frame)
+
+    def latest(self):
+        return self._frame
+
+    def alive(self):
+        return True
+
+    def start(self):
+        pass
+
+    def stop(self):
+        pass
+
+
+class SteppedStation(Running):
+    now_s = 0.0
+
+    def __init__(self, data_dir, held, seed, **settings):
+        chosen = Settings(
+            data_dir=data_dir, **{"buttons": "virtual", "host": "127.0.0.1", "port": 0} | settings
+        )
+        with patch("service.station.live.Lookout", SteppedLookout):
+            server = Server(chosen, camera=object(), clock=lambda: self.now_s)
+        super().__init__(held.enter_context(server), held)
+        self.table = Table(seed, frames_per_s=FRAMES_PER_S)
+        self.lookout = self.live.lookout
+
+    @property
+    def game(self):
+        return self.state.game
+
+    def throw(self, faces=None, style=None, presses=()):
+        """`presses` are (seconds after the dice rest, seat). Returns the truth about the throw."""
+        self.table.dice = len(faces) if faces else self.game.dice
+        self.table.wait(0.3)
+        thrown = self.table.throw(faces, style)
+        frames = self.table.frames()
+        for after_s, seat in sorted(presses):
+            self._play(frames, until_s=thrown.rested_s + after_s)
+            self.panel.virtual.tap(seat)
+        self._play(frames)
+        return thrown
+
+    def press(self, seat):
+        self.panel.virtual.tap(seat)
+        self.wait(0.3)
+
+    def wait(self, span_s):
+        self.table.wait(span_s)
+        self._play(self.table.frames())
+
+    def _play(self, frames, until_s=float("inf")):
+        def step(station):
+            for frame in frames:
+                self.now_s = frame.at_s
+                self.lookout.see(frame)
+                while self.lookout.events:
+                    station.see(self.lookout.events.popleft())
+                station.tick()
+                if frame.at_s >= until_s:
+                    break
+
+        self.live.ask(step).result(PATIENCE_S)
+
+
+@contextmanager
+def stepped_station(data_dir, seed=0, **settings):
+    with ExitStack() as held:
+        yield SteppedStation(data_dir, held, seed, **settings)
