@@ -1,6 +1,5 @@
 """What becomes of a throw or a press, once everything before it is known."""
 
-import itertools
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -63,7 +62,7 @@ def place(match: Match, throw: Throw) -> Place:
 def _place_in_bank(course: Course, timing: Timing) -> Place:
     game = course.game
     end = next((s for s in course.backwards() if s.ends_round), None) if game.between_rounds else None
-    if end is not None and isinstance(end.move, Bank) and timing.started_s <= end.line.at_s:
+    if end and isinstance(end.move, Bank) and _let_go_s(course, end.line.round, timing) <= end.line.at_s:
         return Place(end.line.round, timing.rested_s, aside=Aside.VOID)
     if end is not None and timing.rested_s < end.line.at_s + BREAK_S:
         return Place(game.round, timing.rested_s, aside=Aside.ROUND_JUST_ENDED)
@@ -114,14 +113,25 @@ def is_bad(throw: Throw) -> bool:
 def _roller(course: Course, there: Game, throw: Throw) -> str | None:
     """Whose turn it was when the dice left the hand, though they may have banked since."""
     if isinstance(there, BankGame) and throw.timing is not None:
-        steps = reversed(course.steps_in(there.round))
-        since_roll = list(itertools.takewhile(lambda step: not isinstance(step.move, Roll), steps))
-        spoiled = [s.line.timing for s in since_roll if s.line.timing and s.line.aside is Aside.BAD_THROW]
-        started_s = min(timing.started_s for timing in (throw.timing, *spoiled))
-        for step in reversed(since_roll):
-            if step.line.at_s >= started_s and step.move == Bank(step.before.roller() or ""):
+        let_go_s = _let_go_s(course, there.round, throw.timing)
+        for step in _since_last_roll(course, there.round):
+            if step.line.at_s >= let_go_s and step.move == Bank(step.before.roller() or ""):
                 return step.before.roller()
     return there.roller(throw.table)
+
+
+def _let_go_s(course: Course, number: int, timing: Timing) -> float:
+    """When a throw began. One that replaces a bad throw began with that."""
+    lines = (step.line for step in _since_last_roll(course, number))
+    return next((x.timing for x in lines if x.timing and x.aside is Aside.BAD_THROW), timing).started_s
+
+
+def _since_last_roll(course: Course, number: int) -> tuple[Step, ...]:
+    steps = course.steps_in(number)
+    rolls = (
+        n for n, step in enumerate(steps) if isinstance(step.move, Roll) or step.line.aside is Aside.VOID
+    )
+    return steps[max(rolls, default=-1) + 1 :]
 
 
 def _line_for(throw: Throw, where: Place, roll: Roll) -> Line:

@@ -68,6 +68,7 @@ def test_a_dumped_record_reads_back_the_same_and_spells_out_its_rules():
         TEXT.replace('"Bo"', '" Bo\u00a0"'),
         TEXT.replace("3", "3.0"),
         changed(rules=None, version=1),
+        changed(game="Bank "),
     ],
 )
 def test_a_record_means_the_same_however_an_editor_saved_it(data):

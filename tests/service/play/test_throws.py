@@ -152,6 +152,15 @@ class TestABadThrow:
         room.throw((2, 3))
         assert (room.moves[-1], room.table.turn) == ("Bo rolls 2 and 3", "Cy")
 
+    def test_the_rethrow_is_void_if_the_last_player_banks_meanwhile(self, room):
+        room.bank("Ada", "Cy")
+        room.throw((2,), reason=Reason.MISSING)
+        room.press(2)
+        room.throw((2, 3))
+        assert (room.game.round, room.pot, room.log[-1].aside) == (2, 0, Aside.VOID)
+        room.throw((5, 6))
+        assert room.pot == 11
+
     def test_it_stays_in_the_log_and_one_tap_restores_it(self, room):
         room.throw((2, 6), reason=Reason.COCKED)
         bad = room.table.doubt.id
