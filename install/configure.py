@@ -14,6 +14,7 @@ from typing import Any
 
 from service.appliance.addresses import EVERYWHERE, url
 from service.appliance.hotspot import ADDRESS, PROFILE
+from service.link.logins import roles as link_roles
 from service.settings import Settings, SettingsError, load_settings
 from service.settings.loading import TEMPLATE
 
@@ -143,12 +144,6 @@ def hotspot_profile(settings: Settings) -> str:
 
 def broker_logins(settings: Settings, earlier: dict[str, Any]) -> dict[str, Any]:
     """For Mosquitto's dynamic security plugin, through which the head station gives tables their logins."""
-
-    def role(name: str, *topics: str) -> dict[str, Any]:
-        rights = ("publishClientSend", "publishClientReceive", "subscribePattern")
-        acls = [{"acltype": right, "topic": topic, "allow": True} for topic in topics for right in rights]
-        return {"rolename": name, "acls": acls}
-
     salt, rounds = secrets.token_bytes(12), 101
     digest = hashlib.pbkdf2_hmac("sha512", settings.mqtt.password.get_secret_value().encode(), salt, rounds)
     head = {
@@ -158,7 +153,10 @@ def broker_logins(settings: Settings, earlier: dict[str, Any]) -> dict[str, Any]
         "iterations": rounds,
         "roles": [{"rolename": "head"}],
     }
-    roles = [role("head", "#", "$CONTROL/dynamic-security/#"), role("table", "dicestation/link/#")]
+    roles = {
+        role["rolename"]: role
+        for role in (*earlier.get("roles", []), *link_roles(settings.mqtt.topic_prefix))
+    }
     return earlier | {
         "defaultACLAccess": {
             "publishClientSend": False,
@@ -167,8 +165,7 @@ def broker_logins(settings: Settings, earlier: dict[str, Any]) -> dict[str, Any]
             "unsubscribe": True,
         },
         "clients": [head, *(each for each in earlier.get("clients", []) if each["username"] != BROKER_USER)],
-        "roles": roles
-        + [each for each in earlier.get("roles", []) if each["rolename"] not in ("head", "table")],
+        "roles": list(roles.values()),
     }
 
 

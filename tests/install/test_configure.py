@@ -124,7 +124,7 @@ def test_the_head_gives_a_table_its_login_and_strangers_stay_out(connect, instal
         "command": "createClient",
         "username": "t2",
         "password": "code",
-        "roles": [{"rolename": "table"}],
+        "roles": [{"rolename": "table-2"}],
     }
     head.publish("$CONTROL/dynamic-security/v1", json.dumps({"commands": [login]}))
     assert json.loads(head_hears()) == {"responses": [{"command": "createClient"}]}
@@ -133,7 +133,7 @@ def test_the_head_gives_a_table_its_login_and_strangers_stay_out(connect, instal
     table.subscribe("#")
     assert [table_hears(), table_hears()] == [True, False]
     table.publish("dicestation/events/bell", "not a table's to say")
-    table.publish("dicestation/link/2", "a throw")
+    table.publish("dicestation/link/from/2", "a throw")
     assert head_hears() == b"a throw"
 
     install()

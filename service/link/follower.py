@@ -1,0 +1,211 @@
+"""A station's play while it is a table at another's party. It rules on nothing: it reports, and follows."""
+
+import secrets
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import NamedTuple
+
+from service.link.clocks import Clocks
+from service.link.membership import MOST_UNSENT, Membership, Playing, SavedThrow
+from service.link.messages import (
+    BEAT_S,
+    MOST_ASKS,
+    MOST_THROWS,
+    PICTURE_BYTES,
+    SILENCE_S,
+    Answer,
+    Ask,
+    Party,
+    Reply,
+    Report,
+)
+from service.link.mirror import Mirror
+from service.play import requests
+from service.play.evening import Effects
+from service.play.snapshot import Preview, Snapshot
+from service.play.words import RefusedError, Sound, Way
+from service.station.album import dice_picture
+from service.station.denial import Cause, DeniedError
+from service.station.scorekeeper import Scorekeeper
+from service.store.database import StoreError
+from vision.events import Abandoned, Event, Started, Thrown
+
+PATIENCE_S = 6.0
+"""For the answer to a request."""
+PICTURES_KEPT = 50
+NOT_HERE = "this station is a table at a party: the host does that at the head station"
+
+
+class _Question(NamedTuple):
+    ask: Ask
+    answer: Future[Answer]
+    until_s: float
+
+
+class Follower:
+    """Takes the place of the station's `Evening`, on the writer's thread."""
+
+    def __init__(
+        self, kept: Membership, keeper: Scorekeeper, clocks: Clocks, send: Callable[[Report], object]
+    ) -> None:
+        self.kept = kept
+        self.in_touch = False
+        self._keeper, self._clocks, self._send = keeper, clocks, send
+        self._mirror = Mirror(kept.table)
+        self._pictures: dict[str, bytes] = {}
+        self._questions: dict[str, _Question] = {}
+        self._tapped: Future[Answer] | None = None
+        self._report_due_s = self._silent_at_s = 0.0
+        self._moving = self._bad_throw = False
+
+    @property
+    def game_id(self) -> int | None:
+        return self._mirror.game.id if self._mirror.game else None
+
+    @property
+    def dice(self) -> int | None:
+        return self.kept.playing.dice if self.kept.playing else None
+
+    def snapshot(self) -> Snapshot:
+        return self._mirror.snapshot()
+
+    # From this table
+
+    def see(self, event: Event, now_s: float) -> Effects:
+        if isinstance(event, Started | Abandoned | Thrown):
+            self._moving = isinstance(event, Started)
+        if isinstance(event, Thrown) and self.kept.playing:
+            return Effects(sounds=self._save(event, self.kept.playing, now_s))
+        return Effects()
+
+    def seat_button(self, seat: int, down: bool, at_s: float) -> Effects:
+        return Effects()
+
+    def station_tap(self, at_s: float) -> Effects:
+        if request := self._mirror.meaning_of_tap():
+            try:
+                self._tapped = self.ask(Ask(id=secrets.token_hex(16), request=request), at_s)
+            except DeniedError:
+                return Effects(sounds=[Sound.REFUSED])
+        return Effects(spare_tap=request is None)
+
+    def station_hold(self, at_s: float) -> Effects:
+        return Effects(sounds=[Sound.REFUSED])
+
+    def request(self, request: requests.Request, now_s: float) -> Effects:
+        raise RefusedError(NOT_HERE)
+
+    def preview(self, request: requests.Correct | requests.Undo | requests.Redo, now_s: float) -> Preview:
+        raise RefusedError(NOT_HERE)
+
+    def ask(self, ask: Ask, now_s: float) -> Future[Answer]:
+        """Unlike a throw, a request is not kept for later: whoever made it is waiting, and is told."""
+        if ask.request and not requests.table_may(ask.request, self.kept.table):
+            raise DeniedError(Cause.NOT_YOURS, f"This station scores only table {self.kept.table}.")
+        if not self.in_touch:
+            raise DeniedError(Cause.UNAVAILABLE, "This table is out of touch with the head station.")
+        if ask.id not in self._questions:
+            if len(self._questions) >= MOST_ASKS:
+                raise DeniedError(Cause.TOO_MANY, "Too much is waiting for the head station.", 1)
+            answer: Future[Answer] = Future()
+            answer.set_running_or_notify_cancel()
+            self._questions[ask.id] = _Question(ask, answer, now_s + PATIENCE_S)
+            self.report(now_s)
+        return self._questions[ask.id].answer
+
+    def tick(self, now_s: float) -> Effects:
+        if now_s >= self._silent_at_s:
+            self.lose_touch()
+        if now_s >= self._report_due_s:
+            self.report(now_s)
+        self.give_up(now_s)
+        effects = Effects()
+        if self._tapped and self._tapped.done():
+            effects.sounds += [Sound.REFUSED] * bool(self._tapped.exception())
+            self._tapped = None
+        return effects
+
+    def give_up(self, now_s: float) -> None:
+        for question in [each for each in self._questions.values() if now_s >= each.until_s]:
+            message = "The head station does not answer. Check the scores before you try again."
+            self._questions.pop(question.ask.id).answer.set_exception(DeniedError(Cause.UNAVAILABLE, message))
+
+    def report(self, now_s: float) -> None:
+        party, run = self._mirror.party, self._clocks.run
+        throws = self.kept.unsent[:MOST_THROWS] if run else ()
+        report = Report(
+            station=self.kept.station,
+            sent_s=now_s,
+            run=run,
+            serial=party.serial if party else -1,
+            unsent=len(self.kept.unsent),
+            throws=tuple(t.timed(self._clocks.moment_of(t.rested), self._pictures.get(t.id)) for t in throws),
+            asks=tuple(question.ask for question in self._questions.values()),
+        )
+        self._report_due_s = now_s + BEAT_S
+        self._send(report)
+
+    # From the head
+
+    def follow(self, party: Party) -> Effects:
+        effects = self._mirror.follow(party)
+        game, here = self._mirror.game, self._mirror.here
+        playing = None
+        if game and here and here.way is Way.LINKED and game.phase != "finished":
+            playing = Playing(game_id=game.id, round=game.round, dice=game.dice)
+        self.kept = self.kept.noted(self._keeper, playing=playing)
+        return effects
+
+    def hear(self, reply: Reply, received_s: float, now_s: float) -> Effects:
+        before = self._clocks.run, len(self.kept.unsent)
+        self._clocks.compare(reply, received_s)
+        unsent = tuple(throw for throw in self.kept.unsent if throw.id not in reply.saved)
+        self.kept = self.kept.noted(self._keeper, unsent=unsent)
+        for throw_id in reply.saved:
+            self._pictures.pop(throw_id, None)
+        for answer in reply.answers:
+            self._answer(answer)
+        if before != (self._clocks.run, len(unsent)):
+            self.report(now_s)
+        party = self._mirror.party
+        if not (party and party.run == reply.run == self._clocks.run and party.serial >= reply.serial):
+            return Effects()
+        self.in_touch, self._silent_at_s = True, received_s + SILENCE_S
+        self._mirror.set_in_touch(True)
+        return Effects(start_afresh=self._bad_throw_is_over())
+
+    def lose_touch(self) -> None:
+        self.in_touch = False
+        self._mirror.set_in_touch(False)
+
+    def _save(self, thrown: Thrown, playing: Playing, now_s: float) -> list[Sound]:
+        """In touch, the head's ruling makes the sound. Out of touch, the table says that it has the throw."""
+        if len(self.kept.unsent) >= MOST_UNSENT:
+            return [Sound.REFUSED]
+        party, reason = self._mirror.party, thrown.reading.reason
+        throw = SavedThrow.of(thrown, playing, self._clocks.stamp(thrown.rested_s, party and party.run))
+        try:
+            self.kept = self.kept.saved(self._keeper, unsent=(*self.kept.unsent, throw))
+        except StoreError:
+            return [Sound.REFUSED]
+        self._bad_throw = reason is not None and reason.is_bad_throw
+        picture = dice_picture(thrown) if len(self._pictures) < PICTURES_KEPT else None
+        if picture and len(picture) <= PICTURE_BYTES:
+            self._pictures[throw.id] = picture
+        self.report(now_s)
+        return [] if self.in_touch else [Sound.LOOK if reason else Sound.CLICK]
+
+    def _answer(self, answer: Answer) -> None:
+        question = self._questions.pop(answer.id, None)
+        if question and answer.refusal:
+            question.answer.set_exception(RefusedError(*answer.refusal))
+        elif question:
+            question.answer.set_result(answer)
+
+    def _bad_throw_is_over(self) -> bool:
+        """Once the head asks no more about it, the tracker must stop waiting for a die to come again."""
+        here = self._mirror.here
+        if not self._bad_throw or self._moving or self.kept.unsent or (here and here.doubt):
+            return False
+        self._bad_throw = False
+        return True

@@ -1,0 +1,70 @@
+"""Asking a head station for a table. This waits for the network, so it needs a thread of its own."""
+
+import queue
+import re
+import secrets
+import time
+from contextlib import closing, suppress
+from urllib.parse import urlsplit
+
+from service.link import logins, messages
+from service.link.membership import Membership
+from service.link.messages import Knock, Welcome
+from service.link.wire import Login, Status, Wire
+from service.station.denial import Cause, DeniedError
+
+MQTT_PORT = 1883
+PATIENCE_S = 12.0
+KNOCK_AGAIN_S = 3.0
+_HOST = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|[0-9a-f.]*:[0-9a-f:.]+")
+
+
+def broker_address(typed: str) -> tuple[str, int]:
+    """A name or an address, perhaps with the broker's port. The address of the head's page will do too."""
+    text = typed.strip()
+    is_page = "://" in text
+    with suppress(ValueError):
+        parts = urlsplit(text if is_page else f"//{text}")
+        if _HOST.fullmatch(parts.hostname or "") and parts.hostname and parts.port != 0:
+            return parts.hostname, MQTT_PORT if is_page else parts.port or MQTT_PORT
+    raise DeniedError(Cause.INVALID, "head: give the name or address that the head station shows.")
+
+
+def knock(head: str, code: str, table: int, station: str | None = None) -> Membership:
+    """A station that was that table before gives its earlier name as `station`. Raises `DeniedError`."""
+    (host, port), code = broker_address(head), logins.plain(code)
+    if len(code) != logins.CODE_LENGTH or not code.isascii():
+        raise DeniedError(Cause.INVALID, f"code: it has {logins.CODE_LENGTH} letters and digits.")
+    station, password = station or secrets.token_hex(16), secrets.token_hex(16)
+    asking = Knock(id=secrets.token_hex(16), station=station, table=table, password=password)
+    heard: queue.SimpleQueue[Status | Welcome | None] = queue.SimpleQueue()
+    wire = Wire(
+        Login(host, port, logins.NEWCOMER, code),
+        [messages.WELCOME],
+        lambda _, payload: heard.put(messages.read(messages.WELCOMES, payload)),
+        heard.put,
+    )
+    with closing(wire):
+        wire.open()
+        until_s = time.monotonic() + PATIENCE_S
+        while time.monotonic() < until_s:
+            try:
+                news = heard.get(timeout=KNOCK_AGAIN_S)
+            except queue.Empty:
+                news = wire.status
+            match news:
+                case Status.UP:
+                    wire.send(messages.KNOCK, asking)
+                case Status.DOWN:
+                    message = f"No head station answers at {head.strip()}. Check the address and the Wi-Fi."
+                    raise DeniedError(Cause.UNAVAILABLE, message)
+                case Status.REFUSED:
+                    raise DeniedError(Cause.WRONG_CODE, "That is not the code that the head station shows.")
+                case Welcome(knock=asking.id, refusal=str(refusal)):
+                    raise DeniedError(Cause.TAKEN, refusal)
+                case Welcome(knock=asking.id, head=name):
+                    return Membership(
+                        head=name, host=host, port=port, table=table, station=station, password=password
+                    )
+    message = "The head station does not answer. Check that it is on, and has the same version as this one."
+    raise DeniedError(Cause.UNAVAILABLE, message)

@@ -1,0 +1,154 @@
+"""A station's part in a party of stations: none, the head, or a table. With none it connects to nothing."""
+
+import logging
+import secrets
+from concurrent.futures import Future
+
+from service.link import membership
+from service.link.events import Herald
+from service.link.head import Head
+from service.link.membership import Membership
+from service.link.messages import Answer, Ask
+from service.link.reception import Invitation, Roster
+from service.link.table import Table
+from service.link.wire import Status
+from service.play import requests
+from service.play.words import RefusedError
+from service.station.denial import Cause, DeniedError
+from service.station.live import LiveStation
+from service.station.phones import Caller
+from service.station.state import LinkView
+
+ALONE = LinkView()
+NO_BROKER = "This station has no broker for tables to join. Run the installer with --broker."
+
+log = logging.getLogger(__name__)
+
+
+class Link:
+    """Opened before the writer starts, closed after it has stopped, and meanwhile used on its thread."""
+
+    def __init__(self, live: LiveStation) -> None:
+        self._live, self._station, self._mqtt = live, live.station, live.settings.mqtt
+        self._head: Head | None = None
+        self._table: Table | None = None
+        self._herald = Herald(self._mqtt) if self._mqtt.publish_events else None
+        self._herald_status = Status.CONNECTING
+
+    def open(self) -> None:
+        station = self._station
+        station.link_view = self.view
+        self._live.tickers.append(self._tick)
+        if self._herald:
+            station.listeners.append(self._herald.tell)
+            self._herald.wire.open()
+        if self._mqtt.host and (roster := Roster.recall(station.keeper)):
+            self._be_head(roster)
+        if kept := Membership.recall(station.keeper):
+            self._be_table(kept)
+        station.publish()
+
+    def close(self) -> None:
+        for part in filter(None, (self._head, self._table, self._herald and self._herald.wire)):
+            part.close()
+
+    def view(self) -> LinkView:
+        return self._table.view() if self._table else self._head.view() if self._head else ALONE
+
+    # As the head
+
+    def invitation(self) -> Invitation | None:
+        return self._head.reception.invitation if self._head else None
+
+    def invite(self) -> Invitation:
+        if self._table:
+            raise DeniedError(
+                Cause.UNAVAILABLE, "This station is a table at another's party. Leave it first."
+            )
+        if not self._mqtt.host:
+            raise DeniedError(Cause.UNAVAILABLE, NO_BROKER)
+        return (self._head or self._be_head(Roster())).reception.invite(self._station.clock())
+
+    def withdraw(self) -> None:
+        if self._head:
+            self._head.reception.withdraw()
+
+    def unlink(self, table: int) -> None:
+        if self._head:
+            self._head.unlink(table)
+
+    # As a table
+
+    def check_free(self, table: int) -> str | None:
+        """Raises unless this station can become that table. Gives its name, if it is that table already."""
+        game = self._station.keeper.evening.snapshot().game
+        if game and game.phase != "finished":
+            raise RefusedError("a game is on at this station: end it first", "game_on")
+        if self._head and self._head.reception.members:
+            raise DeniedError(Cause.UNAVAILABLE, "Tables have joined this station. Unlink them first.")
+        kept = self._table.follower.kept if self._table else None
+        if kept and kept.table != table:
+            raise DeniedError(
+                Cause.UNAVAILABLE, f"This station is table {kept.table}. Leave the party first."
+            )
+        return kept.station if kept else None
+
+    def join(self, granted: Membership) -> None:
+        """Joining the same head again, after it has lost this table's login, keeps the unsent throws."""
+        self.check_free(granted.table)
+        before = self._table.follower.kept if self._table else None
+        if before and before.unsent and before.head != granted.head:
+            raise DeniedError(Cause.UNAVAILABLE, _unsent(len(before.unsent)))
+        kept = granted.saved(self._station.keeper, unsent=before.unsent if before else ())
+        self.withdraw()
+        if self._table:
+            self._table.close()
+        self._station.keeper.evening.request(requests.CancelSetUp(), self._station.clock())
+        self._be_table(kept)
+
+    def leave(self, *, discard: bool) -> None:
+        if self._table is None:
+            return
+        if (unsent := len(self._table.follower.kept.unsent)) and not discard:
+            raise DeniedError(Cause.UNAVAILABLE, _unsent(unsent))
+        self._station.keeper.remember(membership.KEY, None)
+        self._table.close(for_good=True)
+        self._table = None
+
+    def play(
+        self, caller: Caller, request: requests.Request, at_s: float, request_id: str | None
+    ) -> Future[Answer] | None:
+        """`Station.play`, or at a linked table the head's answer to come."""
+        if self._table is None:
+            self._station.play(caller, request, at_s, request_id)
+            return None
+        self._station.door.check(caller, request)
+        return self._table.follower.ask(Ask(id=request_id or secrets.token_hex(16), request=request), at_s)
+
+    def fetch_picture(self, picture: int) -> Future[Answer]:
+        if self._table is None:
+            raise DeniedError(Cause.NOT_FOUND, "This station is not a table at a party.")
+        return self._table.follower.ask(Ask(id=f"{picture:032x}", picture=picture), self._station.clock())
+
+    def _be_head(self, roster: Roster) -> Head:
+        self._head = Head(self._live, roster)
+        self._head.open()
+        return self._head
+
+    def _be_table(self, kept: Membership) -> None:
+        self._table = Table(self._live, kept)
+        self._table.open()
+
+    def _tick(self) -> None:
+        if self._head:
+            self._head.tick()
+        if self._herald and (status := self._herald.wire.status) is not self._herald_status:
+            self._herald_status = status
+            if status is not Status.UP:
+                cause = "refuses the login" if status is Status.REFUSED else "does not answer"
+                log.warning("No events are published: the broker at %s %s.", self._mqtt.host, cause)
+
+
+def _unsent(count: int) -> str:
+    throws = "A throw has" if count == 1 else f"{count} throws have"
+    return f"{throws} not reached the head station, and would be lost."

@@ -1,0 +1,83 @@
+"""Who may say what at the head station's broker. Mosquitto's dynamic security plugin holds them to it."""
+
+import re
+import secrets
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter
+
+from service.link import messages
+
+CONTROL = "$CONTROL/dynamic-security/v1"
+RESPONSES = f"{CONTROL}/response"
+NEWCOMER = "newcomer"
+"""The login whose password is the code."""
+
+CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
+CODE_LENGTH = 9
+"""44 bits. A broker lets anyone guess as fast as they like, so the code itself has to hold out."""
+
+Command = dict[str, Any]
+
+
+class Commands(BaseModel):
+    commands: list[Command]
+
+
+class Response(BaseModel):
+    error: str | None = None
+    correlationData: str | None = None  # noqa: N815  (Mosquitto's word)
+
+
+class Responses(BaseModel):
+    responses: list[Response]
+
+
+RESPONSE_LISTS = TypeAdapter(Responses)
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+
+
+def spaced(code: str) -> str:
+    return "-".join(re.findall("...", code))
+
+
+def plain(typed: str) -> str:
+    return re.sub(r"[\W_]", "", typed).upper()
+
+
+def of_table(table: int) -> str:
+    return f"table-{table}"
+
+
+def roles(events_prefix: str) -> list[dict[str, Any]]:
+    """For the installer. A table speaks only as itself, and nothing that it hears comes from another."""
+    everything = ["#", "$CONTROL/dynamic-security/#"]
+    return [
+        _role("head", everything, everything),
+        _role(NEWCOMER, [messages.KNOCK], [messages.WELCOME]),
+        _role("listener", [], [f"{events_prefix}/events/#"]),
+        *(
+            _role(of_table(table), [messages.from_table(table)], [messages.PARTY, messages.to_table(table)])
+            for table in messages.TABLES
+        ),
+    ]
+
+
+def remove(login: str) -> Command:
+    """Also ends its connections."""
+    return {"command": "deleteClient", "username": login}
+
+
+def grant(login: str, password: str, receipt: str) -> list[Command]:
+    """Each login has the role of the same name. The response carries `receipt`."""
+    create = {"username": login, "password": password, "roles": [{"rolename": login}]}
+    return [remove(login), {"command": "createClient", "correlationData": receipt, **create}]
+
+
+def _role(name: str, says: list[str], hears: list[str]) -> dict[str, Any]:
+    rights = {"publishClientSend": says, "publishClientReceive": hears, "subscribePattern": hears}
+    acls = [{"acltype": right, "topic": topic, "allow": True} for right in rights for topic in rights[right]]
+    return {"rolename": name, "acls": acls}

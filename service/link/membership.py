@@ -1,0 +1,92 @@
+"""What a linked table keeps on its own disk: its login, and the throws that the head has not yet saved."""
+
+import secrets
+from contextlib import suppress
+from typing import Any, Literal, Self
+
+from pydantic import Field
+
+from service.link import logins
+from service.link.clocks import Moment, Stamp
+from service.link.messages import MOST_DICE, Part, Throw
+from service.link.wire import Login
+from service.station.scorekeeper import Scorekeeper
+from service.store.database import StoreError
+from vision.events import Thrown
+from vision.reading import Reason
+
+KEY = "link_table"
+MOST_UNSENT = 500
+
+
+class Playing(Part):
+    """Enough of the party to go on reading dice after a restart, with no word from the head."""
+
+    game_id: int
+    round: int
+    dice: int
+
+
+class SavedThrow(Part):
+    id: str
+    game_id: int
+    round: int
+    faces: tuple[int, ...]
+    reason: Reason | None
+    flight_s: float
+    camera_error_s: float
+    rested: Stamp
+
+    @classmethod
+    def of(cls, thrown: Thrown, playing: Playing, rested: Stamp) -> Self:
+        surest = sorted(thrown.reading.dice, key=lambda die: -die.confidence)[:MOST_DICE]
+        return cls(
+            id=secrets.token_hex(16),
+            game_id=playing.game_id,
+            round=playing.round,
+            faces=tuple(die.face for die in surest),
+            reason=thrown.reading.reason,
+            flight_s=max(0.0, thrown.rested_s - thrown.started_s),
+            camera_error_s=thrown.error_s,
+            rested=rested,
+        )
+
+    def timed(self, rested: Moment, picture: bytes | None) -> Throw:
+        facts = self.model_dump(exclude={"camera_error_s", "rested"})
+        error_s = self.camera_error_s + rested.error_s
+        return Throw(**facts, rested_s=rested.game_s, error_s=error_s, picture=picture)
+
+
+class Membership(Part):
+    version: Literal[1] = 1
+    head: str
+    host: str
+    port: int
+    table: int
+    station: str
+    password: str = Field(repr=False)
+    playing: Playing | None = None
+    unsent: tuple[SavedThrow, ...] = ()
+
+    @property
+    def login(self) -> Login:
+        return Login(self.host, self.port, logins.of_table(self.table), self.password)
+
+    @classmethod
+    def recall(cls, keeper: Scorekeeper) -> Self | None:
+        stored = keeper.saving(lambda: keeper.journal.recall(KEY), writes=False)
+        return cls.model_validate(stored) if stored else None
+
+    def saved(self, keeper: Scorekeeper, **changes: Any) -> Self:
+        """Raises `StoreError`."""
+        changed = self.model_copy(update=changes)
+        keeper.remember(KEY, changed.model_dump(mode="json"))
+        return changed
+
+    def noted(self, keeper: Scorekeeper, **changes: Any) -> Self:
+        """For changes that do no harm if a restart forgets them."""
+        changed = self.model_copy(update=changes)
+        if changed != self:
+            with suppress(StoreError):
+                changed.saved(keeper)
+        return changed

@@ -1,0 +1,167 @@
+"""What linked stations say to each other, and on which topics.
+
+Any message may be lost, so whatever matters is repeated until it is answered. Within a version fields are
+only ever added, with a default, and a station passes over those that it does not know.
+"""
+
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+
+from service.play.requests import Request
+from service.play.snapshot import Announcement, GameView
+from service.play.words import Code, Face, Id, RoundNumber, TableNumber
+from vision.reading import Reason
+
+T = TypeVar("T")
+
+ROOT = "dicestation/link"
+KNOCK = f"{ROOT}/knock"
+WELCOME = f"{ROOT}/welcome"
+PARTY = f"{ROOT}/party"
+
+TABLES = range(1, 13)
+MESSAGE_BYTES = 500_000
+PICTURE_BYTES = 50_000
+MOST_DICE = 12
+MOST_THROWS = 4
+MOST_ASKS = 8
+
+BEAT_S = 0.5
+"""A table reports at least this often."""
+SILENCE_S = 2.5
+"""Either side takes the other to be out of touch after this long."""
+
+Token = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+Seconds = Annotated[float, Field(ge=-1e9, le=1e9)]
+Span = Annotated[float, Field(ge=0, le=1e6)]
+Jpeg = Annotated[bytes, Field(max_length=PICTURE_BYTES)]
+
+
+def from_table(table: int | Literal["+"]) -> str:
+    return f"{ROOT}/from/{table}"
+
+
+def to_table(table: int) -> str:
+    return f"{ROOT}/to/{table}"
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, ser_json_bytes="base64", val_json_bytes="base64")
+
+
+class Message(Part):
+    version: Literal[1] = 1
+
+
+# Joining
+
+
+class Knock(Message):
+    """Only the head can read these, so the newcomer chooses its own password."""
+
+    id: Token
+    station: Token
+    table: TableNumber
+    password: Token
+
+
+class Welcome(Message):
+    knock: Token
+    head: Token
+    refusal: str | None = None
+
+
+# From a table
+
+
+class Throw(Part):
+    id: Token
+    game_id: Id
+    round: RoundNumber
+    faces: Annotated[tuple[Face, ...], Field(max_length=MOST_DICE)]
+    """The surest first."""
+    reason: Reason | None
+    flight_s: Span
+    rested_s: Seconds
+    """On the game's clock."""
+    error_s: Span
+    picture: Jpeg | None = None
+
+
+class Ask(Part):
+    """A request from the table's page or button, or else for the crop of the dice in a `picture`."""
+
+    id: Token
+    request: Request | None = None
+    picture: Id | None = None
+
+
+class Report(Message):
+    type: Literal["report"] = "report"
+    station: Token
+    sent_s: Seconds
+    """On the table's clock."""
+    run: Token | None
+    """The head's run by whose clock the throws are timed."""
+    serial: int
+    """Of the `Party` that the table shows."""
+    unsent: Annotated[int, Field(ge=0)]
+    """How many throws it holds, these included."""
+    throws: Annotated[tuple[Throw, ...], Field(max_length=MOST_THROWS)] = ()
+    asks: Annotated[tuple[Ask, ...], Field(max_length=MOST_ASKS)] = ()
+
+
+class Goodbye(Message):
+    """Also the table's will, which the broker sends when its connection ends."""
+
+    type: Literal["goodbye"] = "goodbye"
+    station: Token
+    for_good: bool = False
+
+
+# From the head
+
+
+class Party(Message):
+    type: Literal["party"] = "party"
+    run: Token
+    """Changes with each start of the head station and each game: whenever the game's clock may have."""
+    serial: int
+    game: GameView | None
+    news: tuple[Announcement, ...] = ()
+
+
+class Answer(Part):
+    id: Token
+    refusal: tuple[str, Code] | None = None
+    picture: Jpeg | None = None
+
+
+class Reply(Message):
+    type: Literal["reply"] = "reply"
+    run: Token
+    serial: int
+    sent_s: Seconds
+    """The report's."""
+    game_s: Seconds
+    """The game's clock, at some moment between the report and this."""
+    opened_s: Seconds
+    """The game's clock when this run began."""
+    saved: tuple[Token, ...] = ()
+    answers: tuple[Answer, ...] = ()
+
+
+KNOCKS, WELCOMES = TypeAdapter(Knock), TypeAdapter(Welcome)
+FROM_TABLE: TypeAdapter[Report | Goodbye] = TypeAdapter(
+    Annotated[Report | Goodbye, Field(discriminator="type")]
+)
+FROM_HEAD: TypeAdapter[Party | Reply] = TypeAdapter(Annotated[Party | Reply, Field(discriminator="type")])
+
+
+def read(shape: TypeAdapter[T], payload: bytes) -> T | None:
+    """None for whatever is malformed, too large, or of another version."""
+    try:
+        return shape.validate_json(payload) if len(payload) <= MESSAGE_BYTES else None
+    except ValidationError:
+        return None

@@ -1,0 +1,90 @@
+"""The head station's party, as one of its tables shows and sounds it."""
+
+from service.link.messages import Party
+from service.play import caller, requests
+from service.play.evening import KEPT_ANNOUNCEMENTS, MOST_SOUNDS, Effects
+from service.play.snapshot import Announcement, GameView, Snapshot, TableView, Tap
+from service.play.words import SEATS, Lamp, Sound, Way
+
+MISSED_BELL = caller.announcement("bell", "The bell has rung. Stop rolling.", Sound.BELL)
+
+
+class Mirror:
+    def __init__(self, table: int) -> None:
+        self.party: Party | None = None
+        self._table = table
+        self._in_touch = False
+        self._announcements: tuple[Announcement, ...] = ()
+        self._announced = 0
+        self._snapshot: Snapshot | None = None
+
+    @property
+    def game(self) -> GameView | None:
+        """None too if the party is too small to have this table."""
+        game = self.party.game if self.party else None
+        return game if game and self._table <= len(game.tables) else None
+
+    @property
+    def here(self) -> TableView | None:
+        return self.game.tables[self._table - 1] if self.game else None
+
+    def follow(self, party: Party) -> Effects:
+        """Of what was announced while the table was away, only a bell that still holds is made up for."""
+        had_bell = self._bell()
+        self.party, self._snapshot = party, None
+        news = [each for each in party.news if self.game and each.table in (None, self._table)]
+        if self._bell() not in (None, had_bell) and not any(each.kind == "bell" for each in news):
+            news.append(MISSED_BELL)
+        news = [each.model_copy(update={"number": n}) for n, each in enumerate(news, self._announced + 1)]
+        self._announced += len(news)
+        self._announcements = (*self._announcements, *news)[-KEPT_ANNOUNCEMENTS:]
+        return Effects(announcements=news, sounds=caller.sounds(news, MOST_SOUNDS))
+
+    def set_in_touch(self, in_touch: bool) -> None:
+        if in_touch != self._in_touch:
+            self._in_touch, self._snapshot = in_touch, None
+
+    def snapshot(self) -> Snapshot:
+        if self._snapshot is None:
+            game, here = self.game, self.here
+            self._snapshot = Snapshot(
+                set_up=None,
+                game=self._seen_from_here(game) if game else None,
+                announcements=self._announcements,
+                tap=self._tap(),
+                lamps=here.lamps if here and self._in_touch else (Lamp.OFF,) * SEATS,
+                stuck_seats=(),
+            )
+        return self._snapshot
+
+    def meaning_of_tap(self) -> requests.Settle | requests.Confirm | None:
+        """It names what the table shows, so a tap that arrives late cannot answer something else."""
+        game, here = self.game, self.here
+        if not (game and here and self._in_touch):
+            return None
+        if here.doubt:
+            answer = requests.Settle(game_id=game.id, table=here.number, doubt=here.doubt.id)
+            return answer if here.doubt.guess else None
+        if here.status == "confirming" and not game.paused:
+            return requests.Confirm(game_id=game.id, round=game.round, table=here.number)
+        return None
+
+    def _tap(self) -> Tap | None:
+        meaning = self.meaning_of_tap()
+        return None if meaning is None else "confirm" if meaning.type == "confirm" else "accept_guess"
+
+    def _bell(self) -> tuple[int, int] | None:
+        return (self.game.id, self.game.round) if self.game and self.game.phase == "bell" else None
+
+    def _seen_from_here(self, game: GameView) -> GameView:
+        """Here it is this table that has the camera, and the head's that is linked."""
+
+        def turned(table: TableView) -> TableView:
+            if table.number == self._table:
+                way = Way.CAMERA if table.way is Way.LINKED else table.way
+                return table.model_copy(update={"way": way, "out_of_touch": not self._in_touch})
+            way = Way.LINKED if table.way is Way.CAMERA else table.way
+            return table.model_copy(update={"way": way, "doubt": None})
+
+        offers = tuple(line for line in game.offers if line.table == self._table)
+        return game.model_copy(update={"tables": tuple(map(turned, game.tables)), "offers": offers})

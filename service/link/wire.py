@@ -1,0 +1,121 @@
+"""One connection to a broker, which keeps itself up."""
+
+import socket
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import BaseModel
+
+from service.settings.model import MqttSettings
+
+if TYPE_CHECKING:
+    from paho.mqtt.client import Client, MQTTMessage
+    from paho.mqtt.reasoncodes import ReasonCode
+
+KEEPALIVE_S = 3
+"""A connection that died without a word is given up after twice this."""
+MOST_A_SECOND = 100
+"""Messages on one topic. The rest are dropped, so that no flood can hold up the game."""
+
+
+class Status(Enum):
+    CONNECTING = auto()
+    UP = auto()
+    DOWN = auto()
+    REFUSED = auto()
+
+
+@dataclass(frozen=True)
+class Login:
+    host: str
+    port: int
+    user: str
+    password: str = field(repr=False)
+
+    @classmethod
+    def of(cls, mqtt: MqttSettings) -> Self:
+        return cls(mqtt.host, mqtt.port, mqtt.user, mqtt.password.get_secret_value())
+
+
+class Wire:
+    """Nothing is queued here or at the broker: what is sent while the wire is not up is lost.
+
+    `hear(topic, payload)` and `changed(status)` are called on the wire's own thread, and must not wait.
+    """
+
+    def __init__(
+        self,
+        login: Login,
+        topics: Sequence[str] = (),
+        hear: Callable[[str, bytes], object] = lambda topic, payload: None,
+        changed: Callable[[Status], object] = lambda status: None,
+        will: tuple[str, BaseModel] | None = None,
+    ) -> None:
+        from paho.mqtt.client import Client  # a single station is spared the time and the memory
+        from paho.mqtt.enums import CallbackAPIVersion
+
+        self.status = Status.CONNECTING
+        self._login, self._topics, self._hear, self._changed = login, topics, hear, changed
+        self._closed = False
+        self._second = 0
+        self._heard: dict[str, int] = {}
+        # With a will, one name for good: a new connection then displaces a dead one at once.
+        client = self._client = Client(CallbackAPIVersion.VERSION2, client_id=login.user if will else "")
+        if login.user:
+            client.username_pw_set(login.user, login.password)
+        if will:
+            client.will_set(will[0], will[1].model_dump_json())
+        client.reconnect_delay_set(1, 1)
+        client.on_socket_open = _send_at_once
+        client.on_connect, client.on_message = self._connected, self._received
+        client.on_connect_fail = client.on_disconnect = self._lost
+
+    def open(self) -> None:
+        self._client.connect_async(self._login.host, self._login.port, KEEPALIVE_S)
+        self._client.loop_start()
+
+    def send(self, topic: str, message: BaseModel) -> None:
+        if self.status is Status.UP:
+            self._client.publish(topic, message.model_dump_json())
+
+    def close(self) -> None:
+        """Does not wait: the thread may be looking up a name, and ends by itself."""
+        self._closed = True
+        self._client.disconnect()
+
+    def _connected(
+        self, client: "Client", _data: Any, _flags: Any, verdict: "ReasonCode", _more: Any
+    ) -> None:
+        if verdict.is_failure:
+            self._become(Status.REFUSED)
+            return
+        if self._topics:
+            client.subscribe([(topic, 0) for topic in self._topics])
+        self._become(Status.UP)
+
+    def _lost(self, *_: Any) -> None:
+        self._become(Status.REFUSED if self.status is Status.REFUSED else Status.DOWN)
+
+    def _become(self, status: Status) -> None:
+        if self._closed:
+            self._client.disconnect()
+        elif status is not self.status:
+            self.status = status
+            self._changed(status)
+
+    def _received(self, _client: "Client", _data: Any, message: "MQTTMessage") -> None:
+        if (second := int(time.monotonic())) != self._second:
+            self._second, self._heard = second, {}
+        count = self._heard[message.topic] = self._heard.get(message.topic, 0) + 1
+        if count <= MOST_A_SECOND and not (message.retain or self._closed):
+            self._hear(message.topic, message.payload)
+
+
+def _send_at_once(_client: "Client", _data: Any, connection: Any) -> None:
+    """Or else the bell could wait 40 ms for the acknowledgement of the message before it."""
+    with suppress(OSError):
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

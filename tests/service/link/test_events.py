@@ -1,0 +1,78 @@
+import json
+from pathlib import Path
+
+from service.link import logins
+from service.link.events import MOMENTS, GameEvent
+from service.link.wire import Status
+from tests.service.link.club import BUNCO, ONE
+from tests.service.station.running import eventually
+
+MANUAL = (Path(__file__).parents[3] / "docs" / "linking.md").read_text()
+
+
+def herald(club, name):
+    station = club.station(name, mqtt=club.broker.mqtt | {"publish_events": True})
+    eventually(lambda: station.server.link._herald.wire.status is Status.UP)
+    return station
+
+
+def home_automation(club):
+    """A login with the role that the installer provides for it."""
+    admin = club.listener(club.broker.mqtt["user"], club.broker.mqtt["password"], logins.RESPONSES)
+    admin.say(logins.CONTROL, json.dumps({"commands": logins.grant("listener", "secret", "")}))
+    admin.next()
+    return club.listener("listener", "secret", "dicestation/events/#")
+
+
+def until(listener, last):
+    heard = [listener.next()]
+    while heard[-1][1]["event"] != last:
+        heard.append(listener.next())
+    assert [topic for topic, _ in heard] == [f"dicestation/events/{event['event']}" for _, event in heard]
+    return [event for _, event in heard]
+
+
+def test_a_game_of_bank_is_told_as_it_happens(club):
+    lights, station = home_automation(club), herald(club, "alone")
+    station.start(rounds=1, safe_rolls=1)
+    station.host.roll(3, 4)
+    station.host.roll(2, 2)
+    station.host.move("bank", player="Bo")
+    station.host.roll(1, 6)
+    heard = until(lights, "game_over")
+    assert [event["event"] for event in heard] == [
+        "roll",
+        "roll",
+        "doubled",
+        "banked",
+        "roll",
+        "bust",
+        "game_over",
+    ]
+    assert (heard[1]["faces"], heard[3]["player"], heard[3]["points"]) == ([2, 2], "Bo", "140")
+
+
+def test_a_linked_table_tells_of_its_own_rolls_and_the_bell(club):
+    lights = home_automation(club)
+    club.table = herald(club, "table with lights")
+    club.link_up()
+    club.start_party()
+    club.head.see(ONE)
+    club.table.see(BUNCO)
+    club.in_touch()
+    club.head.see(BUNCO)
+    told = [(event["event"], event["table"], event["player"]) for event in until(lights, "bell")]
+    assert told == [("roll", 2, "Eve"), ("bunco", 2, "Eve"), ("bell", None, None)]
+
+
+def test_a_broker_that_is_away_costs_only_the_events(club, caplog):
+    station = herald(club, "alone")
+    club.broker.close()
+    eventually(lambda: "No events are published" in caplog.text)
+    station.start()
+    assert station.host.roll(3, 4).json()["game"]["bank"]["pot"] == "70"
+
+
+def test_the_manual_names_every_topic_and_field():
+    assert all(f"`dicestation/events/{event}`" in MANUAL for event in {"roll", *MOMENTS})
+    assert all(f'"{field}":' in MANUAL for field in GameEvent.model_fields)

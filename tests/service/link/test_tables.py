@@ -1,0 +1,217 @@
+"""A table's throws reach the head's journal once and in order, and the table follows that journal."""
+
+import json
+import time
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+from hardware.panel import Lamp, Sound
+from service.link import messages
+from service.link.table import UNREADABLE
+from service.store.database import DiskError
+from tests.service.link.club import BUNCO, CAMERA_ERROR_S, NOTHING, ONE, PLAYERS, TWO
+from tests.service.station.running import eventually
+from vision.reading import Reason
+
+CLEARLY_S = 0.6
+"""More than the clocks can be out, even on a machine so busy that a round trip takes all that it may."""
+
+
+def rolls(station, table=2):
+    return [
+        (line.faces, line.counts) for line in station.game.log if (line.kind, line.table) == ("roll", table)
+    ]
+
+
+def test_its_page_lamps_buzzer_and_button_follow_the_head(party):
+    head, table = party.head, party.table
+    for faces in (TWO, NOTHING):
+        table.see(faces)
+    party.in_touch()
+    assert head.scores == table.scores == {"Eve": 2}
+    assert [seat for seat, lamp in table.panel.lamps().items() if lamp is Lamp.BLINK] == [2]
+    head.see(BUNCO)
+    eventually(lambda: table.state.tap == "confirm")
+    assert table.sounds[-3:] == [Sound.SCORED, Sound.NO_POINTS, Sound.BELL]
+    assert Sound.SCORED not in head.sounds
+    table.tap()
+    head.tap()
+    eventually(lambda: table.game.round == 2)
+    assert [seat.name for seat in table.game.tables[1].seats] == ["Flo", "Hal", "Bo", "Di"]
+
+
+def test_its_doubts_are_shown_with_their_picture_and_answered_there(party):
+    head, table = party.head, party.table
+    frame = SimpleNamespace(picture=lambda: np.full((100, 300, 3), 200, np.uint8))
+    table.see(ONE, Reason.BLURRED, frame=frame)
+    table.see(NOTHING, Reason.GLARE)
+    party.in_touch()
+    doubt = eventually(lambda: table.game.tables[1].doubt)
+    assert (table.sounds[-1], head.scores) == (Sound.LOOK, {})
+    crop = head.guest().get(f"/games/{head.game.id}/pictures/{doubt.picture}/dice.jpg").content
+    assert cv2.imdecode(np.frombuffer(crop, np.uint8), cv2.IMREAD_COLOR).shape == (160, 480, 3)
+    assert table.guest().get(f"/link/pictures/{doubt.picture}/dice.jpg").content == crop
+
+    phone, answer = table.guest(), {"table": 2, "doubt": doubt.id, "dice": {"faces": TWO}}
+    assert phone.move("settle", **answer).json()["error"] == "host_only"
+    phone.post("/access/place", json={"table": 2}).raise_for_status()
+    for _ in range(2):
+        assert phone.move("settle", "one key", **answer).json()["game"]["tables"][1]["team_points"] == [2, 0]
+    assert phone.move("settle", **answer).json()["error"] == "stale"
+    table.tap()
+    eventually(lambda: rolls(head) == [(TWO, True), (NOTHING, True)])
+    assert table.host.roll(*ONE, table=1).json()["error"] == "not_yours"
+
+
+def test_a_table_that_missed_the_bell_hears_it_and_sees_its_later_rolls_struck_out(party):
+    head, table = party.head, party.table
+    party.wifi.cut()
+    table.see(ONE)
+    head.see(BUNCO)
+    time.sleep(CLEARLY_S)
+    table.see(BUNCO)
+    eventually(lambda: head.game.tables[1].out_of_touch and table.link.unsent == 2)
+    assert "throws are kept" in table.link.problem
+    assert table.host.roll(*ONE, table=2).json()["error"] == "unavailable"
+    table.see(TWO)
+    assert table.sounds[-1] is Sound.STARTED
+    party.wifi.mend()
+    party.in_touch()
+    assert rolls(table) == [(ONE, True), (BUNCO, False), (TWO, False)]
+    assert (table.scores, table.sounds.count(Sound.BELL)) == ({"Ada": 21, "Eve": 1}, 1)
+
+
+def test_a_roll_that_beat_the_bell_counts_however_late_it_is_read(party):
+    time.sleep(CLEARLY_S)
+    party.head.see(BUNCO)
+    eventually(lambda: party.table.game.phase == "bell")
+    party.table.see(
+        ONE, ago_s=party.head.clock() - party.head.live.station.keeper.open_game.entries[-1]["at_s"] + 0.1
+    )
+    party.in_touch()
+    assert rolls(party.head) == [(ONE, True)]
+
+
+def test_the_round_waits_for_a_table_that_is_out_of_touch(party):
+    head, table = party.head, party.table
+    table.see(ONE)
+    party.in_touch()
+    table.close()
+    eventually(lambda: head.game.tables[1].out_of_touch)
+    head.see(BUNCO)
+    for number in (1, 2):
+        head.host.move("confirm", table=number).raise_for_status()
+    assert head.game.round == 1
+    table.boot()
+    eventually(lambda: head.game.round == 2)
+
+
+def test_throws_whose_receipt_was_lost_count_once_across_restarts(party):
+    party.wifi.cut(only_from_broker=True)
+    for faces in (ONE, ONE, TWO):
+        party.table.see(faces)
+    eventually(lambda: party.head.scores == {"Eve": 4})
+    for faces in (ONE, NOTHING, TWO):
+        party.table.see(faces)
+    party.head.restart()
+    party.table.boot()
+    party.wifi.mend()
+    party.in_touch()
+    assert rolls(party.head) == [(faces, True) for faces in (ONE, ONE, TWO, ONE, NOTHING, TWO)]
+
+
+def test_the_bell_is_judged_rightly_although_both_reboot_before_the_table_is_back(party):
+    party.wifi.cut()
+    party.table.see(ONE)
+    party.head.see(BUNCO)
+    time.sleep(CLEARLY_S)
+    party.table.see(TWO)
+    party.head.boot()
+    party.table.boot()
+    party.wifi.mend()
+    party.in_touch()
+    assert rolls(party.head) == [(ONE, True), (TWO, False)]
+
+
+def test_the_error_that_favours_the_roller_is_the_cameras_and_the_clocks(party):
+    party.table.see(ONE)
+    party.in_touch()
+    entries = party.head.live.station.keeper.open_game.entries
+    (timing,) = (c["item"]["timing"] for entry in entries for c in entry["changes"] if c["op"] == "hold")
+    assert CAMERA_ERROR_S < timing["error_s"] < CLEARLY_S
+
+
+@pytest.mark.parametrize("whose", ["head", "table"])
+def test_a_throw_is_acknowledged_only_once_it_is_on_the_disk(party, monkeypatch, whose):
+    def fail(_):
+        raise DiskError("The disk is full.")
+
+    station = getattr(party, whose)
+    with monkeypatch.context() as patch:
+        patch.setattr(station.live.station.keeper.journal, "_write", fail)
+        party.table.see(ONE)
+        eventually(lambda: station.state.station.faults)
+        assert party.head.scores == {}
+    party.in_touch()
+    assert party.head.scores == ({"Eve": 1} if whose == "head" else {})
+    assert (party.table.sounds[-1] is Sound.REFUSED) == (whose == "table")
+
+
+def test_it_takes_its_table_in_each_party_but_not_back_from_the_host(party):
+    head, table = party.head, party.table
+    head.host.move("set_way", table=2, way="phone")
+    eventually(lambda: table.game.tables[1].way == "phone")
+    table.see(ONE)
+    party.in_touch()
+    assert (rolls(head), head.game.tables[1].way) == ([], "phone")
+    party.start_party()
+
+    party.wifi.cut()
+    table.see(BUNCO)
+    head.start("bunco-party", PLAYERS)
+    party.wifi.mend()
+    party.in_touch()
+    assert (rolls(head), "a game that is over" in head.state.station.notice) == ([], True)
+    head.start("bank")
+    eventually(lambda: table.game is None)
+
+
+def test_malformed_and_oversized_messages_change_nothing(party):
+    head, table = party.head, party.table
+    kept = table.live.station.evening.kept
+    run = table.live.station.evening._mirror.party.run
+    throw = {"id": "a" * 32, "game_id": head.game.id, "round": 1, "faces": ONE, "reason": None}
+    throw |= {"flight_s": 1, "rested_s": 1e9, "error_s": 0}
+    sound = {"type": "report", "station": kept.station, "sent_s": 0, "run": run, "serial": 0, "unsent": 1}
+
+    def report(changes=None, **more):
+        return json.dumps(sound | {"throws": [throw | (changes or {})]} | more)
+
+    nonsense = [b"", b"\xff\x00", b"null", b"[" * 100_000, b'{"type": "party"}', b'{"responses": [1]}']
+    bad_reports = [
+        *(report({field: value}) for field, value in [("faces", [7]), ("faces", [1] * 13), ("round", 0)]),
+        *(report({"rested_s": value}) for value in (float("nan"), float("inf"), "soon")),
+        report({"error_s": -1}),
+        report({"picture": "A" * 100_000}),
+        report(version=2),
+        report(station="b" * 32),
+        report(run="b" * 32),
+        report(padding="x" * messages.MESSAGE_BYTES),
+        report(throws=[], unsent=0, asks=[{"id": "c" * 32, "request": {"type": "end_game", "game_id": 1}}]),
+    ]
+    before = head.game.log
+    anyone = party.listener(party.broker.mqtt["user"], party.broker.mqtt["password"])
+    for topic in (messages.from_table(2), messages.from_table(99), messages.KNOCK, messages.to_table(2)):
+        for payload in (*nonsense, *bad_reports):
+            anyone.say(topic, payload)
+    anyone.say(messages.from_table(2), report({"faces": TWO, "id": "d" * 32}, from_a_later_version=True))
+    eventually(lambda: rolls(head))
+    party.in_touch()
+    assert (head.game.log[:-1], rolls(table)) == (before, [(TWO, True)])
+
+    head.close()
+    anyone.say(messages.PARTY, '{"version": 2}')
+    eventually(lambda: anyone.say(messages.PARTY, '{"version": 2}') or table.link.problem == UNREADABLE)
