@@ -71,7 +71,7 @@ def random_look(rng: Generator, kind: str | None = None) -> Look:
         pip_colours=inks,
         pip_hole=rng.uniform(0.3, 0.55) if rng.random() < 0.03 else 0,
         dimple=0 if kind == "casino" else rng.uniform(0, 1.1),
-        rim=rng.uniform(1.1, 1.5) if rng.random() < 0.25 else 1,
+        rim=rng.uniform(1.1, 1.6) if rng.random() < 0.3 else 1,
         glint=rng.uniform(0.2, 0.9) if kind != "casino" and rng.random() < 0.3 else 0,
         gloss=rng.uniform(0, 0.3) if kind == "wooden" else rng.uniform(0.05, 1),
         clearness=rng.uniform(0.25, 0.9) if kind in ("translucent", "casino") else 0,
@@ -129,7 +129,7 @@ def _pips(rng: Generator, eastern: bool, large: bool) -> tuple[NDArray[np.comple
         radii[1:4] *= floats([rng.uniform(1, 1.25), rng.uniform(1, 1.1), rng.uniform(1, 1.15)])
         radii[3] = min(radii[3], spread * four * 0.85)
     if eastern or rng.random() < 0.3:
-        radii[0] = rng.uniform(radius * 1.1, 0.52 if eastern else 0.42)
+        radii[0] = rng.uniform(radius * 1.1, 0.55 if eastern else 0.48)
     return np.array([pips + [NO_PIP] * (6 - len(pips)) for pips in layouts], np.complex64), radii
 
 

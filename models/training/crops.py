@@ -172,7 +172,7 @@ def _lay_no_die(rng: Generator, stock: Stock, canvas: Floats, subject: str) -> N
         for die in stock.handfuls.take().dice[: rng.integers(1, 4)]:
             _put(canvas, scaled(die.sprite, factor), _around(rng, 0, 0.6), lamp, DIE_PX * factor)
     elif subject == "wrong size":
-        die, factor = stock.large.take().dice[0], log_uniform(rng, 0.75, 1.7)
+        die, factor = stock.large.take().dice[0], log_uniform(rng, 0.95, 1.9)
         spot = die.pips[rng.integers(die.face)] if rng.random() < 0.6 else _around(rng, 0, 0.7)
         at = -(die.lean / 2 + spot) * LARGE_DIE_PX * factor
         paste(canvas, scaled(die.sprite, factor), *(_MIDDLE + at))
