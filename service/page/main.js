@@ -14,6 +14,8 @@ import { BecomeHost } from "./screens/become-host.js";
 import { Camera } from "./screens/camera.js";
 import { History } from "./screens/history.js";
 import { Host } from "./screens/host.js";
+import { Linking } from "./screens/link.js";
+import { LinkedTable } from "./screens/linked-table.js";
 import { Log } from "./screens/log.js";
 import { More } from "./screens/more.js";
 import { NewGame } from "./screens/new-game.js";
@@ -41,14 +43,19 @@ const SCREENS = new Map(
     more: { View: More, title: "More", tab: "more" },
     rules: { View: Rules, title: "Rules", tab: "more" },
     camera: { View: Camera, title: "Camera and buttons", tab: "more", hostOnly: true },
+    link: { View: Linking, title: "Linked tables", tab: "more", hostOnly: true },
     station: { View: Station, title: "Station", tab: "more", hostOnly: true },
   }),
 );
 
+// A linked table runs no game of its own.
+const AT_THE_HEAD = [Play, Host, NewGame, People, Log];
+
 function Page() {
   const [now, me, link, [name, ...path]] = [state, you, connection, route].map(useShared);
   const { View, title, tab, hostOnly } = SCREENS.get(name) ?? SCREENS.get("table");
-  const Shown = hostOnly && !me.host ? BecomeHost : View;
+  const Allowed = hostOnly && !me.host ? BecomeHost : View;
+  const Shown = now?.station.link.table && AT_THE_HEAD.includes(Allowed) ? LinkedTable : Allowed;
   const main = useArrival(location.hash, title);
   useFelt(now);
   useEffect(() => {

@@ -45,6 +45,8 @@ function listen() {
   stream.addEventListener("state", ({ data }) => {
     const next = JSON.parse(data);
     if (state.value && state.value.station.version !== next.station.version) location.reload();
+    // They also do when it joins another's party, or leaves it.
+    if (state.value?.station.link.table !== next.station.link.table) heard = null;
     const fresh = heard === null ? [] : next.announcements.filter(({ number }) => number > heard);
     heard = Math.max(heard ?? 0, ...next.announcements.map(({ number }) => number));
     expectMore();

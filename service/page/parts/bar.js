@@ -4,6 +4,7 @@ import { post } from "../lib/api.js";
 import { muted } from "../lib/caller.js";
 import { audible } from "../lib/sounds.js";
 import { classes, html, useRef, useShared } from "../lib/ui.js";
+import { counted } from "../lib/words.js";
 import { Button } from "./basics.js";
 import { Die } from "./dice.js";
 import { Icon } from "./icon.js";
@@ -65,6 +66,11 @@ function SoundButton() {
   </button>`;
 }
 
+function linkTrouble({ problem, unsent } = {}) {
+  const kept = unsent > 0 ? ` ${counted(unsent, "throw is", "throws are")} waiting.` : "";
+  return problem ? [problem + kept] : [];
+}
+
 /** What is wrong with the station, on every screen until it is right again, and who asks to be host. */
 export function Troubles({ state, you, link, onTable }) {
   const { faults = [], notice, testing, host_request } = state?.station ?? {};
@@ -73,6 +79,7 @@ export function Troubles({ state, you, link, onTable }) {
       ? ["Out of touch with the station, so these scores may be old. Trying again…"]
       : [
           ...faults.map(({ message }) => message),
+          ...linkTrouble(state?.station.link),
           ...(testing ? ["Testing: dice and buttons do not count just now."] : []),
         ];
   return html`<div class="troubles" role="alert">

@@ -1,6 +1,7 @@
 // What the referee shows beside the score: doubts, throws that it set aside, and close calls.
 
-import { inGame, pictureUrl } from "../lib/api.js";
+import { API, inGame, pictureUrl } from "../lib/api.js";
+import { state } from "../lib/live.js";
 import { html } from "../lib/ui.js";
 import { counted, listed, margin } from "../lib/words.js";
 import { Button, Name, Photo } from "./basics.js";
@@ -14,6 +15,12 @@ export const askFaces = (title, count, faces, action = "Score these") =>
     (answer) => html`<${FacePicker} count=${count} faces=${faces} action=${action} onPick=${answer} />`,
   );
 
+/** A linked table's game is not in its own history, but at the head station. */
+const diceUrl = (game, picture) =>
+  state.value.station.link.table
+    ? `${API}/link/pictures/${picture}/dice.jpg`
+    : pictureUrl(game.id, picture, "dice.jpg");
+
 export function Doubt({ game, table, mayAnswer, byButton }) {
   const { id, kind, text, guess, seen, picture, throws_behind } = table.doubt;
   const answer = (type, more) => inGame(game, type, { table: table.number, doubt: id, ...more });
@@ -24,7 +31,7 @@ export function Doubt({ game, table, mayAnswer, byButton }) {
   return html`<section class="doubt" aria-label="Doubtful roll">
     <h2>${game.tables.length > 1 && `Table ${table.number}: `}${kind === "unsure" ? "Is this right?" : "Check the dice"}</h2>
     <div class="evidence">
-      ${picture && html`<${Photo} key=${picture} src=${pictureUrl(game.id, picture, "dice.jpg")} alt="What the camera saw" />`}
+      ${picture && html`<${Photo} key=${picture} src=${diceUrl(game, picture)} alt="What the camera saw" />`}
       ${guess && html`<${Dice} faces=${guess} />`}
     </div>
     <p>${text}${throws_behind > 0 && ` ${counted(throws_behind, "throw is", "throws are")} waiting behind it.`}</p>

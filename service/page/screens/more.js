@@ -17,6 +17,7 @@ export function More({ state: { station } }) {
           <${Link} icon="book" href="#rules">Rules<//>
           <${Link} icon="list" href="#log">Log<//>
           <${Link} icon="camera" href="#camera">Camera<//>
+          <${Link} icon="link" href="#link">Linked tables<//>
           <${Link} icon="power" href="#station">Station<//>
         </div>
       <//>

@@ -9,15 +9,17 @@ import { Finale } from "../parts/finale.js";
 import { Icon } from "../parts/icon.js";
 import { Doubt, Offers } from "../parts/rulings.js";
 import { VirtualTray } from "../parts/tray.js";
+import { asLinkedTable, NoParty } from "./linked-table.js";
 import { Gathering, Idle } from "./lobby.js";
 
 export function Table({ state, you }) {
   useAwake();
+  const scene = state.station.link.table && state.game ? asLinkedTable(state, you) : { state, you };
   return html`
     ${you.host && html`<${VirtualTray} state=${state} />`}
     <div class="stage-frame">
       <div class="stage">
-        <${Scene} state=${state} you=${you} />
+        <${Scene} ...${scene} />
         ${state.station.demo && html`<p class="demo">Demo: the game plays itself until you take over</p>`}
       </div>
     </div>
@@ -25,8 +27,9 @@ export function Table({ state, you }) {
 }
 
 function Scene({ state, you }) {
-  const { set_up, game } = state;
+  const { set_up, game, station } = state;
   if (set_up) return html`<${Gathering} state=${state} you=${you} />`;
+  if (!game && station.link.table) return html`<${NoParty} link=${station.link} />`;
   if (!game) return html`<${Idle} state=${state} you=${you} />`;
   if (game.phase === "finished") return html`<${Finale} game=${game} you=${you} />`;
   const { Stage } = viewOf(game.game);

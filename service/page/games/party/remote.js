@@ -11,13 +11,12 @@ import { HandOver, RingBell, TableScorer } from "./scorer.js";
 import { BellSign, SeatsSign, StartRound } from "./stage.js";
 import { TableCard, tableName, WAYS } from "./table-card.js";
 
-/** A table becomes linked by its station joining, not by the host's choice. */
-const wayOptions = (station, present) =>
-  Object.entries(WAYS)
-    .filter(
-      ([way]) => way === present || (way !== "linked" && (way !== "camera" || station.camera !== "none")),
-    )
+function wayOptions(station, table, present) {
+  const possible = { camera: station.camera !== "none", linked: station.link.tables.includes(table) };
+  return Object.entries(WAYS)
+    .filter(([way]) => way === present || (possible[way] ?? true))
     .map(([way, { label }]) => [way, label]);
+}
 
 function mark({ status, doubt, out_of_touch }) {
   if (doubt || out_of_touch) return html`<${Icon} name="warning" /><span class="unseen"> needs help</span>`;
@@ -42,7 +41,7 @@ export function Remote({ state: { station, phones }, game }) {
     <//>
     <${Card} title=${tableName(table.number)}>
       ${table.out_of_touch && html`<p class="callout bad">Its station is out of touch. The round waits for it, unless you move it to a phone or close the round.</p>`}
-      <${Choice} label="Scores by" value=${table.way} options=${wayOptions(station, table.way)} onChange=${(way) => inGame(game, "set_way", { ...here, way })} />
+      <${Choice} label="Scores by" value=${table.way} options=${wayOptions(station, table.number, table.way)} onChange=${(way) => inGame(game, "set_way", { ...here, way })} />
       <div class="row even">
         <${HandOver} station=${station} table=${table.number} />
         ${table.number === 1 && table.way !== "paper" && game.phase === "playing" && html`<${RingBell} game=${game} />`}
@@ -73,7 +72,8 @@ function Round({ game }) {
 /** How each table will score. There is one camera, so giving it to a table takes it from another. */
 export function SetUp({ station, draft, value, onChange }) {
   const count = Math.min(12, Math.ceil(draft.players.length / (2 * (draft.rules.team_size ?? 2))));
-  const usual = (at) => (at === 0 && station.camera !== "none" ? "camera" : "phone");
+  const unlinked = (at) => (at === 0 && station.camera !== "none" ? "camera" : "phone");
+  const usual = (at) => (station.link.tables.includes(at + 1) ? "linked" : unlinked(at));
   const ways = range(0, count - 1).map((at) => value.ways?.[at] ?? usual(at));
   const choose = (table, way) =>
     onChange({
@@ -85,7 +85,7 @@ export function SetUp({ station, draft, value, onChange }) {
   return (
     count > 0 &&
     html`<${Card} title="How each table scores">
-    ${ways.map((way, at) => html`<${Choice} label=${tableName(at + 1)} value=${way} options=${wayOptions(station)} onChange=${(next) => choose(at, next)} />`)}
+    ${ways.map((way, at) => html`<${Choice} label=${tableName(at + 1)} value=${way} options=${wayOptions(station, at + 1)} onChange=${(next) => choose(at, next)} />`)}
   <//>`
   );
 }
