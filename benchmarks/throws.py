@@ -8,6 +8,7 @@ python -m benchmarks.throws --slowdown 30    all judging 30 times slower, as est
 import argparse
 import sys
 import time
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -19,8 +20,11 @@ from hardware.cameras.camera import Frame
 from hardware.virtual import Table, Throw
 from hardware.virtual.untidy import Untidy, untidy_table
 from service.lookout.backlog import Backlog
-from vision.events import Event, Seen, Thrown
+from service.play.evening import Evening
+from service.play.requests import Player, StartGame
+from vision.events import Event, Judged, Seen, Thrown
 from vision.reader import Reader
+from vision.reading import Reading
 from vision.tracker import DiceReader, Judge, Watcher
 
 THROWS_A_TABLE = 20
@@ -116,6 +120,9 @@ def play(
         evening.append(Staged(name, throw, untidy.disturb(), press_s, table.planned_s))
         for frame in table.frames():
             station.see(frame)
+    table.wait(1.5)
+    for frame in table.frames():
+        station.see(frame)
     station.judge_until(float("inf"))
     heard, begins_s = sorted(station.heard, key=lambda pair: pair[0]), 0.0
     for number, staged in enumerate(evening):
@@ -124,7 +131,14 @@ def play(
             (at_s, e) for at_s, e in heard if isinstance(e, Thrown) and begins_s <= e.rested_s < staged.ends_s
         ]
         if report := _grade_throw(staged.throw, reports, table, tally, where):
-            _grade_press(staged, report, [pair for pair in heard if pair[0] >= begins_s], table, tally, where)
+            _grade_press(
+                staged,
+                report,
+                heard[bisect(heard, begins_s, key=lambda pair: pair[0]) :],
+                table,
+                tally,
+                where,
+            )
         begins_s = staged.ends_s
 
 
@@ -132,8 +146,9 @@ def _grade_throw(throw: Throw, reports: list[tuple[float, Thrown]], table: Table
     """Returns the report of a good throw that was scored without asking."""
     tally.counts["bad throws" if throw.bad else "good throws"] += 1
     timely = [pair for pair in reports if throw.started_s <= pair[1].rested_s <= throw.rested_s + 0.8]
-    for _ in range(len(reports) - len(timely)):
-        tally.note("invented", where)
+    for pair in reports:
+        if pair not in timely:
+            tally.note("invented" if pair[1].reading.sure else "asked about no throw", where)
     if len(timely) != 1:
         tally.note("twice" if timely else "missed", where)
         return None
@@ -161,16 +176,46 @@ def _grade_press(staged: Staged, thrown: Thrown, heard: list, table: Table, tall
 
 
 def _counts_before(press_s: float, thrown: Thrown, heard: list[tuple[float, Event]]) -> bool:
-    return press_s <= thrown.rested_s + thrown.error_s
+    """Asks the real referee, in a game of its own, with each event arriving when the station had it."""
+    evening, begun_s = Evening(), min(press_s, thrown.started_s) - 10
+    start = StartGame(game="bank", players=[Player(name=name) for name in ("Ada", "Bo", "Cy")])
+    evening.open(1, evening.request(start, begun_s).new_game, [], begun_s)
+    # An empty pot cannot be banked.
+    as_pair = replace(thrown, reading=Reading(thrown.reading.dice[:2]))
+    evening.see(replace(as_pair, started_s=begun_s + 1, rested_s=begun_s + 2), begun_s + 3)
+    evening.see(Judged(begun_s + 4), begun_s + 4)
+    events = [
+        (at_s, as_pair if e is thrown else e) for at_s, e in heard if e is thrown or not isinstance(e, Thrown)
+    ]
+    for now_s, event in sorted([*events, (press_s, None)], key=lambda pair: pair[0]):
+        evening.tick(now_s)
+        evening.see(event, now_s) if event else evening.seat_button(2, True, now_s)
+        if (
+            now_s > press_s
+            and isinstance(event, Judged)
+            and event.up_to_s > max(press_s, thrown.rested_s) + 1
+        ):
+            break
+    moves = [line.kind for line in evening.snapshot().game.log if line.counts]
+    if sorted(moves) != ["bank", "roll", "roll"]:
+        raise AssertionError(f"the referee made {moves} of two rolls and a press")
+    return moves[1] == "bank"
 
 
 def report(tally: Tally) -> None:
     print(*tally.notes, sep="\n")
-    for name in ("good throws", "bad throws", "presses", "asked", *FAULTS, "readings"):
+    for name in (
+        "good throws",
+        "bad throws",
+        "presses",
+        "asked",
+        "asked about no throw",
+        *FAULTS,
+        "readings",
+    ):
         print(f"{name:28}{tally.counts[name]:7}")
-    print(
-        f"watching, ms a frame: mean {np.mean(tally.watch_ms):.3f}, p99 {np.quantile(tally.watch_ms, 0.99):.3f}"
-    )
+    mean_ms, high_ms = np.mean(tally.watch_ms), np.quantile(tally.watch_ms, 0.99)
+    print(f"watching, ms a frame: mean {mean_ms:.3f}, p99 {high_ms:.3f}")
     for name, values in (
         ("rest to report, s", tally.decision_s),
         ("error of rest, frames", tally.rest_error_frames),

@@ -7,12 +7,14 @@ import time
 from collections.abc import Generator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import cv2
 
 from hardware.cameras.camera import CameraError, Frame
 
 _USUAL_INTERVAL_S = 1 / 30
+_DECODER_THREADS = 2  # each holds frames of its own
 
 
 def video_frames(path: Path) -> Generator[Frame, None, None]:
@@ -44,12 +46,13 @@ def _open(path: Path) -> cv2.VideoCapture:
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         # An absolute name cannot be taken for an address, and bytes pass any name through unharmed.
-        capture = cv2.VideoCapture(os.fsencode(path.absolute()), cv2.CAP_FFMPEG)  # type: ignore[call-overload]
+        name: Any = os.fsencode(path.absolute())
+        capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, _DECODER_THREADS])
     except OSError as error:
         raise CameraError(f"{path}: {error.strerror}") from error
     if not capture.isOpened():
         raise CameraError(f"{path}: not a video, or a damaged one")
-    return capture  # type: ignore[no-any-return]
+    return capture
 
 
 class VideoCamera:

@@ -30,7 +30,7 @@ _FINGERS: dict[Grip, list[_Limb]] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Decor:
     seed: int = 0
     varied: bool = False
@@ -45,10 +45,12 @@ class Decor:
     def lamp(self) -> Lamp:
         return random_lamp(self._rng(0)) if self.varied else Lamp()
 
-    def look(self, number: int) -> Look:
-        rng = self._rng(1)
-        mixed = self.varied and rng.random() < 0.3
-        return random_look(self._rng(10 + number) if mixed else rng, None if self.varied else "white")
+    def kind_of(self, number: int) -> int:
+        """Dice of one kind look alike. Some sets are mixed."""
+        return number if self.varied and self.seed % 3 == 0 else 0
+
+    def look(self, kind: int) -> Look:
+        return random_look(self._rng(1 + 10 * kind), None if self.varied else "white")
 
     def tray(self) -> Pixels:
         """The empty tray with its wooden rim."""

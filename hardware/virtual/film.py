@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import cv2
 import numpy as np
@@ -35,9 +35,7 @@ class Flaws:
 class Film:
     def __init__(self, decor: Decor, flaws: Flaws) -> None:
         self._flaws, self._rng = flaws, np.random.default_rng([decor.seed, 4])
-        size_px = decor.width_px, decor.height_px
-        self._full = Painter(decor, size_px, grey=False)
-        self._small = Painter(decor, small_size(*size_px), grey=True)
+        self._full, self._small = _painters(decor)
         self._last: Frame | None = None
         self._lost = 0
 
@@ -56,6 +54,13 @@ class Film:
         picture = cache(partial(_develop, self._full, scene, flaws.noise, grain))
         self._last, self._lost = Frame(at_s, small, picture), 0
         return self._last
+
+
+@lru_cache(2)
+def _painters(decor: Decor) -> tuple[Painter, Painter]:
+    """Tables that look alike share their sprites."""
+    size_px = decor.width_px, decor.height_px
+    return Painter(decor, size_px, grey=False), Painter(decor, small_size(*size_px), grey=True)
 
 
 def _develop(painter: Painter, scene: Scene, noise: float, grain_at: tuple[int, int]) -> MatLike:

@@ -16,8 +16,8 @@ from models.render.paint import Floats, floats
 from models.render.sprite import cast_shadow, paste, scaled
 
 _EXPOSURE_S = 1 / 100
-_LEAST_DRAWN_PX = 26
-_HAND_PX = 10
+_LEAST_DRAWN_PX = 20
+_HAND_PX = 8
 
 
 @dataclass(frozen=True)
@@ -36,18 +36,19 @@ class Painter:
         self._die_px = size_px[0] / WIDTH
         self._look = lru_cache(8)(decor.look)
         self._die = lru_cache(512 if grey else 16)(self._draw_die)
+        self._cube = lru_cache(8)(self._place_cube)
         self._hand = lru_cache(24 if grey else 2)(self._draw_hand)
 
     def paint(self, scene: Scene) -> MatLike:
         canvas = self._tray.copy()
         for cube in scene.cubes:
             if not cube.in_palm:
-                self._put_cube(canvas, cube)
+                _put(canvas, self._cube(cube), 0)
         if hand := scene.hand:
             _put(canvas, self._hand(hand.grip, hand.heading_deg), hand.place * self._die_px)
         for cube in scene.cubes:
             if cube.in_palm:
-                self._put_cube(canvas, cube)
+                _put(canvas, self._cube(cube), 0)
         if scene.aim:
             way = scene.aim * self._die_px
             move = floats([[1, 0, way.real], [0, 1, way.imag]])
@@ -59,20 +60,23 @@ class Painter:
         tray = cv2.resize(self._decor.tray(), self._size_px, interpolation=cv2.INTER_AREA)
         return cv2.cvtColor(tray, cv2.COLOR_BGR2GRAY) if self._grey else tray
 
-    def _put_cube(self, canvas: MatLike, cube: Cube) -> None:
-        sprite, place = self._die(cube.number, cube.pose.tobytes()), cube.place * self._die_px
+    def _place_cube(self, cube: Cube) -> _Cutout:
+        sprite, place = (
+            self._die(self._decor.kind_of(cube.number), cube.pose.tobytes()),
+            cube.place * self._die_px,
+        )
         if (smear_px := abs(cube.velocity) * _EXPOSURE_S * self._die_px) > 1:
             sprite = smear(sprite, smear_px, cmath.phase(cube.velocity))
         side_px = sprite.shape[0]
         corner = place - side_px * (0.5 + 0.5j)
         whole = complex(round(corner.real), round(corner.imag))
         part = floats([[1, 0, (corner - whole).real], [0, 1, (corner - whole).imag]])
-        _put(canvas, self._cut_out(floats(cv2.warpAffine(sprite, part, (side_px, side_px))), 0), whole)
+        return self._cut_out(floats(cv2.warpAffine(sprite, part, (side_px, side_px))), whole)
 
-    def _draw_die(self, number: int, pose_bytes: bytes) -> Floats:
+    def _draw_die(self, kind: int, pose_bytes: bytes) -> Floats:
         """A die together with its shadow."""
         size_px, lamp = max(self._die_px, _LEAST_DRAWN_PX), self._decor.lamp
-        die = draw_die(self._look(number), np.frombuffer(pose_bytes, np.float32).reshape(3, 3), size_px, lamp)
+        die = draw_die(self._look(kind), np.frombuffer(pose_bytes, np.float32).reshape(3, 3), size_px, lamp)
         side_px = 4 * round(size_px)
         light = np.ones((side_px, side_px, 1), np.float32)
         cast_shadow(light, die, side_px / 2, side_px / 2, size_px, lamp)

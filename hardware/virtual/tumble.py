@@ -15,7 +15,7 @@ MARGIN = RIM + 0.9
 
 _FLOP_S, _FLOP_RAD = 0.09, 0.7
 # Tumbling dice go through fixed rounds of poses, so that their sprites are drawn once.
-_TUMBLES = [turn(a, 2 * a, 0.5) @ turn(0.4, 0, 3 * a) for a in np.linspace(0, 2 * np.pi, 48, endpoint=False)]
+_TUMBLES = [turn(a, 2 * a, 0.5) @ turn(0.4, 0, 3 * a) for a in np.linspace(0, 2 * np.pi, 32, endpoint=False)]
 _SPINS = [turn(0, 0, a) @ turn(0.62, 0.7, 0) for a in np.linspace(0, 2 * np.pi, 16, endpoint=False)]
 
 
@@ -68,7 +68,7 @@ class Tumble:
         velocity = self.way * (1.7 * left + 0.15) / self.rolls_s if left else 0
         if (to_go_s := self.rested_s - at_s) < _FLOP_S:
             # Like a real die it is still turning when it lands.
-            tilt = cmath.rect(-_FLOP_RAD * math.ceil(6 * to_go_s / _FLOP_S) / 6, cmath.phase(self.way))
+            tilt = cmath.rect(-_FLOP_RAD * math.ceil(3 * to_go_s / _FLOP_S) / 3, cmath.phase(self.way))
             pose = floats(leaning(self.at_rest.pose, tilt.real, tilt.imag))
         elif left:
             pose = tumbling(abs(self.way) * (7 + 4 * share) + 9 * at_s)

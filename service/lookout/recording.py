@@ -22,7 +22,9 @@ _FULL = ".full.jpg"
 _HELD_FRAMES = 12
 
 
-def throw_files(thrown: Thrown, name: str) -> tuple[dict[str, bytes], dict[str, Any]]:
+def throw_files(
+    thrown: Thrown, name: str, dice: int | None = None
+) -> tuple[dict[str, bytes], dict[str, Any]]:
     """A throw's files by their paths, and its label as the reader would write it."""
     if thrown.frame is None:
         raise ValueError("this throw has no picture")
@@ -41,17 +43,24 @@ def throw_files(thrown: Thrown, name: str) -> tuple[dict[str, bytes], dict[str, 
         "version": VERSION,
         "file": picture,
         "frames": name,
+        "dice": dice or len(reading.dice),
         "rested_s": round(max(0, thrown.rested_s - origin_s), 3),
         "read": {"faces": list(reading.faces), "reason": reading.reason},
     }
-    bad = reading.reason is not None and reading.reason.is_bad_throw
-    return files, labelled(label, None if bad else reading.faces, "reader")
+    return files, labelled(label, reading.faces if reading.sure else None, "reader")
 
 
 def labelled(label: dict[str, Any], faces: Sequence[int] | None, by: LabelledBy) -> dict[str, Any]:
-    """The label with these true faces. None means a bad throw, of which no reading may be sure."""
+    """The label with these true faces. With None, no reading may be sure."""
     scope = "unreadable" if faces is None else "tray"
-    return {**label, "faces": None if faces is None else sorted(faces), "scope": scope, "labelled_by": by}
+    dice = len(faces) if faces else label["dice"]
+    return {
+        **label,
+        "dice": dice,
+        "faces": None if faces is None else sorted(faces),
+        "scope": scope,
+        "labelled_by": by,
+    }
 
 
 def save(folder: Path, files: dict[str, bytes], label: dict[str, Any]) -> None:

@@ -31,7 +31,7 @@ class Cue:
         self.spots = [*self.spots, *glance.spots][-32:]
         if glance.flying:
             self.flown_s = glance.at_s
-        if glance.settled and self.unread_s is None:
+        if (glance.settled or glance.first) and self.unread_s is None:
             self.unread_s = glance.at_s
 
     def clear(self) -> None:

@@ -1,13 +1,17 @@
 """Asking the reader, with what has been learnt about the dice."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 from typing import Protocol
 
 from cv2.typing import MatLike
 
-from vision.reading import Reading, Reason, Tray
+from vision.reading import Die, Reading, Reason, Tray
+from vision.tracker.change import SHRINK, Blob
+
+NO_FACE = 0
 
 _THROWS_TO_LEARN = 2
 
@@ -43,3 +47,18 @@ class Eyes:
             everything = self._reader.read(picture_bgr, None, self.tray).dice
             reading = replace(reading, dice=max(reading.dice, everything, key=len))
         return reading
+
+
+def unread_dice(spots: Sequence[Blob], reading: Reading, scale: float) -> list[Die]:
+    """Stand-ins for what settled like dice where the reader sees none, so that no throw goes unasked."""
+    doubt = reading.reason if reading.reason and not reading.reason.is_bad_throw else Reason.UNCLEAR
+    dice = list(reading.dice)
+    for spot in spots:
+        centre = spot.centre * SHRINK / scale
+        # A spot takes in the die's sides and shadow too.
+        size_px = (
+            reading.dice[0].size_px if reading.dice else 0.6 * min(spot.width, spot.height) * SHRINK / scale
+        )
+        if all(abs(centre - complex(die.x_px, die.y_px)) > 2 * size_px for die in dice):
+            dice.append(Die(NO_FACE, 0, centre.real, centre.imag, size_px, doubt))
+    return dice[len(reading.dice) :]

@@ -11,7 +11,7 @@ from vision.events import Abandoned, Event, Judged, Started, Thrown
 from vision.frame import Frame
 from vision.reading import Tray
 from vision.tracker.cue import Cue
-from vision.tracker.eyes import DiceReader, Eyes
+from vision.tracker.eyes import DiceReader, Eyes, unread_dice
 from vision.tracker.knock import Bearings
 from vision.tracker.ledger import Ledger, Standing
 from vision.tracker.verdict import Verdict, weigh
@@ -73,6 +73,8 @@ class Judge:
         if not self._history:
             return []
         self._ledger.void(self._history[-1].at_s)
+        # Only a die known to have lain there can be told from a thrown one when it is bumped.
+        self._cue.unread_s = None if self._dice is None else self._history[-1].at_s
         return self._abandon(self._history[-1])
 
     def finish(self) -> list[Event]:
@@ -122,7 +124,9 @@ class Judge:
         )
         reading = self._eyes.read(picture, dice if all_there else None)
         self._cue.note_reading(glance)
-        self._ledger.update(list(self._history), reading.dice, glance.small.shape[1] / picture.shape[1], dice)
+        scale = glance.small.shape[1] / picture.shape[1]
+        unread = unread_dice(self._cue.spots, reading, scale) if len(reading.dice) < dice else []
+        self._ledger.update(list(self._history), [*reading.dice, *unread], scale, dice)
         verdict = self._verdict = weigh(self._ledger, reading, dice)
         events = []
         if earlier and self._taken_away(earlier):

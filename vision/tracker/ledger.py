@@ -106,6 +106,11 @@ class Ledger:
             # A die seen half under a finger may yet turn out to lie as it did.
             if seen[-1].settled:
                 followed.append(old)
+        if _moved_as_one(self.lying, seen):
+            seen = [
+                replace(new, former_face=new.die.face, flight=Flight(new.rested_s)) if new.arrived else new
+                for new in seen
+            ]
         self._seen, self.lying = seen, _credible(seen, count)
         self._hidden = [old for old in before if old.settled and old not in followed][:_MOST_HIDDEN]
         self._age(now.at_s)
@@ -174,6 +179,20 @@ def _succeed(new: Lying, old: Lying) -> None:
     elif not new.flight.far and not toppled:
         new.former_face = old.die.face
         new.standing = Standing.DOUBTED if new.die.face == old.die.face else Standing.SPENT
+
+
+def _moved_as_one(before: Sequence[Lying], now: Sequence[Lying]) -> bool:
+    """Whether scored dice show the same faces in the same pattern elsewhere: the tray or the camera moved."""
+    if not 2 <= len(before) == len(now) or any(old.standing is not Standing.SPENT for old in before):
+        return False
+    way = (sum(new.place.centre for new in now) - sum(old.place.centre for old in before)) / len(now)
+    return all(
+        any(
+            new.die.face == old.die.face and new.place.sizes_from(old.place.centre + way) <= _SAME_PLACE
+            for new in now
+        )
+        for old in before
+    )
 
 
 def _nearest(places: Sequence[Place], before: Sequence[Lying]) -> dict[int, Lying]:

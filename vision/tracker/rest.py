@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -10,7 +11,7 @@ from cv2.typing import MatLike
 from vision.tracker.change import SHRINK, TONES, shift
 from vision.tracker.watcher import STILL_S, Glance
 
-_LEAST_TOLERANCE, _MOST_TOLERANCE = 0.02, 0.08
+_LEAST_TOLERANCE, _CALM_TOLERANCE, _MOST_TOLERANCE = 0.02, 0.025, 0.08
 _SEARCH_PX = 4
 _LONGEST_COVER_S = 0.8
 
@@ -39,6 +40,10 @@ class Likeness:
         self._side_px = max(7, round(1.3 * place.size_px))
         self._patch = self._cut(small, place.centre, 0)
 
+    @property
+    def contrast(self) -> float:
+        return max(float(self._patch.std()), 0.1)
+
     def find(self, small: MatLike, near: complex) -> tuple[float, complex]:
         """How unlike it the best match close to `near` is, from 0 to 2, and where that lies."""
         scores = cv2.matchTemplate(self._cut(small, near, _SEARCH_PX), self._patch, cv2.TM_CCOEFF_NORMED)
@@ -66,9 +71,7 @@ class Likeness:
 
 def first_still(history: Sequence[Glance], likeness: Likeness) -> int:
     """The index from which the die, as it looks in the last glance, has lain still."""
-    earlier = [glance for glance in history[-5:-1] if not glance.repeated][-2:]
-    noise = min((likeness.find(glance.small, likeness.place.centre)[0] for glance in earlier), default=0)
-    tolerance = min(max(3 * noise, _LEAST_TOLERANCE), _MOST_TOLERANCE)
+    tolerance = _tolerance(history, likeness)
     first, centre = _run_back(history, len(history) - 1, likeness.place.centre, likeness, tolerance)
     # A hand or its shadow may have passed over a die that was already at rest.
     probe, probed_s = first, history[first].seen_s
@@ -87,7 +90,8 @@ def keeps_still(history: Sequence[Glance], place: Place) -> bool:
     """A quick look at whether whatever is at this place has been there long enough to be at rest."""
     now = history[-1]
     earlier = next((past for past in reversed(history) if now.seen_s - past.seen_s >= STILL_S), history[0])
-    return Likeness(now.small, place).find(earlier.small, place.centre)[0] <= _MOST_TOLERANCE
+    likeness = Likeness(now.small, place)
+    return likeness.find(earlier.small, place.centre)[0] <= _tolerance(history, likeness)
 
 
 def moment_of_rest_s(history: Sequence[Glance], first: int) -> float:
@@ -96,6 +100,14 @@ def moment_of_rest_s(history: Sequence[Glance], first: int) -> float:
     moving = next((glance for glance in reversed(history[:first]) if not glance.repeated), still)
     error_s = 2 * history[-1].interval_s
     return max(still.at_s - error_s, min(still.at_s, moving.at_s + error_s))
+
+
+def _tolerance(history: Sequence[Glance], likeness: Likeness) -> float:
+    """As much as the die differs from frame to frame, if the camera's noise explains that, and not a spin."""
+    earlier = [glance for glance in islice(reversed(history), 1, 5) if not glance.repeated][:2]
+    own = min((likeness.find(glance.small, likeness.place.centre)[0] for glance in earlier), default=0)
+    explained = min(_CALM_TOLERANCE + (history[-1].noise / likeness.contrast) ** 2, _MOST_TOLERANCE)
+    return min(max(3 * own, _LEAST_TOLERANCE), explained)
 
 
 def _run_back(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vision.reading import Die, Reading, Reason
+from vision.tracker.eyes import NO_FACE
 from vision.tracker.ledger import Ledger, Lying, Standing
 
 MISSING_S = 2.0
@@ -34,8 +35,11 @@ def weigh(ledger: Ledger, latest: Reading, dice: int) -> Verdict | None:
     in_play = ledger.in_play
     fresh = [lying for lying in in_play if lying.standing is Standing.FRESH]
     complete = len(in_play) >= dice
-    thrown = [lying for lying in fresh if lying.arrived] or (fresh if _tossed(fresh, dice) else [])
-    if not thrown or not (complete or any(one.flight.loose and not one.beside_spent for one in thrown)):
+    if complete:
+        thrown = [lying for lying in fresh if lying.arrived] or (fresh if _tossed(fresh, dice) else [])
+    else:
+        thrown = [lying for lying in fresh if (lying.arrived or lying.flight.far) and not lying.beside_spent]
+    if not thrown:
         return None
     started_s = min(lying.flight.started_s for lying in thrown)
     rested_s = max(lying.rested_s for lying in in_play)
@@ -45,8 +49,9 @@ def weigh(ledger: Ledger, latest: Reading, dice: int) -> Verdict | None:
     if complete and not _thrown_together(in_play, thrown, started_s):
         reason = reason or Reason.UNCLEAR
     wait_s = MISSING_S if not complete else DOUBT_S if reason else 0
+    read = tuple(die for die in guess if die.face != NO_FACE)
     settled = all(lying.settled for lying in in_play)
-    return Verdict(Reading(guess, reason), started_s, rested_s, rested_s + wait_s, settled, complete)
+    return Verdict(Reading(read, reason), started_s, rested_s, rested_s + wait_s, settled, complete)
 
 
 def _agreed(readings: Sequence[Die]) -> Die:
@@ -99,7 +104,8 @@ def _tossed(fresh: Sequence[Lying], dice: int) -> bool:
 def _thrown_together(in_play: Sequence[Lying], thrown: Sequence[Lying], started_s: float) -> bool:
     """Whether each die plainly came by itself, or came out from under the hand while the others rolled."""
     ended_s = max(lying.rested_s for lying in thrown)
-    return sum(lying.flight.sightings for lying in in_play) >= 2 and all(
+    plain = any(lying.flight.loose for lying in in_play) or all(lying.flight.sightings for lying in in_play)
+    return plain and all(
         lying.arrived
         or lying.flight.far
         or lying.standing is Standing.DOUBTED

@@ -24,6 +24,7 @@ _LEAST_AREA_PX = 3
 _CLEARANCE_PX = 2
 _MOST_FLYING = 6
 _LULL_SHARE = 0.2
+_SEARCH_EVERY_S = 0.06
 _FAINT_SHARE, _STRONG_SHARE = 0.6, 1.5
 _LARGEST_DIE_SHARE = 0.25
 
@@ -39,8 +40,8 @@ class Glance:
     """The usual time between frames."""
     small: MatLike
     sketch: Sketch
-    threshold: float
-    """The least change of tone that is more than this camera's noise."""
+    noise: float
+    """How much a pixel's tone usually changes from frame to frame."""
     frame: Frame | None
     """None once the full picture has been let go."""
     first: bool = False
@@ -55,6 +56,11 @@ class Glance:
     spots: tuple[Blob, ...] = ()
     """The things among that which could be dice."""
 
+    @property
+    def threshold(self) -> float:
+        """The least change of tone that is more than noise."""
+        return _threshold(self.noise)
+
 
 class Watcher:
     def __init__(self) -> None:
@@ -65,7 +71,7 @@ class Watcher:
         self._recent: deque[tuple[float, MatLike]] = deque()
         self._sketches: deque[tuple[float, Sketch]] = deque()
         self._unsettled = False
-        self._flurry_px, self._flown_s = 0, 0.0
+        self._flurry_px, self._flown_s, self._searched_s = 0, 0.0, 0.0
         self._known: Sketch
         self._inside: MatLike
 
@@ -84,13 +90,13 @@ class Watcher:
     def _begin(self, frame: Frame, sketch: Sketch) -> Glance:
         self._known, self._unsettled = Sketch(sketch.tone.copy(), sketch.edge.copy()), False
         self._recent.clear()
-        self._flurry_px = 0
+        self._flurry_px, self._searched_s = 0, 0.0
         self._sketches = deque([(0, sketch)])
         self._inside = np.full_like(sketch.tone, 0 if self._outline else 255)
         if self._outline:
             corners = np.array(self._outline) * sketch.tone.shape[::-1]
             self._inside = grown(cv2.fillPoly(self._inside, [corners.round().astype(np.int32)], (255,)), 2)
-        return Glance(frame.at_s, 0, 1 / 30, frame.small, sketch, _LEAST_THRESHOLD, frame, first=True)
+        return Glance(frame.at_s, 0, 1 / 30, frame.small, sketch, 0, frame, first=True)
 
     def _compare(self, frame: Frame, sketch: Sketch, last: Glance) -> Glance:
         steps = difference(sketch, last.sketch)
@@ -100,7 +106,7 @@ class Watcher:
         repeated = noise <= 0.2 * usual_noise and cv2.minMaxLoc(steps)[1] <= last.threshold
         if noise:
             self._noises.append(noise)
-        threshold = max(_LEAST_THRESHOLD, _THRESHOLD_IN_NOISES * usual_noise)
+        threshold = _threshold(usual_noise)
         self._intervals_s.append(frame.at_s - last.at_s)
         seen_s = last.seen_s + min(frame.at_s - last.at_s, _LONGEST_STEP_S) * (0.5 if repeated else 1)
 
@@ -112,7 +118,9 @@ class Watcher:
         self._sketches.append((seen_s, sketch))
         while seen_s - self._sketches[1][0] >= STILL_S:
             self._sketches.popleft()
-        settled, spots = self._settle(sketch, threshold) if self._unsettled else (False, ())
+        settled, spots = False, tuple[Blob, ...]()
+        if self._unsettled and not (self._recent and seen_s - self._searched_s < _SEARCH_EVERY_S):
+            (settled, spots), self._searched_s = self._settle(sketch, threshold), seen_s
         if self._flurry_px and seen_s - self._flown_s >= STILL_S:
             # Under a drifting camera nothing is ever quite still, but the dice stop flying.
             settled, self._flurry_px = settled or moving, 0
@@ -122,7 +130,7 @@ class Watcher:
             interval_s=median(self._intervals_s),
             small=frame.small,
             sketch=sketch,
-            threshold=threshold,
+            noise=usual_noise,
             frame=frame,
             repeated=repeated,
             motion=motion if moving else None,
@@ -180,6 +188,10 @@ class Watcher:
             return things
         crept = excess(sketch, self._sketches[0][1])
         return [blob for blob in things if blob.within(crept).max() <= _FAINT_SHARE * threshold]
+
+
+def _threshold(noise: float) -> float:
+    return max(_LEAST_THRESHOLD, _THRESHOLD_IN_NOISES * noise)
 
 
 def _is_compact(blob: Blob, picture: MatLike) -> bool:

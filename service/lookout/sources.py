@@ -1,0 +1,79 @@
+"""Throws from whichever camera the settings name, for recording."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from queue import SimpleQueue
+
+from hardware.board import is_pi
+from hardware.cameras.camera import Camera, CameraError
+from hardware.cameras.real import real_camera
+from hardware.cameras.video import video_frames
+from hardware.virtual import Throw
+from hardware.virtual.untidy import Untidy, untidy_table
+from service.lookout.feed import Patience
+from service.lookout.lookout import Lookout, Sight
+from service.settings import Settings
+from vision.events import Event, Thrown
+from vision.tracker import DiceReader, Tracker
+
+Source = Iterator[tuple[Thrown, Throw | None]]
+"""Each throw as it was reported, with the truth if it was staged."""
+
+_MOST_UNSEEN = 20
+_START_S = 10.0
+
+
+@contextmanager
+def throws_from(settings: Settings, reader: DiceReader, dice: int, seed: int) -> Iterator[Source]:
+    camera = settings.camera
+    if camera == "none":
+        raise CameraError("There is no camera to record from: choose one with --camera.")
+    if camera == "virtual" or (camera == "auto" and not is_pi()):
+        yield _staged(reader, dice, seed)
+    elif camera in ("auto", "pi") or camera.startswith("usb:"):
+        with live_throws(real_camera(camera, settings.mains_hz), reader, dice) as source:
+            yield source
+    else:
+        yield (
+            (thrown, None) for thrown in Tracker(reader, dice).throws(video_frames(Path(camera).expanduser()))
+        )
+
+
+@contextmanager
+def live_throws(camera: Camera, reader: DiceReader, dice: int) -> Iterator[Source]:
+    """Ends with a `CameraError` at the camera's first fault, since someone is there to mend it."""
+    news: SimpleQueue[Thrown | Sight] = SimpleQueue()
+
+    def on_event(event: Event) -> None:
+        if isinstance(event, Thrown):
+            news.put(event)
+
+    def source() -> Source:
+        while True:
+            if isinstance(item := news.get(), Thrown):
+                yield item, None
+            elif item.message:
+                raise CameraError(item.message)
+
+    # No screen waits to show a fault here, so a camera may take its time to start.
+    lookout = Lookout(camera, on_event, news.put, reader, Patience(silence_s=_START_S))
+    lookout.expect(dice)
+    lookout.start()
+    try:
+        yield source()
+    finally:
+        lookout.stop()
+
+
+def _staged(reader: DiceReader, dice: int, seed: int) -> Source:
+    table = untidy_table(seed, dice)
+    untidy, tracker, unseen = Untidy(table, seed), Tracker(reader, dice), 0
+    while unseen < _MOST_UNSEEN:
+        _, throw = untidy.throw()
+        table.wait(1)
+        events = [event for frame in table.frames() for event in tracker.see(frame)]
+        reports = [event for event in events if isinstance(event, Thrown)]
+        unseen = 0 if reports else unseen + 1
+        yield from ((thrown, throw) for thrown in reports)
+    raise CameraError(f"No throw can be seen on the virtual tray of seed {seed}. Try another.")

@@ -1,0 +1,78 @@
+"""`watch` and `record`."""
+
+import json
+
+import cv2
+import pytest
+from typer.testing import CliRunner
+
+from hardware.virtual import Table
+from service.cli import build
+from tests.vision.tracker.bench import DECOR
+
+
+def run(*arguments, typed=None):
+    arguments = [str(argument) for argument in arguments]
+    return CliRunner().invoke(build(arguments), arguments, input=typed)
+
+
+def lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    path, table = tmp_path_factory.mktemp("clips") / "two throws.avi", Table(1, frames_per_s=15, decor=DECOR)
+    throws = [table.throw([2, 5]), table.throw([6, 6])]
+    writer = cv2.VideoWriter(
+        str(path), cv2.VideoWriter.fourcc(*"MJPG"), 15, (DECOR.width_px, DECOR.height_px)
+    )
+    for frame in table.frames():
+        writer.write(frame.picture())
+    writer.release()
+    return path, throws
+
+
+def test_watch_prints_a_line_for_each_throw(clip):
+    result = run("watch", clip[0], "--dice", 2, "--json")
+    assert result.exit_code == 0
+    for line, throw in zip(lines(result.stdout), clip[1], strict=True):
+        assert (line["faces"], line["sure"], line["reason"]) == (list(throw.faces), True, None)
+        assert line["rested_s"] == pytest.approx(throw.rested_s, abs=0.14)
+        assert 0 < line["decided_s"] - line["rested_s"] <= 0.3
+
+
+@pytest.mark.parametrize(("name", "cause"), [("none.mp4", "No such file"), (".", "not a recorded throw")])
+def test_watch_names_an_unusable_file(tmp_path, name, cause):
+    result = run("watch", tmp_path / name, "--json")
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert cause in result.stderr
+
+
+def test_record_asks_a_person_and_watch_replays_the_recording(clip, tmp_path):
+    result = run("record", tmp_path, "--camera", clip[0], "--ask", typed="\n7 1\n6+1\n")
+    assert "Saved 2 throws" in result.stdout
+    labels = lines((tmp_path / "labels.jsonl").read_text())
+    assert [(label["faces"], label["labelled_by"]) for label in labels] == [
+        ([2, 5], "person"),
+        ([1, 6], "person"),
+    ]
+    assert "6 + 6" in run("watch", tmp_path / labels[1]["frames"]).stdout
+
+
+def test_record_adds_to_a_folder_and_labels_virtual_throws_with_the_truth(tmp_path):
+    for _ in range(2):
+        assert run("record", tmp_path, "--camera", "virtual", "--seed", 1, "--throws", 1).exit_code == 0
+    first, second = lines((tmp_path / "labels.jsonl").read_text())
+    assert (first["frames"], second["frames"], first["labelled_by"]) == ("throw-001", "throw-002", "renderer")
+    assert first["faces"] == second["faces"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "camera", "cause"), [("new", "none", "no camera"), ("file", "virtual", "exists")]
+)
+def test_record_says_what_stops_it(tmp_path, folder, camera, cause):
+    (tmp_path / "file").touch()
+    result = run("record", tmp_path / folder, "--camera", camera)
+    assert result.exit_code == 1
+    assert cause in result.stderr

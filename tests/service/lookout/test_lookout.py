@@ -1,0 +1,176 @@
+import threading
+
+import pytest
+
+from hardware.cameras.camera import CameraError
+from hardware.virtual import Table, VirtualCamera
+from service.lookout import CameraState, Lookout
+from service.lookout.backlog import MOST_GLANCES, MOST_PICTURES, Backlog
+from service.lookout.feed import Patience
+from service.lookout.sources import live_throws
+from tests.service.lookout.fakes import FaultyCamera, eventually
+from tests.vision.tracker.bench import DECOR, reader
+from vision.events import Judged, Seen, Thrown
+from vision.tracker import Judge, Tracker, Watcher
+
+QUICK = Patience(silence_s=0.2, retry_s=0.02, hang_s=0.6)
+
+
+@pytest.fixture
+def start():
+    started = []
+
+    def start(camera, dice=None, reader=reader(), patience=QUICK):  # noqa: B008
+        events, sights = [], []
+        lookout = Lookout(camera, events.append, sights.append, reader, patience)
+        lookout.expect(dice)
+        lookout.start()
+        started.append((lookout, camera))
+        return lookout, events, sights
+
+    yield start
+    for lookout, camera in started:
+        if isinstance(camera, FaultyCamera):
+            camera.release.set()
+        lookout.stop()
+
+
+@pytest.fixture(scope="module")
+def film():
+    table = Table(1, frames_per_s=20, decor=DECOR)
+    return [table.throw(), table.throw()], list(table.frames())
+
+
+def throws(events):
+    return [event for event in events if isinstance(event, Thrown)]
+
+
+def test_two_threads_report_what_one_does(start, film):
+    def paced():
+        for frame in film[1]:
+            eventually(lambda: not started or len(started[0]._backlog) < MOST_PICTURES // 2)
+            yield frame
+
+    started = []
+    started += start(FaultyCamera(paced()), dice=2, patience=Patience())
+    eventually(lambda: len(throws(started[1])) == 2)
+    assert throws(started[1]) == list(Tracker(reader(), 2).throws(film[1]))
+
+
+def test_capture_never_waits_for_the_reader_and_no_throw_is_lost(start, film):
+    camera, go_on = FaultyCamera(film[1]), threading.Event()
+
+    class Stalled:
+        def read(self, *arguments):
+            go_on.wait()
+            return reader().read(*arguments)
+
+    _, events, _ = start(camera, 2, Stalled(), Patience())
+    assert camera.played.wait(30)
+    assert max(event.at_s for event in events if isinstance(event, Seen)) > film[0][1].rested_s
+    assert all(event.up_to_s < film[0][0].rested_s for event in events if isinstance(event, Judged))
+    go_on.set()
+    eventually(lambda: len(throws(events)) == 2)
+    for thrown, throw in zip(throws(events), film[0], strict=True):
+        assert (thrown.reading.faces, thrown.reading.sure) == (throw.faces, True)
+        assert thrown.rested_s == pytest.approx(throw.rested_s, abs=0.1)
+
+
+def test_the_backlog_is_bounded_and_keeps_every_order():
+    backlog, watcher, camera = Backlog(), Watcher(), FaultyCamera()
+    glances = [watcher.see(camera.read()) for _ in range(2)]
+    backlog.put(Judge.start_afresh)
+    for _ in range(2 * MOST_GLANCES):
+        backlog.put(glances[1])
+    order, *kept = [backlog.take() for _ in range(len(backlog))]
+    assert (order, len(kept), kept[0].first) == (Judge.start_afresh, MOST_GLANCES, True)
+    assert 0 < sum(glance.frame is not None for glance in kept) <= MOST_PICTURES
+
+
+@pytest.mark.parametrize(
+    ("faults", "message"),
+    [
+        ({"open": CameraError("It is busy."), "read": CameraError("It is busy.")}, "It is busy."),
+        ({"read": CameraError("It is unplugged.")}, "It is unplugged."),
+        ({"read": OSError("bad driver")}, "bad driver"),
+        ({"read": "hang"}, "no pictures"),
+        ({"read": CameraError("It is gone."), "open": "hang"}, "It is gone."),
+        ({"read": CameraError("It is gone."), "close": "hang"}, "It is gone."),
+    ],
+    ids=["busy", "unplugged", "driver error", "hangs in read", "hangs in open", "hangs in close"],
+)
+def test_a_failing_camera_is_shown_and_reopened(start, faults, message):
+    camera = FaultyCamera()
+    lookout, _, sights = start(camera)
+    eventually(lambda: lookout.sight.camera is CameraState.LIVE)
+    camera.faults = faults
+    eventually(lambda: any(message in (sight.message or "") for sight in sights))
+    eventually(lambda: faults.get(camera.calls[-1]) == "hang" or "hang" not in faults.values())
+    assert (lookout.sight.camera, lookout.latest(), lookout.alive()) == (CameraState.FAULT, None, True)
+    camera.faults = {}
+    eventually(lambda: lookout.sight.camera is CameraState.LIVE)
+    assert lookout.sight.message is None
+    assert camera.calls.count("open") >= 2
+
+
+def test_a_fault_is_shown_within_three_seconds():
+    assert Patience().silence_s * 1.05 < 3
+
+
+def test_a_driver_stuck_for_good_asks_for_a_restart_and_does_not_block_stopping(start):
+    camera = FaultyCamera()
+    camera.faults = {"open": "hang", "close": "hang"}
+    lookout, _, _ = start(camera, patience=Patience(silence_s=0.05, hang_s=0.1))
+    eventually(lambda: not lookout.alive())
+    assert "Restart" in lookout.sight.message
+    stopping = threading.Thread(target=lookout.stop)
+    stopping.start()
+    stopping.join(10)
+    assert not stopping.is_alive()
+
+
+def test_stopping_releases_the_camera(start):
+    camera = FaultyCamera()
+    lookout, _, _ = start(camera)
+    eventually(lookout.latest)
+    lookout.stop()
+    eventually(lambda: camera.calls[-1] == "close" and not lookout.alive())
+
+
+def test_a_reading_that_fails_is_shown_and_the_next_throw_is_read(start, film):
+    class FailsOnce:
+        failed = False
+
+        def read(self, *arguments):
+            if not self.failed:
+                self.failed = True
+                raise RuntimeError("out of memory")
+            return reader().read(*arguments)
+
+    lookout, events, sights = start(FaultyCamera(film[1]), 2, FailsOnce(), Patience())
+    eventually(lambda: any(thrown.reading.faces == film[0][1].faces for thrown in throws(events)))
+    assert any("out of memory" in (sight.message or "") for sight in sights)
+    assert lookout.alive()
+
+
+def test_live_from_the_virtual_camera():
+    camera = VirtualCamera(speed=2)
+    with live_throws(camera, reader(), 2) as source:
+        camera.throw(2, [3, 5])
+        assert next(source)[0].reading.faces == (3, 5)
+
+
+def test_recording_ends_at_a_camera_fault():
+    camera = FaultyCamera()
+    camera.faults = {"open": CameraError("It is busy.")}
+    with live_throws(camera, reader(), 2) as source, pytest.raises(CameraError, match="busy"):
+        next(source)
+
+
+def test_inspecting_reads_the_latest_frame(start, film):
+    assert Lookout(FaultyCamera(), print).inspect() is None
+    camera = FaultyCamera(film[1][-1] for _ in iter(lambda: threading.Event().wait(0.02), True))
+    lookout, _, _ = start(camera, patience=Patience())
+    eventually(lookout.latest)
+    inspection = lookout.inspect()
+    assert (inspection.reading.faces, inspection.advice) == (film[0][1].faces, ())

@@ -1,0 +1,50 @@
+"""A tracker that watches a virtual table through the real reader."""
+
+from functools import cache
+
+from hardware.virtual import Decor, Table
+from vision.events import Thrown
+from vision.reader import Reader
+from vision.tracker import Tracker
+
+DECOR = Decor(width_px=800)
+
+
+@cache
+def reader():
+    return Reader()
+
+
+class Bench:
+    """`alter` may change each reading, to stand for a picture that is hard to read."""
+
+    def __init__(self, dice=2, frames_per_s=20, flaws=None, seed=1, tray=None):
+        self.table = Table(seed, dice, frames_per_s, flaws, DECOR)
+        self.tracker = Tracker(self, dice, tray)
+        self.events, self.trays = [], []
+        self.alter = lambda reading: reading
+
+    @property
+    def readings(self):
+        return len(self.trays)
+
+    def read(self, picture_bgr, dice=None, tray=None):
+        self.trays.append(tray)
+        return self.alter(reader().read(picture_bgr, dice, tray))
+
+    def play(self, wait_s=0.0, until_s=float("inf")):
+        """The throws reported while everything planned is played."""
+        self.table.wait(wait_s)
+        before = len(self.events)
+        for frame in self.table.frames():
+            self.events += self.tracker.see(frame)
+            if frame.at_s >= until_s:
+                break
+        return [event for event in self.events[before:] if isinstance(event, Thrown)]
+
+    def scores(self, throw):
+        """Asserts that this throw, and nothing else, is reported: sure, right and timed within two frames."""
+        (thrown,) = self.play()
+        assert (thrown.reading.faces, thrown.reading.reason) == (throw.faces, None)
+        assert abs(thrown.rested_s - throw.rested_s) <= thrown.error_s + 1e-6
+        return thrown

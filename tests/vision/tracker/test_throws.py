@@ -1,0 +1,158 @@
+import numpy as np
+import pytest
+
+from hardware.virtual import Flaws, Style
+from hardware.virtual.untidy import DISTURBANCES
+from tests.vision.tracker.bench import Bench
+from vision.events import Abandoned, Judged, Started, Thrown
+from vision.reading import Tray
+
+
+@pytest.fixture
+def bench():
+    return Bench()
+
+
+@pytest.mark.parametrize(
+    "style",
+    [Style(), Style(shaken_s=0.6), Style(spins_s=1), Style(staggered_s=1.3), Style(hand_stays_s=1.5)],
+    ids=["plain", "shaken in view", "spins on", "one after the other", "hand stays"],
+)
+def test_a_throw_is_reported_once_soon_after_its_rest(bench, style):
+    throw = bench.table.throw(style=style)
+    thrown = bench.scores(throw)
+    assert thrown.decided_s - throw.rested_s <= 0.3
+    assert throw.started_s <= thrown.started_s <= throw.started_s + 0.4
+
+
+@pytest.mark.parametrize("frames_per_s", [8, 60])
+def test_a_flawed_camera_at_any_frame_rate(frames_per_s):
+    flaws = Flaws(noise=5, flicker=0.05, exposure_drift=0.15, jitter=0.015, dropped=0.1, repeated=0.1)
+    bench = Bench(3, frames_per_s, flaws)
+    for _ in range(2):
+        bench.scores(bench.table.throw(style=Style(lies_s=0.9)))
+
+
+def test_the_same_faces_gathered_and_at_once_thrown_again_are_two_rolls(bench):
+    for _ in range(2):
+        bench.scores(bench.table.throw([4, 4], Style(lies_s=0.4)))
+
+
+@pytest.mark.parametrize("name", DISTURBANCES)
+def test_no_roll_and_no_question(bench, name):
+    bench.scores(bench.table.throw())
+    DISTURBANCES[name](bench.table, np.random.default_rng(0))
+    assert bench.play(wait_s=2.5) == []
+
+
+def test_nudging_each_die_on_to_another_face_is_no_roll(bench):
+    bench.scores(bench.table.throw())
+    for _ in range(4):
+        bench.table.nudge(turn_over=True)
+        bench.table.wait(0.3)
+    assert bench.play(wait_s=1) == []
+
+
+def test_one_die_thrown_again_beside_a_scored_one_is_no_roll(bench):
+    bench.scores(bench.table.throw())
+    bench.table.throw_again()
+    assert bench.play(wait_s=2.5) == []
+
+
+def test_dice_lying_at_start_up_are_no_roll_even_when_bumped(bench):
+    bench.table.throw()
+    list(bench.table.frames())
+    bench.table.wait(0.5)
+    bench.table.bump()
+    assert bench.play(wait_s=1) == []
+    bench.scores(bench.table.throw())
+
+
+def test_starting_afresh_voids_dice_in_the_air_but_not_the_next_throw(bench):
+    bench.play(until_s=bench.table.throw().rested_s - 0.1)
+    assert [type(event) for event in bench.tracker.judge.start_afresh()] == [Abandoned]
+    assert bench.play(wait_s=1) == []
+    throw = bench.table.throw()
+    bench.play(until_s=throw.started_s - 0.2)
+    bench.tracker.judge.start_afresh()
+    bench.scores(throw)
+
+
+def test_a_throw_made_while_the_camera_was_out_is_not_invented_later(bench):
+    bench.scores(bench.table.throw())
+    bench.table.throw()
+    list(bench.table.frames())
+    assert bench.play(wait_s=1) == []
+    bench.scores(bench.table.throw())
+
+
+@pytest.mark.parametrize("after_s", [-0.1, 0.02, 0.1])
+def test_slapped_buttons_move_no_moment_of_rest(after_s):
+    bench = Bench(frames_per_s=30)
+    throw = bench.table.throw(style=Style(lies_s=0.9))
+    bench.table.shake(throw.rested_s + after_s, reach=0.2)
+    bench.scores(throw)
+
+
+def test_events_keep_their_order_and_their_promise(bench):
+    bench.table.throw(style=Style(staggered_s=0.8))
+    bench.table.hover()
+    bench.table.wait(0.5)
+    bench.table.throw()
+    bench.play(wait_s=0.5)
+    kinds = [type(event) for event in bench.events if not isinstance(event, Judged)]
+    assert set(kinds[::2]) == {Started}
+    assert set(kinds[1::2]) == {Thrown, Abandoned}
+    judged_s = -1.0
+    for event in bench.events:
+        if isinstance(event, Judged):
+            assert event.up_to_s > judged_s
+            judged_s = event.up_to_s
+        elif isinstance(event, Thrown):
+            assert event.rested_s > judged_s
+    assert judged_s == pytest.approx(bench.table.planned_s, abs=0.06)
+
+
+def test_no_network_runs_once_a_resting_scene_is_judged():
+    bench = Bench(flaws=Flaws(noise=5, flicker=0.05, exposure_drift=0.15, jitter=0.01))
+    bench.scores(bench.table.throw())
+    readings = bench.readings
+    bench.play(wait_s=10)
+    assert 0 < bench.readings == readings <= 5
+
+
+def test_nothing_is_read_while_no_dice_are_expected(bench):
+    bench.tracker.judge.expect(None)
+    bench.table.throw()
+    assert bench.play() == []
+    assert bench.readings == 0
+    assert {type(event) for event in bench.events} == {Judged}
+
+
+def test_the_size_of_the_dice_is_learnt_from_sure_throws(bench):
+    for _ in range(3):
+        bench.scores(bench.table.throw())
+    assert bench.trays[0].die_size is None
+    assert bench.trays[-1].die_size == pytest.approx(1 / 24, rel=0.2)
+
+
+def test_what_happens_outside_the_outline_is_ignored():
+    bench = Bench(tray=Tray(outline=((0, 0), (0.02, 0), (0.02, 0.02), (0, 0.02))))
+    bench.table.throw()
+    assert bench.play(wait_s=1) == []
+    assert bench.readings == 1
+
+
+def test_a_knocked_camera_is_noticed_and_is_no_roll(bench):
+    bench.scores(bench.table.throw(style=Style(lies_s=1.2)))
+    bench.table.hover(span_s=1.5)
+    bench.table.change_light(0.6)
+    bench.table.bump()
+    bench.play(wait_s=1.2)
+    assert not bench.tracker.judge.knocked
+    bench.table.knock_camera(1.5 + 1j)
+    assert bench.play(wait_s=1.2) == []
+    assert bench.tracker.judge.knocked
+    bench.table.knock_camera(-1.5 - 1j)
+    bench.play(wait_s=1.2)
+    assert not bench.tracker.judge.knocked
