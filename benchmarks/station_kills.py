@@ -3,17 +3,21 @@
 python -m benchmarks.station_kills [KILLS]
 """
 
+import multiprocessing
 import random
 import sys
 import threading
 import time
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
 
-from tests.service.station.process import launch, launched, serve_arguments
+from service.settings import Settings
+from service.web.server import Server
+from tests.service.station.running import Client
 
 PLAYERS = list("ABCDEFGH")
 MOVES_A_GAME = 60
@@ -66,37 +70,64 @@ def stored(host, first):
     return games
 
 
-def kill_at_random(data_dir, kills, seed):
-    luck, tally, arguments = random.Random(seed), Tally(), serve_arguments(data_dir)
-    sent = checked_games = 0
-    ready_s = 0.0
-    for kill in range(kills + 1):
-        if kill % 10 == 9:  # during start-up, in addition
-            with launch(arguments) as starting:
-                time.sleep(luck.uniform(0.7, 1) * ready_s)
-                starting.kill()
-        began_s = time.monotonic()
-        with launched(arguments) as (process, host):
-            ready_s = time.monotonic() - began_s
-            first = 0 if kill == kills else checked_games
-            games = stored(host, first)
-            assert games in (expected(sent)[first:], expected(sent + 1)[first:]), f"after kill {kill}"
-            assert host.state()["station"]["notice"] is None, "the database was damaged"
-            tally.in_flight_and_saved += games != expected(sent)[first:]
-            checked_games = max(0, first + len(games) - 1)
-            if kill == kills:
-                break
-            send(host, sent)  # unanswered before the kill, so a phone would send it again
+def serve(data_dir, parent):
+    parent.send("starting")
+    with Server(
+        Settings(data_dir=data_dir, camera="none", buttons="none", host="127.0.0.1", port=0)
+    ) as server:
+        parent.send(server.port)
+        parent.recv()
+
+
+@contextmanager
+def station(data_dir):
+    """Forked from a process that has done the imports, so that the time goes into what a kill can hurt."""
+    forks = multiprocessing.get_context("forkserver")
+    forks.set_forkserver_preload([Client.__module__])
+    pipe, its_end = forks.Pipe()
+    process = forks.Process(target=serve, args=(data_dir, its_end))
+    process.start()
+    its_end.close()
+    try:
+        pipe.recv()
+        yield process, pipe
+    finally:
+        process.kill()
+        process.join()
+        pipe.close()
+
+
+def send_until_killed(host, sent, killer):
+    """Returns how many requests have been answered in all."""
+    send(host, sent)  # unanswered before the last kill, so a phone would send it again
+    killer.start()
+    with suppress(httpx.TransportError):
+        while True:
             sent += 1
-            killer = threading.Timer(luck.uniform(0, 0.25), process.kill)
-            killer.start()
-            try:
-                while True:
-                    send(host, sent)
-                    sent += 1
-            except httpx.TransportError:
-                killer.join()
-    tally.moves = sent
+            send(host, sent)
+    killer.join()
+    return sent
+
+
+def kill_at_random(data_dir, kills, seed):
+    luck, tally, first, ready_s = random.Random(seed), Tally(), 0, 0.05
+    for kill in range(kills + 1):
+        if kill % 4 == 0:
+            with station(data_dir):
+                time.sleep(luck.uniform(0, ready_s))
+        with station(data_dir) as (process, pipe):
+            began_s, port = time.monotonic(), pipe.recv()
+            ready_s = time.monotonic() - began_s
+            with Client(f"http://127.0.0.1:{port}") as host:
+                first = 0 if kill == kills else first
+                games, answered = stored(host, first), expected(tally.moves)[first:]
+                assert games in (answered, expected(tally.moves + 1)[first:]), f"after kill {kill}"
+                assert host.state()["station"]["notice"] is None, "the database was damaged"
+                tally.in_flight_and_saved += games != answered
+                first = max(0, first + len(games) - 1)
+                if kill < kills:
+                    killer = threading.Timer(luck.uniform(0, 0.25), process.kill)
+                    tally.moves = send_until_killed(host, tally.moves, killer)
     return tally
 
 
@@ -104,6 +135,6 @@ if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 200
     with TemporaryDirectory() as folder:
         found = kill_at_random(Path(folder, "data"), count, seed=0)
-    print(f"{count} kills in mid-play and {(count + 1) // 10} during start-up")
+    print(f"{count} kills in mid-play and {count // 4 + 1} during start-up")
     print(f"{found.moves} acknowledged requests: none lost, none twice")
     print(f"{found.in_flight_and_saved} were saved but unanswered, and had no second effect when sent again")

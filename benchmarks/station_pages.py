@@ -14,7 +14,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.service.station.process import launched, serve_arguments
+from tests.service.station.process import cpu_s, launched, serve_arguments
 
 PAGES = 50
 MOVES = 1000
@@ -62,9 +62,14 @@ def measure(host, held):
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder, ExitStack() as held:
-        _, client = held.enter_context(launched(serve_arguments(Path(folder, "data"), camera="virtual")))
+        process, client = held.enter_context(
+            launched(serve_arguments(Path(folder, "data"), camera="virtual"))
+        )
+        began_s = cpu_s(process)
         found, size = measure(client, held)
+        cpu_ms = 1000 * (cpu_s(process) - began_s) / MOVES
     p99 = statistics.quantiles(found, n=100)[-1]
     print(f"{MOVES} moves to {PAGES} pages and one stalled client, {size / 1000:.0f} kB a state")
     print(f"median {statistics.median(found):.1f} ms, p99 {p99:.1f} ms (target {TARGET_MS})")
+    print(f"The station used {cpu_ms:.1f} ms of CPU a move, watching the virtual tray included")
     raise SystemExit(p99 > TARGET_MS)

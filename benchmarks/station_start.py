@@ -14,9 +14,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from service.store.journal import Journal
-from tests.service.station.process import launched, serve_arguments
+from tests.service.station.process import cpu_s, launched, serve_arguments
 
-RUNS = 7
+RUNS = 5
 READY_TARGET_S = 2
 STOP_TARGET_S = 3
 
@@ -41,7 +41,7 @@ def run_once(data_dir):
     began_s = time.perf_counter()
     with launched(serve_arguments(data_dir, camera="virtual")) as (process, host):
         host.state()
-        ready_s = time.perf_counter() - began_s
+        ready_s, ready_cpu_s = time.perf_counter() - began_s, cpu_s(process)
         game, moves_s = host.start(), []
         for move in range(100):
             began_s = time.perf_counter()
@@ -52,7 +52,7 @@ def run_once(data_dir):
             began_s = time.perf_counter()
             process.send_signal(signal.SIGTERM)
             assert process.wait(30) == 0
-        return ready_s, statistics.median(moves_s), time.perf_counter() - began_s
+        return ready_s, ready_cpu_s, statistics.median(moves_s), time.perf_counter() - began_s
 
 
 if __name__ == "__main__":
@@ -65,10 +65,10 @@ if __name__ == "__main__":
     print(f"Medians of {RUNS} runs. Targets: ready in {READY_TARGET_S} s, stopped in {STOP_TARGET_S} s")
     missed = False
     for count, size in sizes.items():
-        ready_s, move_s, stop_s = map(statistics.median, zip(*runs[count], strict=True))
+        ready_s, ready_cpu_s, move_s, stop_s = map(statistics.median, zip(*runs[count], strict=True))
         missed |= ready_s > READY_TARGET_S or stop_s > STOP_TARGET_S
         print(
-            f"{count:5} games, {size / 1e6:5.1f} MB: ready in {ready_s:.2f} s, "
+            f"{count:5} games, {size / 1e6:5.1f} MB: ready in {ready_s:.2f} s ({ready_cpu_s:.2f} s of CPU), "
             f"a move in {1000 * move_s:.1f} ms, stopped in {stop_s:.2f} s"
         )
     raise SystemExit(missed)

@@ -92,7 +92,7 @@ class LiveStation:
         self.rig.panel.close()
         if self.lookout:
             self.lookout.stop()
-        if not self._writer.stop(timeout_s=0.6):
+        if not self._writer.stop(timeout_s=5):  # only a stalled disk takes long, and moves come first
             log.error("The disk does not answer. Stopping without it.")
             return
         self.station.album.close(timeout_s=0.3)

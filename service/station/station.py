@@ -17,7 +17,7 @@ from service.play.words import RefusedError
 from service.station import signals
 from service.station.album import Album
 from service.station.doorkeeper import Doorkeeper
-from service.station.phones import Caller
+from service.station.phones import Caller, Phones
 from service.station.play import Play
 from service.station.rig import Rig
 from service.station.scorekeeper import Scorekeeper
@@ -67,7 +67,7 @@ class Station:
         self._answers: OrderedDict[str, Any] = OrderedDict()
         self._unpublished: list[Announcement] = []
         self._expected: int | None = None
-        self._shown: tuple[Snapshot, StationView] | None = None
+        self._shown: tuple[Snapshot, StationView, Phones] | None = None
         self.bulletin: Bulletin
         self._hear(resumed)
 
@@ -176,10 +176,9 @@ class Station:
         self._aim_camera()
         snapshot, phones = self.evening.snapshot(), self.door.phones
         view = self._view(snapshot)
-        same = self._shown is not None and snapshot is self._shown[0] and view == self._shown[1]
-        if same and phones is self.bulletin.phones:
+        before, self._shown = self._shown, (snapshot, view, phones)
+        if self._shown == before:
             return
-        self._shown = snapshot, view
         held = PhonesView(players=tuple(phones.players), tables=tuple(sorted(phones.tables)))
         state = State.model_construct(**dict(snapshot), station=view, phones=held)
         self.bulletin, self._unpublished = Bulletin(state, phones, tuple(self._unpublished)), []

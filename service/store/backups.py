@@ -15,7 +15,7 @@ SPARE_BYTES = 20_000_000
 
 def backups(data_dir: Path) -> list[Path]:
     """Newest first. They are numbered, since a Pi's clock cannot be trusted."""
-    return sorted((data_dir / "backups").glob("station-[0-9]*[0-9].db"), reverse=True)
+    return sorted((data_dir / "backups").glob(f"station-{8 * '[0-9]'}.db"), reverse=True)
 
 
 def back_up(data_dir: Path) -> Path:

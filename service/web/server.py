@@ -70,6 +70,7 @@ class Server:
         self._thread.join(2 * LAST_ANSWERS_S)
         self.live.stop()
         self.link.close()
+        self._thread.join(1)
 
     @property
     def serving(self) -> bool:

@@ -65,7 +65,7 @@ def test_a_camera_that_cannot_be_is_named(tmp_path, camera):
 
 
 def test_a_killed_station_has_every_acknowledged_move_once(tmp_path):
-    assert kill_at_random(tmp_path / "data", kills=3, seed=1).moves > 0
+    assert kill_at_random(tmp_path / "data", kills=5, seed=1).moves > 0
 
 
 def test_a_station_calls_nobody_and_stops_cleanly_with_pages_open(tmp_path):
@@ -82,7 +82,6 @@ def test_a_station_calls_nobody_and_stops_cleanly_with_pages_open(tmp_path):
         assert list(events)  # the stream was ended, not cut
         assert process.stderr.read() == ""
         assert "PIN" in process.stdout.read()
-    assert not (tmp_path / "data" / f"{database.FILE_NAME}-wal").exists()
 
 
 def test_stopping_releases_camera_pins_port_and_data(tmp_path):

@@ -37,6 +37,12 @@ def launch(arguments, command=DICESTATION, **environment):
     )
 
 
+def cpu_s(process):
+    """What all its threads have used so far. Unlike the time of day, a busy machine hardly changes it."""
+    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 def ready_at(process):
     found = re.search(r"ready at (http://\S+)/", process.stdout.readline())
     assert found, process.stderr.read()

@@ -95,13 +95,13 @@ def test_the_host_is_told_of_a_restored_backup_until_they_dismiss_it(tmp_path):
         station.start()
         station.host.roll(3, 4)
         pin = station.pin
-    backups.back_up(tmp_path)
+    eventually(lambda: "backups" not in [thread.name for thread in threading.enumerate()])
     (tmp_path / database.FILE_NAME).write_bytes(b"junk" * 999)
-    for _restart in range(2):
+    for dismiss in (False, True):
         with running(tmp_path, camera="none") as station:
             assert "backup has been restored" in station.state.station.notice
             assert (station.state.game.bank.pot, station.pin) == (70, pin)
-            if _restart:
+            if dismiss:
                 station.host.post("/station", json={"type": "dismiss_notice"})
                 assert station.state.station.notice is None
     assert (tmp_path / "damaged-1" / database.FILE_NAME).read_bytes() == b"junk" * 999

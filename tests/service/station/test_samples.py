@@ -1,0 +1,38 @@
+"""Databases that released versions wrote. They are never made again, and every version must open them."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from service.store import database
+from tests.service.station.running import running
+
+SCORES = {
+    1: {"Bo": 15, "Ada": 12},
+    2: {"Ada": 21, "Bo": 2},
+    3: {"A": 21, "E": 4, "F": 3, "G": 2, "B": 0, "C": 0, "D": 0},
+    4: {"Zoë": 12345678901234567890, "Bo": 5},
+}
+
+
+def scores(game):
+    return {row["name"]: int(row["score"]) for row in game["standings"]}
+
+
+@pytest.mark.parametrize("version", range(1, database.FORMAT_VERSION + 1))
+def test_a_stored_evening_goes_on(tmp_path, version):
+    shutil.copy(Path(__file__).parent / "samples" / f"format-{version}.db", tmp_path / database.FILE_NAME)
+    with running(tmp_path, camera="none") as station:
+        host, phone = station.host, station.guest()
+        assert (station.state.station.notice, station.pin) == (None, "246810")
+        assert len(host.get("/setup").json()["outline"]) == 4
+        you = phone.get("/access", headers={"Cookie": f"dicestation={'s' * 43}"}).json()
+        assert you == {"host": True, "player": "Ada", "table": None}
+        for game, expected in SCORES.items():
+            assert scores(host.get(f"/games/{game}").json()["result"]) == expected
+        for game in (1, 2, 3):  # the entries too, and not just the stored result
+            copy = host.post("/history/records", json=host.get(f"/games/{game}/record.json").json()).json()
+            assert scores(host.get(f"/games/{copy['id']}").json()["result"]) == SCORES[game]
+        # The open game has a pot of 70, and a doubt with Bo's BANK waiting behind it.
+        assert scores(host.roll(1, 2).json()["game"]) == {"Bo": 73, "Ada": 0}
