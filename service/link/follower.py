@@ -168,7 +168,7 @@ class Follower:
         if before != (self._clocks.run, len(unsent)):
             self.report(now_s)
         party = self._mirror.party
-        if not (party and party.run == reply.run == self._clocks.run and party.serial >= reply.serial):
+        if not (reply.caught_up and party and party.run == reply.run and party.serial >= reply.serial):
             return Effects()
         self.in_touch, self._silent_at_s = True, received_s + SILENCE_S
         self._mirror.set_in_touch(True)
@@ -182,8 +182,8 @@ class Follower:
         """In touch, the head's ruling makes the sound. Out of touch, the table says that it has the throw."""
         if len(self.kept.unsent) >= MOST_UNSENT:
             return [Sound.REFUSED]
-        party, reason = self._mirror.party, thrown.reading.reason
-        throw = SavedThrow.of(thrown, playing, self._clocks.stamp(thrown.rested_s, party and party.run))
+        run, reason = self._mirror.party.run if self._mirror.party else None, thrown.reading.reason
+        throw = SavedThrow.of(thrown, playing, self._clocks.stamp(thrown.rested_s, run))
         try:
             self.kept = self.kept.saved(self._keeper, unsent=(*self.kept.unsent, throw))
         except StoreError:

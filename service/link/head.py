@@ -1,6 +1,5 @@
 """The head station's end: it rules on what its tables report, and tells them all how the party stands."""
 
-import math
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
@@ -165,6 +164,7 @@ class Head:
             game_s=game_s,
             opened_s=opened_s,
             saved=tuple(saved),
+            caught_up=caught_up,
             answers=answers,
         )
         self._wire.send(topic, reply)
@@ -181,9 +181,7 @@ class Head:
             return
         now_s = station.clock()
         rested_s = min(throw.rested_s, self._evening.game_clock(now_s)[0])
-        dice = tuple(
-            Die(face, confidence=1, x_px=math.nan, y_px=math.nan, size_px=math.nan) for face in throw.faces
-        )
+        dice = tuple(Die(face, confidence=1, x_px=0, y_px=0, size_px=0) for face in throw.faces)
         thrown = Thrown(
             rested_s - throw.flight_s, rested_s, rested_s, throw.error_s, Reading(dice, throw.reason)
         )

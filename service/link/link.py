@@ -4,6 +4,8 @@ import logging
 import secrets
 from concurrent.futures import Future
 
+from pydantic import ValidationError
+
 from service.link import membership
 from service.link.events import Herald
 from service.link.head import Head
@@ -21,6 +23,7 @@ from service.station.state import LinkView
 
 ALONE = LinkView()
 NO_BROKER = "This station has no broker for tables to join. Run the installer with --broker."
+FORGOTTEN = "What this station kept of its link to others cannot be read. Link them again."
 
 log = logging.getLogger(__name__)
 
@@ -42,14 +45,17 @@ class Link:
         if self._herald:
             station.listeners.append(self._herald.tell)
             self._herald.wire.open()
-        if self._mqtt.host and (roster := Roster.recall(station.keeper)):
-            self._be_head(roster)
-        if kept := Membership.recall(station.keeper):
-            self._be_table(kept)
+        try:
+            if self._mqtt.host and (roster := Roster.recall(station.keeper)):
+                self._be_head(roster)
+            if kept := Membership.recall(station.keeper):
+                self._be_table(kept)
+        except ValidationError:
+            station.keeper.notice = FORGOTTEN
         station.publish()
 
     def close(self) -> None:
-        for part in filter(None, (self._head, self._table, self._herald and self._herald.wire)):
+        for part in filter(None, (self._head, self._table, self._herald.wire if self._herald else None)):
             part.close()
 
     def view(self) -> LinkView:
@@ -104,6 +110,7 @@ class Link:
         if self._table:
             self._table.close()
         self._station.keeper.evening.request(requests.CancelSetUp(), self._station.clock())
+        self._station.demo = False
         self._be_table(kept)
 
     def leave(self, *, discard: bool) -> None:

@@ -149,6 +149,8 @@ class Reply(Message):
     opened_s: Seconds
     """The game's clock when this run began."""
     saved: tuple[Token, ...] = ()
+    caught_up: bool = False
+    """The head has every throw that the table held."""
     answers: tuple[Answer, ...] = ()
 
 

@@ -16,6 +16,7 @@ class Mirror:
         self._in_touch = False
         self._announcements: tuple[Announcement, ...] = ()
         self._announced = 0
+        self._rung: tuple[int, int] | None = None
         self._snapshot: Snapshot | None = None
 
     @property
@@ -30,11 +31,13 @@ class Mirror:
 
     def follow(self, party: Party) -> Effects:
         """Of what was announced while the table was away, only a bell that still holds is made up for."""
-        had_bell = self._bell()
         self.party, self._snapshot = party, None
         news = [each for each in party.news if self.game and each.table in (None, self._table)]
-        if self._bell() not in (None, had_bell) and not any(each.kind == "bell" for each in news):
-            news.append(MISSED_BELL)
+        if (bell := self._bell()) not in (None, self._rung):
+            self._rung = bell
+            news += [] if any(each.kind == "bell" for each in news) else [MISSED_BELL]
+        elif self.game and self.game.phase == "playing":
+            self._rung = None  # the roll that rang it has been undone
         news = [each.model_copy(update={"number": n}) for n, each in enumerate(news, self._announced + 1)]
         self._announced += len(news)
         self._announcements = (*self._announcements, *news)[-KEPT_ANNOUNCEMENTS:]
@@ -74,15 +77,17 @@ class Mirror:
         return None if meaning is None else "confirm" if meaning.type == "confirm" else "accept_guess"
 
     def _bell(self) -> tuple[int, int] | None:
-        return (self.game.id, self.game.round) if self.game and self.game.phase == "bell" else None
+        """The game and round whose bell this table has yet to answer by confirming."""
+        game, here = self.game, self.here
+        return (game.id, game.round) if game and here and here.status in ("finishing", "confirming") else None
 
     def _seen_from_here(self, game: GameView) -> GameView:
         """Here it is this table that has the camera, and the head's that is linked."""
 
         def turned(table: TableView) -> TableView:
             if table.number == self._table:
-                way = Way.CAMERA if table.way is Way.LINKED else table.way
-                return table.model_copy(update={"way": way, "out_of_touch": not self._in_touch})
+                own = Way.CAMERA if table.way is Way.LINKED else table.way
+                return table.model_copy(update={"way": own, "out_of_touch": not self._in_touch})
             way = Way.LINKED if table.way is Way.CAMERA else table.way
             return table.model_copy(update={"way": way, "doubt": None})
 

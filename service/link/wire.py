@@ -70,6 +70,7 @@ class Wire:
         if will:
             client.will_set(will[0], will[1].model_dump_json())
         client.reconnect_delay_set(1, 1)
+        client.suppress_exceptions = True  # or one message that nobody foresaw would end the thread
         client.on_socket_open = _send_at_once
         client.on_connect, client.on_message = self._connected, self._received
         client.on_connect_fail = client.on_disconnect = self._lost
@@ -112,7 +113,7 @@ class Wire:
             self._second, self._heard = second, {}
         count = self._heard[message.topic] = self._heard.get(message.topic, 0) + 1
         if count <= MOST_A_SECOND and not (message.retain or self._closed):
-            self._hear(message.topic, message.payload)
+            self._hear(message.topic, bytes(message.payload))
 
 
 def _send_at_once(_client: "Client", _data: Any, connection: Any) -> None:

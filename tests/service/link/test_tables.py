@@ -2,15 +2,19 @@
 
 import json
 import time
+from contextlib import closing
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import cv2
 import numpy as np
 import pytest
 
 from hardware.panel import Lamp, Sound
-from service.link import messages
-from service.link.table import UNREADABLE
+from service.link import follower, membership, messages
+from service.link.link import FORGOTTEN
+from service.link.table import FULL, UNREADABLE
+from service.link.wire import MOST_A_SECOND, Login, Status, Wire
 from service.store.database import DiskError
 from tests.service.link.club import BUNCO, CAMERA_ERROR_S, NOTHING, ONE, PLAYERS, TWO
 from tests.service.station.running import eventually
@@ -145,16 +149,16 @@ def test_the_error_that_favours_the_roller_is_the_cameras_and_the_clocks(party):
 
 
 @pytest.mark.parametrize("whose", ["head", "table"])
-def test_a_throw_is_acknowledged_only_once_it_is_on_the_disk(party, monkeypatch, whose):
+def test_a_throw_is_acknowledged_only_once_it_is_on_the_disk(party, whose):
     def fail(_):
         raise DiskError("The disk is full.")
 
     station = getattr(party, whose)
-    with monkeypatch.context() as patch:
-        patch.setattr(station.live.station.keeper.journal, "_write", fail)
+    with patch.object(station.live.station.keeper.journal, "_write", fail):
         party.table.see(ONE)
         eventually(lambda: station.state.station.faults)
         assert party.head.scores == {}
+        eventually(lambda: whose == "table" or party.table.link.unsent == 1)
     party.in_touch()
     assert party.head.scores == ({"Eve": 1} if whose == "head" else {})
     assert (party.table.sounds[-1] is Sound.REFUSED) == (whose == "table")
@@ -215,3 +219,50 @@ def test_malformed_and_oversized_messages_change_nothing(party):
     head.close()
     anyone.say(messages.PARTY, '{"version": 2}')
     eventually(lambda: anyone.say(messages.PARTY, '{"version": 2}') or table.link.problem == UNREADABLE)
+
+
+def test_a_flood_on_one_topic_is_cut_short_and_spares_the_others(club):
+    mqtt, heard = club.broker.mqtt, []
+    speaker = club.listener(mqtt["user"], mqtt["password"])
+    with closing(Wire(Login(**mqtt), ["#"], lambda topic, _: heard.append(topic))) as wire:
+        with patch("service.link.wire.time", SimpleNamespace(monotonic=lambda: 1.0)):
+            wire.open()
+            eventually(lambda: wire.status is Status.UP and (speaker.say("hello", "") or heard))
+            for _ in range(3 * MOST_A_SECOND):
+                speaker.client.publish("flood", "")
+            speaker.say("last", "")
+            eventually(lambda: "last" in heard)
+        assert heard.count("flood") == MOST_A_SECOND
+
+
+def test_the_tracker_starts_afresh_once_a_bad_throw_has_been_answered(party):
+    station, afresh = party.table.live.station, []
+    act_on = station.act_on
+    station.act_on = lambda effects, *more: (afresh.append(effects.start_afresh), act_on(effects, *more))
+    party.table.see((1, 2), Reason.MISSING)
+    doubt = eventually(lambda: party.table.game.tables[1].doubt)
+    party.in_touch()
+    assert not any(afresh)
+    party.head.host.move("dismiss", table=2, doubt=doubt.id).raise_for_status()
+    eventually(lambda: any(afresh))
+
+
+def test_a_table_says_when_it_can_keep_no_more_and_when_a_request_goes_unanswered(party, monkeypatch):
+    monkeypatch.setattr(follower, "PATIENCE_S", 0.2)
+    for module in ("follower", "table"):
+        monkeypatch.setattr(f"service.link.{module}.MOST_UNSENT", 2)
+    party.wifi.cut()
+    assert party.table.host.roll(*ONE, table=2).json()["error"] == "unavailable"
+    for _ in range(3):
+        party.table.see(ONE)
+    assert party.table.sounds[-1] is Sound.REFUSED
+    eventually(lambda: party.table.link.problem == FULL)
+    party.wifi.mend()
+    party.in_touch()
+    assert party.head.scores == {"Eve": 2}
+
+
+def test_a_link_that_cannot_be_read_does_not_keep_the_station_from_starting(club):
+    club.table.live.ask(lambda station: station.keeper.remember(membership.KEY, {"version": 9})).result()
+    club.table.restart()
+    assert (club.table.link.table, club.table.state.station.notice) == (None, FORGOTTEN)

@@ -1,0 +1,85 @@
+"""How long the bell takes to reach twelve linked tables.
+
+python -m benchmarks.bell
+
+Thirteen station processes and a real Mosquitto share this machine, and talk over loopback. The time runs from
+sending the head table's Bunco to the head station, through its commit to disk, until the last table's own
+page has the state with the bell. A table's buzzer is told before its page. 48 play, with a full log.
+"""
+
+import json
+import selectors
+import statistics
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.station_pages import open_page, wait_for_all
+from tests.service.link.network import Broker
+from tests.service.station.process import cpu_s, launched, serve_arguments
+from tests.service.station.running import eventually
+
+TABLES = 12
+BELLS = 300
+BELLS_A_GAME = 50
+BETWEEN_S = 0.1
+TARGET_MS = 100
+
+
+def link_up(folder, held):
+    """The head's process and client, and the tables'."""
+    broker = held.enter_context(closing(Broker(folder)))
+    arguments = serve_arguments(folder / "head")
+    settings = "".join(f"{key} = {json.dumps(value)}\n" for key, value in broker.mqtt.items())
+    (folder / "head.toml").write_text(f"[mqtt]\n{settings}")
+    stations = [held.enter_context(launched(arguments))]
+    code = stations[0][1].post("/link/invitation").json()["code"]
+    for table in range(1, TABLES + 1):
+        stations.append(held.enter_context(launched(serve_arguments(folder / f"table-{table}"))))
+        joining = {"head": broker.address, "code": code, "table": table}
+        stations[-1][1].post("/link/membership", json=joining).raise_for_status()
+    return stations
+
+
+def start_party(head):
+    players = [f"Player {number}" for number in range(1, 4 * TABLES + 1)]
+    game = head.start("bunco-party", players, ways=["linked"] * TABLES)
+    eventually(lambda: not any(table["out_of_touch"] for table in head.state()["game"]["tables"]))
+    head.move("start_round").raise_for_status()
+    for table in [*range(1, TABLES + 1)] * 3:
+        head.roll(1, 2, 3, table=table).raise_for_status()
+        time.sleep(0.02)
+    return game
+
+
+def measure(head, tables, held):
+    pages, times_ms = selectors.DefaultSelector(), []
+    for table in tables:
+        pages.register(held.enter_context(open_page(table.base_url.port)), selectors.EVENT_READ)
+    for bell in range(BELLS):
+        if bell % BELLS_A_GAME == 0:
+            game = start_party(head)
+        time.sleep(BETWEEN_S)
+        began_s = time.perf_counter()
+        head.ask("roll", game_id=game, round=1, table=1, dice={"faces": [1, 1, 1]}).raise_for_status()
+        wait_for_all(pages, b'"phase":"bell"')
+        times_ms.append(1000 * (time.perf_counter() - began_s))
+        head.ask("undo", game_id=game).raise_for_status()
+        wait_for_all(pages, b'"phase":"playing"')
+    return times_ms
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder, ExitStack() as held:
+        processes, clients = zip(*link_up(Path(folder), held), strict=True)
+        found = measure(clients[0], clients[1:], held)
+        size = len(clients[1].get("/state").content)
+        before_s = cpu_s(processes[0])
+        time.sleep(10)
+        idle = (cpu_s(processes[0]) - before_s) / 10
+    p99 = statistics.quantiles(found, n=100)[-1]
+    print(f"{BELLS} bells to {TABLES} tables, {size / 1000:.0f} kB a state")
+    print(f"between throws the head takes {idle:.1%} of a core")
+    print(f"median {statistics.median(found):.1f} ms, p99 {p99:.1f} ms (target {TARGET_MS})")
+    raise SystemExit(p99 > TARGET_MS)
