@@ -125,12 +125,16 @@ def play(
         station.see(frame)
     station.judge_until(float("inf"))
     heard, begins_s = sorted(station.heard, key=lambda pair: pair[0]), 0.0
+    mendable = False
     for number, staged in enumerate(evening):
         where = f"table {seed}, throw {number} ({staged.name}, then {staged.disturbance})"
         reports = [
             (at_s, e) for at_s, e in heard if isinstance(e, Thrown) and begins_s <= e.rested_s < staged.ends_s
         ]
-        if report := _grade_throw(staged.throw, reports, table, tally, where):
+        if staged.name == "mended" and not mendable:
+            # The station took the bad throw for a roll, so one die more is rightly no throw.
+            tally.counts["not graded"] += 1
+        elif report := _grade_throw(staged.throw, reports, table, tally, where):
             _grade_press(
                 staged,
                 report,
@@ -139,7 +143,8 @@ def play(
                 tally,
                 where,
             )
-        begins_s = staged.ends_s
+        reasons = [thrown.reading.reason for _, thrown in reports]
+        begins_s, mendable = staged.ends_s, any(reason and reason.is_bad_throw for reason in reasons)
 
 
 def _grade_throw(throw: Throw, reports: list[tuple[float, Thrown]], table: Table, tally: Tally, where: str):
@@ -157,7 +162,10 @@ def _grade_throw(throw: Throw, reports: list[tuple[float, Thrown]], table: Table
         if not throw.bad:
             tally.note("asked", f"{where}: {thrown.reading.reason}")
         return None
-    if throw.bad or thrown.reading.faces != throw.faces:
+    if throw.bad and thrown.reading.faces == throw.faces:
+        tally.note("cocked die taken for flat", where)
+        return None
+    if thrown.reading.faces != throw.faces:
         tally.note("wrong", f"{where}: {throw.faces} read as {thrown.reading.faces}")
         return None
     tally.decision_s.append(heard_s - throw.rested_s)
@@ -210,6 +218,8 @@ def report(tally: Tally) -> None:
         "presses",
         "asked",
         "asked about no throw",
+        "cocked die taken for flat",
+        "not graded",
         *FAULTS,
         "readings",
     ):

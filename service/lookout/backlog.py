@@ -11,8 +11,8 @@ from vision.tracker import Glance, Judge
 
 Order = Callable[[Judge], list[Event] | None]
 
-MOST_PICTURES = 12
-MOST_GLANCES = 300
+MOST_PICTURES = 16
+MOST_GLANCES = 600
 _SPACING_S = 0.1
 
 
@@ -60,7 +60,7 @@ class Backlog:
         """Pictures of something just settled matter most, then a few soon after for a second opinion."""
         if glance.settled:
             self._settled_s = self._sampled_s = glance.at_s
-            return 0 if glance.spots else _SPACING_S
+            return 0 if glance.spots else _SPACING_S / 2
         since_s = min(glance.at_s - self._settled_s, 10)
         if glance.at_s - self._sampled_s < _SPACING_S:
             return since_s + 10

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import cv2
 
 from vision.tracker.change import Blob
-from vision.tracker.ledger import Lying
+from vision.tracker.ledger import Ledger
 from vision.tracker.rest import keeps_still
 from vision.tracker.verdict import Verdict
 from vision.tracker.watcher import STILL_S, Glance
@@ -23,7 +23,7 @@ class Cue:
         self.spots: list[Blob] = []
         """What has settled like a die since the last throw, and has not moved since."""
         self.flown_s = -math.inf
-        self._read_s = -math.inf
+        self.read_s = -math.inf
 
     def see(self, glance: Glance) -> None:
         if (motion := glance.motion) is not None:
@@ -38,24 +38,37 @@ class Cue:
         self.unread_s, self.spots = None, []
 
     def note_reading(self, glance: Glance) -> None:
-        self.unread_s, self._read_s = None, glance.at_s
+        self.unread_s, self.read_s = None, glance.at_s
 
-    def is_due(
-        self, history: Sequence[Glance], in_play: Sequence[Lying], verdict: Verdict | None, dice: int
-    ) -> bool:
+    def is_due(self, history: Sequence[Glance], ledger: Ledger, verdict: Verdict | None, dice: int) -> bool:
+        if self.unread_s is not None and verdict is None and self._last_roll_lies(history[-1], ledger, dice):
+            self.unread_s = None
+        if self.unread_s is None:
+            return verdict is not None and self._is_due_again(history, ledger, verdict, dice)
         now = history[-1]
-        restless = [lying.place for lying in in_play if not lying.settled] if verdict else []
-        if self.unread_s is not None:
-            rolling = now.at_s - self.flown_s < STILL_S and len(self.spots) < dice
-            return not rolling or now.at_s - self.unread_s >= _LONGEST_PUT_OFF_S
-        since_s = now.at_s - self._read_s
-        if verdict is None or since_s < (STILL_S if now.repeated else _FIRST_PAUSE_S):
+        rolling = now.at_s - self.flown_s < STILL_S and len(self.spots) < dice
+        all_read = (
+            verdict is not None and not verdict.settled and verdict.reading.sure and len(self.spots) <= dice
+        )
+        if rolling or (all_read and all(lying.likeness.is_in(now) for lying in ledger.in_play)):
+            return now.at_s - self.unread_s >= _LONGEST_PUT_OFF_S
+        return True
+
+    def _last_roll_lies(self, now: Glance, ledger: Ledger, dice: int) -> bool:
+        """While a die of the last roll lies untouched, there has been no other."""
+        only_that_roll = len(ledger.lying) == dice and not ledger.in_play and len(self.spots) < dice
+        return only_that_roll and any(lying.likeness.is_in(now) for lying in ledger.lying)
+
+    def _is_due_again(self, history: Sequence[Glance], ledger: Ledger, verdict: Verdict, dice: int) -> bool:
+        now = history[-1]
+        since_s = now.at_s - self.read_s
+        if since_s < (STILL_S if now.repeated else _FIRST_PAUSE_S):
             return False
-        if restless:
+        if restless := [lying.place for lying in ledger.in_play if not lying.settled]:
             return since_s >= _LONGEST_PUT_OFF_S or all(keeps_still(history, place) for place in restless)
-        if now.at_s >= verdict.due_s:
-            return True
-        at_rest_s = self._read_s - verdict.rested_s
+        if verdict.reading.sure or now.at_s >= verdict.due_s:
+            return not verdict.reading.sure
+        at_rest_s = self.read_s - verdict.rested_s
         if not verdict.complete:
             return at_rest_s < _SECOND_LOOK_S <= now.at_s - verdict.rested_s and len(self.spots) >= dice
         # Second opinions thin out.

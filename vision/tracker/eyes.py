@@ -51,6 +51,8 @@ class Eyes:
 
 def unread_dice(spots: Sequence[Blob], reading: Reading, scale: float) -> list[Die]:
     """Stand-ins for what settled like dice where the reader sees none, so that no throw goes unasked."""
+    if reading.dice and reading.reason not in (Reason.DARK, Reason.GLARE):
+        return []
     doubt = reading.reason if reading.reason and not reading.reason.is_bad_throw else Reason.UNCLEAR
     dice = list(reading.dice)
     for spot in spots:

@@ -19,7 +19,8 @@ _LEAST_AREA = 0.12
 _MOST_SWEPT_AREA, _MOST_SWEPT_AREA_A_DIE = 18, 8
 
 _LONGEST_UNSEEN_S = 0.2
-_STEP_S = 0.045
+_STEP_S, _LONGEST_STEP_S = 0.045, 0.15
+_PLAIN_SIGHTINGS = 4
 _SHAKEN_SHARE = 0.04
 _FAINT_SHARE = 0.4
 
@@ -69,14 +70,13 @@ class Flights:
 
     def to(self, place: Place, rested_s: float) -> Flight:
         """Dice cross and collide, so the trail takes in every passing thing within reach."""
-        flight, trail, unseen_s = Flight(rested_s), [place.centre], 0.0
+        flight, trail, unseen_s, handled = Flight(rested_s), [place.centre], 0.0, False
         for index in range(1, len(self._glances) - 1):
             later, glance = self._glances[index - 1 : index + 1]
             if glance.at_s >= rested_s:
                 continue
             step = self._step(index, place.size_px / SHRINK)
-            if not flight.loose and cv2.countNonZero(place.within(step.hands)):
-                break
+            handled |= not flight.loose and cv2.countNonZero(place.within(step.hands)) > 0
             reach_px = place.size_px * (_REACH + _TOP_SPEED_PER_S * min(flight.started_s - glance.at_s, 0.15))
             near = [seen for seen in step.passing if any(abs(seen - end) <= reach_px for end in trail)]
             if not near and not flight.sizes and cv2.countNonZero(place.within(step.stirring)) >= 2:
@@ -88,7 +88,15 @@ class Flights:
                 flight = Flight(glance.at_s, flight.sightings + 1, max(flight.sizes, sizes))
             elif unseen_s > _LONGEST_UNSEEN_S:
                 break
-        return flight
+        # A hand was there as it came to rest, so it was put there, unless it had plainly been rolling.
+        return Flight(rested_s) if handled and flight.sightings < _PLAIN_SIGHTINGS else flight
+
+    def another_rolls(self) -> bool:
+        """Whether something more than the dice at `places` is still rolling."""
+        size_px = self._places[0].size_px / SHRINK
+        return len(self._glances) > 3 and all(
+            any(self._is_under_way(seen) for seen in self._step(index, size_px).passing) for index in (1, 2)
+        )
 
     def _is_under_way(self, seen: complex) -> bool:
         """Dice that rattle side by side have not travelled from one to the other."""
@@ -98,7 +106,11 @@ class Flights:
         if index not in self._steps:
             threshold = self._glances[index].threshold
             came, went = self._change(index, size_px), self._change(index - 1, size_px)
-            hands = _hands(above(cv2.max(came, went), _FAINT_SHARE * threshold), size_px, self._dice)
+            # Over lost frames, a hand that had long left would seem to be there still.
+            lost = self._glances[index].at_s - self._glances[index + 1].at_s > _LONGEST_STEP_S
+            hands = _hands(
+                above(went if lost else cv2.max(came, went), _FAINT_SHARE * threshold), size_px, self._dice
+            )
             stirring = cv2.subtract(above(went, threshold), hands)
             passing = cv2.bitwise_and(stirring, above(came, threshold))
             things = [

@@ -9,9 +9,10 @@ from cv2.typing import MatLike
 
 from vision.events import Abandoned, Event, Judged, Started, Thrown
 from vision.frame import Frame
-from vision.reading import Tray
+from vision.reading import Reading, Reason, Tray
 from vision.tracker.cue import Cue
 from vision.tracker.eyes import DiceReader, Eyes, unread_dice
+from vision.tracker.flight import Flights
 from vision.tracker.knock import Bearings
 from vision.tracker.ledger import Ledger, Standing
 from vision.tracker.verdict import Verdict, weigh
@@ -43,8 +44,9 @@ class Judge:
         self._cue = Cue()
         self._verdict: Verdict | None = None
         self._read: Frame | None = None
+        self._reading = Reading(())
         self._open = False
-        self._moved_s = self._judged_s = -math.inf
+        self._moved_s = self._rolling_s = self._judged_s = -math.inf
 
     @property
     def knocked(self) -> bool:
@@ -111,8 +113,12 @@ class Judge:
             self._open = True
             events.append(Started(glance.at_s))
         self._cue.see(glance)
-        if glance.frame and self._cue.is_due(self._history, self._ledger.in_play, self._verdict, dice):
+        if self._verdict and not self._verdict.settled and self._ledger.settle(list(self._history)):
+            self._verdict = weigh(self._ledger, self._reading, dice)
+        if glance.frame and self._cue.is_due(self._history, self._ledger, self._verdict, dice):
             events += self._look(glance, glance.frame, dice)
+        if self._verdict and (verdict := self._ripe(self._verdict, glance, dice)):
+            events += self._report(verdict, glance)
         if glance.at_s - self._moved_s >= _CALM_S and self._verdict is None and self._cue.unread_s is None:
             events += self._abandon(glance)
         return events
@@ -125,7 +131,7 @@ class Judge:
         reading = self._eyes.read(picture, dice if all_there else None)
         self._cue.note_reading(glance)
         scale = glance.small.shape[1] / picture.shape[1]
-        unread = unread_dice(self._cue.spots, reading, scale) if len(reading.dice) < dice else []
+        unread = unread_dice(self._cue.spots, reading, scale)
         self._ledger.update(list(self._history), [*reading.dice, *unread], scale, dice)
         verdict = self._verdict = weigh(self._ledger, reading, dice)
         events = []
@@ -133,12 +139,28 @@ class Judge:
             events = self._send(earlier, glance)
             self._ledger.spend(earlier.rested_s)
             verdict = self._verdict = weigh(self._ledger, reading, dice)
-        self._read = frame if verdict else None
-        if verdict and glance.at_s >= verdict.due_s:
-            overdue = glance.at_s - verdict.started_s > _LONGEST_SETTLING_S and not glance.flying
-            if verdict.settled or overdue:
-                events += self._report(verdict, glance)
+        self._read, self._reading = frame if verdict else None, reading
         return events
+
+    def _ripe(self, verdict: Verdict, glance: Glance, dice: int) -> Verdict | None:
+        """The verdict, if waiting longer would not improve it."""
+        reading, overdue = verdict.reading, glance.at_s - verdict.started_s > _LONGEST_SETTLING_S
+        if not verdict.settled:
+            doubted = replace(reading, reason=reading.reason or Reason.BLURRED)
+            return replace(verdict, reading=doubted) if overdue else None
+        if not reading.sure:
+            # With the reader far behind, the picture for a last look may have been let go.
+            lying = self._ledger.in_play
+            unchanged = (
+                glance.frame is None
+                and glance.at_s >= verdict.due_s
+                and all(one.likeness.is_in(glance) for one in lying)
+            )
+            return verdict if unchanged or self._cue.read_s >= verdict.due_s else None
+        places = [lying.place for lying in self._ledger.lying]
+        if glance.flying and not overdue and Flights(self._history, places, dice).another_rolls():
+            self._rolling_s = glance.at_s
+        return verdict if glance.at_s - self._rolling_s > _CALM_S else None
 
     def _taken_away(self, earlier: Verdict) -> bool:
         """Whether dice that lay flat were gathered before the camera was sure. That roll still happened."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from vision.reading import Die
+from vision.tracker.eyes import NO_FACE
 from vision.tracker.flight import Flight, Flights
 from vision.tracker.rest import Likeness, Place, first_still, moment_of_rest_s
 from vision.tracker.watcher import STILL_S, Glance
@@ -17,7 +18,8 @@ STAGGER_S = 3.0
 _SAME_PLACE = 0.2
 _SHIFT = 2.0
 
-_SAME_LOOK = 0.06
+_SAME_LOOK, _GONE_LOOK = 0.06, 0.3
+_PUSH_S = 0.25
 _PLAIN_CONFIDENCE, _FAIR_CONFIDENCE = 0.9, 0.5
 _MOST_HIDDEN = 16
 _MOST_READINGS = 8
@@ -115,6 +117,19 @@ class Ledger:
         self._hidden = [old for old in before if old.settled and old not in followed][:_MOST_HIDDEN]
         self._age(now.at_s)
 
+    def settle(self, history: Sequence[Glance]) -> bool:
+        """Without another reading: whether every die in play lies as it was read, and by now is at rest."""
+        now, restless = history[-1], [lying for lying in self.in_play if not lying.settled]
+        for lying in restless:
+            if now.at_s - lying.rested_s < STILL_S or not lying.likeness.is_in(now):
+                return False
+        for lying in restless:
+            first = first_still(history, Likeness(now.small, lying.place))
+            if history[first].at_s > lying.read_s or now.seen_s - history[first].seen_s < STILL_S:
+                return False
+            lying.settled, lying.rested_s = True, max(lying.rested_s, moment_of_rest_s(history, first))
+        return True
+
     def _follow(
         self, history: Sequence[Glance], flights: Flights, die: Die, likeness: Likeness, old: Lying | None
     ) -> Lying:
@@ -127,7 +142,7 @@ class Ledger:
         new = Lying(
             (die,), likeness, now.at_s, rested_s, settled, flights.to(likeness.place, history[first].at_s)
         )
-        if old and (old in self.lying or old.arrived):
+        if old and (old in self.lying or old.arrived) and not _replaced(old, new, history):
             _succeed(new, old)
         if first == 0 or rested_s <= self._spent_s or new.flight.started_s <= self._void_s:
             new.standing = Standing.SPENT
@@ -137,7 +152,9 @@ class Ledger:
         beside_spent = len(self.in_play) < len(self.lying)
         for lying in self.in_play:
             lying.beside_spent |= beside_spent
-            waits = lying.standing is Standing.DOUBTED or (lying.arrived and not lying.beside_spent)
+            waits = lying.standing is Standing.DOUBTED or (
+                (lying.arrived or lying.flight.far) and not lying.beside_spent
+            )
             if not waits and now_s - lying.rested_s > STAGGER_S:
                 lying.standing = Standing.SPENT
 
@@ -148,6 +165,8 @@ def _credible(seen: Sequence[Lying], count: int) -> list[Lying]:
     short = sum(lying.die.confidence >= _PLAIN_CONFIDENCE for lying in live) < count
 
     def is_credible(lying: Lying) -> bool:
+        if lying.die.face == NO_FACE:
+            return lying in live and short and lying.flight.far and lying.settled
         signs = short + (lying.flight.loose and lying.settled) + (lying.die.confidence >= _FAIR_CONFIDENCE)
         return lying.die.confidence >= _PLAIN_CONFIDENCE or (lying in live and signs >= 2)
 
@@ -162,10 +181,23 @@ def _untouched(old: Lying, die: Die, place: Place, now: Glance) -> bool:
     """Whether it lies exactly as it did. Whatever has passed over it since, it has not been thrown."""
     return (
         old.settled
-        and die.face == old.die.face
+        and (die.face == old.die.face or bool(die.doubt or old.die.doubt))
         and place.sizes_from(old.place.centre) <= _SAME_PLACE
         and old.likeness.find(now.small, old.place.centre)[0] <= _SAME_LOOK
     )
+
+
+def _replaced(old: Lying, new: Lying, history: Sequence[Glance]) -> bool:
+    """Whether the die that lay close by had been taken away before this one rolled in."""
+    if (
+        old.standing is not Standing.SPENT
+        or not new.flight.loose
+        or (new.die.face == old.die.face and not new.flight.far)
+    ):
+        return False
+    begun_s = new.flight.started_s
+    just_before = (past for past in history if begun_s - _PUSH_S <= past.at_s <= begun_s)
+    return all(old.likeness.find(past.small, old.place.centre)[0] > _GONE_LOOK for past in just_before)
 
 
 def _succeed(new: Lying, old: Lying) -> None:

@@ -12,6 +12,7 @@ from vision.tracker.change import SHRINK, TONES, shift
 from vision.tracker.watcher import STILL_S, Glance
 
 _LEAST_TOLERANCE, _CALM_TOLERANCE, _MOST_TOLERANCE = 0.02, 0.025, 0.08
+_SHAKEN_TOLERANCES = 2.5
 _SEARCH_PX = 4
 _LONGEST_COVER_S = 0.8
 
@@ -40,9 +41,14 @@ class Likeness:
         self._side_px = max(7, round(1.3 * place.size_px))
         self._patch = self._cut(small, place.centre, 0)
 
-    @property
-    def contrast(self) -> float:
-        return max(float(self._patch.std()), 0.1)
+    def most_unlike(self, glance: Glance) -> float:
+        """How unlike itself the camera's noise can make it look."""
+        return min(
+            _CALM_TOLERANCE + (glance.noise / max(float(self._patch.std()), 0.1)) ** 2, _MOST_TOLERANCE
+        )
+
+    def is_in(self, glance: Glance) -> bool:
+        return self.find(glance.small, self.place.centre)[0] <= self.most_unlike(glance)
 
     def find(self, small: MatLike, near: complex) -> tuple[float, complex]:
         """How unlike it the best match close to `near` is, from 0 to 2, and where that lies."""
@@ -90,8 +96,7 @@ def keeps_still(history: Sequence[Glance], place: Place) -> bool:
     """A quick look at whether whatever is at this place has been there long enough to be at rest."""
     now = history[-1]
     earlier = next((past for past in reversed(history) if now.seen_s - past.seen_s >= STILL_S), history[0])
-    likeness = Likeness(now.small, place)
-    return likeness.find(earlier.small, place.centre)[0] <= _tolerance(history, likeness)
+    return Likeness(now.small, place).is_in(earlier)
 
 
 def moment_of_rest_s(history: Sequence[Glance], first: int) -> float:
@@ -106,8 +111,7 @@ def _tolerance(history: Sequence[Glance], likeness: Likeness) -> float:
     """As much as the die differs from frame to frame, if the camera's noise explains that, and not a spin."""
     earlier = [glance for glance in islice(reversed(history), 1, 5) if not glance.repeated][:2]
     own = min((likeness.find(glance.small, likeness.place.centre)[0] for glance in earlier), default=0)
-    explained = min(_CALM_TOLERANCE + (history[-1].noise / likeness.contrast) ** 2, _MOST_TOLERANCE)
-    return min(max(3 * own, _LEAST_TOLERANCE), explained)
+    return min(max(3 * own, _LEAST_TOLERANCE), likeness.most_unlike(history[-1]))
 
 
 def _run_back(
@@ -119,23 +123,29 @@ def _run_back(
     while index > 0:
         glance = history[index - 1]
         unlike, found = likeness.find(glance.small, centre)
-        if unlike > tolerance:
+        if unlike > _SHAKEN_TOLERANCES * tolerance:
             break
-        if abs(found - anchor_centre) > slack_px:
-            if _slid(glance, anchor, Place(anchor_centre, likeness.place.size_px), anchor_centre - found):
+        moved = abs(found - anchor_centre) > slack_px
+        if moved or unlike > tolerance:
+            place = Place(anchor_centre, likeness.place.size_px)
+            with_it, without = _moved_along(glance, anchor, place, anchor_centre - found)
+            shaken, slid = with_it > 1.5 * without + 5, without > 1.5 * with_it + 5
+            # A shake blurs a die a little. On a featureless tray a shift proves nothing either way.
+            if (moved and slid) or (unlike > tolerance and not shaken):
                 break
+        if moved:
             anchor, anchor_centre = glance, found
         index, centre = index - 1, found
     return index, centre
 
 
-def _slid(before: Glance, after: Glance, place: Place, way: complex) -> bool:
-    """Whether a die moved over the tray, rather than with it, as when the table or the camera shakes."""
+def _moved_along(before: Glance, after: Glance, place: Place, way: complex) -> tuple[int, int]:
+    """How many pixels round a die went the same `way`, as when the table shakes, and how many stayed."""
     moved = shift(before.sketch.tone, way.real / SHRINK, way.imag / SHRINK)
     unmoved_error, moved_error = (_error(after.sketch.tone, tone) for tone in (before.sketch.tone, moved))
     gain = unmoved_error - moved_error
     place.within(gain)[:] = 0
-    return bool(np.count_nonzero(gain < -3) > 1.5 * np.count_nonzero(gain > 3) + 5)
+    return int(np.count_nonzero(gain > 3)), int(np.count_nonzero(gain < -3))
 
 
 def _error(tone: MatLike, other: MatLike) -> MatLike:

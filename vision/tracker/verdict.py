@@ -65,9 +65,10 @@ def _agreed(readings: Sequence[Die]) -> Die:
             if latest.doubt or latest.confidence >= _CLEAR_CONFIDENCE
             else replace(latest, doubt=Reason.UNCLEAR)
         )
+    cocked = sum(die.doubt is Reason.COCKED for die in readings)
     dissent = [die for die in readings if die.face != face]
     if (
-        len(sure) >= max(2, len(readings) / 2)
+        len(sure) >= max(2, len(readings) / 2, 4 * cocked)
         and all(die.doubt for die in dissent)
         and len(dissent) < len(readings) / 3
     ):

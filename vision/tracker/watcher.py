@@ -23,7 +23,8 @@ _THRESHOLD_IN_NOISES = 6.0
 _LEAST_AREA_PX = 3
 _CLEARANCE_PX = 2
 _MOST_FLYING = 6
-_LULL_SHARE = 0.2
+_LEAST_EDGE_GAIN = 0.7
+_LULL_SHARE, _LULL_S = 0.2, 0.18
 _SEARCH_EVERY_S = 0.06
 _FAINT_SHARE, _STRONG_SHARE = 0.6, 1.5
 _LARGEST_DIE_SHARE = 0.25
@@ -121,7 +122,7 @@ class Watcher:
         settled, spots = False, tuple[Blob, ...]()
         if self._unsettled and not (self._recent and seen_s - self._searched_s < _SEARCH_EVERY_S):
             (settled, spots), self._searched_s = self._settle(sketch, threshold), seen_s
-        if self._flurry_px and seen_s - self._flown_s >= STILL_S:
+        if self._flurry_px and seen_s - self._flown_s >= _LULL_S:
             # Under a drifting camera nothing is ever quite still, but the dice stop flying.
             settled, self._flurry_px = settled or moving, 0
         return Glance(
@@ -159,21 +160,24 @@ class Watcher:
         new = cv2.bitwise_and(excess(sketch, self._known), self._inside)
         strong = above(new, _STRONG_SHARE * threshold)
         still = self._lying_clear(sketch, new, strong, threshold) if cv2.countNonZero(strong) else []
-        # A die that arrives adds edges; one that leaves takes them away.
-        spots = tuple(
-            blob for blob in still if blob.within(sketch.edge).max() >= blob.within(self._known.edge).max()
-        )
+        # A die that arrives adds edges, unless the tray has stronger ones. One that leaves takes them away.
+        gains = [
+            int(blob.within(sketch.edge).max()) / max(1, int(blob.within(self._known.edge).max()))
+            for blob in still
+        ]
+        spots = tuple(blob for blob, gain in zip(still, gains, strict=True) if gain > 1)
+        settled = max(gains, default=0) >= _LEAST_EDGE_GAIN
         if not self._recent:
             added = cv2.bitwise_and(
                 above(new, threshold), cv2.compare(sketch.edge, self._known.edge, cv2.CMP_GE)
             )
             self._known, self._unsettled = Sketch(sketch.tone.copy(), sketch.edge.copy()), False
-            return bool(spots) or cv2.countNonZero(added) >= _LEAST_AREA_PX, spots
+            return settled or cv2.countNonZero(added) >= _LEAST_AREA_PX, spots
         for blob in still:
             light = cv2.mean(self._known.tone)[0] - cv2.mean(sketch.tone)[0]
             blob.within(self._known.tone)[:] = cv2.convertScaleAbs(blob.within(sketch.tone), beta=light)
             blob.within(self._known.edge)[:] = blob.within(sketch.edge)
-        return bool(spots), spots
+        return settled, spots
 
     def _lying_clear(self, sketch: Sketch, new: MatLike, strong: MatLike, threshold: float) -> list[Blob]:
         """The new things that could be dice, and have kept still. Faint change joins up a hand."""

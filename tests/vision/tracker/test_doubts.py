@@ -48,7 +48,9 @@ def test_a_bad_throw_that_the_host_has_settled_cannot_be_mended(bench):
     assert bench.play(wait_s=2) == []
 
 
-def test_one_die_too_many(bench):
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_one_die_too_many(seed):
+    bench = Bench(seed=seed)
     bench.table.throw([1, 2, 3])
     assert [thrown.reading.reason for thrown in bench.play(wait_s=0.5)] == [Reason.EXTRA]
     bench.table.gather(pause_s=0.5)

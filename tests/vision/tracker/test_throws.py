@@ -38,6 +38,16 @@ def test_the_same_faces_gathered_and_at_once_thrown_again_are_two_rolls(bench):
         bench.scores(bench.table.throw([4, 4], Style(lies_s=0.4)))
 
 
+def test_dice_that_land_where_the_last_ones_lay_are_a_roll():
+    bench = Bench(seed=0)
+    throws, places = [], []
+    for faces in (None, (2, 5), (2, 3)):
+        throws.append(bench.table.throw(faces))
+        places.append([cube.place for cube in bench.table.scene(throws[-1].rested_s).cubes])
+        bench.scores(throws[-1])
+    assert all(min(abs(new - old) for old in places[1]) < 2 for new in places[2])
+
+
 @pytest.mark.parametrize("name", DISTURBANCES)
 def test_no_roll_and_no_question(bench, name):
     bench.scores(bench.table.throw())
@@ -66,6 +76,17 @@ def test_dice_lying_at_start_up_are_no_roll_even_when_bumped(bench):
     bench.table.bump()
     assert bench.play(wait_s=1) == []
     bench.scores(bench.table.throw())
+
+
+def test_a_tray_slid_aside_with_its_dice_is_no_roll():
+    bench = Bench()
+    bench.scores(bench.table.throw())
+    for way in (3, -3j):
+        bench.table.knock_camera(way)
+        bench.play(wait_s=0.3)
+        bench.table.knock_camera(-way)
+        bench.play(wait_s=0.3)
+    assert sum(isinstance(event, Thrown) for event in bench.events) == 1
 
 
 def test_starting_afresh_voids_dice_in_the_air_but_not_the_next_throw(bench):
