@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from hardware.panel import open_panel
 from hardware.virtual import Table
+from hardware.virtual.table import Style
 from service.appliance.appliance import Appliance
 from service.lookout import CameraState, Sight
 from service.play import requests
@@ -111,7 +112,7 @@ class Stepped:
 
     def throw(self, faces=None, style=None, presses=()):
         """`presses` are (seconds after the dice rest, seat)."""
-        thrown = self.table.throw(faces, style)
+        thrown = self.table.throw(faces, style or Style(lies_s=1.2))  # players wait for the beep
         self.play([(thrown.rested_s + after_s, seat) for after_s, seat in presses])
         return thrown
 

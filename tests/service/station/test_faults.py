@@ -126,7 +126,7 @@ def test_damage_found_after_the_start_costs_nothing_of_the_present_game(tmp_path
 
 class FailingCamera(VirtualCamera):
     def __init__(self, fault):
-        super().__init__(speed=3)
+        super().__init__()
         self.fault = fault
         self.mended = threading.Event()
         self.mended.set()
