@@ -31,7 +31,7 @@ def search(finder: Finder, picture_bgr: MatLike, tray: Tray) -> list[Spot]:
             found.append(Spot(left + x * across, top + y * down, size * across, promise))
     distinct: list[Spot] = []
     for spot in sorted(found, key=lambda spot: -spot.promise)[:400]:
-        if not any(_alike(spot, other) for other in distinct) and _inside(tray, spot, width, height):
+        if not any(same_face(spot, other) for other in distinct) and _inside(tray, spot, width, height):
             distinct.append(spot)
     return distinct
 
@@ -57,7 +57,7 @@ def _resized(picture: MatLike, scale: float) -> MatLike:
     return picture if picture.shape[1::-1] == size else cv2.resize(picture, size)
 
 
-def _alike(one: Spot, other: Spot) -> bool:
+def same_face(one: Spot, other: Spot) -> bool:
     close = math.dist(one[:2], other[:2]) < 0.35 * min(one.size_px, other.size_px)
     return close and 0.7 < one.size_px / other.size_px < 1 / 0.7
 

@@ -13,8 +13,10 @@ from models.faces import FaceReader, Floats, Opinion, cut
 from models.finder import Spot
 from models.shapes import Kind
 from vision.pips import face_by_pips
+from vision.search import same_face
 
 _WORTH_A_LOOK = 0.03
+_CLEAR_FACE = 0.94
 _PLAIN = 0.99
 # A view is a zoom, and whether the crop is flipped over its diagonal and turned half round.
 _View = tuple[float, bool, bool]
@@ -23,7 +25,7 @@ _SECOND: list[_View] = [(1.0, True, True)]
 _FURTHER: list[_View] = [(1.0, False, False), (0.9, True, False), (1.1, False, True)]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sighting:
     """A spot, and the face reader's opinions of different views of it."""
 
@@ -52,13 +54,22 @@ class Sighting:
 
     @property
     def presence(self) -> float:
-        """The chance that this is a die with pips, readable or not."""
-        return float(self.kinds[Kind.DIE] + self.kinds[Kind.HIDDEN])
+        """The chance that this is a die with pips, readable or not. The finder has a say, but a smaller one."""
+        pipped = float(self.kinds[Kind.DIE] + self.kinds[Kind.HIDDEN])
+        promise = min(self.spot.promise, 0.95)
+        odds = pipped / max(1 - pipped, 1e-6) * math.sqrt(promise / (1 - promise))
+        return odds / (1 + odds)
+
+    @property
+    def is_legible(self) -> bool:
+        """Whether the face that is named and the pips that are counted agree."""
+        return bool(self.faces.max() > _CLEAR_FACE and self.face_by_pips == self.face)
 
     @property
     def confidence(self) -> float:
         """The chance that this is a whole die, showing `face`."""
-        return float(self.kinds[Kind.DIE] * self.faces.max())
+        whole = self.kinds[Kind.DIE] / (self.kinds[Kind.DIE] + self.kinds[Kind.HIDDEN] + 1e-9)
+        return float(self.presence * whole * self.faces.max())
 
 
 def examine(reader: FaceReader, picture_bgr: MatLike, spots: Sequence[Spot]) -> list[Sighting]:
@@ -71,9 +82,7 @@ def examine(reader: FaceReader, picture_bgr: MatLike, spots: Sequence[Spot]) -> 
 
 
 def _is_plain(sighting: Sighting) -> bool:
-    return (
-        len(sighting.opinions) > 1 and sighting.confidence > _PLAIN and sighting.face_by_pips == sighting.face
-    )
+    return len(sighting.opinions) > 1 and sighting.confidence > _PLAIN and sighting.is_legible
 
 
 def _aimed_better(sightings: Sequence[Sighting]) -> list[Sighting]:
@@ -113,8 +122,11 @@ def _upright(opinion: Opinion, flipped: bool, turned: bool) -> Opinion:
 def _distinct(sightings: Sequence[Sighting]) -> list[Sighting]:
     kept: list[Sighting] = []
     for each in sorted(sightings, key=lambda each: -(1 - each.kinds[Kind.NOTHING] + each.confidence)):
-        if not any(_same_die(each.spot, other.spot) for other in kept):
+        twin = next((index for index, other in enumerate(kept) if _same_die(each.spot, other.spot)), None)
+        if twin is None:
             kept.append(each)
+        elif same_face(each.spot, kept[twin].spot) and each.spot.promise > kept[twin].spot.promise:
+            kept[twin] = replace(kept[twin], spot=kept[twin].spot._replace(promise=each.spot.promise))
     return kept
 
 

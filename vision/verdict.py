@@ -1,6 +1,5 @@
 """Decides which sightings are the dice, and whether the station may score them without asking."""
 
-import statistics
 from collections.abc import Sequence
 
 from cv2.typing import MatLike
@@ -11,58 +10,48 @@ from vision.faults import fault_of_face, fault_of_scene
 from vision.reading import Die, Reading, Reason
 from vision.sighting import Sighting
 
-_SURELY_A_DIE = 0.85
-_PROBABLY_A_DIE = 0.5
-_PERHAPS_A_DIE = 0.35
-_SURE_OF_FACE = 0.9
-_SIZES_IN_ONE_THROW = 2.0
+_SURE = 0.87
+_PLAIN = 0.98
+_PROBABLY_A_DIE = 0.7
+_PERHAPS_A_DIE = 0.4
+_SIZES_IN_ONE_THROW = 1.9
 
 
 def verdict(picture_bgr: MatLike, sightings: Sequence[Sighting], count: int | None) -> Reading:
     ranked = _of_a_size(sorted(sightings, key=lambda each: -each.presence))
-    probable = sum(each.presence > _PROBABLY_A_DIE for each in ranked)
-    possible = sum(each.presence > _PERHAPS_A_DIE for each in ranked)
-    chosen = ranked[: probable if count is None else min(count, possible)]
+    evident = [each for each in ranked if each.presence > (0.5 if each.is_legible else _PROBABLY_A_DIE)]
+    # A poor guess at a die is still worth showing when one is known to be lacking.
+    possible = evident + [each for each in ranked if each.presence > _PERHAPS_A_DIE and each not in evident]
+    chosen = evident if count is None else possible[:count]
     cocked = cocked_dice(chosen, picture_bgr.shape[1], picture_bgr.shape[0])
     dice = tuple(_die(picture_bgr, each, index in cocked) for index, each in enumerate(chosen))
-    foreign = any(each.kinds[Kind.FOREIGN] > 0.7 for each in ranked)
+    doubts = [die.doubt for die in dice if die.doubt]
+    foreign = any(each.kinds[Kind.FOREIGN] > _PROBABLY_A_DIE for each in ranked)
 
-    reason = next((die.doubt for die in dice if die.doubt is Reason.COCKED), None)
     if len(dice) < (count or 1):
-        reason = Reason.UNCLEAR if foreign else fault_of_scene(picture_bgr) or Reason.MISSING
-    elif count is not None and probable > count:
-        reason = Reason.EXTRA
-    reason = reason or next((die.doubt for die in dice if die.doubt), None)
-    if possible > len(dice) or (foreign and count is None):
-        reason = reason or Reason.UNCLEAR
-    return Reading(dice, reason)
+        return Reading(dice, Reason.UNCLEAR if foreign else fault_of_scene(picture_bgr) or Reason.MISSING)
+    if len(evident) > len(dice):
+        return Reading(dice, Reason.EXTRA)
+    if doubts:
+        return Reading(dice, Reason.COCKED if Reason.COCKED in doubts else doubts[0])
+    # Without a count, nothing else would betray a die that was overlooked.
+    unaccounted = count is None and (foreign or len(possible) > len(dice))
+    return Reading(dice, Reason.UNCLEAR if unaccounted else None)
 
 
 def _of_a_size(sightings: Sequence[Sighting]) -> list[Sighting]:
     """Without the doubtful ones that are far larger or smaller than the plain dice beside them."""
-    plain = [each.spot.size_px for each in sightings if each.confidence > 0.98]
+    plain = [each.spot.size_px for each in sightings if each.confidence > _PLAIN]
     if not plain:
         return list(sightings)
-    usual = statistics.median(plain)
-    return [
-        each
-        for each in sightings
-        if each.confidence > 0.98 or 1 / _SIZES_IN_ONE_THROW < each.spot.size_px / usual < _SIZES_IN_ONE_THROW
-    ]
+    smallest, largest = min(plain) / _SIZES_IN_ONE_THROW, max(plain) * _SIZES_IN_ONE_THROW
+    return [each for each in sightings if smallest < each.spot.size_px < largest]
 
 
 def _die(picture_bgr: MatLike, sighting: Sighting, cocked: bool) -> Die:
     doubt = None
     if cocked:
         doubt = Reason.COCKED
-    elif not _is_sure(sighting):
+    elif not (sighting.is_legible and sighting.confidence > _SURE):
         doubt = fault_of_face(picture_bgr, sighting.spot)
     return Die(sighting.face, sighting.confidence, *sighting.spot[:3], doubt)
-
-
-def _is_sure(sighting: Sighting) -> bool:
-    return bool(
-        sighting.kinds[Kind.DIE] > _SURELY_A_DIE
-        and sighting.faces.max() > _SURE_OF_FACE
-        and sighting.face_by_pips == sighting.face
-    )

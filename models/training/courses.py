@@ -69,6 +69,6 @@ def _crops(rng: Generator, sources: Sources, count: int) -> Examples:
 
 
 COURSES = (
-    Course("finder", FinderNet, _tiles, finder_losses, rounds=14, fresh=10_000, steps=1600, batch=48),
-    Course("faces", FaceNet, _crops, face_losses, rounds=18, fresh=20_000, steps=1400, batch=128),
+    Course("finder", FinderNet, _tiles, finder_losses, rounds=8, fresh=10_000, steps=1600, batch=48),
+    Course("faces", FaceNet, _crops, face_losses, rounds=16, fresh=20_000, steps=1400, batch=128),
 )
