@@ -1,15 +1,17 @@
 """How long the bell takes to reach twelve linked tables.
 
-python -m benchmarks.bell
+python -m benchmarks.bell [BELLS]
 
 Thirteen station processes and a real Mosquitto share this machine, and talk over loopback. The time runs from
 sending the head table's Bunco to the head station, through its commit to disk, until the last table's own
 page has the state with the bell. A table's buzzer is told before its page. 48 play, with a full log.
+The processor time that all thirteen spend meanwhile is given too, since a busy machine hardly changes it.
 """
 
 import json
 import selectors
 import statistics
+import sys
 import time
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -21,7 +23,7 @@ from tests.service.station.process import cpu_s, launched, serve_arguments
 from tests.service.station.running import eventually
 
 TABLES = 12
-BELLS = 300
+BELLS = int(sys.argv[1]) if sys.argv[1:] else 300
 BELLS_A_GAME = 50
 BETWEEN_S = 0.1
 TARGET_MS = 100
@@ -53,27 +55,37 @@ def start_party(head):
     return game
 
 
-def measure(head, tables, held):
-    pages, times_ms = selectors.DefaultSelector(), []
+def busy_ms(processes):
+    """Finer than `cpu_s`, which counts in hundredths of a second."""
+    threads = (
+        path for process in processes for path in Path(f"/proc/{process.pid}/task").glob("*/schedstat")
+    )
+    return sum(int(path.read_text().split()[0]) for path in threads) / 1e6
+
+
+def measure(head, tables, processes, held):
+    pages, times_ms, work_ms = selectors.DefaultSelector(), [], []
     for table in tables:
         pages.register(held.enter_context(open_page(table.base_url.port)), selectors.EVENT_READ)
     for bell in range(BELLS):
         if bell % BELLS_A_GAME == 0:
             game = start_party(head)
         time.sleep(BETWEEN_S)
+        before_ms = busy_ms(processes)
         began_s = time.perf_counter()
         head.ask("roll", game_id=game, round=1, table=1, dice={"faces": [1, 1, 1]}).raise_for_status()
         wait_for_all(pages, b'"phase":"bell"')
         times_ms.append(1000 * (time.perf_counter() - began_s))
+        work_ms.append(busy_ms(processes) - before_ms)
         head.ask("undo", game_id=game).raise_for_status()
         wait_for_all(pages, b'"phase":"playing"')
-    return times_ms
+    return times_ms, work_ms
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder, ExitStack() as held:
         processes, clients = zip(*link_up(Path(folder), held), strict=True)
-        found = measure(clients[0], clients[1:], held)
+        found, work = measure(clients[0], clients[1:], processes, held)
         size = len(clients[1].get("/state").content)
         before_s = cpu_s(processes[0])
         time.sleep(10)
@@ -82,4 +94,5 @@ if __name__ == "__main__":
     print(f"{BELLS} bells to {TABLES} tables, {size / 1000:.0f} kB a state")
     print(f"between throws the head takes {idle:.1%} of a core")
     print(f"median {statistics.median(found):.1f} ms, p99 {p99:.1f} ms (target {TARGET_MS})")
+    print(f"processor time, all stations together: median {statistics.median(work):.1f} ms a bell")
     raise SystemExit(p99 > TARGET_MS)

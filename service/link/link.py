@@ -55,8 +55,12 @@ class Link:
         station.publish()
 
     def close(self) -> None:
-        for part in filter(None, (self._head, self._table, self._herald.wire if self._herald else None)):
-            part.close()
+        if self._head:
+            self._head.close()
+        if self._table:
+            self._table.close()
+        if self._herald:
+            self._herald.wire.close()
 
     def view(self) -> LinkView:
         return self._table.view() if self._table else self._head.view() if self._head else ALONE

@@ -15,7 +15,7 @@ UNLINKED = "The head station has unlinked this table. Join again with a new code
 UNREADABLE = "The head station cannot be understood. Give both stations the same version of dicestation."
 FULL = "Out of touch with the head station, and no more throws can be kept. Score on paper."
 AWAY = "Out of touch with the head station."
-KEEPING = f"{AWAY} Play on: throws are kept, and scored when it is back."
+KEEPING = f"{AWAY} Throws are kept, and ruled on when it is back."
 
 
 class Table:

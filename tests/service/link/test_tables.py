@@ -78,7 +78,7 @@ def test_a_table_that_missed_the_bell_hears_it_and_sees_its_later_rolls_struck_o
     time.sleep(CLEARLY_S)
     table.see(BUNCO)
     eventually(lambda: head.game.tables[1].out_of_touch and table.link.unsent == 2)
-    assert "throws are kept" in table.link.problem
+    assert "Throws are kept" in table.link.problem
     assert table.host.roll(*ONE, table=2).json()["error"] == "unavailable"
     table.see(TWO)
     assert table.sounds[-1] is Sound.STARTED
