@@ -18,6 +18,7 @@ PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 SIZES = {"tv": TV, "small": SMALL, "phone": PHONE}
 ON_THE_TV = ("table", "doubled", "podium", "bunco", "party", "party-seating", "result", "tray")
 ON_PHONES = ("new-game", "host", "seat", "party-phone")
+TOURS = (scenes.bank, scenes.bunco, scenes.party, scenes.hardware)
 TV_WIDTH_PX = 1280
 GAP_PX = 24
 
@@ -51,7 +52,7 @@ def save_small(picture, name):
 def draw_for_docs():
     phones = Image.new("RGB", (len(ON_PHONES) * (PHONE["width"] + GAP_PX) - GAP_PX, PHONE["height"]), "white")
     chosen = {"tv": ON_THE_TV, "phone": ON_PHONES}
-    for name, size, picture in shots(scenes.TOURS, lambda name, size: name in chosen.get(size, ())):
+    for name, size, picture in shots(TOURS, lambda name, size: name in chosen.get(size, ())):
         if size == "tv":
             picture.thumbnail((TV_WIDTH_PX, TV_WIDTH_PX), Image.Resampling.LANCZOS)
             save_small(picture, name)

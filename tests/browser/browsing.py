@@ -11,6 +11,12 @@ TV = {"width": 1920, "height": 1080}
 SMALL = {"width": 800, "height": 480}
 PHONE = {"width": 390, "height": 844}
 
+# Each window would otherwise start two more renderers, for an address bar that nobody sees.
+UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI"
+# Chromium heeds only the last such list, so this one repeats what matters of Playwright's.
+UNWANTED = "MediaRouter,OptimizationHints,Translate,HttpsUpgrades,PaintHolding"
+FLAGS = ["--disable-background-networking", "--disable-gpu", f"--disable-features={UNUSED},{UNWANTED}"]
+
 expect.set_options(timeout=PATIENCE_S * 1000)
 
 
@@ -19,8 +25,7 @@ def chromium():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     assert path, "The browser tests need Chromium: apt install chromium"
     with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-gpu", "--mute-audio"]
-        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield browser
         browser.close()
 
@@ -79,6 +84,10 @@ def button(within, name):
 def tap(within, name):
     """Taps a button once the request that its last tap made has been answered."""
     button(within, name).and_(within.locator(":not([aria-busy=true])")).click()
+
+
+def pick_game(page, title):
+    page.get_by_role("group", name="Game", exact=True).get_by_text(title, exact=True).click()
 
 
 def dialog(page):

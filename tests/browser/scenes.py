@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 from service.lookout import CameraState, Sight
 from tests.browser.browsing import dialog, tap, visit
 from tests.browser.table import stepped_station
-from tests.service.station.running import running
 from vision.reading import Reason
 
 FRIENDS = ["Ada", "Bo", "Carmen", "Dev", "Esme", "Femi"]
@@ -88,7 +87,7 @@ def bank(station):
     yield Scene("people", "people", ".lines")
     yield Scene("seven", "table", ".moment", guest=True, act=lambda _: roll(station, "61"))
     play_bank(station, random.Random(5), 4)
-    yield Scene("podium", "table", ".podium")
+    yield Scene("podium", "table", ".podium", guest=True)
     yield Scene("result", "history/1", ".chart")
 
 
@@ -151,11 +150,13 @@ def party(station):
     host, dice = station.host, random.Random(3)
     game = station.start("bunco-party", CLUB, ways=["camera", "phone", "phone", "paper"])
     host.move("start_round")
+    for table in (2, 3, 1):
+        play_bunco(station, dice, 16, table)
     roll(station, "111")
     host.move("close_round")
-    yield Scene("party-seating", "table", ".table-card", guest=True)
     yield Scene("party-tables", "play", ".table-card", guest=True)
     station.guest().post("/access/place", json={"table": 3})
+    yield Scene("party-seating", "table", ".table-card", guest=True)
     host.move("start_round")
     for table in (1, 2, 3):
         play_bunco(station, dice, 24, table)
@@ -214,7 +215,8 @@ def throw_surely(station, faces, presses=()):
 
 def hardware(station):
     station.start("bank", FRIENDS[:4], rounds=10)
-    station.throw([3, 4])
+    roll(station, "52")
+    throw_surely(station, [6, 4])
     yield Scene("tray", "table", ".tray img", act=_show_the_tray)
     station.host.move("end_game")
     yield Scene("camera", "camera", ".corner", act=lambda page: tap(page, "Rectangle"))
@@ -260,11 +262,12 @@ FREEZE = """async () => {
 
 def walk(tour, data_dir, visitors, *, motion=False):
     """Yields each scene with a page that shows it."""
-    with running(data_dir) if tour is hardware else stepped_station(data_dir) as station:
+    with stepped_station(data_dir, virtual=tour is hardware) as station:
         pages = [
             visitors.open(station, guest=guest, motion=motion, script=STAGE_HAND) for guest in (False, True)
         ]
         for page in pages:
+            page.locator(".heading").click()  # The first tap turns the sound on.
             page.evaluate(LEAVE)
         for scene in tour(station):
             page = pages[scene.guest]

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache
 from unittest.mock import patch
 
-from hardware.virtual import Table
+from hardware.virtual import Table, VirtualCamera
 from service.settings import Settings
 from service.web.server import Server
 from tests.service.station.running import PATIENCE_S, Running
@@ -17,6 +17,7 @@ from tests.service.station.stepped import Eyes
 from vision.reader import Reader
 
 FRAMES_PER_S = 20
+LONGEST_LOOK_S = 3
 _reader = cache(Reader)
 
 
@@ -49,17 +50,32 @@ class SteppedLookout(Eyes):
         pass
 
 
+class SteppedTray(VirtualCamera):
+    """The page's throws are planned on the table, and happen when the test next waits."""
+
+    def __init__(self, table):
+        super().__init__()
+        self._stepped_table = table
+
+    def throw(self, dice, faces=None):
+        self._stepped_table.dice = dice
+        self.thrown = self._stepped_table.throw(faces)
+        return self.thrown
+
+
 class SteppedStation(Running):
     now_s = 0.0
 
-    def __init__(self, data_dir, held, seed, **settings):
+    def __init__(self, data_dir, held, seed=0, virtual=False, **settings):
+        """The page takes the camera for a real one, unless it is `virtual`."""
+        self.table = Table(seed, frames_per_s=FRAMES_PER_S)
+        camera = SteppedTray(self.table) if virtual else object()
         chosen = Settings(
             data_dir=data_dir, **{"buttons": "virtual", "host": "127.0.0.1", "port": 0} | settings
         )
         with patch("service.station.live.Lookout", SteppedLookout):
-            server = Server(chosen, camera=object(), clock=lambda: self.now_s)
+            server = Server(chosen, camera=camera, clock=lambda: self.now_s)
         super().__init__(held.enter_context(server), held)
-        self.table = Table(seed, frames_per_s=FRAMES_PER_S)
         self.lookout = self.live.lookout
 
     @property
@@ -70,12 +86,15 @@ class SteppedStation(Running):
         """`presses` are (seconds after the dice rest, seat). Returns the truth about the throw."""
         self.table.dice = len(faces) if faces else self.game.dice
         self.table.wait(0.3)
-        thrown = self.table.throw(faces, style)
+        before, thrown = self._heard(), self.table.throw(faces, style)
         frames = self.table.frames()
         for after_s, seat in sorted(presses):
             self._play(frames, until_s=thrown.rested_s + after_s)
             self.panel.virtual.tap(seat)
         self._play(frames)
+        # Before it asks, the station looks again for a while.
+        while self._heard() == before and self.now_s < thrown.rested_s + LONGEST_LOOK_S:
+            self.wait(0.3)
         return thrown
 
     def press(self, seat):
@@ -101,6 +120,6 @@ class SteppedStation(Running):
 
 
 @contextmanager
-def stepped_station(data_dir, seed=0, **settings):
+def stepped_station(data_dir, **options):
     with ExitStack() as held:
-        yield SteppedStation(data_dir, held, seed, **settings)
+        yield SteppedStation(data_dir, held, **options)

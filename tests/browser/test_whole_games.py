@@ -6,7 +6,7 @@ from collections import Counter
 
 from playwright.sync_api import expect
 
-from tests.browser.browsing import SMALL, button, pick_faces, tap, visit
+from tests.browser.browsing import SMALL, button, pick_faces, pick_game, tap, visit
 from tests.service.station.running import eventually
 
 LEAST_HANDS_OFF = 0.9
@@ -22,11 +22,6 @@ class Camera:
     def throw(self, faces=None, presses=()):
         thrown = self._station.throw(faces, presses=presses)
         self._throws += 1
-        if (
-            not self._station.game.tables[0].last_roll
-            or self._station.game.tables[0].last_roll.faces != thrown.faces
-        ):
-            self._station.wait(2.2)  # A missing die is waited for.
         if self._station.game.tables[0].doubt:
             self._questions += 1
             tap(self._page.get_by_role("region", name="Doubtful roll"), re.compile("faces"))
@@ -40,7 +35,7 @@ class Camera:
 
 def set_up(page, game, names):
     visit(page, "new")
-    tap(page, game)
+    pick_game(page, game)
     page.get_by_label("Add players").fill(", ".join(names))
     page.keyboard.press("Enter")
     expect(page.get_by_role("list", name="Playing order").get_by_role("listitem")).to_have_count(len(names))

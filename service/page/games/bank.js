@@ -53,7 +53,7 @@ function status(game, standing, seat) {
 }
 
 function prospect(game, standing, seat) {
-  if (!seat?.playing || !game.bank.can_bank || seat.rank_if_banked === null) return null;
+  if (!seat?.playing || seat.pressed || !game.bank.can_bank || seat.rank_if_banked === null) return null;
   const place = ordinal(seat.rank_if_banked);
   if (seat.rank_if_banked === standing.rank) return `Bank to stay ${place}`;
   return html`<mark><${Icon} name="up" /> Bank for ${place}</mark>`;

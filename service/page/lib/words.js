@@ -22,3 +22,5 @@ export const dated = (started) =>
 /** How early or late a BANK was. */
 export const margin = (seconds) =>
   `${Math.abs(seconds).toFixed(2)} s ${seconds < 0 ? "before" : "after"} the roll`;
+
+export const notCounted = ({ why_not }) => (why_not ? `Not counted: ${why_not}` : "Not counted");

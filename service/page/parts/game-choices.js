@@ -9,8 +9,9 @@ export const GamePicker = ({ kinds, value, onChange }) =>
   html`<div class="game-picker" role="group" aria-label="Game">
     ${kinds.map(({ game, title }) => {
       const { emblem, tagline } = viewOf(game);
-      return html`<button type="button" aria-label=${title} aria-pressed=${game === value} onClick=${() => onChange(game)}>
-        <${Dice} faces=${emblem} seed=${title.length} /><b>${title}</b><small>${tagline}</small>
+      return html`<button type="button" aria-pressed=${game === value} onClick=${() => onChange(game)}>
+        <span aria-hidden="true"><${Dice} faces=${emblem} seed=${title.length} /></span>
+        <b>${title}</b><small> ${tagline}</small>
       </button>`;
     })}
   </div>`;

@@ -2,7 +2,7 @@
 
 import { pictureUrl } from "../lib/api.js";
 import { classes, html, useState } from "../lib/ui.js";
-import { counted, figure, margin } from "../lib/words.js";
+import { counted, figure, margin, notCounted } from "../lib/words.js";
 import { Link, Photo, Select } from "./basics.js";
 import { Additions, LineCorrections } from "./corrections.js";
 import { ask } from "./dialog.js";
@@ -21,7 +21,7 @@ const ICONS = { bank: "check", note: "pencil", bell: "bell" };
 function remarks(line, withTable) {
   return [
     withTable && line.table && `Table ${line.table}`,
-    !line.counts && line.kind !== "note" && (line.why_not ?? "Not counted"),
+    !line.counts && line.kind !== "note" && notCounted(line),
     line.counts && line.kind === "roll" && line.pot > 0 && `Pot ${figure(line.pot)}`,
     line.counts && line.kind === "bank" && `+${figure(line.points)}`,
     line.margin_s !== null && `Photo finish: ${margin(line.margin_s)}`,

@@ -3,7 +3,7 @@
 import { API, inGame, pictureUrl } from "../lib/api.js";
 import { state } from "../lib/live.js";
 import { html } from "../lib/ui.js";
-import { counted, listed, margin } from "../lib/words.js";
+import { counted, listed, margin, notCounted } from "../lib/words.js";
 import { Button, Name, Photo } from "./basics.js";
 import { ask } from "./dialog.js";
 import { Dice, FacePicker } from "./dice.js";
@@ -53,7 +53,7 @@ export function Offers({ game, mayAnswer, most = Infinity }) {
   return game.offers.slice(-most).map(
     (line) => html`<div class="callout offer" key=${line.id}>
       ${line.faces && html`<${Dice} faces=${line.faces} />`}
-      <p><b>Not counted: </b>${line.text} ${line.why_not}</p>
+      <p><b>${line.text}. </b>${notCounted(line)}.</p>
       ${mayAnswer && html`<${Button} kind="gold small" onClick=${() => restore(line)}>Count it<//>`}
     </div>`,
   );

@@ -42,7 +42,7 @@ export function VirtualTray({ state }) {
   const hasTray = state.station.camera === "virtual";
   const hasButtons = state.station.buttons === "virtual";
   const shown = useShared(trayShown);
-  useKeys(hasTray, hasButtons);
+  useKeys(hasTray && shown, hasButtons && shown);
   if (!hasTray && !hasButtons) return null;
   const title = hasTray ? "Virtual tray" : "Virtual buttons";
   if (!shown)

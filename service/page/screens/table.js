@@ -4,6 +4,7 @@ import { viewOf } from "../games/index.js";
 import { inGame } from "../lib/api.js";
 import { useAwake } from "../lib/awake.js";
 import { html } from "../lib/ui.js";
+import { listed } from "../lib/words.js";
 import { Button } from "../parts/basics.js";
 import { Finale } from "../parts/finale.js";
 import { Icon } from "../parts/icon.js";
@@ -35,7 +36,7 @@ function Scene({ state, you }) {
   const { Stage } = viewOf(game.game);
   return html`<${Stage} state=${state} game=${game} you=${you} cover=${cover(state, you)}>
     <${Offers} game=${game} mayAnswer=${you.host} most=${1} />
-    <${StuckButtons} seats=${state.stuck_seats} />
+    ${state.stuck_seats.length > 0 && html`<${StuckButtons} seats=${state.stuck_seats} />`}
   <//>`;
 }
 
@@ -58,7 +59,4 @@ function cover({ game, tap, station }, you) {
 }
 
 const StuckButtons = ({ seats }) =>
-  seats.map(
-    (seat) =>
-      html`<p class="callout bad"><${Icon} name="warning" />The button of seat ${seat} is stuck down.</p>`,
-  );
+  html`<p class="callout bad"><${Icon} name="warning" />Stuck down: the button of seat ${listed(seats)}.</p>`;

@@ -1,0 +1,127 @@
+"""The virtual tray, the camera's set-up, and the station's own screen."""
+
+import re
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from service.settings.model import HotspotSettings
+from tests.browser.browsing import SMALL, button, dialog, tap, visit
+from tests.browser.table import stepped_station
+from tests.service.station.running import eventually, running
+
+
+@pytest.fixture
+def virtual(tmp_path, visitors):
+    with stepped_station(tmp_path, virtual=True) as station:
+        station.wait(0.3)
+        yield station
+        visitors.close()
+
+
+@pytest.fixture
+def real_time(tmp_path, visitors):
+    with running(tmp_path, speed=1) as station:
+        yield station
+        visitors.close()
+
+
+def test_bank_is_started_and_played_on_the_virtual_tray_with_no_phone(virtual, visitors):
+    page = visitors.open(virtual, size=SMALL, tray=True)
+    expect(page.get_by_role("banner")).to_contain_text("Virtual tray")
+    expect(page.get_by_alt_text("The dice in the virtual tray")).to_have_js_property("naturalWidth", 480)
+    tap(page, "Seat 2")
+    expect(button(page, "Seat 2, Player 2, claimed")).to_be_visible()
+    page.keyboard.press("7")
+    expect(page.locator(".guests .name")).to_have_text(["Player 2", "Player 7"])
+    tap(page, "Station button")
+    expect(page.locator(".pot .figure")).to_have_text("0")
+    virtual.wait(0.3)
+
+    with page.expect_response("**/virtual/throw"):
+        tap(page, "Throw")
+    virtual.wait(2.5)
+    faces = virtual.camera.thrown.faces
+    if virtual.game.tables[0].doubt:
+        virtual.host.roll(*faces)
+    with page.expect_response("**/virtual/button"):
+        tap(page, "Seat 7, Player 7, to roll")
+    virtual.wait(0.3)
+    pot = 70 if sum(faces) == 7 else sum(faces)
+    expect(page.locator(".player").first).to_contain_text(f"Player 7Banked {pot}")
+    tap(page, "Hold the station button")
+    expect(page.get_by_role("heading", name="Paused")).to_be_visible()
+
+    tap(page, "Hide the virtual tray")
+    expect(page.locator(".tray")).to_have_count(0)
+
+
+def test_the_tray_is_marked_and_the_picture_checked(real_time, visitors):
+    page = visitors.open(real_time, "camera", size={"width": 1280, "height": 800})
+    tap(page, "Rectangle")
+    picture = page.locator(".outline").bounding_box()
+    page.locator(".corner").first.hover()
+    page.mouse.down()
+    page.mouse.move(picture["x"] - 50, picture["y"] + picture["height"] * 0.05)
+    page.mouse.up()
+    page.locator(".corner").nth(2).press("ArrowRight")
+    tap(page, "Save the tray")
+    expect(page.locator(".toast")).to_have_text("The tray is marked.")
+    saved = [share for corner in real_time.host.get("/setup").json()["outline"] for share in corner]
+    assert saved == pytest.approx([0, 0.05, 0.9, 0.1, 0.91, 0.9, 0.1, 0.9], abs=0.004)
+
+    tap(page, "All of it")
+    tap(page, "Save the tray")
+    eventually(lambda: not real_time.host.get("/setup").json()["outline"])
+    real_time.throw([2, 5], wait=False)
+    eventually(lambda: not real_time.camera.busy)
+    tap(page, "Check the picture")
+    expect(page.locator(".found")).to_have_count(2)
+    expect(page.get_by_role("main")).to_contain_text(re.compile(r"It sees \d and \d"))
+
+
+def test_the_dice_are_measured_and_the_buttons_tested(station, visitors):
+    page = visitors.open(station, "camera")
+    tap(page, "Trial throws")
+    expect(page.locator(".troubles")).to_contain_text("do not count")
+    for _ in range(10):
+        if station.state.station.testing:
+            station.throw([3, 6])
+    expect(page.get_by_role("main")).to_contain_text("Learned: a die is")
+
+    tap(page, "Test the buttons")
+    expect(button(page, "Lamp 4 press it")).to_be_visible()
+    station.press(4)
+    expect(button(page, "Lamp 4 works")).to_be_visible()
+    tap(page.get_by_role("group", name="Tray light"), "Off")
+    expect(button(page, "Off")).to_have_attribute("aria-pressed", "true")
+
+    visit(page, "table")
+    expect(page.locator(".troubles")).to_be_empty()
+
+
+def test_the_host_lends_the_date_prints_the_wifi_code_and_shuts_down(tmp_path, visitors):
+    with stepped_station(
+        tmp_path, hotspot=HotspotSettings(name="cabin", password="roll the dice")
+    ) as station:
+        dates, shutdowns = [], []
+        appliance = station.live.rig.appliance
+        appliance.can_shut_down, appliance.offer_date = True, dates.append
+        appliance.shut_down = lambda: shutdowns.append(True)
+
+        page = visitors.open(station, "station")
+        expect(page.locator(".welcome")).to_contain_text("Network: cabinPassword: roll the dice")
+        expect(page.get_by_alt_text("join the station's Wi-Fi")).not_to_have_js_property("naturalWidth", 0)
+        assert eventually(lambda: dates) == [pytest.approx(time.time(), abs=120)]
+
+        tap(page, "Shut down")
+        assert not shutdowns
+        tap(dialog(page), "Shut down")
+        expect(page.locator(".toast")).to_contain_text("Shutting down")
+        assert shutdowns
+
+        page.emulate_media(media="print")
+        expect(page.locator(".welcome")).to_be_visible()
+        expect(page.get_by_text("The host's PIN")).to_be_hidden()
+        visitors.close()
