@@ -3,13 +3,18 @@
 import ctypes
 import platform
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_ABOVE_A_FRAME_BYTES = 3_000_000
 
 
-def share_one_heap() -> None:
-    """glibc gives each thread a heap of its own, and each keeps room for the pictures that it once held.
+def keep_heap_small() -> None:
+    """By default glibc gives each thread a heap, and each keeps room for the largest picture it ever held.
 
-    That comes to some 25 MB. Python's threads mostly run one at a time, so they lose nothing by sharing.
+    Python's threads mostly run one at a time, so they lose nothing by sharing one. Frames come and go 30
+    times a second and stay on it; anything larger goes back to the system when it is freed.
     """
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, _ABOVE_A_FRAME_BYTES)
+        mallopt(_M_TRIM_THRESHOLD, 3 * _ABOVE_A_FRAME_BYTES)

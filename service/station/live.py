@@ -19,7 +19,7 @@ from service.settings import Settings
 from service.station.album import Album
 from service.station.autoplay import Autoplay
 from service.station.backup_keeper import BackupKeeper
-from service.station.heap import share_one_heap
+from service.station.heap import keep_heap_small
 from service.station.rig import Rig, choose_camera
 from service.station.station import Station
 from service.station.writer import Writer
@@ -49,7 +49,7 @@ class LiveStation:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         """`camera` takes the place of the one that the settings name. Raises `StoreError`."""
-        share_one_heap()
+        keep_heap_small()
         self.settings = settings
         self.archive = Archive(settings.data_dir)
         self._writer = Writer(self._tick)

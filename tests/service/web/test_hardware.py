@@ -21,7 +21,7 @@ def size_of(response):
 
 @pytest.fixture(scope="module")
 def tray(tmp_path_factory):
-    with running(tmp_path_factory.mktemp("data"), speed=1) as station:
+    with running(tmp_path_factory.mktemp("data")) as station:
         eventually(lambda: station.host.get("/setup/advice").is_success)
         yield station
 
