@@ -8,15 +8,15 @@ from dataclasses import replace
 from hardware.cameras.camera import CameraError, Frame
 from hardware.virtual.table import Style, Table, Throw
 
-_LIES_S = 0.45
+_LIES_S = 0.35
 
 
 class VirtualCamera:
-    """Plays a `Table` in real time. With `speed` above 1 the hand and the dice are that much quicker."""
+    """Plays a `Table` in real time. `speed` hurries the gathering; dice always roll as real ones do."""
 
     def __init__(self, seed: int = 0, frames_per_s: float = 30, speed: float = 1.0) -> None:
         self._table = Table(seed)
-        self._interval_s, self._speed = 1 / frames_per_s, speed
+        self._table.haste, self._interval_s = speed, 1 / frames_per_s
         self._lock = threading.Lock()
         self._open = False
         self._shown_s = self._table.planned_s
@@ -37,7 +37,7 @@ class VirtualCamera:
                 return None
             self._table.dice = dice
             self._table.planned_s = self._shown_s
-            throw = self._table.throw(faces, Style(lies_s=_LIES_S * self._speed))
+            throw = self._table.throw(faces, Style(lies_s=_LIES_S))
             return replace(
                 throw, started_s=self._real_s(throw.started_s), rested_s=self._real_s(throw.rested_s)
             )
@@ -52,7 +52,7 @@ class VirtualCamera:
                 raise CameraError("The virtual camera is not open.")
             # A busy machine gets its frames late rather than never, so that no throw goes unseen.
             self._due_s += self._interval_s
-            self._shown_s += self._interval_s * self._speed
+            self._shown_s += self._interval_s
             if not self.busy:
                 self._due_s = max(self._due_s, time.monotonic() - self._interval_s)
             due_s, frame = self._due_s, self._table.frame(self._shown_s)
@@ -65,4 +65,4 @@ class VirtualCamera:
         self._open = False
 
     def _real_s(self, table_s: float) -> float:
-        return self._due_s + (table_s - self._shown_s) / self._speed
+        return self._due_s + table_s - self._shown_s

@@ -62,6 +62,8 @@ class Table:
         decor: Decor | None = None,
     ) -> None:
         self.dice, self.frames_per_s = dice, frames_per_s
+        self.haste = 1.0
+        """How many times as quickly as usual the hand gathers dice."""
         self.planned_s = 0.2
         """When the last planned act is over."""
         self._rng = np.random.default_rng([seed, 5])
@@ -211,7 +213,7 @@ class Table:
 
     def _pick_up(self, numbers: Sequence[int]) -> None:
         for number in numbers:
-            self.planned_s = self._arm.reach(self.planned_s, self._lying.pop(number).place, 0.25)
+            self.planned_s = self._arm.reach(self.planned_s, self._lying.pop(number).place, 0.25 / self.haste)
             self._cubes[number].hold(self.planned_s, None)
 
     def _hold_in_palm(self, numbers: Sequence[int], start_s: float) -> None:

@@ -17,9 +17,10 @@ _REACH, _TOP_SPEED_PER_S = 1.5, 30
 _SURROUNDINGS = 3.0
 _LEAST_AREA = 0.12
 _MOST_SWEPT_AREA, _MOST_SWEPT_AREA_A_DIE = 18, 8
+_ONE_STEP_SHARE_PER_S = 8
 
 _LONGEST_UNSEEN_S = 0.2
-_STEP_S, _LONGEST_STEP_S = 0.045, 0.15
+_STEP_S = 0.045
 _PLAIN_SIGHTINGS = 4
 _SHAKEN_SHARE = 0.04
 _FAINT_SHARE = 0.4
@@ -106,13 +107,14 @@ class Flights:
         if index not in self._steps:
             threshold = self._glances[index].threshold
             came, went = self._change(index, size_px), self._change(index - 1, size_px)
-            # Over lost frames, a hand that had long left would seem to be there still.
-            lost = self._glances[index].at_s - self._glances[index + 1].at_s > _LONGEST_STEP_S
-            hands = _hands(
-                above(went if lost else cv2.max(came, went), _FAINT_SHARE * threshold), size_px, self._dice
-            )
+            most_px = (_MOST_SWEPT_AREA + _MOST_SWEPT_AREA_A_DIE * self._dice) * size_px**2
+            step_s = self._glances[index - 1].at_s - self._glances[index].at_s
+            share = min(max(_ONE_STEP_SHARE_PER_S * step_s, 0.55), 1)
+            hands = _hands(above(went, _FAINT_SHARE * threshold), size_px, share * most_px)
             stirring = cv2.subtract(above(went, threshold), hands)
-            passing = cv2.bitwise_and(stirring, above(came, threshold))
+            # A slow hand shows better over two steps.
+            slow_hands = _hands(above(cv2.max(came, went), _FAINT_SHARE * threshold), size_px, most_px)
+            passing = cv2.bitwise_and(stirring, cv2.subtract(above(came, threshold), slow_hands))
             things = [
                 blob.centre * SHRINK
                 for blob in blobs(_dense(passing, size_px, _LEAST_AREA))
@@ -128,10 +130,9 @@ class Flights:
         return self._changes[index]
 
 
-def _hands(swept: MatLike, size_px: float, dice: int) -> MatLike:
+def _hands(swept: MatLike, size_px: float, most_px: float) -> MatLike:
     """A hand can be as grey as the tray, but its scraps of faint change cover more than dice can sweep."""
     hands = np.zeros_like(swept)
-    most_px = (_MOST_SWEPT_AREA + _MOST_SWEPT_AREA_A_DIE * dice) * size_px**2
     outlines = cv2.findContours(
         _dense(swept, 1.5 * size_px, 0.2), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )[0]

@@ -189,20 +189,26 @@ def _untouched(old: Lying, die: Die, place: Place, now: Glance) -> bool:
 
 def _replaced(old: Lying, new: Lying, history: Sequence[Glance]) -> bool:
     """Whether the die that lay close by had been taken away before this one rolled in."""
-    if (
-        old.standing is not Standing.SPENT
-        or not new.flight.loose
-        or (new.die.face == old.die.face and not new.flight.far)
-    ):
+    if (old.standing is Standing.FRESH and old.arrived) or not new.flight.loose:
         return False
     begun_s = new.flight.started_s
-    just_before = (past for past in history if begun_s - _PUSH_S <= past.at_s <= begun_s)
+    # The same face again is more likely the same die, so it must have been gone for longer.
+    push_s = _PUSH_S * (1.6 if new.die.face == old.die.face else 1)
+    just_before = (past for past in history if begun_s - push_s <= past.at_s <= begun_s)
     return all(old.likeness.find(past.small, old.place.centre)[0] > _GONE_LOOK for past in just_before)
 
 
 def _succeed(new: Lying, old: Lying) -> None:
     """A die that has moved only a little keeps its part in the game."""
     toppled = new.flight.loose and old.die.doubt is not None and new.die.doubt is None
+    jogged = new.die.face == old.die.face and not new.flight.far
+    if (
+        old.standing is Standing.FRESH
+        and old.settled
+        and jogged
+        and new.flight.started_s - old.rested_s > _PUSH_S
+    ):
+        new.rested_s = old.rested_s
     if old.standing is Standing.FRESH and old.arrived:
         new.beside_spent = old.beside_spent
         new.flight = new.flight if new.flight.far else max(old.flight, new.flight, key=lambda f: f.sightings)

@@ -15,6 +15,7 @@ DOUBT_S = 0.7
 
 _CLEAR_CONFIDENCE = 0.98
 _HIDDEN_S = 0.5
+_PLAIN_FLIGHT_S = 0.16
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,9 @@ def _tossed(fresh: Sequence[Lying], dice: int) -> bool:
 def _thrown_together(in_play: Sequence[Lying], thrown: Sequence[Lying], started_s: float) -> bool:
     """Whether each die plainly came by itself, or came out from under the hand while the others rolled."""
     ended_s = max(lying.rested_s for lying in thrown)
-    plain = any(lying.flight.loose for lying in in_play) or all(lying.flight.sightings for lying in in_play)
+    plain = any(
+        one.flight.loose and one.rested_s - one.flight.started_s >= _PLAIN_FLIGHT_S for one in in_play
+    )
     return plain and all(
         lying.arrived
         or lying.flight.far
