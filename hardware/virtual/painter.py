@@ -94,10 +94,10 @@ class Painter:
         left, top, width, height = cv2.boundingRect((sprite[..., 3] > 0.004).astype(np.uint8))
         factor = self._die_px / _HAND_PX
         corner = (complex(left, top) - sprite.shape[0] * (0.5 + 0.5j)) * factor
-        return self._cut_out(scaled(sprite[top : top + height, left : left + width], factor), corner)
+        return self._cut_out(sprite[top : top + height, left : left + width], corner, factor)
 
-    def _cut_out(self, sprite: Floats, corner: complex) -> _Cutout:
-        levels = cv2.convertScaleAbs(sprite, alpha=255)
+    def _cut_out(self, sprite: Floats, corner: complex, factor: float = 1) -> _Cutout:
+        levels = cv2.resize(cv2.convertScaleAbs(sprite, alpha=255), None, fx=factor, fy=factor)
         through = 255 - levels[..., 3]
         if self._grey:
             return _Cutout(cv2.cvtColor(levels, cv2.COLOR_BGRA2GRAY), through, corner)

@@ -138,7 +138,7 @@ def _hands(swept: MatLike, size_px: float, most_px: float) -> MatLike:
     )[0]
     for outline in outlines:
         reaches_in = Blob._make(cv2.boundingRect(outline)).touches_edge(swept)
-        if cv2.contourArea(cv2.convexHull(outline)) > most_px * (0.85 if reaches_in else 1):
+        if cv2.contourArea(cv2.convexHull(outline)) > most_px * (0.85 if reaches_in else 1.35):
             cv2.fillPoly(hands, [outline], (255,))
     return grown(hands, 1)
 

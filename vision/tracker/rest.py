@@ -141,9 +141,11 @@ def _run_back(
 
 def _moved_along(before: Glance, after: Glance, place: Place, way: complex) -> tuple[int, int]:
     """How many pixels round a die went the same `way`, as when the table shakes, and how many stayed."""
-    moved = shift(before.sketch.tone, way.real / SHRINK, way.imag / SHRINK)
-    unmoved_error, moved_error = (_error(after.sketch.tone, tone) for tone in (before.sketch.tone, moved))
-    gain = unmoved_error - moved_error
+    # Shifting blurs, so each picture of both pairs is shifted by as much.
+    x_px, y_px = way.real / SHRINK / 2, way.imag / SHRINK / 2
+    onward = shift(before.sketch.tone, x_px, y_px)
+    unmoved, moved = (_error(shift(after.sketch.tone, s * x_px, s * y_px), onward) for s in (1, -1))
+    gain = unmoved - moved
     place.within(gain)[:] = 0
     return int(np.count_nonzero(gain > 3)), int(np.count_nonzero(gain < -3))
 
