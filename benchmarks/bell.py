@@ -19,8 +19,8 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.station_pages import open_page, wait_for_all
 from tests.service.link.network import Broker
-from tests.service.station.process import cpu_s, launched, serve_arguments
-from tests.service.station.running import eventually
+from tests.service.station.process import cpu_s, launch, ready_at, serve_arguments
+from tests.service.station.running import Client, eventually
 
 TABLES = 12
 BELLS = int(sys.argv[1]) if sys.argv[1:] else 300
@@ -30,18 +30,20 @@ TARGET_MS = 100
 
 
 def link_up(folder, held):
-    """The head's process and client, and the tables'."""
+    """The stations' processes and clients, the head's first."""
     broker = held.enter_context(closing(Broker(folder)))
-    arguments = serve_arguments(folder / "head")
     settings = "".join(f"{key} = {json.dumps(value)}\n" for key, value in broker.mqtt.items())
-    (folder / "head.toml").write_text(f"[mqtt]\n{settings}")
-    stations = [held.enter_context(launched(arguments))]
-    code = stations[0][1].post("/link/invitation").json()["code"]
+    (folder / "station-0.toml").write_text(f"[mqtt]\n{settings}")
+    processes = []
+    for number in range(TABLES + 1):
+        processes.append(held.enter_context(launch(serve_arguments(folder / f"station-{number}"))))
+        held.callback(processes[-1].kill)
+    clients = [held.enter_context(Client(ready_at(process))) for process in processes]
+    code = clients[0].post("/link/invitation").json()["code"]
     for table in range(1, TABLES + 1):
-        stations.append(held.enter_context(launched(serve_arguments(folder / f"table-{table}"))))
         joining = {"head": broker.address, "code": code, "table": table}
-        stations[-1][1].post("/link/membership", json=joining).raise_for_status()
-    return stations
+        clients[table].post("/link/membership", json=joining).raise_for_status()
+    return processes, clients
 
 
 def start_party(head):
@@ -63,29 +65,28 @@ def busy_ms(processes):
     return sum(int(path.read_text().split()[0]) for path in threads) / 1e6
 
 
-def measure(head, tables, processes, held):
-    pages, times_ms, work_ms = selectors.DefaultSelector(), [], []
-    for table in tables:
-        pages.register(held.enter_context(open_page(table.base_url.port)), selectors.EVENT_READ)
-    for bell in range(BELLS):
-        if bell % BELLS_A_GAME == 0:
-            game = start_party(head)
-        time.sleep(BETWEEN_S)
-        before_ms = busy_ms(processes)
-        began_s = time.perf_counter()
-        head.ask("roll", game_id=game, round=1, table=1, dice={"faces": [1, 1, 1]}).raise_for_status()
-        wait_for_all(pages, b'"phase":"bell"')
-        times_ms.append(1000 * (time.perf_counter() - began_s))
-        work_ms.append(busy_ms(processes) - before_ms)
-        head.ask("undo", game_id=game).raise_for_status()
-        wait_for_all(pages, b'"phase":"playing"')
-    return times_ms, work_ms
+def ring(head, tables, processes, bells):
+    """In a new party. Yields each bell's time and processor time."""
+    game = start_party(head)
+    with selectors.DefaultSelector() as pages, ExitStack() as held:
+        for table in tables:
+            pages.register(held.enter_context(open_page(table.base_url.port)), selectors.EVENT_READ)
+        for _ in range(bells):
+            wait_for_all(pages, b'"phase":"playing"')
+            time.sleep(BETWEEN_S)
+            before_ms, began_s = busy_ms(processes), time.perf_counter()
+            head.ask("roll", game_id=game, round=1, table=1, dice={"faces": [1, 1, 1]}).raise_for_status()
+            wait_for_all(pages, b'"phase":"bell"')
+            yield 1000 * (time.perf_counter() - began_s), busy_ms(processes) - before_ms
+            head.ask("undo", game_id=game).raise_for_status()
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder, ExitStack() as held:
-        processes, clients = zip(*link_up(Path(folder), held), strict=True)
-        found, work = measure(clients[0], clients[1:], processes, held)
+        processes, clients = link_up(Path(folder), held)
+        parties = (min(BELLS_A_GAME, left) for left in range(BELLS, 0, -BELLS_A_GAME))
+        rung = [bell for bells in parties for bell in ring(clients[0], clients[1:], processes, bells)]
+        found, work = zip(*rung, strict=True)
         size = len(clients[1].get("/state").content)
         before_s = cpu_s(processes[0])
         time.sleep(10)
