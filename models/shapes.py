@@ -12,6 +12,8 @@ CROP_FACES = 1.75
 """A crop is this many top faces wide."""
 CROP_FACE_PX = CROP_PX / CROP_FACES
 PIP_MAP_PX = 20
+PIP_SPREAD = 0.75
+"""Each pip is a bell on the pip map, with this standard deviation."""
 
 
 class Kind(IntEnum):

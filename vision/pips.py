@@ -6,14 +6,19 @@ import cv2
 import numpy as np
 
 from models.faces import Floats
+from models.shapes import PIP_SPREAD
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 _LEAST_PEAK = 0.25
+_ONE_PIP = 2 * np.pi * PIP_SPREAD**2
 
 
 def face_by_pips(pip_map: Floats) -> int | None:
     """The face that the pips spell, or None if they spell none."""
     pips = _peaks(pip_map)
+    if len(pips) < 6 and 5.6 < pip_map.sum() / _ONE_PIP < 6.8:
+        # The pips of a six can run together into two bars, but there is as much of them as ever.
+        return 6
     if not 1 <= len(pips) <= 6:
         return None
     middle = sum(pips) / len(pips)
@@ -25,8 +30,10 @@ def face_by_pips(pip_map: Floats) -> int | None:
 
 def _peaks(pip_map: Floats) -> list[complex]:
     """Each pip's place as x + iy, to a fraction of a cell."""
+    # The far pips of a clear die show too, but more faintly than the near ones.
+    least = max(_LEAST_PEAK, 0.45 * float(pip_map.max()))
     padded = cv2.copyMakeBorder(pip_map, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
-    rows, columns = np.nonzero((pip_map >= cv2.dilate(pip_map, _NEIGHBOURS)) & (pip_map > _LEAST_PEAK))
+    rows, columns = np.nonzero((pip_map >= cv2.dilate(pip_map, _NEIGHBOURS)) & (pip_map > least))
     peaks: list[complex] = []
     for row, column in itertools.islice(zip(rows.tolist(), columns.tolist(), strict=True), 8):
         around = cv2.moments(padded[row : row + 3, column : column + 3])

@@ -46,7 +46,9 @@ class Sighting:
 
     @cached_property
     def face_by_pips(self) -> int | None:
-        return face_by_pips(self.opinions[-1].pip_map)
+        """The face that the pips spell in at least two views, and in three of every four that spell one."""
+        spelt = [face for each in self.opinions if (face := face_by_pips(each.pip_map))]
+        return next((face for face in spelt if spelt.count(face) >= max(2, 0.75 * len(spelt))), None)
 
     @property
     def face(self) -> int:
@@ -122,7 +124,7 @@ def _upright(opinion: Opinion, flipped: bool, turned: bool) -> Opinion:
 def _distinct(sightings: Sequence[Sighting]) -> list[Sighting]:
     kept: list[Sighting] = []
     for each in sorted(sightings, key=lambda each: -(1 - each.kinds[Kind.NOTHING] + each.confidence)):
-        twin = next((index for index, other in enumerate(kept) if _same_die(each.spot, other.spot)), None)
+        twin = next((index for index, other in enumerate(kept) if _part_of(each, other)), None)
         if twin is None:
             kept.append(each)
         elif same_face(each.spot, kept[twin].spot) and each.spot.promise > kept[twin].spot.promise:
@@ -130,8 +132,11 @@ def _distinct(sightings: Sequence[Sighting]) -> list[Sighting]:
     return kept
 
 
-def _same_die(one: Spot, other: Spot) -> bool:
-    return math.dist(one[:2], other[:2]) < 0.5 * max(one.size_px, other.size_px)
+def _part_of(lesser: Sighting, die: Sighting) -> bool:
+    """Whether it is the same top face, or a side of that die. A neighbour is at least an edge away."""
+    apart = math.dist(lesser.spot[:2], die.spot[:2])
+    a_side = lesser.confidence < _PLAIN < die.confidence and apart < 0.78 * die.spot.size_px
+    return a_side or apart < 0.5 * max(lesser.spot.size_px, die.spot.size_px)
 
 
 def _mean(rows: list[Floats]) -> Floats:

@@ -14,7 +14,7 @@ _SURE = 0.87
 _PLAIN = 0.98
 _PROBABLY_A_DIE = 0.7
 _PERHAPS_A_DIE = 0.4
-_SIZES_IN_ONE_THROW = 1.9
+_SIZES_IN_ONE_THROW = 1.7
 
 
 def verdict(picture_bgr: MatLike, sightings: Sequence[Sighting], count: int | None) -> Reading:

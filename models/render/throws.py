@@ -17,6 +17,7 @@ from models.render.surfaces import random_surface
 
 Mishap = Literal["cocked", "stacked", "half-hidden", "foreign"]
 _HARSHNESS = 0.5
+_LININGS = ("felt", "felt", "paper", "wood", "cork", "cloth")
 
 
 @dataclass(frozen=True)
@@ -47,16 +48,18 @@ def random_throw(
     die_px: float | None = None,
     kind: str | None = None,
     surface: str | None = None,
+    on_a_desk: bool = False,
     mishap: Mishap | None = None,
 ) -> Throw:
-    """Dice of any kind on any surface, among odds and ends, seen from up to about 30 degrees aside.
+    """Dice of any kind in a tray, seen from up to about 30 degrees aside.
 
-    A `mishap` befalls the last die.
+    `on_a_desk` they lie on anything, keyboards and print too, among odds and ends. A `mishap` befalls the last die.
     """
     rng = np.random.default_rng(seed)
     die_px = die_px or log_uniform(rng, 20, min(size) / 5)
+    surface = surface or (None if on_a_desk else str(rng.choice(_LININGS)))
     canvas, lamp = random_surface(rng, *size, die_px, surface), random_lamp(rng)
-    for x, y in rng.random((rng.poisson(0.7), 2)) * size:
+    for x, y in rng.random((rng.poisson(0.7 * on_a_desk), 2)) * size:
         paste(canvas, random_clutter(rng, die_px, lamp), x, y)
     lying = _scattered(rng, dice, size, die_px, kind)
     last = lying[-1]

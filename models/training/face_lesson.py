@@ -8,12 +8,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.render.paint import Floats, Pixels, floats
-from models.shapes import CROP_FACE_PX, CROP_PX, PIP_MAP_PX, Kind
+from models.shapes import CROP_FACE_PX, CROP_PX, PIP_MAP_PX, PIP_SPREAD, Kind
 from models.training.crops import SIDE_PX, Crops
 from models.training.recolour import recoloured
 from models.training.stock import DIE_PX
-
-_PIP_SPREAD = 0.75
 
 
 def face_losses(rng: Generator, network: nn.Module, crops: Crops) -> tuple[Tensor, Tensor]:
@@ -75,6 +73,6 @@ def _pip_loss(logits: Tensor, pips: Floats) -> Tensor:
     known = torch.from_numpy(~np.isnan(pips[:, 0, 0]))
     cells = torch.from_numpy(np.nan_to_num(pips, nan=9)) * (CROP_FACE_PX * PIP_MAP_PX / CROP_PX)
     steps = torch.arange(PIP_MAP_PX) - (PIP_MAP_PX - 1) / 2
-    bells = torch.exp(-((steps - cells[..., None]) ** 2).clamp(max=20) / (2 * _PIP_SPREAD**2))
+    bells = torch.exp(-((steps - cells[..., None]) ** 2).clamp(max=20) / (2 * PIP_SPREAD**2))
     truth = (bells[:, :, 1].transpose(1, 2) @ bells[:, :, 0]).clamp(max=1)
     return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none").mean((1, 2)) * known
