@@ -55,9 +55,9 @@ class Cue:
         return True
 
     def _last_roll_lies(self, now: Glance, ledger: Ledger, dice: int) -> bool:
-        """While a die of the last roll lies untouched, there has been no other."""
+        """Whether the dice of the last roll all lie untouched, so that only a hand can have come."""
         only_that_roll = len(ledger.lying) == dice and not ledger.in_play and len(self.spots) < dice
-        return only_that_roll and any(lying.likeness.is_in(now) for lying in ledger.lying)
+        return only_that_roll and all(lying.likeness.is_in(now) for lying in ledger.lying)
 
     def _is_due_again(self, history: Sequence[Glance], ledger: Ledger, verdict: Verdict, dice: int) -> bool:
         now = history[-1]

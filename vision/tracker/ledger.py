@@ -93,10 +93,8 @@ class Ledger:
         """Take in the dice found in the last glance, whose small picture is `scale` times the full one."""
         now, before = history[-1], self._seen + self._hidden
         places = [Place(complex(die.x_px, die.y_px) * scale, die.size_px * scale) for die in dice]
-        nearest, flights = (
-            _nearest(places, self._seen),
-            Flights([past for past in history if past.at_s >= self._spent_s], places, count),
-        )
+        nearest = _nearest(places, self._seen)
+        flights = Flights([past for past in history if past.at_s >= self._spent_s], places, count)
         seen, followed = [], []
         for index, (die, place) in enumerate(zip(dice, places, strict=True)):
             likeness = Likeness(now.small, place)
@@ -139,9 +137,8 @@ class Ledger:
         if old and history[first].at_s <= old.read_s:
             rested_s = old.rested_s if old.settled else max(old.rested_s, rested_s)
             return replace(_read_again(old, die, likeness, now), rested_s=rested_s, settled=settled)
-        new = Lying(
-            (die,), likeness, now.at_s, rested_s, settled, flights.to(likeness.place, history[first].at_s)
-        )
+        flight = flights.to(likeness.place, history[first].at_s)
+        new = Lying((die,), likeness, now.at_s, rested_s, settled, flight)
         if old and (old in self.lying or old.arrived) and not _replaced(old, new, history):
             _succeed(new, old)
         if first == 0 or rested_s <= self._spent_s or new.flight.started_s <= self._void_s:
@@ -152,9 +149,8 @@ class Ledger:
         beside_spent = len(self.in_play) < len(self.lying)
         for lying in self.in_play:
             lying.beside_spent |= beside_spent
-            waits = lying.standing is Standing.DOUBTED or (
-                (lying.arrived or lying.flight.far) and not lying.beside_spent
-            )
+            thrown = (lying.arrived or lying.flight.far) and not lying.beside_spent
+            waits = thrown or lying.standing is Standing.DOUBTED
             if not waits and now_s - lying.rested_s > STAGGER_S:
                 lying.standing = Standing.SPENT
 
@@ -202,12 +198,8 @@ def _succeed(new: Lying, old: Lying) -> None:
     """A die that has moved only a little keeps its part in the game."""
     toppled = new.flight.loose and old.die.doubt is not None and new.die.doubt is None
     jogged = new.die.face == old.die.face and not new.flight.far
-    if (
-        old.standing is Standing.FRESH
-        and old.settled
-        and jogged
-        and new.flight.started_s - old.rested_s > _PUSH_S
-    ):
+    had_rested = old.settled and new.flight.started_s - old.rested_s > _PUSH_S
+    if old.standing is Standing.FRESH and had_rested and jogged:
         new.rested_s = old.rested_s
     if old.standing is Standing.FRESH and old.arrived:
         new.beside_spent = old.beside_spent

@@ -40,7 +40,7 @@ def weigh(ledger: Ledger, latest: Reading, dice: int) -> Verdict | None:
         thrown = [lying for lying in fresh if lying.arrived] or (fresh if _tossed(fresh, dice) else [])
     else:
         thrown = [lying for lying in fresh if (lying.arrived or lying.flight.far) and not lying.beside_spent]
-    if not thrown:
+    if not thrown or _bumped(fresh):
         return None
     started_s = min(lying.flight.started_s for lying in thrown)
     rested_s = max(lying.rested_s for lying in in_play)
@@ -60,19 +60,11 @@ def _agreed(readings: Sequence[Die]) -> Die:
     sure = [die for die in readings if die.doubt is None]
     face = Counter(die.face for die in sure or readings).most_common(1)[0][0]
     latest = replace(readings[-1], face=face)
-    if len(readings) == 1:
-        return (
-            latest
-            if latest.doubt or latest.confidence >= _CLEAR_CONFIDENCE
-            else replace(latest, doubt=Reason.UNCLEAR)
-        )
     cocked = sum(die.doubt is Reason.COCKED for die in readings)
     dissent = [die for die in readings if die.face != face]
-    if (
-        len(sure) >= max(2, len(readings) / 2, 4 * cocked)
-        and all(die.doubt for die in dissent)
-        and len(dissent) < len(readings) / 3
-    ):
+    enough = 1 if len(readings) == 1 and latest.confidence >= _CLEAR_CONFIDENCE else 2
+    unopposed = all(die.doubt for die in dissent) and len(dissent) < len(readings) / 3
+    if unopposed and len(sure) >= max(enough, len(readings) / 2, 4 * cocked):
         return replace(latest, doubt=None)
     doubts = Counter(die.doubt for die in readings if die.doubt)
     return replace(latest, doubt=doubts.most_common(1)[0][0] if doubts else Reason.UNCLEAR)
@@ -89,6 +81,12 @@ def _doubt(guess: Sequence[Die], latest: Reading, lying: int, dice: int) -> Reas
     # The reader may doubt the picture as a whole, for something that it did not list as a die.
     explained = len(latest.dice) > dice or any(die.doubt for die in latest.dice)
     return None if explained else latest.reason
+
+
+def _bumped(fresh: Sequence[Lying]) -> bool:
+    """A die shows the same face close to where it lay, and none came from afar."""
+    jogged = any(lying.die.face == lying.former_face for lying in fresh)
+    return jogged and not any(lying.flight.far for lying in fresh)
 
 
 def _tossed(fresh: Sequence[Lying], dice: int) -> bool:

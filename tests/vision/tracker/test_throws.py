@@ -63,6 +63,14 @@ def test_nudging_each_die_on_to_another_face_is_no_roll(bench):
     assert bench.play(wait_s=1) == []
 
 
+def test_a_nudge_and_then_a_bump_are_no_roll(bench):
+    bench.scores(bench.table.throw())
+    bench.table.nudge(turn_over=True)
+    bench.table.wait(0.5)
+    bench.table.bump()
+    assert bench.play(wait_s=1) == []
+
+
 def test_one_die_thrown_again_beside_a_scored_one_is_no_roll(bench):
     bench.scores(bench.table.throw())
     bench.table.throw_again()
