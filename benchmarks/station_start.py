@@ -1,12 +1,13 @@
 """Starting, a move and stopping, with one stored game and with 2,000.
 
-python -m benchmarks.station_start
+python -m benchmarks.station_start [RUNS]
 
 The station runs with the virtual tray. It is ready when it has answered its first request for the state.
 """
 
 import signal
 import statistics
+import sys
 import time
 from collections import defaultdict
 from contextlib import closing
@@ -16,7 +17,7 @@ from tempfile import TemporaryDirectory
 from service.store.journal import Journal
 from tests.service.station.process import cpu_s, launched, serve_arguments
 
-RUNS = 5
+RUNS = int(sys.argv[1]) if sys.argv[1:] else 5
 READY_TARGET_S = 2
 STOP_TARGET_S = 3
 

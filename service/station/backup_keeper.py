@@ -7,11 +7,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from service.store import backups
-from service.store.database import DamagedError, StoreError
+from service.store.database import FILE_NAME, DamagedError, StoreError
 
 EVERY_S = 60
 REST_PER_WORK = 200
 """A long history is copied less often, so that backups take at most this share of the card's time."""
+LARGE_BYTES = 10_000_000
+"""Copying more than this would keep a move waiting for the card, so it is left for a minute without any."""
 
 log = logging.getLogger(__name__)
 
@@ -35,16 +37,24 @@ class BackupKeeper:
             self._thread.join(timeout_s)
 
     def _run(self) -> None:
-        while not self._stopping.is_set():
-            began_s = time.monotonic()
-            self._back_up()
+        before = None
+        while True:
+            stopping, began_s, changes = self._stopping.is_set(), time.monotonic(), self._changes()
+            lull = changes == before and not stopping
+            if changes != self._backed_up and (lull or not self._is_large()):
+                self._back_up(changes)
+            if stopping:
+                return
+            before = changes
             self._stopping.wait(max(EVERY_S, REST_PER_WORK * (time.monotonic() - began_s)))
-        self._back_up()
 
-    def _back_up(self) -> None:
-        changes = self._changes()
-        if changes == self._backed_up:
-            return
+    def _is_large(self) -> bool:
+        try:
+            return (self._data_dir / FILE_NAME).stat().st_size > LARGE_BYTES
+        except OSError:
+            return False
+
+    def _back_up(self, changes: int) -> None:
         try:
             backups.back_up(self._data_dir)
         except DamagedError:

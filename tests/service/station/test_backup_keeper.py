@@ -1,0 +1,30 @@
+import itertools
+from contextlib import closing
+
+import pytest
+
+from service.station import backup_keeper
+from service.store.backups import backups
+from service.store.journal import Journal
+from tests.service.station.running import eventually
+
+
+def test_a_large_database_is_copied_only_in_a_lull(tmp_path, monkeypatch):
+    monkeypatch.setattr(backup_keeper, "LARGE_BYTES", 0)
+    monkeypatch.setattr(backup_keeper, "EVERY_S", 0.001)
+    monkeypatch.setattr(backup_keeper, "REST_PER_WORK", 0)
+    looks, copies_in_play = itertools.count(), []
+
+    def changes():
+        """Twenty looks find new moves, and then play stops."""
+        look = next(looks)
+        if look <= 20:
+            copies_in_play.extend(backups(tmp_path))
+        return min(look, 20)
+
+    with closing(Journal(tmp_path)):
+        keeper = backup_keeper.BackupKeeper(tmp_path, changes, on_damage=pytest.fail)
+        keeper.start()
+        eventually(lambda: backups(tmp_path))
+        keeper.stop(timeout_s=30)
+    assert (copies_in_play, len(backups(tmp_path))) == ([], 1)
