@@ -5,7 +5,7 @@ python -m benchmarks.bell [BELLS]
 Thirteen station processes and a real Mosquitto share this machine, and talk over loopback. The time runs from
 sending the head table's Bunco to the head station, through its commit to disk, until the last table's own
 page has the state with the bell. A table's buzzer is told before its page. 48 play, with a full log.
-The processor time that all thirteen spend meanwhile is given too, since a busy machine hardly changes it.
+It needs an otherwise idle machine.
 """
 
 import json
@@ -57,16 +57,8 @@ def start_party(head):
     return game
 
 
-def busy_ms(processes):
-    """Finer than `cpu_s`, which counts in hundredths of a second."""
-    threads = (
-        path for process in processes for path in Path(f"/proc/{process.pid}/task").glob("*/schedstat")
-    )
-    return sum(int(path.read_text().split()[0]) for path in threads) / 1e6
-
-
-def ring(head, tables, processes, bells):
-    """In a new party. Yields each bell's time and processor time."""
+def ring(head, tables, bells):
+    """In a new party. Yields each bell's time."""
     game = start_party(head)
     with selectors.DefaultSelector() as pages, ExitStack() as held:
         for table in tables:
@@ -74,10 +66,10 @@ def ring(head, tables, processes, bells):
         for _ in range(bells):
             wait_for_all(pages, b'"phase":"playing"')
             time.sleep(BETWEEN_S)
-            before_ms, began_s = busy_ms(processes), time.perf_counter()
+            began_s = time.perf_counter()
             head.ask("roll", game_id=game, round=1, table=1, dice={"faces": [1, 1, 1]}).raise_for_status()
             wait_for_all(pages, b'"phase":"bell"')
-            yield 1000 * (time.perf_counter() - began_s), busy_ms(processes) - before_ms
+            yield 1000 * (time.perf_counter() - began_s)
             head.ask("undo", game_id=game).raise_for_status()
 
 
@@ -85,8 +77,7 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder, ExitStack() as held:
         processes, clients = link_up(Path(folder), held)
         parties = (min(BELLS_A_GAME, left) for left in range(BELLS, 0, -BELLS_A_GAME))
-        rung = [bell for bells in parties for bell in ring(clients[0], clients[1:], processes, bells)]
-        found, work = zip(*rung, strict=True)
+        found = [time_ms for bells in parties for time_ms in ring(clients[0], clients[1:], bells)]
         size = len(clients[1].get("/state").content)
         before_s = cpu_s(processes[0])
         time.sleep(10)
@@ -95,5 +86,4 @@ if __name__ == "__main__":
     print(f"{BELLS} bells to {TABLES} tables, {size / 1000:.0f} kB a state")
     print(f"between throws the head takes {idle:.1%} of a core")
     print(f"median {statistics.median(found):.1f} ms, p99 {p99:.1f} ms (target {TARGET_MS})")
-    print(f"processor time, all stations together: median {statistics.median(work):.1f} ms a bell")
     raise SystemExit(p99 > TARGET_MS)
