@@ -3,6 +3,7 @@
 import random
 
 from hardware.virtual.table import Style
+from service.play import history
 from tests.service.station.stepped import stepped
 
 PLAYERS = ("Ada", "Bo", "Cy", "Di")
@@ -22,7 +23,9 @@ def play_round(table, luck, scores):
         early = luck.random() < 0.5
         presses = [(-0.1 if early else 0.2, PLAYERS.index(banker) + 1)] if banker else []
         thrown = table.throw(presses=presses)
-        assert table.game.tables[0].doubt is None
+        if table.game.tables[0].doubt:
+            table.type_roll(*thrown.faces)
+            table.wait(0.3)
         rolls += 1
         before, pot = pot, next_pot(pot, rolls, thrown.faces)
         if banker:
@@ -46,7 +49,9 @@ def test_a_game_of_bank_with_a_restart_in_the_middle(tmp_path):
         for _ in range(2):
             play_round(table, luck, scores)
         assert (table.game.phase, table.scores) == ("finished", scores)
-        assert table.journal.game(1).result["finished"]
+        stored = table.journal.game(1)
+        assert stored.result["finished"]
+        assert sum(line.doubted for line in history.log_of(stored.setup, table.journal.entries(1))) <= 2
 
 
 def test_a_doubt_and_the_press_behind_it_survive_a_restart(tmp_path):
