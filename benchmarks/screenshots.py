@@ -18,7 +18,8 @@ PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 SIZES = {"tv": TV, "small": SMALL, "phone": PHONE}
 ON_THE_TV = ("table", "doubled", "podium", "bunco", "party", "party-seating", "result", "tray")
 ON_PHONES = ("new-game", "host", "seat", "party-phone")
-TOURS = (scenes.bank, scenes.bunco, scenes.party, scenes.hardware)
+TOURS = {scenes.bank: "result", scenes.bunco: "bunco", scenes.party: "party", scenes.hardware: "tray"}
+"""Those with pictures for the docs, and the last scene that is needed of each."""
 TV_WIDTH_PX = 1280
 GAP_PX = 24
 
@@ -30,12 +31,12 @@ def capture(page):
 
 
 def shots(tours, wanted):
-    """Yields (scene, size, picture) for each pair that is `wanted`."""
+    """Yields (scene, size, picture) for each pair that is `wanted`. `tours` maps each to where it stops."""
     with chromium() as browser:
-        for tour in tours:
+        for tour, last in tours.items():
             visitors = Visitors(browser)
             with TemporaryDirectory() as folder:
-                for scene, page in scenes.walk(tour, Path(folder), visitors, motion=True):
+                for scene, page in scenes.walk(tour, Path(folder), visitors, motion=True, last=last):
                     for size in (size for size in SIZES if wanted(scene.name, size)):
                         page.set_viewport_size(SIZES[size])
                         yield scene.name, size, capture(page)
@@ -63,7 +64,7 @@ def draw_for_docs():
 
 def draw_all(folder, names):
     folder.mkdir(parents=True, exist_ok=True)
-    tours = [tour for tour in scenes.TOURS if not names or tour.__name__ in names]
+    tours = {tour: None for tour in scenes.TOURS if not names or tour.__name__ in names}
     for name, size, picture in shots(tours, lambda *_: True):
         picture.save(folder / f"{name}.{size}.png", compress_level=1)
 

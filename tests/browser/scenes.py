@@ -260,7 +260,7 @@ FREEZE = """async () => {
 }"""
 
 
-def walk(tour, data_dir, visitors, *, motion=False):
+def walk(tour, data_dir, visitors, *, motion=False, last=None):
     """Yields each scene with a page that shows it."""
     with stepped_station(data_dir, virtual=tour is hardware) as station:
         pages = [
@@ -279,5 +279,7 @@ def walk(tour, data_dir, visitors, *, motion=False):
             page.locator(scene.shows).first.wait_for()
             page.evaluate(FREEZE)
             yield scene, page
+            if scene.name == last:
+                break
             page.evaluate(LEAVE)
         visitors.close()

@@ -31,7 +31,7 @@ def test_bank_is_started_and_played_on_the_virtual_tray_with_no_phone(virtual, v
     page = visitors.open(virtual, size=SMALL, tray=True)
     expect(page.get_by_role("banner")).to_contain_text("Virtual tray")
     expect(page.get_by_alt_text("The dice in the virtual tray")).to_have_js_property("naturalWidth", 480)
-    tap(page, "Seat 2")
+    tap(page, "Seat 2, free")
     expect(button(page, "Seat 2, Player 2, claimed")).to_be_visible()
     page.keyboard.press("7")
     expect(page.locator(".guests .name")).to_have_text(["Player 2", "Player 7"])

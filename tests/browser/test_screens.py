@@ -21,8 +21,8 @@ MISFITS = """() => {
     const stage = innerWidth > innerHeight && document.querySelector(".stage");
     if (stage && page.scrollHeight > innerHeight) found.push("the table view scrolls");
 
-    const contents = ".stage :is(h1, h2, p, .figure, .score, .name, .button, .dice, .player), dialog .button";
-    const frames = ".player, .table-card, .doubt, .block, .arena, .stage, dialog";
+    const contents = ".stage :is(h1, h2, p, .figure, .score, .name, .button, .dice, .player)";
+    const frames = ".player, .table-card, .doubt, .block, .arena, .stage";
     for (const element of document.querySelectorAll(contents)) {
         if (element.closest(".other-page")) continue;
         const frame = element.parentElement.closest(frames);

@@ -69,11 +69,11 @@ export function SeatButtons({ state }) {
   const people = state.set_up?.players ?? state.game?.tables.flatMap(({ seats }) => seats) ?? [];
   return html`<div class="seat-buttons">
       ${range(1, 8).map((seat) => {
-        const name = people.find((person) => person.seat === seat)?.name;
+        const name = people.find((person) => person.seat === seat)?.name ?? "free";
         const lamp = state.lamps[seat - 1];
         const label = [`Seat ${seat}`, name, LAMP_WORDS[lamp]].filter(Boolean).join(", ");
         return html`<button type="button" class="lamp-${lamp}" aria-label=${label} onClick=${() => press(seat)}>
-          <${Chip} seat=${seat} /><${Name} name=${name ?? "free"} />
+          <${Chip} seat=${seat} /><${Name} name=${name} />
         </button>`;
       })}
     </div>
