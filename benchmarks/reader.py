@@ -46,7 +46,8 @@ def main():
                 reader, range(options.first_seed, options.first_seed + count), None, "desks" in place
             )
             print(
-                f"{place}: hands-off {share(tally['right'], count)}, sure but wrong {share(tally['wrong'], count)}"
+                f"{place}: hands-off {share(tally['right'], count)},",
+                f"sure but wrong {share(tally['wrong'], count)}",
             )
     if options.mishaps:
         seeds, asked = range(options.first_seed - options.mishaps, options.first_seed), 0

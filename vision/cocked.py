@@ -26,7 +26,9 @@ def cocked_dice(dice: Sequence[Sighting], width: int, height: int) -> set[int]:
     Flat dice share a floor, so they all lean alike, but for leaning away from the middle of the lens.
     Of two that disagree, the one that leans more is blamed.
     """
-    places = [np.subtract(die.spot[:2], (width / 2, height / 2)) / max(width, height) for die in dice]
+    places = (np.reshape([die.spot[:2] for die in dice], (-1, 2)) - (width / 2, height / 2)) / max(
+        width, height
+    )
     leans = [_beyond_the_lens(die.lean, place) for die, place in zip(dice, places, strict=True)]
     steepness = [float(np.hypot(*lean)) for lean in leans]
     cocked = {
@@ -43,6 +45,6 @@ def cocked_dice(dice: Sequence[Sighting], width: int, height: int) -> set[int]:
 
 
 def _beyond_the_lens(lean: Floats, way: Floats) -> Floats:
-    """What is left of a lean once the most forgiving lens has explained what it can of it, over this distance."""
+    """What is left of a lean once the most forgiving lens has explained its part over this distance."""
     lens = np.clip(lean @ way / (way @ way + 1e-9), 0, _WIDEST_LENS)
     return np.asarray(lean - lens * way, np.float32)

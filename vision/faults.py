@@ -26,10 +26,14 @@ def fault_of_face(picture_bgr: MatLike, spot: Spot) -> Reason:
 
 def fault_of_scene(picture_bgr: MatLike) -> Reason | None:
     """What would hide even dice that are there, if anything."""
-    step = max(1, max(picture_bgr.shape[:2]) // 200)
-    light = np.asarray(picture_bgr[::step, ::step]).max(2)
-    if np.mean(light > _DARK) < 0.0005:
+    step = max(1, max(picture_bgr.shape[:2]) // 320)
+    sample = np.ascontiguousarray(picture_bgr[::step, ::step])
+    grey = cv2.cvtColor(sample, cv2.COLOR_BGR2GRAY)
+    if np.count_nonzero(sample > _DARK) < 0.0002 * sample.size:
         return Reason.DARK
-    return (
-        Reason.GLARE if np.mean(np.asarray(picture_bgr[::step, ::step]).min(2) > _BLOWN_OUT) > 0.5 else None
-    )
+    if np.mean(grey > _BLOWN_OUT) > 0.5:
+        return Reason.GLARE
+    # Something as small as a die stands out, and yet nothing has an edge.
+    standing_out = float(cv2.absdiff(grey, cv2.blur(grey, (41, 41))).max())
+    sharpest = float(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)).max())
+    return Reason.BLURRED if standing_out > 45 and sharpest < 0.35 * standing_out else None

@@ -57,7 +57,7 @@ def _what_it_is(path: Path) -> str:
 
 def _as_bgr(image: Image.Image) -> MatLike:
     if image.mode.startswith(("I", "F")):
-        # Pillow would clip these at 255. Sensors often fill only 10 or 12 of the bits, so go by the brightest.
+        # Pillow would clip these at 255. Sensors often fill only 10 or 12 bits, so go by the brightest.
         deep = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
         return cv2.cvtColor(
             cv2.convertScaleAbs(deep, alpha=255 / (float(deep.max()) or 1)), cv2.COLOR_GRAY2BGR

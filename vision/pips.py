@@ -16,7 +16,7 @@ _ONE_PIP = 2 * np.pi * PIP_SPREAD**2
 def face_by_pips(pip_map: Floats) -> int | None:
     """The face that the pips spell, or None if they spell none."""
     pips = _peaks(pip_map)
-    if len(pips) < 6 and 5.6 < pip_map.sum() / _ONE_PIP < 6.8:
+    if len(pips) < 5 and 5.5 < pip_map.sum() / _ONE_PIP < 6.8:
         # The pips of a six can run together into two bars, but there is as much of them as ever.
         return 6
     if not 1 <= len(pips) <= 6:

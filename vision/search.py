@@ -13,7 +13,7 @@ from vision.reading import Tray
 
 _LEAST_PROMISE = 0.12
 _KNOWN_FACE_PX = 13.0
-"""Dice of a known size are shown to the finder this large, which leaves room for 0.7 to 1.7 times that size."""
+"""Dice of a known size are shown to the finder this large, which allows for 0.7 to 1.7 times that size."""
 _SMALL_PICTURE_PIXELS = 250_000
 _MOST_PIXELS = 1_500_000
 

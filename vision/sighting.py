@@ -56,7 +56,7 @@ class Sighting:
 
     @property
     def presence(self) -> float:
-        """The chance that this is a die with pips, readable or not. The finder has a say, but a smaller one."""
+        """The chance that this is a die with pips, readable or not. The finder has the smaller say."""
         pipped = float(self.kinds[Kind.DIE] + self.kinds[Kind.HIDDEN])
         promise = min(self.spot.promise, 0.95)
         odds = pipped / max(1 - pipped, 1e-6) * math.sqrt(promise / (1 - promise))

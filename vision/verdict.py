@@ -12,7 +12,7 @@ from vision.sighting import Sighting
 
 _SURE = 0.87
 _PLAIN = 0.98
-_PROBABLY_A_DIE = 0.7
+_PROBABLY_A_DIE = 0.75
 _PERHAPS_A_DIE = 0.4
 _SIZES_IN_ONE_THROW = 1.7
 

@@ -203,7 +203,7 @@ def _plug(rng: Generator, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     tip = _slab(x, y, 0.55, half, 0.03)
     paint = blend(_plain(rng, x)[0], colour(rng, saturation=(0, 0.25), value=(0.35, 1)), tip)
     for at_x in rng.uniform(-0.3, 0.3, rng.integers(1, 3)):
-        holes = _slab(x - at_x, np.abs(y) - half / 2, hole * rng.uniform(0.6, 1.1), hole * 1.2, 0.02)
+        holes = _slab(x - at_x, floats(np.abs(y) - half / 2), hole * rng.uniform(0.6, 1.1), hole * 1.2, 0.02)
         paint = blend(paint, colour(rng, value=(0, 0.3)), holes)
         hole *= 0.55
     return paint, np.maximum(tip, _slab(x - 1.5, y, 1, half * rng.uniform(1.1, 1.6), rng.uniform(0.03, 0.3)))

@@ -31,7 +31,7 @@ def _length(vectors: Floats) -> Floats:
 
 
 def _hit(look: Look, starts: Floats, ray: Floats) -> tuple[NDArray[np.intp], Floats]:
-    """Which rays meet the die, and where: exactly for cube and ball, then stepping on to the rounded edges."""
+    """Which rays meet the die, and where: exact for cube and ball, then stepping on to rounded edges."""
     chord = np.sqrt(np.maximum(look.ball_radius**2 - _length(starts) ** 2, 0))
     near = np.maximum(((-np.sign(ray) - starts) / ray).max(0), -chord)
     far = np.minimum(((np.sign(ray) - starts) / ray).min(0), chord)

@@ -52,4 +52,4 @@ def lettering(rng: Generator, text: str, side_px: int, height: float) -> Floats:
     if text in ("6", "9") and rng.random() < 0.7:
         dot = round(side_px / 2 + 4 * wide), round(side_px / 2 + 4 * unit)
         cv2.circle(ink, dot, max(1, round(pen * 0.7)), 255, -1, cv2.LINE_AA)
-    return floats(ink) / 255
+    return floats(ink / 255)

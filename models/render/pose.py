@@ -1,4 +1,7 @@
-"""How a die lies. A pose is a 3x3 rotation from the die's axes to the view's: x right, y down, z to the camera."""
+"""How a die lies.
+
+A pose is a 3x3 rotation from the die's axes to the view's: x right, y down, z to the camera.
+"""
 
 import cv2
 import numpy as np

@@ -53,7 +53,8 @@ def random_throw(
 ) -> Throw:
     """Dice of any kind in a tray, seen from up to about 30 degrees aside.
 
-    `on_a_desk` they lie on anything, keyboards and print too, among odds and ends. A `mishap` befalls the last die.
+    `on_a_desk` they lie on anything, keyboards and print too, among odds and ends.
+    A `mishap` befalls the last die.
     """
     rng = np.random.default_rng(seed)
     die_px = die_px or log_uniform(rng, 20, min(size) / 5)
@@ -67,7 +68,7 @@ def random_throw(
         lying[-1] = replace(last, lean_rad=last.lean_rad + _way(rng) * np.radians(rng.uniform(20, 45)))
     elif mishap == "stacked":
         lying[-1] = replace(
-            last, at=lying[0].at + (lying[0].lean_rad + _way(rng) * rng.uniform(0, 0.45)) * die_px
+            last, at=floats(lying[0].at + (lying[0].lean_rad + _way(rng) * rng.uniform(0, 0.45)) * die_px)
         )
     sprites = [draw_die(die.look, die.pose, die_px, lamp) for die in lying]
     if mishap == "foreign":

@@ -62,13 +62,16 @@ def _tiles(rng: Generator, sources: Sources, count: int) -> Examples:
 def _crops(rng: Generator, sources: Sources, count: int) -> Examples:
     stock = Stock(rng, sources.backdrops)
     parts = [rendered_crops(rng, stock, count), mining.real_crops(rng, sources.placed_dice())]
-    if (sources.folder / "finder.onnx").exists():
-        thrifty = Stock(rng, sources.backdrops, thrift=2)
-        parts.append(mining.false_alarms(rng, Finder(sources.folder), thrifty, count // 12))
+    if all((sources.folder / name).exists() for name in ("finder.onnx", "faces.onnx")):
+        networks, varied = (
+            (Finder(sources.folder), FaceReader(sources.folder)),
+            Stock(rng, sources.backdrops, 0.3),
+        )
+        parts.append(mining.false_alarms(rng, *networks, varied, count // 2))
     return np.concatenate(parts)
 
 
 COURSES = (
     Course("finder", FinderNet, _tiles, finder_losses, rounds=8, fresh=10_000, steps=1600, batch=48),
-    Course("faces", FaceNet, _crops, face_losses, rounds=16, fresh=20_000, steps=1400, batch=128),
+    Course("faces", FaceNet, _crops, face_losses, rounds=15, fresh=14_000, steps=1400, batch=128),
 )

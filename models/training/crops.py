@@ -1,4 +1,4 @@
-"""Rendered examples for the face reader: one thing in the middle of a small picture, and the truth about it."""
+"""Rendered examples for the face reader: one thing in the middle of a small picture, and its truth."""
 
 import cv2
 import numpy as np
@@ -25,7 +25,16 @@ CROP = np.dtype(
 )
 Crops = NDArray[np.void]
 _MIDDLE = SIDE_PX / 2
-_SUBJECTS = {"die": 55, "covered": 9, "foreign": 4, "clutter": 15, "surface": 6, "beside": 7, "wrong size": 4}
+_ROUND_A_DIE = np.abs(np.hypot(*(np.indices((SIDE_PX, SIDE_PX)) - _MIDDLE)) - 0.72 * DIE_PX) < 2
+_SUBJECTS = {
+    "die": 55,
+    "covered": 14,
+    "foreign": 4,
+    "clutter": 15,
+    "surface": 6,
+    "beside": 7,
+    "wrong size": 4,
+}
 _PIP_SITES = floats([(u, v) for u in (-0.26, 0, 0.26) for v in (-0.26, 0, 0.26)])
 
 
@@ -63,15 +72,17 @@ def rendered_crops(rng: Generator, stock: Stock, count: int) -> Crops:
 
 
 def _is_legible(crop: np.void) -> bool:
-    """Whether the camera left enough to see. Dice that nobody could make out would teach that anything may be one."""
+    """Dice that nobody could make out would teach that anything may be one."""
     middle = crop["picture"][SIDE_PX // 3 : -SIDE_PX // 3, SIDE_PX // 3 : -SIDE_PX // 3]
     if crop["kind"] != Kind.DIE:
         return bool(crop["kind"] == Kind.NOTHING or middle.std((0, 1)).max() > 7)
     smooth = np.asarray(cv2.blur(crop["picture"], (3, 3)), np.float32)
     x, y = (_MIDDLE + crop["pips"][: crop["face"]] * DIE_PX).astype(int).T
     between = smooth[SIDE_PX // 2 - 9 : SIDE_PX // 2 + 9, SIDE_PX // 2 - 9 : SIDE_PX // 2 + 9].reshape(-1, 3)
-    contrast = np.abs(smooth[y, x, None] - between).max(2)
-    return bool(np.percentile(contrast, 85, axis=1).min() > 9 + 0.3 * smooth.std())
+    contrast = np.percentile(np.abs(smooth[y, x, None] - between).max(2), 85, axis=1).min()
+    # Without an outline, a few pips are only crumbs.
+    outline = np.abs(smooth[_ROUND_A_DIE] - np.median(between, 0)).max(1) > 4 + 0.12 * contrast
+    return bool(contrast > 9 + 0.3 * smooth.std() and outline.mean() > (0.45 if crop["face"] < 4 else 0.2))
 
 
 def _describe(crop: np.void, die: Drawn) -> None:
@@ -91,7 +102,7 @@ def _put(canvas: Floats, sprite: Floats, at: Floats, lamp: Lamp, height_px: floa
 def _lay_dice(rng: Generator, stock: Stock, canvas: Floats, face_at: Floats) -> Drawn:
     """A die with its top face at `face_at`, often among others, none of which is in the middle."""
     handful = stock.handfuls.take()
-    die, *others = (handful.dice[i] for i in rng.permutation(3))
+    die, *others = (handful.dice[int(i)] for i in rng.permutation(3))
     if rng.random() < 0.12:
         _put(canvas, stock.clutter.take(), _around(rng, 0.7, 1.5), handful.lamp, DIE_PX / 4)
     laid = [(face_at, die)]
@@ -103,10 +114,11 @@ def _lay_dice(rng: Generator, stock: Stock, canvas: Floats, face_at: Floats) -> 
         if np.hypot(*at) > 0.55 and all(np.hypot(*(at - taken)) > 0.95 for taken, _ in laid[1:]):
             laid.append((at, other))
     laid.sort(key=lambda entry: -float(entry[0] @ die.lean))
-    for at, each in laid:
-        cast_shadow(canvas, each.sprite, *(_MIDDLE + (at - each.lean / 2) * DIE_PX), DIE_PX, handful.lamp)
-    for at, each in laid:
-        paste(canvas, each.sprite, *(_MIDDLE + (at - each.lean / 2) * DIE_PX))
+    placed = [(each.sprite, _MIDDLE + (at - each.lean / 2) * DIE_PX) for at, each in laid]
+    for sprite, (x, y) in placed:
+        cast_shadow(canvas, sprite, x, y, DIE_PX, handful.lamp)
+    for sprite, (x, y) in placed:
+        paste(canvas, sprite, x, y)
     return die
 
 
@@ -126,8 +138,9 @@ def _cover(rng: Generator, stock: Stock, canvas: Floats, crop: np.void, die: Dra
         worst = max(cover[y - 3 : y + 4, x - 3 : x + 4].mean() for x, y in sites)
         if worst < 0.08 or (worst > 0.65 and cover[sites[:, 1], sites[:, 0]].mean() < 0.7):
             if casts_shadow:
-                cast_shadow(canvas, sprite, *(_MIDDLE + at * DIE_PX), DIE_PX / 2, random_lamp(rng))
-            paste(canvas, sprite, *(_MIDDLE + at * DIE_PX))
+                _put(canvas, sprite, at, random_lamp(rng), DIE_PX / 2)
+            else:
+                paste(canvas, sprite, *(_MIDDLE + at * DIE_PX))
             if worst > 0.65:
                 crop["kind"], crop["face"], crop["pips"] = Kind.HIDDEN, 0, np.nan
             return

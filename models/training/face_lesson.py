@@ -15,7 +15,7 @@ from models.training.stock import DIE_PX
 
 
 def face_losses(rng: Generator, network: nn.Module, crops: Crops) -> tuple[Tensor, Tensor]:
-    """For each crop: the loss to learn from, and the part of it that says how badly the crop was misjudged."""
+    """For each crop: the loss to learn from, and the part of it that says how badly it was misjudged."""
     turns, shifts, zooms = _framings(rng, len(crops))
     pictures = np.stack(
         [_framed(*each) for each in zip(crops["picture"], turns * zooms, shifts, strict=True)]

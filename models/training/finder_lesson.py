@@ -13,7 +13,7 @@ from models.training.tiles import SIDE_PX, Tiles
 
 
 def finder_losses(rng: Generator, network: nn.Module, tiles: Tiles) -> tuple[Tensor, Tensor]:
-    """For each tile: the loss to learn from, and the part of it that says how badly the tile was misjudged."""
+    """For each tile: the loss to learn from, and the part of it that says how badly it was misjudged."""
     pictures, dice = _mirrored(rng, tiles)
     heat, *place = network(torch.from_numpy(recoloured(rng, pictures))).unbind(1)
 

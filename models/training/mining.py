@@ -1,4 +1,4 @@
-"""Examples that the networks so far help to collect: the dice in real photos, and the finder's false alarms."""
+"""Examples collected with the networks so far: the dice in real photos, and the finder's false alarms."""
 
 from collections.abc import Sequence
 
@@ -73,39 +73,43 @@ def real_tiles(rng: Generator, placed: Sequence[Placed]) -> tiles.Tiles:
         dice = [die for die in dice if all(-4 < part < tiles.SIDE_PX + 4 for part in die[:2])]
         if len(dice) <= tiles.MOST_DICE:
             tile = np.zeros(1, tiles.TILE)
-            tile["picture"] = cut(photo.picture, Spot(*(corner + side / 2), side), 1, tiles.SIDE_PX)
+            x, y = corner + side / 2
+            tile["picture"] = cut(photo.picture, Spot(x, y, side), 1, tiles.SIDE_PX)
             tile["dice"][0, : len(dice)] = dice
             found.append(tile)
     return np.concatenate([np.zeros(0, tiles.TILE), *found])
 
 
-def false_alarms(rng: Generator, finder: Finder, stock: Stock, scenes: int) -> crops.Crops:
-    """Whatever the finder takes for a die, even faintly, on tables that have none."""
+def false_alarms(
+    rng: Generator, finder: Finder, reader: FaceReader, stock: Stock, scenes: int
+) -> crops.Crops:
+    """Whatever both networks take for a die, even faintly, on tables that have none."""
     pictures = []
     for _ in range(scenes):
         table = _table_without_dice(rng, stock)
-        shrink = rng.choice([2, 2, 3, 5])
+        shrink = rng.choice([1, 2, 2, 2, 3, 5])
         small = cv2.resize(table, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
         for spot in sorted(finder.find(small, 0.03), key=lambda spot: -spot.promise)[:7]:
             whole = Spot(*(part * shrink for part in spot[:3]))
-            pictures.append(np.asarray(cut(table, whole, _CROP_FACES, crops.SIDE_PX), np.uint8))
+            if reader.read([cut(table, whole)])[0].kinds[Kind.NOTHING] < 0.95:
+                pictures.append(np.asarray(cut(table, whole, _CROP_FACES, crops.SIDE_PX), np.uint8))
     return crops.labelled(pictures, Kind.NOTHING)
 
 
 def _table_without_dice(rng: Generator, stock: Stock) -> Pixels:
-    side, lamp = 200, random_lamp(rng)
-    canvas = stock.backdrop(side, DIE_PX * 1.3)
-    for x, y in rng.uniform(0, side, (rng.integers(10) * rng.integers(2), 2)):
+    side, lamp = 176, random_lamp(rng)
+    canvas = stock.backdrop(side, DIE_PX * log_uniform(rng, 0.92, 1.6))
+    for x, y in rng.uniform(0, side, (rng.integers(8) * (rng.random() < 0.3), 2)):
         sprite = stock.clutter.take()
         cast_shadow(canvas, sprite, x, y, DIE_PX * log_uniform(rng, 0.05, 0.6), lamp)
         paste(canvas, sprite, x, y)
-    return photograph(rng, light_unevenly(rng, canvas, DIE_PX), DIE_PX, 0.6)
+    return photograph(rng, light_unevenly(rng, canvas, DIE_PX), DIE_PX, 0.8)
 
 
 def _cut_turned(rng: Generator, picture: Pixels, spot: Spot, faces_wide: float, side_px: int) -> Pixels:
     roomy = side_px * 3 // 2
     patch = cut(picture, spot, faces_wide * 1.5, roomy)
-    turn = np.array(cv2.getRotationMatrix2D(((roomy - 1) / 2,) * 2, rng.uniform(0, 360), 1))
+    turn = np.array(cv2.getRotationMatrix2D(((roomy - 1) / 2,) * 2, rng.uniform(0, 360), 1), np.float64)
     turn[:, 2] -= (roomy - side_px) / 2
     return np.asarray(cv2.warpAffine(patch, turn, (side_px, side_px)), np.uint8)
 
@@ -113,4 +117,4 @@ def _cut_turned(rng: Generator, picture: Pixels, spot: Spot, faces_wide: float, 
 def _varied(rng: Generator, picture: Pixels) -> Pixels:
     if rng.random() < 0.5:
         return picture
-    return photograph(rng, floats(picture) / 300, DIE_PX, 0.1)
+    return photograph(rng, floats(picture / 300), DIE_PX, 0.1)

@@ -32,7 +32,7 @@ class FinderNet(nn.Module):
 
 
 class FaceNet(nn.Module):
-    """For a crop: logits of its kind and face, where the face really is, how it leans, and a map of its pips."""
+    """For a crop: logits of kind and face, where the face really is, how it leans, and a map of its pips."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A changing supply of rendered dice, clutter and backdrops. Each is used a few times, since drawing is slow."""
+"""A changing supply of rendered dice, clutter and backdrops. Drawing is slow, so each is reused."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -76,29 +76,29 @@ class Stock:
         self.large = Shelf(rng, lambda: self._handful(LARGE_DIE_PX, 1), 12 * thrift)
         self.clutter = Shelf(rng, lambda: random_clutter(rng, DIE_PX, random_lamp(rng)), 3 * thrift)
         self.foreign = Shelf(rng, lambda: foreign_die(rng, DIE_PX, random_lamp(rng)), 3 * thrift)
-        self._sheets = Shelf(rng, lambda: random_surface(rng, _SHEET_PX, _SHEET_PX, DIE_PX), 14)
+        self._sheets = Shelf(rng, lambda: random_surface(rng, _SHEET_PX, _SHEET_PX, DIE_PX), 5 * thrift)
 
     def backdrop(self, side_px: int, die_px: float) -> Floats:
         rng = self._rng
         if self._real and rng.random() < 0.4:
-            photo = self._real[rng.integers(len(self._real))]
-            patch = floats(self._patch(photo, side_px * log_uniform(rng, 0.7, 6), side_px)) / 255
+            photo = self._real[int(rng.integers(len(self._real)))]
+            patch = floats(self._patch(photo, side_px * log_uniform(rng, 0.7, 6), side_px) / 255)
             patch = patch[..., rng.permutation(3)] if rng.random() < 0.4 else patch
-            canvas = np.ascontiguousarray(np.rot90(patch, rng.integers(4)))
+            canvas = np.ascontiguousarray(np.rot90(patch, int(rng.integers(4))))
         else:
-            canvas = floats(self._patch(self._sheets.take(), side_px * DIE_PX / die_px, side_px))
+            canvas = self._patch(self._sheets.take(), side_px * DIE_PX / die_px, side_px)
         if rng.random() < 0.4:
             canvas = self._distorted(canvas, die_px)
         if rng.random() < 0.25:
             self._add_wall(canvas, die_px)
         return canvas
 
-    def _patch(self, picture: Floats | Pixels, cut_px: float, side_px: int) -> Floats | Pixels:
+    def _patch(self, picture: Floats | Pixels, cut_px: float, side_px: int) -> Floats:
         cut = int(min(cut_px, *picture.shape[:2]))
         top, left = (self._rng.integers(length - cut + 1) for length in picture.shape[:2])
         how = cv2.INTER_AREA if cut > 1.5 * side_px else cv2.INTER_LINEAR
         patch = cv2.resize(picture[top : top + cut, left : left + cut], (side_px, side_px), interpolation=how)
-        return np.asarray(patch, picture.dtype)
+        return floats(patch)
 
     def _distorted(self, canvas: Floats, die_px: float) -> Floats:
         """Turned and bent, and sometimes as a negative: the same few backdrops yield new shapes."""

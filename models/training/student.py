@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from torch.optim.swa_utils import AveragedModel
 
 from models.training.courses import Course, Examples, Sources
 from models.training.export import export
@@ -29,7 +29,10 @@ class Student:
             self.rounds_done = checkpoint["rounds_done"]
 
     def study(self) -> float:
-        """Do the next round, and return its mean loss. All that it starts from is on disk, so a resumed run is the same run."""
+        """Do the next round, and return its mean loss.
+
+        All that a round starts from is on disk, so a resumed run is the same run.
+        """
         # Seeds with this word in them are training's alone: tests and benchmarks use plain numbers.
         words = [zlib.crc32(word.encode()) for word in ("train", self.course.name)]
         rng = np.random.default_rng([*words, self._seed, self.rounds_done])
@@ -44,7 +47,9 @@ class Student:
             fresh = len(np.load(self._path(f"{self.rounds_done}.npy"), mmap_mode="r"))
             interest[:-fresh] = earlier[fresh - len(examples) :]
 
-        average = AveragedModel(self._network, multi_avg_fn=get_ema_multi_avg_fn(0.98), use_buffers=True)
+        average = AveragedModel(
+            self._network, avg_fn=lambda old, new, _: old + 0.02 * (new - old), use_buffers=True
+        )
         loss = self._practise(rng, examples, interest, average)
         self.rounds_done += 1
         export(average.module, self._path("onnx"))

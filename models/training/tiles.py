@@ -54,7 +54,7 @@ def _large_die(rng: Generator, stock: Stock, canvas: Floats) -> list[tuple[float
 def _dice(rng: Generator, stock: Stock, canvas: Floats, die_px: float) -> list[tuple[float, float, float]]:
     handful = stock.handfuls.take()
     laid: list[tuple[Floats, Drawn]] = []
-    for _ in range(rng.integers(0, min(MOST_DICE, 2 + 90 / die_px))):
+    for _ in range(rng.integers(0, min(MOST_DICE, int(2 + 90 / die_px)))):
         source = handful if rng.random() < 0.55 else stock.handfuls.take()
         die = source.dice[rng.integers(3)]
         at = floats(rng.uniform(1, SIDE_PX - 1, 2))
@@ -73,6 +73,5 @@ def _dice(rng: Generator, stock: Stock, canvas: Floats, die_px: float) -> list[t
         cast_shadow(canvas, sprite, x, y, die_px, handful.lamp)
     for sprite, (x, y) in zip(sprites, middles, strict=True):
         paste(canvas, sprite, x, y)
-    return [
-        (*(middle + die.lean * die_px / 2), die_px) for middle, (_, die) in zip(middles, laid, strict=True)
-    ]
+    tops = [middle + die.lean * die_px / 2 for middle, (_, die) in zip(middles, laid, strict=True)]
+    return [(x, y, die_px) for x, y in tops]

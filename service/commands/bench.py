@@ -30,7 +30,8 @@ def bench(as_json: Annotated[bool, typer.Option("--json", help="Print one JSON o
     console = Console(highlight=False)
     console.print(table)
     console.print(
-        f"\nMedians on one thread of this {platform.machine()} machine, over rendered {SIZE[0]}x{SIZE[1]} frames "
-        f"of {DICE} dice; {speed.read_right} of {speed.readings} were read sure and right. "
+        f"\nMedians on one thread of this {platform.machine()} machine, over rendered "
+        f"{SIZE[0]}x{SIZE[1]} frames of {DICE} dice; "
+        f"{speed.read_right} of {speed.readings} were read sure and right. "
         "A Pi 4 is estimated to take 30 times as long as a desktop core, and a Pi 5 10 times."
     )

@@ -1,0 +1,54 @@
+import json
+import shutil
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from models.faces import FaceReader
+from models.network import WEIGHTS
+from models.training.__main__ import train
+from models.training.courses import COURSES, Sources
+from models.training.mining import place_dice
+from models.training.photos import backdrops, load_photos
+from models.training.student import Student
+from tests.vision.staging import lay
+from vision.reader import Reader
+
+
+@pytest.fixture
+def photos(tmp_path):
+    folder = tmp_path / "photos"
+    folder.mkdir()
+    cv2.imwrite(str(folder / "a.png"), lay([5]))
+    rows = [{"file": "a.png", "faces": [5], "boxes": [[285, 170, 350, 238]]}, {"file": "a.png", "faces": [5]}]
+    (folder / "labels.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    return folder
+
+
+@pytest.mark.parametrize("with_photos", [False, True])
+def test_one_command_makes_weights_that_the_reader_runs(tmp_path, photos, with_photos):
+    train(tmp_path / "run", [photos] if with_photos else None, effort=0.001, rounds=2)
+    assert not Reader(tmp_path / "run").read(lay([3, 4]), 2).sure
+
+
+@pytest.mark.parametrize("course", COURSES, ids=lambda course: course.name)
+def test_a_resumed_run_is_the_same_run(tmp_path, course):
+    course = replace(course, rounds=2, fresh=20, steps=3, batch=8)
+    straight, stopped = Sources([], tmp_path / "straight"), Sources([], tmp_path / "stopped")
+    straight.folder.mkdir()
+    student = Student(course, straight, seed=1)
+    student.study()
+    shutil.copytree(straight.folder, stopped.folder)
+    student.study()
+    Student(course, stopped, seed=1).study()
+    name = f"{course.name}.onnx"
+    assert (stopped.folder / name).read_bytes() == (straight.folder / name).read_bytes()
+
+
+def test_photos_give_top_faces_and_backdrops_without_dice(photos):
+    loaded = load_photos([photos])
+    [(_, [spot])] = place_dice(FaceReader(WEIGHTS), loaded)
+    assert spot[:3] == pytest.approx((320, 200, 48), abs=5)
+    assert np.max(backdrops(loaded)[0]) < 150

@@ -1,0 +1,128 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from models.network import NetworkError
+from models.render.clutter import CLUTTER, random_clutter
+from models.render.looks import KINDS, NO_PIP, random_look
+from models.render.paint import to_pixels
+from models.render.sprite import Lamp, paste
+from models.render.throws import random_throw
+from tests.vision.staging import SIZE, lay
+from vision.reader import Reader
+from vision.reading import Reason, Tray
+
+NOISE = np.random.default_rng(0).integers(16, size=(SIZE[1], SIZE[0], 3), dtype=np.uint8)
+ALL = (1, 2, 3, 4, 5, 6)
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader()
+
+
+def sure_faces(reading):
+    return reading.faces if reading.sure else reading.reason
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_face_of_every_kind_of_die(reader, kind):
+    assert sure_faces(reader.read(lay(ALL, kind=kind, gap=2, spin=0.4), 6)) == ALL
+
+
+@pytest.mark.parametrize("die_px", [20, 28, 40, 57, 80, 113, 160, 300])
+def test_faces_from_twenty_pixels_to_most_of_the_picture(reader, die_px):
+    reading = reader.read(lay([6], die_px=die_px, spin=0.1))
+    assert sure_faces(reading) == (6,)
+    [die] = reading.dice
+    assert (die.x_px, die.y_px, die.size_px) == pytest.approx((320, 200, die_px), abs=0.15 * die_px)
+
+
+def test_touching_dice_are_read_one_by_one(reader):
+    assert sure_faces(reader.read(lay([5, 6, 6], gap=1.0), 3)) == (5, 6, 6)
+
+
+def test_pips_on_the_sides_are_not_counted(reader):
+    assert sure_faces(reader.read(lay([1, 2], spin=0.7, leans=[(0.1, -0.45)] * 2), 2)) == (1, 2)
+
+
+def test_a_two_with_its_pips_side_by_side(reader):
+    look = random_look(np.random.default_rng(1), "white")
+    pips = look.pips.copy()
+    pips[1] = [0.42, -0.42] + [NO_PIP] * 4
+    assert sure_faces(reader.read(lay([2, 3], look=replace(look, pips=pips)), 2)) == (2, 3)
+
+
+@pytest.mark.parametrize(("told", "reason"), [(3, Reason.MISSING), (1, Reason.EXTRA)])
+def test_never_sure_of_the_wrong_number_of_dice(reader, told, reason):
+    assert reader.read(lay([3, 4]), told).reason is reason
+
+
+def test_an_empty_tray_is_no_roll(reader):
+    reading = reader.read(lay([]))
+    assert (reading.faces, reading.reason) == ((), Reason.MISSING)
+
+
+@pytest.mark.parametrize("kind", CLUTTER)
+def test_clutter_does_not_stand_in_for_a_missing_die(reader, kind):
+    rng, canvas = np.random.default_rng(5), np.float32(lay([4])) / 255
+    for x in (110, 320, 530):
+        paste(canvas, random_clutter(rng, 48, Lamp(), kind), x, 70)
+    assert not reader.read(to_pixels(canvas), 2).sure
+
+
+def test_a_cocked_die_is_named(reader):
+    reading = reader.read(lay([3, 5], leans=[(0, 0), (0, -0.55)]), 2)
+    assert reading.reason is Reason.COCKED
+    assert [die.face for die in reading.dice if die.doubt] == [5]
+
+
+def test_a_die_cut_by_the_edge_of_the_picture_is_not_read_as_fewer_pips(reader):
+    assert not reader.read(lay([6])[:, : SIZE[0] // 2 + 2], 1).sure
+
+
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (lambda picture: picture // 60 + NOISE, Reason.DARK),
+        (lambda picture: cv2.add(picture, np.full_like(picture, 245)), Reason.GLARE),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 8), Reason.BLURRED),
+    ],
+)
+def test_a_spoilt_picture_says_what_to_mend(reader, spoil, reason):
+    assert reader.read(spoil(lay([6, 5])), 2).reason is reason
+
+
+@pytest.mark.parametrize("mishap", ["stacked", "half-hidden", "foreign"])
+def test_mishaps_are_asked_about(reader, mishap):
+    assert not any(reader.read(random_throw(seed, 2, mishap=mishap).picture, 2).sure for seed in range(12))
+
+
+def test_any_dice_on_any_tray(reader):
+    throws = [random_throw(seed, 2 + seed % 2) for seed in range(60)]
+    readings = [(reader.read(throw.picture, len(throw.faces)), throw) for throw in throws]
+    assert all(reading.faces == throw.faces for reading, throw in readings if reading.sure)
+    assert sum(reading.sure for reading, _ in readings) >= 57
+
+
+def test_dice_outside_the_marked_tray_are_ignored(reader):
+    left_part = Tray(outline=((0, 0), (0.58, 0), (0.58, 1), (0, 1)))
+    assert sure_faces(reader.read(lay([1, 4, 6]), 2, left_part)) == (1, 4)
+
+
+@pytest.mark.parametrize("known_px", [48, 20, 140])
+def test_a_known_size_helps_and_a_stale_one_does_no_harm(reader, known_px):
+    assert sure_faces(reader.read(lay([2, 6]), 2, Tray(die_size=known_px / SIZE[0]))) == (2, 6)
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 3), (3, 900, 3), (900, 2, 3)])
+def test_absurd_pictures_have_no_dice(reader, shape):
+    assert reader.read(np.full(shape, 128, np.uint8), 2).faces == ()
+
+
+def test_damaged_weights_are_named(tmp_path):
+    (tmp_path / "finder.onnx").write_bytes(b"damaged")
+    with pytest.raises(NetworkError, match=r"finder\.onnx"):
+        Reader(tmp_path)
