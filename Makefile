@@ -13,7 +13,7 @@ demo: .venv/.run
 
 test: .venv/.dev node_modules/.installed
 	.ci/need chromium mosquitto espeak-ng
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/models/training $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder --ignore tests/models/training $(ARGS)
 
 test-training: .venv/.train
 	$(BIN)/pytest tests/models/training
@@ -23,6 +23,7 @@ lint: .venv/.train node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy install/configure.py
 	$(BIN)/lint-imports
 	npm run --silent lint
 	shellcheck install/*.sh .ci/run .ci/need
@@ -41,12 +42,12 @@ SYSTEM_NUMPY = $(if $(ON_PI),$(shell $(PYTHON) -c "import numpy; print('numpy=='
 
 # picamera2 is here only for its signatures; what it depends on cannot be built off a Pi.
 .venv/.dev: .venv/.run
-	$(INSTALL) --editable '.[dev]' $(SYSTEM_NUMPY)
+	$(INSTALL) --no-compile --editable '.[dev]' $(SYSTEM_NUMPY)
 	$(INSTALL) --no-deps picamera2
 	touch $@
 
 .venv/.train: .venv/.dev
-	$(INSTALL) --editable '.[train]'
+	$(INSTALL) --no-compile --editable '.[train]'
 	touch $@
 
 node_modules/.installed: package.json

@@ -16,16 +16,19 @@ _ONE_PIP = 2 * np.pi * PIP_SPREAD**2
 def face_by_pips(pip_map: Floats) -> int | None:
     """The face that the pips spell, or None if they spell none."""
     pips = _peaks(pip_map)
-    if len(pips) < 5 and 5.5 < pip_map.sum() / _ONE_PIP < 6.8:
-        # The pips of a six can run together into two bars, but there is as much of them as ever.
-        return 6
+    spelt = len(pips) if _lie_as_on_a_die(pips, len(pip_map)) else None
+    # The pips of a six can run together into two bars, but there is as much of them as ever.
+    run_together = len(pips) < 6 and spelt != 5 and 5.4 < pip_map.sum() / _ONE_PIP < 6.8
+    return 6 if run_together else spelt
+
+
+def _lie_as_on_a_die(pips: list[complex], map_px: int) -> bool:
+    """Every face looks the same turned half round its middle, from any angle of view."""
     if not 1 <= len(pips) <= 6:
-        return None
+        return False
     middle = sum(pips) / len(pips)
-    # Every face looks the same turned half round its middle, from any angle of view.
-    centred = abs(middle - (len(pip_map) - 1) / 2 * (1 + 1j)) < 2.2
-    paired = all(min(abs(pip + other - 2 * middle) for other in pips) < 1.6 for pip in pips)
-    return len(pips) if centred and paired else None
+    centred = abs(middle - (map_px - 1) / 2 * (1 + 1j)) < 2.2
+    return centred and all(min(abs(pip + other - 2 * middle) for other in pips) < 1.6 for pip in pips)
 
 
 def _peaks(pip_map: Floats) -> list[complex]:

@@ -16,7 +16,7 @@ from vision.pips import face_by_pips
 from vision.search import same_face
 
 _WORTH_A_LOOK = 0.15
-_CLEAR_FACE = 0.94
+_CLEAR_FACE = 0.92
 _PLAIN = 0.99
 # A view is a zoom, and whether the crop is flipped over its diagonal and turned half round.
 _View = tuple[float, bool, bool]

@@ -13,13 +13,17 @@ from vision.sighting import Sighting
 _SURE = 0.87
 _PLAIN = 0.98
 _PROBABLY_A_DIE = 0.75
+_LEGIBLY_A_DIE = 0.6
+"""Less will do for something whose pips spell a face."""
 _PERHAPS_A_DIE = 0.4
 _SIZES_IN_ONE_THROW = 1.7
 
 
 def verdict(picture_bgr: MatLike, sightings: Sequence[Sighting], count: int | None) -> Reading:
     ranked = _of_a_size(sorted(sightings, key=lambda each: -each.presence))
-    evident = [each for each in ranked if each.presence > (0.5 if each.is_legible else _PROBABLY_A_DIE)]
+    evident = [
+        each for each in ranked if each.presence > (_LEGIBLY_A_DIE if each.is_legible else _PROBABLY_A_DIE)
+    ]
     # A poor guess at a die is still worth showing when one is known to be lacking.
     possible = evident + [each for each in ranked if each.presence > _PERHAPS_A_DIE and each not in evident]
     chosen = evident if count is None else possible[:count]
