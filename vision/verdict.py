@@ -17,6 +17,8 @@ _LEGIBLY_A_DIE = 0.6
 """Less will do for something whose pips spell a face."""
 _PERHAPS_A_DIE = 0.4
 _SIZES_IN_ONE_THROW = 1.7
+_MOST_MISMATCH = 2.5
+"""However like a die it looks, something this much larger than another is a coaster or a card."""
 
 
 def verdict(picture_bgr: MatLike, sightings: Sequence[Sighting], count: int | None) -> Reading:
@@ -40,7 +42,9 @@ def verdict(picture_bgr: MatLike, sightings: Sequence[Sighting], count: int | No
         return Reading(dice, Reason.COCKED if Reason.COCKED in doubts else doubts[0])
     # Without a count, nothing else would betray a die that was overlooked.
     unaccounted = count is None and (foreign or len(possible) > len(dice))
-    return Reading(dice, Reason.UNCLEAR if unaccounted else None)
+    sizes = [die.size_px for die in dice]
+    mismatched = max(sizes) > _MOST_MISMATCH * min(sizes)
+    return Reading(dice, Reason.UNCLEAR if unaccounted or mismatched else None)
 
 
 def _of_a_size(sightings: Sequence[Sighting]) -> list[Sighting]:
