@@ -44,7 +44,9 @@ def _open(path: Path) -> cv2.VideoCapture:
                 raise CameraError(f"{path}: the file is empty")
         # FFmpeg would add its own complaints to ours.
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+        # OpenCV 4.11 has this function at its top level, and 5 in `utils.logging`.
+        opencv_log: Any = getattr(cv2.utils, "logging", cv2)
+        opencv_log.setLogLevel(0)
         # An absolute name cannot be taken for an address, and bytes pass any name through unharmed.
         name: Any = os.fsencode(path.absolute())
         capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, _DECODER_THREADS])
