@@ -42,19 +42,24 @@ def _open(path: Path) -> cv2.VideoCapture:
         with path.open("rb") as file:
             if not file.read(1):
                 raise CameraError(f"{path}: the file is empty")
-        # FFmpeg would add its own complaints to ours.
-        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-        # OpenCV 4.11 has this function at its top level, and 5 in `utils.logging`.
-        opencv_log: Any = getattr(cv2.utils, "logging", cv2)
-        opencv_log.setLogLevel(0)
-        # An absolute name cannot be taken for an address, and bytes pass any name through unharmed.
-        name: Any = os.fsencode(path.absolute())
-        capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, _DECODER_THREADS])
+            _keep_opencv_quiet()
+            # An absolute name cannot be taken for an address. One that is not text must go by its handle.
+            name = str(path.absolute())
+            name = name if name.isprintable() else f"/proc/self/fd/{file.fileno()}"
+            capture = cv2.VideoCapture(name, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, _DECODER_THREADS])
     except OSError as error:
         raise CameraError(f"{path}: {error.strerror}") from error
     if not capture.isOpened():
         raise CameraError(f"{path}: not a video, or a damaged one")
     return capture
+
+
+def _keep_opencv_quiet() -> None:
+    """It and FFmpeg would add their own complaints to ours."""
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    # OpenCV 4.11 has this function at its top level, and 5 in `utils.logging`.
+    log: Any = getattr(cv2.utils, "logging", cv2)
+    log.setLogLevel(0)
 
 
 class VideoCamera:
