@@ -14,6 +14,7 @@ from vision.tracker.watcher import STILL_S, Glance
 _LONGEST_PUT_OFF_S = 0.6
 _FIRST_PAUSE_S = 0.03
 _SECOND_LOOK_S = 0.25
+_PROOF_S = 1.6 * STILL_S
 
 
 class Cue:
@@ -23,7 +24,7 @@ class Cue:
         self.spots: list[Blob] = []
         """What has settled like a die since the last throw, and has not moved since."""
         self.flown_s = -math.inf
-        self.read_s = -math.inf
+        self.read_s = self._read_seen_s = -math.inf
 
     def see(self, glance: Glance) -> None:
         if (motion := glance.motion) is not None:
@@ -38,7 +39,7 @@ class Cue:
         self.unread_s, self.spots = None, []
 
     def note_reading(self, glance: Glance) -> None:
-        self.unread_s, self.read_s = None, glance.at_s
+        self.unread_s, self.read_s, self._read_seen_s = None, glance.at_s, glance.seen_s
 
     def is_due(self, history: Sequence[Glance], ledger: Ledger, verdict: Verdict | None, dice: int) -> bool:
         if self.unread_s is not None and verdict is None and self._last_roll_lies(history[-1], ledger, dice):
@@ -47,12 +48,15 @@ class Cue:
             return verdict is not None and self._is_due_again(history, ledger, verdict, dice)
         now = history[-1]
         rolling = now.at_s - self.flown_s < STILL_S and len(self.spots) < dice
-        all_read = (
-            verdict is not None and not verdict.settled and verdict.reading.sure and len(self.spots) <= dice
-        )
-        if rolling or (all_read and all(lying.likeness.is_in(now) for lying in ledger.in_play)):
+        if rolling or (verdict and self._may_yet_stand(now, ledger, verdict, dice)):
             return now.at_s - self.unread_s >= _LONGEST_PUT_OFF_S
         return True
+
+    def _may_yet_stand(self, now: Glance, ledger: Ledger, verdict: Verdict, dice: int) -> bool:
+        """Whether a sure reading only waits for proof that the dice were already at rest."""
+        early = not verdict.settled and now.seen_s - self._read_seen_s < _PROOF_S
+        all_read = verdict.reading.sure and len(self.spots) <= dice
+        return early and all_read and all(lying.likeness.is_in(now) for lying in ledger.in_play)
 
     def _last_roll_lies(self, now: Glance, ledger: Ledger, dice: int) -> bool:
         """Whether the dice of the last roll all lie untouched, so that only a hand can have come."""

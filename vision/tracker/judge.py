@@ -14,7 +14,7 @@ from vision.tracker.cue import Cue
 from vision.tracker.eyes import DiceReader, Eyes, unread_dice
 from vision.tracker.flight import Flights
 from vision.tracker.knock import Bearings
-from vision.tracker.ledger import Ledger, Standing
+from vision.tracker.ledger import Ledger
 from vision.tracker.verdict import Verdict, weigh
 from vision.tracker.watcher import STILL_S, Glance
 
@@ -136,8 +136,8 @@ class Judge:
         verdict = self._verdict = weigh(self._ledger, reading, dice)
         events = []
         if earlier and self._taken_away(earlier):
+            self._ledger.close(earlier.rested_s, earlier.is_bad)
             events = self._send(earlier, glance)
-            self._ledger.spend(earlier.rested_s)
             verdict = self._verdict = weigh(self._ledger, reading, dice)
         self._read, self._reading = frame if verdict else None, reading
         return events
@@ -163,20 +163,15 @@ class Judge:
         return verdict if glance.at_s - self._rolling_s > _CALM_S else None
 
     def _taken_away(self, earlier: Verdict) -> bool:
-        """Whether dice that lay flat were gathered before the camera was sure. That roll still happened."""
-        reason = earlier.reading.reason
-        if not earlier.settled or not earlier.complete or (reason and reason.is_bad_throw):
+        """Whether dice at rest were gathered before the camera was sure. That throw still happened."""
+        if not earlier.settled or not earlier.complete:
             return False
         now = self._verdict
         return now is None or not now.complete or now.started_s > earlier.rested_s
 
     def _report(self, verdict: Verdict, glance: Glance) -> list[Event]:
         reading = verdict.reading
-        if reading.reason and reading.reason.is_bad_throw:
-            for lying in self._ledger.in_play:
-                lying.standing = Standing.DOUBTED
-        else:
-            self._ledger.spend(verdict.rested_s)
+        self._ledger.close(verdict.rested_s, verdict.is_bad)
         if reading.sure and self._read:
             self._eyes.learn(reading, self._read.picture().shape[1])
             if self.knocked and not self.tray.outline:

@@ -20,6 +20,8 @@ _SHIFT = 2.0
 
 _SAME_LOOK, _GONE_LOOK = 0.06, 0.3
 _PUSH_S = 0.25
+_LAST_WOBBLE_S = 0.07
+"""Too short for a die to turn on to another face and look as it did."""
 _PLAIN_CONFIDENCE, _FAIR_CONFIDENCE = 0.9, 0.5
 _MOST_HIDDEN = 16
 _MOST_READINGS = 8
@@ -76,15 +78,16 @@ class Ledger:
     def in_play(self) -> list[Lying]:
         return [lying for lying in self.lying if lying.standing is not Standing.SPENT]
 
-    def spend(self, up_to_s: float) -> None:
-        """No die that was at rest by this moment is part of a later throw."""
-        self._spent_s, self._hidden = up_to_s, []
-        for lying in self._seen:
-            if lying.rested_s <= up_to_s:
-                lying.standing = Standing.SPENT
+    def close(self, rested_s: float, mendable: bool) -> None:
+        """A throw is reported. Unless it can be mended, no die at rest by then is part of a later one."""
+        if not mendable:
+            self._spent_s, self._hidden = rested_s, []
+        for lying in self.in_play if mendable else self._seen:
+            if lying.rested_s <= rested_s:
+                lying.standing = Standing.DOUBTED if mendable else Standing.SPENT
 
     def void(self, up_to_s: float) -> None:
-        """Nor is one that had only begun to roll."""
+        """No die that lay there or had begun to roll by this moment is part of a throw."""
         self._void_s, self._hidden = up_to_s, []
         for lying in self._seen:
             lying.standing = Standing.SPENT
@@ -123,7 +126,10 @@ class Ledger:
                 return False
         for lying in restless:
             first = first_still(history, Likeness(now.small, lying.place))
-            if history[first].at_s > lying.read_s or now.seen_s - history[first].seen_s < STILL_S:
+            if (
+                history[first].at_s > lying.read_s + _LAST_WOBBLE_S
+                or now.seen_s - history[first].seen_s < STILL_S
+            ):
                 return False
             lying.settled, lying.rested_s = True, max(lying.rested_s, moment_of_rest_s(history, first))
         return True
@@ -136,7 +142,8 @@ class Ledger:
         rested_s = moment_of_rest_s(history, first)
         if old and history[first].at_s <= old.read_s:
             rested_s = old.rested_s if old.settled else max(old.rested_s, rested_s)
-            return replace(_read_again(old, die, likeness, now), rested_s=rested_s, settled=settled)
+            again = _read_again(old, die, likeness, now)
+            return replace(again, rested_s=rested_s, settled=settled or old.settled)
         flight = flights.to(likeness.place, history[first].at_s)
         new = Lying((die,), likeness, now.at_s, rested_s, settled, flight)
         if old and (old in self.lying or old.arrived) and not _replaced(old, new, history):
@@ -200,15 +207,15 @@ def _succeed(new: Lying, old: Lying) -> None:
     jogged = new.die.face == old.die.face and not new.flight.far
     had_rested = old.settled and new.flight.started_s - old.rested_s > _PUSH_S
     if old.standing is Standing.FRESH and had_rested and jogged:
-        new.rested_s = old.rested_s
+        new.rested_s, new.settled = old.rested_s, True
     if old.standing is Standing.FRESH and old.arrived:
         new.beside_spent = old.beside_spent
         new.flight = new.flight if new.flight.far else max(old.flight, new.flight, key=lambda f: f.sightings)
     elif old.standing is not Standing.DOUBTED:
         new.former_face = old.die.face if old.settled else old.former_face
-    elif not new.flight.far and not toppled:
+    elif jogged or not (new.flight.far or toppled):
         new.former_face = old.die.face
-        new.standing = Standing.DOUBTED if new.die.face == old.die.face else Standing.SPENT
+        new.standing = Standing.DOUBTED if jogged else Standing.SPENT
 
 
 def _moved_as_one(before: Sequence[Lying], now: Sequence[Lying]) -> bool:

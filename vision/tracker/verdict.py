@@ -30,6 +30,10 @@ class Verdict:
     complete: bool
     """No die is missing."""
 
+    @property
+    def is_bad(self) -> bool:
+        return self.reading.reason is not None and self.reading.reason.is_bad_throw
+
 
 def weigh(ledger: Ledger, latest: Reading, dice: int) -> Verdict | None:
     """What the ledger holds after the `latest` reading, or None if it is no throw."""
@@ -103,14 +107,21 @@ def _tossed(fresh: Sequence[Lying], dice: int) -> bool:
 
 def _thrown_together(in_play: Sequence[Lying], thrown: Sequence[Lying], started_s: float) -> bool:
     """Whether each die plainly came by itself, or came out from under the hand while the others rolled."""
+    thrown_anew = [lying for lying in in_play if lying.standing is Standing.FRESH]
     ended_s = max(lying.rested_s for lying in thrown)
     plain = any(
         one.flight.loose and one.rested_s - one.flight.started_s >= _PLAIN_FLIGHT_S for one in in_play
     )
-    return plain and all(
-        lying.arrived
-        or lying.flight.far
-        or lying.standing is Standing.DOUBTED
-        or started_s - _HIDDEN_S <= lying.rested_s <= ended_s + _HIDDEN_S
-        for lying in in_play
+    # A hand that lets go of dice can pass for one of them wobbling, but hardly for all, nor for one rolling.
+    travelled = any(one.flight.sizes for one in in_play) or all(one.flight.loose for one in thrown_anew)
+    return (
+        plain
+        and travelled
+        and all(
+            lying.arrived
+            or lying.flight.far
+            or lying.standing is Standing.DOUBTED
+            or started_s - _HIDDEN_S <= lying.rested_s <= ended_s + _HIDDEN_S
+            for lying in in_play
+        )
     )
