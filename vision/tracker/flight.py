@@ -12,7 +12,7 @@ from vision.tracker.rest import Place
 from vision.tracker.watcher import Glance
 
 # Lengths are in die sizes, and areas in their squares.
-_FAR = 2.5
+_SOME_WAY, _FAR = 1.5, 2.5
 _REACH, _TOP_SPEED_PER_S = 1.5, 30
 _SURROUNDINGS = 3.0
 _LEAST_AREA = 0.12
@@ -39,6 +39,10 @@ class Flight:
     def loose(self) -> bool:
         """It plainly moved by itself, if only on the spot."""
         return self.sightings >= 2
+
+    @property
+    def travelled(self) -> bool:
+        return self.loose and self.sizes >= _SOME_WAY
 
     @property
     def far(self) -> bool:

@@ -146,7 +146,9 @@ class Ledger:
             return replace(again, rested_s=rested_s, settled=settled or old.settled)
         flight = flights.to(likeness.place, history[first].at_s)
         new = Lying((die,), likeness, now.at_s, rested_s, settled, flight)
-        if old and (old in self.lying or old.arrived) and not _replaced(old, new, history):
+        # What the reader could not see may have been a fingertip, so it vouches for no die.
+        was_die = old is not None and old.die.face != NO_FACE
+        if old and was_die and (old in self.lying or old.arrived) and not _replaced(old, new, history):
             _succeed(new, old)
         if first == 0 or rested_s <= self._spent_s or new.flight.started_s <= self._void_s:
             new.standing = Standing.SPENT
@@ -215,7 +217,7 @@ def _succeed(new: Lying, old: Lying) -> None:
         new.former_face = old.die.face if old.settled else old.former_face
     elif jogged or not (new.flight.far or toppled):
         new.former_face = old.die.face
-        new.standing = Standing.DOUBTED if jogged else Standing.SPENT
+        new.standing = Standing.DOUBTED if jogged else Standing.FRESH
 
 
 def _moved_as_one(before: Sequence[Lying], now: Sequence[Lying]) -> bool:

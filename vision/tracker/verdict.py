@@ -44,14 +44,17 @@ def weigh(ledger: Ledger, latest: Reading, dice: int) -> Verdict | None:
         thrown = [lying for lying in fresh if lying.arrived] or (fresh if _tossed(fresh, dice) else [])
     else:
         thrown = [lying for lying in fresh if (lying.arrived or lying.flight.far) and not lying.beside_spent]
-    if not thrown or _bumped(fresh):
+    only_glimpsed = not thrown or _bumped(fresh)
+    if only_glimpsed:
+        thrown = _glimpsed(fresh, dice)
+    if not thrown:
         return None
     started_s = min(lying.flight.started_s for lying in thrown)
     rested_s = max(lying.rested_s for lying in in_play)
     best = sorted(in_play, key=lambda lying: (not lying.flight.loose, -lying.die.confidence))[:dice]
     guess = tuple(_agreed(lying.readings) for lying in best)
     reason = _doubt(guess, latest, len(ledger.lying), dice)
-    if complete and not _thrown_together(in_play, thrown, started_s):
+    if only_glimpsed or (complete and not _thrown_together(in_play, thrown, started_s)):
         reason = reason or Reason.UNCLEAR
     wait_s = MISSING_S if not complete else DOUBT_S if reason else 0
     read = tuple(die for die in guess if die.face != NO_FACE)
@@ -105,6 +108,11 @@ def _tossed(fresh: Sequence[Lying], dice: int) -> bool:
     )
 
 
+def _glimpsed(fresh: Sequence[Lying], dice: int) -> list[Lying]:
+    """Of dice that have all moved, those seen to travel: too little for a roll, but enough for a question."""
+    return [lying for lying in fresh if len(fresh) >= dice and lying.flight.travelled]
+
+
 def _thrown_together(in_play: Sequence[Lying], thrown: Sequence[Lying], started_s: float) -> bool:
     """Whether each die plainly came by itself, or came out from under the hand while the others rolled."""
     thrown_anew = [lying for lying in in_play if lying.standing is Standing.FRESH]
@@ -113,10 +121,10 @@ def _thrown_together(in_play: Sequence[Lying], thrown: Sequence[Lying], started_
         one.flight.loose and one.rested_s - one.flight.started_s >= _PLAIN_FLIGHT_S for one in in_play
     )
     # A hand that lets go of dice can pass for one of them wobbling, but hardly for all, nor for one rolling.
-    travelled = any(one.flight.sizes for one in in_play) or all(one.flight.loose for one in thrown_anew)
+    unaided = any(one.flight.sizes for one in in_play) or all(one.flight.loose for one in thrown_anew)
     return (
         plain
-        and travelled
+        and unaided
         and all(
             lying.arrived
             or lying.flight.far

@@ -73,6 +73,34 @@ def test_an_unsure_roll_is_not_dropped_when_the_dice_are_snatched_up(bench):
     assert reported[0].rested_s == pytest.approx(throws[0].rested_s, abs=0.1)
 
 
+def test_an_unsure_roll_is_not_dropped_when_the_table_is_bumped_and_the_dice_snatched_up(bench):
+    bench.alter = glaring
+    throw = bench.table.throw(style=Style(lies_s=0.3))
+    bench.table.bump()
+    bench.table.gather()
+    (thrown,) = bench.play(wait_s=1)
+    assert (thrown.reading.faces, thrown.reading.reason) == (throw.faces, Reason.GLARE)
+    assert thrown.rested_s == pytest.approx(throw.rested_s, abs=0.1)
+
+
+def test_a_cocked_throw_is_reported_although_it_is_snatched_up(bench):
+    bench.table.throw(style=replace(COCKED, lies_s=0.2))
+    bench.table.gather()
+    assert [thrown.reading.reason for thrown in bench.play(wait_s=1)] == [Reason.COCKED]
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_a_bump_does_not_mend_a_cocked_throw(seed):
+    bench = Bench(seed=seed)
+    bench.table.throw(style=COCKED)
+    assert [thrown.reading.reason.is_bad_throw for thrown in bench.play()] == [True]
+    # After the bump the die seems to lie flat.
+    bench.alter = lambda reading: Reading(tuple(replace(die, doubt=None) for die in reading.dice))
+    bench.table.bump()
+    assert bench.play(wait_s=1.5) == []
+    bench.scores(bench.table.throw_again())
+
+
 def test_a_throw_that_the_reader_cannot_see_at_all_is_asked_about(bench):
     bench.alter = lambda _: Reading((), Reason.DARK)
     bench.table.throw()

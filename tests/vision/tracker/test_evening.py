@@ -12,3 +12,18 @@ def test_every_throw_once_and_every_press_in_its_order(seed, delay_s):
     play(seed, 5, reader(), tally, delay_s)
     assert tally.faults == {}, tally.notes
     assert tally.counts["presses"] >= 2
+
+
+@pytest.mark.parametrize(
+    ("seed", "throws"),
+    [
+        pytest.param(3004, 18, id="one die lands unseen where a die of a bad throw lay"),
+        pytest.param(3017, 7, id="only one die is seen to travel"),
+        pytest.param(3018, 19, id="fingertips settle like dice, and then dice are put down there"),
+        pytest.param(3070, 2, id="a short throw ends with the same face where it lay"),
+    ],
+)
+def test_no_throw_is_missed_or_invented_at_a_deceptive_table(seed, throws):
+    tally = Tally()
+    play(seed, throws, reader(), tally)
+    assert tally.faults == {}, tally.notes
