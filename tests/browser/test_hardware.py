@@ -6,10 +6,14 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from hardware.cameras.optics import Optics
+from hardware.panel.wiring import Wiring
 from service.settings.model import HotspotSettings
+from service.store import database
 from tests.browser.browsing import SMALL, button, dialog, tap, visit
 from tests.browser.table import stepped_station
 from tests.service.station.running import eventually, running
+from tests.service.web.test_hardware import FocusingCamera
 
 
 @pytest.fixture
@@ -99,6 +103,53 @@ def test_the_dice_are_measured_and_the_buttons_tested(station, visitors):
 
     visit(page, "table")
     expect(page.locator(".troubles")).to_be_empty()
+
+
+def test_a_lamp_and_the_buzzer_are_tried_from_the_page(station, visitors):
+    page, wiring, pin = visitors.open(station, "camera"), Wiring(), station.panel.factory.pin
+    tap(page, "Lamp 3")
+    assert eventually(lambda: [lamp for lamp in wiring.seat_lamps if pin(lamp).state]) == [
+        wiring.seat_lamps[2]
+    ]
+    assert not pin(wiring.buzzer).state
+    tap(page, "Buzzer")
+    eventually(lambda: pin(wiring.buzzer).state)
+
+
+def test_focus_is_held_and_freed_and_a_failure_is_shown(tmp_path, visitors):
+    camera = FocusingCamera()
+    with running(tmp_path, camera=camera) as station:
+        page = visitors.open(station, "camera")
+        tap(page, "Set and hold")
+        expect(page.locator(".toast")).to_contain_text("It cannot focus.")
+        camera.found = Optics("imx708", exposure_us=10_000, gain=2.0, focus=4.0)
+        tap(page, "Set and hold")
+        expect(page.get_by_role("main")).to_contain_text("Focus and exposure are held")
+        tap(page, "Automatic")
+        expect(page.get_by_role("main")).to_contain_text("The camera adjusts itself")
+        visitors.close()
+
+
+def test_a_stuck_button_is_shown_until_it_comes_free(station, visitors):
+    station.start()
+    page = visitors.open(station, guest=True)
+    station.panel.virtual.press(2)
+    station.wait(5.5)
+    expect(page.get_by_text("stuck")).to_be_visible()
+    station.panel.virtual.release(2)
+    station.wait(1.5)
+    expect(page.get_by_text("stuck")).to_be_hidden()
+
+
+def test_the_host_alone_dismisses_the_notice_of_a_damaged_database(tmp_path, visitors):
+    (tmp_path / database.FILE_NAME).write_bytes(b"junk" * 999)
+    with stepped_station(tmp_path) as station:
+        host, guest = visitors.open(station), visitors.open(station, guest=True)
+        expect(guest.locator(".notice")).to_contain_text("damaged")
+        expect(button(guest, "Dismiss")).to_have_count(0)
+        tap(host, "Dismiss")
+        expect(guest.locator(".notice")).to_have_count(0)
+        visitors.close()
 
 
 def test_the_host_lends_the_date_prints_the_wifi_code_and_shuts_down(tmp_path, visitors):
