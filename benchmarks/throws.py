@@ -81,6 +81,9 @@ class Station:
             light = [replace(e, frame=None, lead_up=()) if isinstance(e, Thrown) else e for e in events]
             self.heard += [(self._free_s, event) for event in light]
 
+    def is_done_by(self, now_s: float) -> bool:
+        return self._free_s <= now_s
+
     def _untimed(self, draw: Callable) -> Callable:
         """A real camera has its picture ready."""
 
@@ -120,9 +123,13 @@ def play(
         evening.append(Staged(name, throw, untidy.disturb(), press_s, table.planned_s))
         for frame in table.frames():
             station.see(frame)
-    table.wait(1.5)
-    for frame in table.frames():
-        station.see(frame)
+    # The camera runs on until the reader has caught up: were it to stop, presses would count as they stand.
+    for _ in range(20):
+        table.wait(1.5)
+        for frame in table.frames():
+            station.see(frame)
+        if station.is_done_by(table.planned_s):
+            break
     station.judge_until(float("inf"))
     heard, begins_s = sorted(station.heard, key=lambda pair: pair[0]), 0.0
     mendable = False

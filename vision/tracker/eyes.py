@@ -51,7 +51,7 @@ class Eyes:
 
 def unread_dice(spots: Sequence[Blob], reading: Reading, scale: float) -> list[Die]:
     """Stand-ins for what settled like dice where the reader sees none, so that no throw goes unasked."""
-    if reading.dice and reading.reason not in (Reason.DARK, Reason.GLARE):
+    if reading.dice and reading.reason in (None, Reason.EXTRA, Reason.COCKED):
         return []
     doubt = reading.reason if reading.reason and not reading.reason.is_bad_throw else Reason.UNCLEAR
     dice = list(reading.dice)

@@ -135,7 +135,7 @@ class Judge:
         self._ledger.update(list(self._history), [*reading.dice, *unread], scale, dice)
         verdict = self._verdict = weigh(self._ledger, reading, dice)
         events = []
-        if earlier and self._taken_away(earlier):
+        if earlier and self._taken_away(earlier, glance):
             self._ledger.close(earlier.rested_s, earlier.is_bad)
             events = self._send(earlier, glance)
             verdict = self._verdict = weigh(self._ledger, reading, dice)
@@ -162,12 +162,15 @@ class Judge:
             self._rolling_s = glance.at_s
         return verdict if glance.at_s - self._rolling_s > _CALM_S else None
 
-    def _taken_away(self, earlier: Verdict) -> bool:
+    def _taken_away(self, earlier: Verdict, glance: Glance) -> bool:
         """Whether dice at rest were gathered before the camera was sure. That throw still happened."""
         if not earlier.settled or not earlier.complete:
             return False
         now = self._verdict
-        return now is None or not now.complete or now.started_s > earlier.rested_s
+        if now is None or not now.complete or now.started_s > earlier.rested_s:
+            return True
+        # A fingertip can pass for the die that it has just taken.
+        return not now.settled and not earlier.reading.sure and glance.at_s >= earlier.due_s
 
     def _report(self, verdict: Verdict, glance: Glance) -> list[Event]:
         reading = verdict.reading

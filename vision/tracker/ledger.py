@@ -171,7 +171,7 @@ def _credible(seen: Sequence[Lying], count: int) -> list[Lying]:
 
     def is_credible(lying: Lying) -> bool:
         if lying.die.face == NO_FACE:
-            return lying in live and short and lying.flight.far and lying.settled
+            return lying in live and short and lying.flight.travelled and lying.settled
         signs = short + (lying.flight.loose and lying.settled) + (lying.die.confidence >= _FAIR_CONFIDENCE)
         return lying.die.confidence >= _PLAIN_CONFIDENCE or (lying in live and signs >= 2)
 

@@ -101,6 +101,13 @@ def test_a_bump_does_not_mend_a_cocked_throw(seed):
     bench.scores(bench.table.throw_again())
 
 
+def test_a_die_that_rolls_in_and_that_the_reader_overlooks_is_asked_about(bench):
+    bench.alter = lambda reading: Reading(reading.dice[:1], Reason.MISSING)
+    bench.table.throw(style=Style(lies_s=1))
+    bench.table.gather()
+    assert [thrown.reading.sure for thrown in bench.play(wait_s=1)] == [False]
+
+
 def test_a_throw_that_the_reader_cannot_see_at_all_is_asked_about(bench):
     bench.alter = lambda _: Reading((), Reason.DARK)
     bench.table.throw()
