@@ -30,7 +30,7 @@ class Opinion:
     lean: Floats
     """The x and y of the top face's normal."""
     pip_map: Floats
-    """High where the top face has a pip: (PIP_MAP_PX, PIP_MAP_PX), over the whole crop."""
+    """High where the top face has a pip: one value for each pixel of the crop."""
 
     def corrected(self, spot: Spot) -> Spot:
         """Where the face really is, given the spot that the crop was cut at."""

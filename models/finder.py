@@ -8,7 +8,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from models.network import WEIGHTS, open_network
-from models.shapes import FINDER_STRIDE_PX, FINDER_USUAL_PX
+from models.shapes import FINDER_STRIDE_PX, FINDER_TONES, FINDER_USUAL_PX
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
@@ -29,7 +29,8 @@ class Finder:
     def find(self, picture_bgr: MatLike, least_promise: float) -> list[Spot]:
         """The spots whose size is within FINDER_SIZES_PX."""
         height, width = picture_bgr.shape[:2]
-        padded = cv2.copyMakeBorder(picture_bgr, 0, -height % 8, 0, -width % 8, cv2.BORDER_REPLICATE)
+        tones = cv2.LUT(picture_bgr, FINDER_TONES)
+        padded = cv2.copyMakeBorder(tones, 0, -height % 8, 0, -width % 8, cv2.BORDER_REPLICATE)
         heat, right, down, size = self._network.run(None, {"pictures": padded[None]})[0][0]
         peaks = (heat >= cv2.dilate(heat, _NEIGHBOURS)) & (heat > np.log(least_promise / (1 - least_promise)))
         rows, columns = np.nonzero(peaks)

@@ -4,6 +4,7 @@ A lean is the x and y of a top face's normal, so its length is the sine of the a
 """
 
 import itertools
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,9 +16,10 @@ _STEEPEST = 0.68
 _STEEPEST_UPWARDS = 0.6
 _STEEPEST_DOWNWARDS = 0.4
 """People photograph dice from the front, so a face that leans down the picture may be a die's near side."""
-_MOST_DISAGREEMENT = 0.36
+_MOST_DISAGREEMENT = 0.3
 _WIDEST_LENS = 1.4
 """By how much flat dice at opposite ends of the picture can differ in lean."""
+_AT_RIGHT_ANGLES = 1.0
 
 
 def cocked_dice(dice: Sequence[Sighting], width: int, height: int) -> set[int]:
@@ -42,6 +44,17 @@ def cocked_dice(dice: Sequence[Sighting], width: int, height: int) -> set[int]:
         if np.hypot(*difference) > _MOST_DISAGREEMENT:
             cocked.add(max(one, other, key=steepness.__getitem__))
     return cocked
+
+
+def dice_on_edge(faces: Sequence[Sighting]) -> dict[Sighting, Sighting]:
+    """Each die that leans so far that it shows two faces: the one listed first, and the other."""
+    pairs: dict[Sighting, Sighting] = {}
+    for one, other in itertools.combinations(faces, 2):
+        unpaired = {one, other}.isdisjoint([*pairs, *pairs.values()])
+        adjoining = math.dist(one.spot[:2], other.spot[:2]) < max(one.spot.size_px, other.spot.size_px)
+        if unpaired and adjoining and np.hypot(*(one.lean - other.lean)) > _AT_RIGHT_ANGLES:
+            pairs[one] = other
+    return pairs
 
 
 def _beyond_the_lens(lean: Floats, way: Floats) -> Floats:

@@ -16,13 +16,13 @@ from vision.pips import face_by_pips
 from vision.search import same_face
 
 _WORTH_A_LOOK = 0.15
-_CLEAR_FACE = 0.92
+_CLEAR_FACE = 0.96
 _PLAIN = 0.99
 # A view is a zoom, and whether the crop is flipped over its diagonal and turned half round.
 _View = tuple[float, bool, bool]
 _FIRST: list[_View] = [(1.0, False, False)]
 _SECOND: list[_View] = [(1.0, True, True)]
-_FURTHER: list[_View] = [(1.0, False, False), (0.9, True, False), (1.1, False, True)]
+_FURTHER: list[_View] = [(1.0, False, False), (0.97, True, False), (1.1, False, True)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ class Sighting:
     def face(self) -> int:
         return int(self.faces.argmax()) + 1
 
-    @property
+    @cached_property
     def presence(self) -> float:
         """The chance that this is a die with pips, readable or not. The finder has the smaller say."""
         pipped = float(self.kinds[Kind.DIE] + self.kinds[Kind.HIDDEN])
@@ -67,7 +67,7 @@ class Sighting:
         """Whether the face that is named and the pips that are counted agree."""
         return bool(self.faces.max() > _CLEAR_FACE and self.face_by_pips == self.face)
 
-    @property
+    @cached_property
     def confidence(self) -> float:
         """The chance that this is a whole die, showing `face`."""
         whole = self.kinds[Kind.DIE] / (self.kinds[Kind.DIE] + self.kinds[Kind.HIDDEN] + 1e-9)
@@ -78,13 +78,9 @@ def examine(reader: FaceReader, picture_bgr: MatLike, spots: Sequence[Spot]) -> 
     """The spots that may hold a die of any kind, each once, the likeliest first."""
     glanced = _look(reader, picture_bgr, [Sighting(spot) for spot in spots], _FIRST)
     seen = _distinct(_look(reader, picture_bgr, _aimed_better(glanced), _SECOND))
-    plain = [each for each in seen if _is_plain(each)]
-    unclear = _aimed_better([each for each in seen if not _is_plain(each)])
+    plain = [each for each in seen if each.confidence > _PLAIN and each.is_legible]
+    unclear = _aimed_better([each for each in seen if each not in plain])
     return _distinct(plain + _look(reader, picture_bgr, unclear, _FURTHER))
-
-
-def _is_plain(sighting: Sighting) -> bool:
-    return len(sighting.opinions) > 1 and sighting.confidence > _PLAIN and sighting.is_legible
 
 
 def _aimed_better(sightings: Sequence[Sighting]) -> list[Sighting]:

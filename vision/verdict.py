@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cv2.typing import MatLike
 
 from models.shapes import Kind
-from vision.cocked import cocked_dice
+from vision.cocked import cocked_dice, dice_on_edge
 from vision.faults import fault_of_face, fault_of_scene
 from vision.reading import Die, Reading, Reason
 from vision.sighting import Sighting
@@ -26,11 +26,15 @@ def verdict(picture_bgr: MatLike, sightings: Sequence[Sighting], count: int | No
     evident = [
         each for each in ranked if each.presence > (_LEGIBLY_A_DIE if each.is_legible else _PROBABLY_A_DIE)
     ]
+    on_edge = dice_on_edge(evident)
+    ranked, evident = ([each for each in some if each not in on_edge.values()] for some in (ranked, evident))
     # A poor guess at a die is still worth showing when one is known to be lacking.
     possible = evident + [each for each in ranked if each.presence > _PERHAPS_A_DIE and each not in evident]
     chosen = evident if count is None else possible[:count]
     cocked = cocked_dice(chosen, picture_bgr.shape[1], picture_bgr.shape[0])
-    dice = tuple(_die(picture_bgr, each, index in cocked) for index, each in enumerate(chosen))
+    dice = tuple(
+        _die(picture_bgr, each, index in cocked or each in on_edge) for index, each in enumerate(chosen)
+    )
     doubts = [die.doubt for die in dice if die.doubt]
     foreign = any(each.kinds[Kind.FOREIGN] > _PROBABLY_A_DIE for each in ranked)
 

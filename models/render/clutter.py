@@ -18,6 +18,7 @@ CLUTTER = {
     "disc": 22,
     "tile": 20,
     "crumbs": 20,
+    "glints": 8,
     "blob": 12,
     "gadget": 10,
     "plug": 6,
@@ -171,6 +172,17 @@ def _crumbs(rng: Generator, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return _plain(rng, x)[0], cover
 
 
+def _glints(rng: Generator, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Pilot lights, sparkles and dust that catches the lamp: bright spots with soft edges."""
+    glow, radius = np.zeros_like(x), log_uniform(rng, 0.04, 0.25)
+    for at_x, at_y in rng.normal(0, 0.28, (rng.integers(1, 8), 2)) * (rng.random() < 0.6):
+        away = np.hypot(x - at_x, y - at_y) / (radius * rng.uniform(0.6, 1.2))
+        glow += floats(rng.uniform(0.3, 1.5) / (1 + away**3))
+    halo = np.full((*x.shape, 3), colour(rng, value=(0.6, 1)), np.float32)
+    fading = np.clip(1.25 - np.hypot(x, y), 0, 1)
+    return blend(halo, (1, 1, 1), np.clip(glow - 0.5, 0, 1)), floats(np.minimum(glow, 1) * fading)
+
+
 def _blob(rng: Generator, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Snacks, wrappers and pebbles."""
     paint, ink = _plain(rng, x)
@@ -187,7 +199,11 @@ def _gadget(rng: Generator, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Phones, plugs, hinges and box corners: long slabs with holes, lights and labels near one end."""
     half_x, half_y = rng.uniform(1.1, 1.7), rng.uniform(0.3, 1.2)
     paint, ink = _plain(rng, x)
-    for _ in range(rng.integers(1, 7)):
+    if rng.random() < 0.5:
+        brand = lettering(rng, random_word(rng, int(rng.integers(3, 8))), len(x), rng.uniform(0.03, 0.08))
+        for line in range(rng.integers(1, 4)):
+            paint = blend(paint, ink, np.roll(brand, line * len(x) // 14, 0))
+    for _ in range(rng.integers(7)):
         at_x, at_y, size = rng.uniform(-0.4, 1.8), rng.normal(0, half_y / 3), rng.uniform(0.05, 0.2)
         paint = blend(
             paint,
@@ -233,6 +249,7 @@ _PAINTERS: dict[str, Callable[[Generator, Floats, Floats], tuple[Floats, Floats]
     "disc": _disc,
     "tile": _tile,
     "crumbs": _crumbs,
+    "glints": _glints,
     "blob": _blob,
     "gadget": _gadget,
     "plug": _plug,

@@ -75,7 +75,11 @@ def random_throw(
         sprites[-1] = foreign_die(rng, die_px, lamp)
     for die, sprite in zip(lying, sprites, strict=True):
         cast_shadow(canvas, sprite, die.at[0], die.at[1], die_px, lamp)
-    for die, sprite in zip(lying, sprites, strict=True):
+    drawn = list(zip(lying, sprites, strict=True))
+    if mishap != "stacked":
+        # A die's top hides its neighbour's side, never the other way round.
+        drawn.sort(key=lambda pair: -float(pair[0].at @ (lying[0].lean_rad + lying[-2].lean_rad)))
+    for die, sprite in drawn:
         paste(canvas, sprite, *die.at)
     if mishap == "half-hidden":
         _hide_half(rng, canvas, last, die_px, lamp)

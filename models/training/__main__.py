@@ -29,6 +29,7 @@ def train(
     effort: Annotated[float, typer.Option(min=0, help="Scales each round's examples and steps.")] = 1.0,
     rounds: Annotated[int | None, typer.Option(min=1, help="Instead of the usual number.")] = None,
     threads: Annotated[int, typer.Option(min=1)] = 1,
+    bfloat16: Annotated[bool, typer.Option(help="Quicker where the processor has AVX-512 BF16.")] = False,
 ) -> None:
     """Train the finder and the face reader. Run it again to go on from the last finished round."""
     torch.set_num_threads(threads)
@@ -51,7 +52,7 @@ def train(
     except (ValueError, KeyError) as error:
         raise typer.BadParameter(f"unusable labels: {error}", param_hint="--photos") from error
     folder.mkdir(parents=True, exist_ok=True)
-    students = [Student(course, sources, seed) for course in courses]
+    students = [Student(course, sources, seed, bfloat16) for course in courses]
     # They take turns, since each collects examples with the other's help.
     while waiting := [each for each in students if each.rounds_done < each.course.rounds]:
         student, began = (

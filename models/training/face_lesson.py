@@ -1,20 +1,24 @@
 """How the face reader learns from a batch of crops."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from models.render.paint import Floats, Pixels, floats
-from models.shapes import CROP_FACE_PX, CROP_PX, PIP_MAP_PX, PIP_SPREAD, Kind
+from models.shapes import CROP_FACE_PX, CROP_PX, PIP_SPREAD_PX, Kind
 from models.training.crops import SIDE_PX, Crops
 from models.training.recolour import recoloured
 from models.training.stock import DIE_PX
 
 
-def face_losses(rng: Generator, network: nn.Module, crops: Crops) -> tuple[Tensor, Tensor]:
+def face_losses(
+    rng: Generator, network: Callable[[Tensor], tuple[Tensor, ...]], crops: Crops
+) -> tuple[Tensor, Tensor]:
     """For each crop: the loss to learn from, and the part of it that says how badly it was misjudged."""
     turns, shifts, zooms = _framings(rng, len(crops))
     pictures = np.stack(
@@ -36,10 +40,8 @@ def face_losses(rng: Generator, network: nn.Module, crops: Crops) -> tuple[Tenso
     sizes = np.where(np.isnan(centres[:, :1]), np.nan, np.log(zooms[:, 0]))
     leans = (turns @ crops["lean"][..., None])[..., 0]
     true_pips = crops["pips"] @ (turns * zooms).transpose(0, 2, 1) + shifts[:, None]
-    loss = (
-        misjudged + 0.05 * aimless + 2 * _miss(place, np.hstack([centres, sizes])) + 1.5 * _miss(lean, leans)
-    )
-    return loss + 20 * _pip_loss(pips, floats(true_pips)), misjudged.detach()
+    loss = misjudged + 0.05 * aimless + 2 * _miss(place, np.hstack([centres, sizes])) + 3 * _miss(lean, leans)
+    return loss + 35 * _pip_loss(pips, floats(true_pips)), misjudged.detach()
 
 
 def _framings(rng: Generator, count: int) -> tuple[Floats, Floats, Floats]:
@@ -71,8 +73,8 @@ def _miss(guess: Tensor, truth: Floats) -> Tensor:
 
 def _pip_loss(logits: Tensor, pips: Floats) -> Tensor:
     known = torch.from_numpy(~np.isnan(pips[:, 0, 0]))
-    cells = torch.from_numpy(np.nan_to_num(pips, nan=9)) * (CROP_FACE_PX * PIP_MAP_PX / CROP_PX)
-    steps = torch.arange(PIP_MAP_PX) - (PIP_MAP_PX - 1) / 2
-    bells = torch.exp(-((steps - cells[..., None]) ** 2).clamp(max=20) / (2 * PIP_SPREAD**2))
+    cells = torch.from_numpy(np.nan_to_num(pips, nan=9)) * CROP_FACE_PX
+    steps = torch.arange(CROP_PX) - (CROP_PX - 1) / 2
+    bells = torch.exp(-((steps - cells[..., None]) ** 2).clamp(max=40) / (2 * PIP_SPREAD_PX**2))
     truth = (bells[:, :, 1].transpose(1, 2) @ bells[:, :, 0]).clamp(max=1)
     return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none").mean((1, 2)) * known

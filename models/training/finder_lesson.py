@@ -1,21 +1,23 @@
 """How the finder learns from a batch of tiles."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from models.render.paint import Floats, Pixels
-from models.shapes import FINDER_SIZES_PX, FINDER_STRIDE_PX, FINDER_USUAL_PX
+from models.shapes import FINDER_SIZES_PX, FINDER_STRIDE_PX, FINDER_TONES, FINDER_USUAL_PX
 from models.training.recolour import recoloured
 from models.training.tiles import SIDE_PX, Tiles
 
 
-def finder_losses(rng: Generator, network: nn.Module, tiles: Tiles) -> tuple[Tensor, Tensor]:
+def finder_losses(rng: Generator, network: Callable[[Tensor], Tensor], tiles: Tiles) -> tuple[Tensor, Tensor]:
     """For each tile: the loss to learn from, and the part of it that says how badly it was misjudged."""
     pictures, dice = _mirrored(rng, tiles)
-    heat, *place = network(torch.from_numpy(recoloured(rng, pictures))).unbind(1)
+    heat, *place = network(torch.from_numpy(FINDER_TONES[recoloured(rng, pictures)])).unbind(1)
 
     steps = (torch.arange(heat.shape[1]) + 0.5) * FINDER_STRIDE_PX
     x, y, size = torch.from_numpy(dice)[..., None, None].unbind(2)

@@ -99,7 +99,7 @@ def false_alarms(
 def _table_without_dice(rng: Generator, stock: Stock) -> Pixels:
     side, lamp = 176, random_lamp(rng)
     canvas = stock.backdrop(side, DIE_PX * log_uniform(rng, 0.92, 1.6))
-    for x, y in rng.uniform(0, side, (rng.integers(8) * (rng.random() < 0.3), 2)):
+    for x, y in rng.uniform(0, side, (rng.integers(8) * (rng.random() < 0.4), 2)):
         sprite = stock.clutter.take()
         cast_shadow(canvas, sprite, x, y, DIE_PX * log_uniform(rng, 0.05, 0.6), lamp)
         paste(canvas, sprite, x, y)

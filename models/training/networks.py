@@ -1,4 +1,4 @@
-"""The two networks. Both take uint8 BGR pictures, (batch, height, width, 3), exactly as OpenCV holds them."""
+"""The two networks. Both take uint8 BGR pictures, (batch, height, width, 3), laid out as in OpenCV."""
 
 import torch
 from torch import Tensor, nn
@@ -25,10 +25,9 @@ class FinderNet(nn.Module):
             assert self.head.bias is not None
             self.head.bias.zero_()[:4] = -4
 
-    def forward(self, pictures: Tensor) -> Tensor:
-        # The root lifts dark scenes, so that one network serves every exposure.
-        features = self.fine(pictures.permute(0, 3, 1, 2).float().sqrt() * 0.25 - 2.5)
-        return functional.pixel_shuffle(self.head(features + self.wide(features)), 2)
+    def forward(self, tones: Tensor) -> Tensor:
+        features = self.fine(tones.permute(0, 3, 1, 2).float() / 64 - 2.5)
+        return functional.pixel_shuffle(self.head(features + self.wide(features)), 2).float()
 
 
 class FaceNet(nn.Module):
@@ -49,7 +48,7 @@ class FaceNet(nn.Module):
         )
         self.head = nn.Linear(160, len(Kind) + 6 + 3 + 2)
         self.context = nn.Conv2d(80, 48, 1)
-        self.pips = nn.Conv2d(48, 4, 3, padding=1)
+        self.pips = nn.Conv2d(48, 16, 3, padding=1)
         with torch.no_grad():
             self.head.weight *= 0.1
             self.pips.weight *= 0.1
@@ -65,5 +64,5 @@ class FaceNet(nn.Module):
         coarse = coarse + self.deep(coarse)
         kind, face, place, lean = self.head(self.whole(coarse)).split([len(Kind), 6, 3, 2], 1)
         context = functional.interpolate(self.context(coarse), scale_factor=2.0)
-        pips = functional.pixel_shuffle(self.pips((middle + context).relu()), 2)
-        return kind, face, place, lean, pips[:, 0]
+        pips = functional.pixel_shuffle(self.pips((middle + context).relu()), 4)
+        return kind.float(), face.float(), place.float(), lean.float(), pips[:, 0].float()

@@ -1,6 +1,6 @@
 """Muon, which needs far fewer samples than Adam on networks this small.
 
-PyTorch's own takes only matrices, and works in bfloat16, which most processors run very slowly.
+PyTorch's own takes only matrices, and always works in bfloat16, which most processors run very slowly.
 """
 
 import torch

@@ -10,8 +10,8 @@ from numpy.random import Generator
 
 from models.render.clutter import foreign_die, random_clutter
 from models.render.die import draw_die
-from models.render.looks import NO_PIP, Look, random_look
-from models.render.paint import Floats, Pixels, floats, log_uniform, noise
+from models.render.looks import KINDS, NO_PIP, Look, random_look
+from models.render.paint import Floats, Pixels, floats, log_uniform, noise, pick
 from models.render.pose import NORMALS, flat, leaning, top_face
 from models.render.sprite import Lamp, random_lamp
 from models.render.surfaces import random_surface
@@ -21,6 +21,8 @@ LARGE_DIE_PX = 84
 _SHEET_PX = 192
 _FACES = (1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 6)
 """A 1 is the easiest to take for something else, and a 6 the easiest to misread."""
+_KINDS = {**KINDS, "marbled": 14, "translucent": 30, "casino": 22}
+"""Clear dice are the hardest to read, since their far pips show through."""
 Item = TypeVar("Item")
 
 
@@ -72,7 +74,7 @@ class Stock:
     def __init__(self, rng: Generator, real_backdrops: Sequence[Pixels], thrift: float = 1) -> None:
         """The higher the `thrift`, the more often each drawing is used."""
         self._rng, self._real = rng, real_backdrops
-        self.handfuls = Shelf(rng, lambda: self._handful(DIE_PX, 3), 7 * thrift)
+        self.handfuls = Shelf(rng, lambda: self._handful(DIE_PX, 3), 3.5 * thrift)
         self.large = Shelf(rng, lambda: self._handful(LARGE_DIE_PX, 1), 12 * thrift)
         self.clutter = Shelf(rng, lambda: random_clutter(rng, DIE_PX, random_lamp(rng)), 3 * thrift)
         self.foreign = Shelf(rng, lambda: foreign_die(rng, DIE_PX, random_lamp(rng)), 3 * thrift)
@@ -80,7 +82,7 @@ class Stock:
 
     def backdrop(self, side_px: int, die_px: float) -> Floats:
         rng = self._rng
-        if self._real and rng.random() < 0.4:
+        if self._real and rng.random() < 0.45:
             photo = self._real[int(rng.integers(len(self._real)))]
             patch = floats(self._patch(photo, side_px * log_uniform(rng, 0.7, 6), side_px) / 255)
             patch = patch[..., rng.permutation(3)] if rng.random() < 0.4 else patch
@@ -122,7 +124,7 @@ class Stock:
 
     def _handful(self, size_px: float, count: int) -> Handful:
         rng = self._rng
-        look, lamp = random_look(rng), random_lamp(rng)
+        look, lamp = random_look(rng, pick(rng, dict(_KINDS))), random_lamp(rng)
         aside = rng.uniform(0, 0.95) if rng.random() < 0.25 else min(rng.rayleigh(0.2), 0.7)
         around, spin = rng.uniform(0, 2 * np.pi, 2)
         spins = [spin, spin + np.pi / 2 * rng.integers(4) + rng.normal(0, 0.05), rng.uniform(0, 7)]

@@ -13,13 +13,14 @@ from models.training.export import export
 from models.training.optimiser import Optimiser
 
 _ROUNDS_REMEMBERED = 8
+_SAMPLES = 300
 _LEAST_INTEREST, _MOST_INTEREST = 0.035, 0.4
 
 
 class Student:
-    def __init__(self, course: Course, sources: Sources, seed: int) -> None:
+    def __init__(self, course: Course, sources: Sources, seed: int, bfloat16: bool = False) -> None:
         self.course, self.rounds_done = course, 0
-        self._sources, self._seed = sources, seed
+        self._sources, self._seed, self._bfloat16 = sources, seed, bfloat16
         torch.manual_seed(seed)
         self._network = course.network()
         self._network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -52,7 +53,8 @@ class Student:
         )
         loss = self._practise(rng, examples, interest, average)
         self.rounds_done += 1
-        export(average.module, self._path("onnx"))
+        samples = self.course.inputs(examples["picture"][rng.permutation(len(examples))[:_SAMPLES]])
+        export(average.module, samples, self._path("onnx"))
         state = {"network": self._network.state_dict(), "rounds_done": self.rounds_done}
         torch.save({**state, "interest": torch.from_numpy(interest)}, self._path("pt.part"))
         self._path("pt.part").replace(self._path("pt"))
@@ -68,15 +70,17 @@ class Student:
     ) -> float:
         """Examples that were misjudged come up more often, but only so much: some cannot be read at all."""
         course, optimiser, total = self.course, Optimiser(self._network), 0.0
+        precision = torch.autocast("cpu", torch.bfloat16, enabled=self._bfloat16)
         self._network.train()
         for step in range(course.steps):
             if step % 50 == 0:
                 batches = rng.choice(len(examples), (50, course.batch), p=interest / interest.sum())
             chosen = batches[step % 50]
-            losses, misjudged = course.losses(rng, self._network, examples[chosen])
+            losses, misjudged = course.losses(rng, precision(self._network), examples[chosen])
             torch.autograd.backward(losses.mean())
             progress = (self.rounds_done + step / course.steps) / course.rounds
-            optimiser.step(pace=min(1, (step + 1) / 20, 1.3 * (1 - progress) + 0.01))
+            with precision:
+                optimiser.step(pace=min(1, (step + 1) / 20, 1.3 * (1 - progress) + 0.01))
             interest[chosen] = np.clip(
                 0.3 * interest[chosen] + misjudged.numpy(), _LEAST_INTEREST, _MOST_INTEREST
             )

@@ -1,37 +1,40 @@
 import numpy as np
 import pytest
 
-from models.shapes import PIP_SPREAD
+from models.shapes import CROP_PX, PIP_SPREAD_PX
 from vision.pips import face_by_pips
 
-CORNERS = [(6, 6), (13, 6), (6, 13), (13, 13)]
+CORNERS = [(13, 13), (26, 13), (13, 26), (26, 26)]
+MIDDLE = (19, 20)
 
 
 def pip_map(pips):
-    x, y = np.meshgrid(np.arange(20), np.arange(20))
-    return np.float32(
-        sum(
-            (np.exp(-((x - at_x) ** 2 + (y - at_y) ** 2) / (2 * PIP_SPREAD**2)) for at_x, at_y in pips), 0 * x
-        )
-    )
+    x, y = np.meshgrid(np.arange(CROP_PX), np.arange(CROP_PX))
+    bells = (np.exp(-((x - at_x) ** 2 + (y - at_y) ** 2) / (2 * PIP_SPREAD_PX**2)) for at_x, at_y in pips)
+    return np.float32(sum(bells, 0 * x))
 
 
 @pytest.mark.parametrize(
     ("pips", "face"),
     [
         ([], None),
-        ([(9, 10)], 1),
-        ([(6, 6)], None),
-        ([(6, 10), (13, 10)], 2),
-        ([(6, 6), (10, 10), (13, 13)], 3),
+        ([MIDDLE], 1),
+        (CORNERS[:1], None),
+        ([(13, 20), (26, 20)], 2),
+        ([(13, 13), MIDDLE, (26, 26)], 3),
         (CORNERS[:3], None),
         (CORNERS, 4),
-        ([*CORNERS, (10, 10)], 5),
-        ([*CORNERS, (6, 10)], None),
-        ([*CORNERS, (6, 10), (13, 10)], 6),
-        ([(x, y) for x in (7, 12) for y in (8.5, 9.7, 10.9)], 6),
-        ([*CORNERS, (6, 10), (13, 10), (10, 10)], None),
+        ([*CORNERS, MIDDLE], 5),
+        ([*CORNERS, (13, 20)], None),
+        ([*CORNERS, (13, 20), (26, 20)], 6),
+        ([(x, y) for x in (15, 24) for y in (16, 20, 24)], 6),
+        ([(x, y) for x in (16, 23) for y in (18, 20, 22)], 6),
+        ([*CORNERS, (13, 20), (26, 20), MIDDLE], None),
     ],
 )
 def test_only_a_whole_layout_spells_a_face(pips, face):
     assert face_by_pips(pip_map(pips)) == face
+
+
+def test_the_faint_far_pips_of_a_clear_die_are_not_counted():
+    assert face_by_pips(pip_map([MIDDLE]) + 0.3 * pip_map(CORNERS)) == 1

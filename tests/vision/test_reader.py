@@ -84,6 +84,11 @@ def test_a_cocked_die_is_named(reader):
     assert [die.face for die in reading.dice if die.doubt] == [5]
 
 
+def test_the_two_faces_of_a_die_on_its_edge_are_no_extra_die(reader):
+    for lean in ((0.76, 0), (-0.76, 0), (0, 0.76), (0, -0.76)):
+        assert reader.read(lay([3, 5], leans=[(0, 0), lean]), 2).reason is Reason.COCKED
+
+
 def test_a_die_cut_by_the_edge_of_the_picture_is_not_read_as_fewer_pips(reader):
     assert not reader.read(lay([6])[:, : SIZE[0] // 2 + 2], 1).sure
 

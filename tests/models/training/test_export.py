@@ -1,0 +1,24 @@
+import numpy as np
+import pytest
+import torch
+
+from models.network import open_network
+from models.training.courses import COURSES, Sources
+from models.training.export import export
+
+
+@pytest.mark.parametrize("course", COURSES, ids=lambda course: course.name)
+def test_in_integers_a_network_answers_as_in_floats(tmp_path, course):
+    examples = course.examples(np.random.default_rng(1), Sources([], tmp_path), 40)
+    pictures = torch.from_numpy(course.inputs(examples["picture"]))
+    torch.manual_seed(1)
+    network = course.network()
+    with torch.no_grad():
+        # Lets the batch norms settle, so that every layer has a say.
+        for _ in range(20):
+            network(pictures)
+        export(network, pictures.numpy(), tmp_path / "network.onnx")
+        floats = network(pictures)
+    integers = open_network(tmp_path / "network.onnx", 1).run(None, {"pictures": pictures[:1].numpy()})
+    for exact, rough in zip(floats if isinstance(floats, tuple) else [floats], integers, strict=True):
+        assert np.abs(rough[0] - exact[0].numpy()).mean() < 0.2 * exact.std(0).mean()
