@@ -114,7 +114,7 @@ def test_any_dice_on_any_tray(reader):
     throws = [random_throw(seed, 2 + seed % 2) for seed in range(60)]
     readings = [(reader.read(throw.picture, len(throw.faces)), throw) for throw in throws]
     assert all(reading.faces == throw.faces for reading, throw in readings if reading.sure)
-    assert sum(reading.sure for reading, _ in readings) >= 51
+    assert sum(reading.sure for reading, _ in readings) >= 54
 
 
 def test_dice_outside_the_marked_tray_are_ignored(reader):

@@ -49,7 +49,7 @@ class Eyes:
         return reading
 
 
-def unread_dice(spots: Sequence[Blob], reading: Reading, scale: float) -> list[Die]:
+def unread_dice(spots: Sequence[Blob], reading: Reading, scale: float, count: int) -> list[Die]:
     """Stand-ins for what settled like dice where the reader sees none, so that no throw goes unasked."""
     if reading.dice and reading.reason in (None, Reason.EXTRA, Reason.COCKED):
         return []
@@ -63,4 +63,6 @@ def unread_dice(spots: Sequence[Blob], reading: Reading, scale: float) -> list[D
         )
         if all(abs(centre - complex(die.x_px, die.y_px)) > 2 * size_px for die in dice):
             dice.append(Die(NO_FACE, 0, centre.real, centre.imag, size_px, doubt))
-    return dice[len(reading.dice) :]
+    # Where dice can be read, more such things than are missing are parts of a hand.
+    hand = len(dice) > count and reading.dice and reading.reason not in (Reason.DARK, Reason.GLARE)
+    return [] if hand else dice[len(reading.dice) :]

@@ -131,7 +131,7 @@ class Judge:
         reading = self._eyes.read(picture, dice if all_there else None)
         self._cue.note_reading(glance)
         scale = glance.small.shape[1] / picture.shape[1]
-        unread = unread_dice(self._cue.spots, reading, scale)
+        unread = unread_dice(self._cue.spots, reading, scale, dice)
         self._ledger.update(list(self._history), [*reading.dice, *unread], scale, dice)
         verdict = self._verdict = weigh(self._ledger, reading, dice)
         events = []

@@ -21,6 +21,7 @@ def test_every_throw_once_and_every_press_in_its_order(seed, delay_s):
         pytest.param(3017, 7, id="only one die is seen to travel"),
         pytest.param(3018, 19, id="fingertips settle like dice, and then dice are put down there"),
         pytest.param(3070, 2, id="a short throw ends with the same face where it lay"),
+        pytest.param(5068, 11, id="a hand waits in view between the dice of one throw"),
     ],
 )
 def test_no_throw_is_missed_or_invented_at_a_deceptive_table(seed, throws):
