@@ -54,7 +54,7 @@ def weigh(ledger: Ledger, latest: Reading, dice: int) -> Verdict | None:
     best = sorted(in_play, key=lambda lying: (not lying.flight.loose, -lying.die.confidence))[:dice]
     guess = tuple(_agreed(lying.readings) for lying in best)
     reason = _doubt(guess, latest, len(ledger.lying), dice)
-    if only_glimpsed or (complete and not _thrown_together(in_play, thrown, started_s)):
+    if only_glimpsed or (complete and not _thrown_together(in_play, fresh, thrown, started_s)):
         reason = reason or Reason.UNCLEAR
     wait_s = MISSING_S if not complete else DOUBT_S if reason else 0
     read = tuple(die for die in guess if die.face != NO_FACE)
@@ -113,15 +113,16 @@ def _glimpsed(fresh: Sequence[Lying], dice: int) -> list[Lying]:
     return [lying for lying in fresh if len(fresh) >= dice and lying.flight.travelled]
 
 
-def _thrown_together(in_play: Sequence[Lying], thrown: Sequence[Lying], started_s: float) -> bool:
+def _thrown_together(
+    in_play: Sequence[Lying], fresh: Sequence[Lying], thrown: Sequence[Lying], started_s: float
+) -> bool:
     """Whether each die plainly came by itself, or came out from under the hand while the others rolled."""
-    thrown_anew = [lying for lying in in_play if lying.standing is Standing.FRESH]
     ended_s = max(lying.rested_s for lying in thrown)
     plain = any(
         one.flight.loose and one.rested_s - one.flight.started_s >= _PLAIN_FLIGHT_S for one in in_play
     )
     # A hand that lets go of dice can pass for one of them wobbling, but hardly for all, nor for one rolling.
-    unaided = any(one.flight.sizes for one in in_play) or all(one.flight.loose for one in thrown_anew)
+    unaided = any(one.flight.sizes for one in in_play) or all(one.flight.loose for one in fresh)
     return (
         plain
         and unaided
