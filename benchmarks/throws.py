@@ -25,7 +25,7 @@ from service.play.requests import Player, StartGame
 from vision.events import Event, Judged, Seen, Thrown
 from vision.reader import Reader
 from vision.reading import Reading
-from vision.tracker import DiceReader, Judge, Watcher
+from vision.tracker import DiceReader, Glance, Judge, Watcher
 
 THROWS_A_TABLE = 20
 FAULTS = ("missed", "twice", "invented", "wrong", "early press counted after", "late press counted before")
@@ -74,9 +74,12 @@ class Station:
 
     def judge_until(self, now_s: float) -> None:
         while len(self._backlog) and self._free_s <= now_s:
-            glance = self._backlog.take()
-            self._free_s, self._drawing_s, before_s = max(self._free_s, glance.at_s), 0, time.thread_time()
-            events = self._judge.judge(glance)
+            item = self._backlog.take()
+            self._drawing_s, before_s = 0, time.thread_time()
+            if isinstance(item, Glance):
+                self._free_s, events = max(self._free_s, item.at_s), self._judge.judge(item)
+            else:
+                events = item(self._judge)
             self._free_s += self._slowdown * (time.thread_time() - before_s - self._drawing_s)
             light = [replace(e, frame=None, lead_up=()) if isinstance(e, Thrown) else e for e in events]
             self.heard += [(self._free_s, event) for event in light]

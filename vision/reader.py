@@ -8,12 +8,14 @@ from cv2.typing import MatLike
 from models.faces import FaceReader
 from models.finder import Finder
 from models.network import WEIGHTS
-from vision.reading import Reading, Reason, Tray
+from vision.reading import Reading, Tray
 from vision.search import search
 from vision.sighting import Sighting, examine
 from vision.verdict import verdict
 
 MOST_SPOTS = 80
+_PROMISING = 0.5
+_LONG_SHOTS = 2
 
 
 class Reader:
@@ -24,11 +26,15 @@ class Reader:
     def read(self, picture_bgr: MatLike, dice: int | None = None, tray: Tray | None = None) -> Reading:
         """With `dice`, the reading is sure only if exactly that many are there."""
         tray = tray or Tray()
-        reading = verdict(picture_bgr, self.sightings(picture_bgr, tray), dice)
-        if tray.die_size and reading.reason is Reason.MISSING:
-            # Someone may have brought dice of another size.
-            return self.read(picture_bgr, dice, replace(tray, die_size=None))
-        return reading
+        if tray.die_size:
+            # Cork or cloth offers dozens of faint spots, and each would cost as much as a die.
+            spots = search(self._finder, picture_bgr, tray)[:MOST_SPOTS]
+            likely = sum(spot.promise >= _PROMISING for spot in spots) + _LONG_SHOTS
+            reading = verdict(picture_bgr, examine(self._faces, picture_bgr, spots[:likely]), dice)
+            if dice is None or len(reading.dice) == dice:
+                return reading
+        # A die that is lacking may be faint, or someone may have brought dice of another size.
+        return verdict(picture_bgr, self.sightings(picture_bgr, replace(tray, die_size=None)), dice)
 
     def sightings(self, picture_bgr: MatLike, tray: Tray) -> list[Sighting]:
         return examine(self._faces, picture_bgr, search(self._finder, picture_bgr, tray)[:MOST_SPOTS])

@@ -14,6 +14,8 @@ class Reason(StrEnum):
     GLARE = "glare"
     BLURRED = "blurred"
     UNCLEAR = "unclear face"
+    BEHIND = "fell behind"
+    """Only from live play: the throws came quicker than they could be read."""
 
     @property
     def is_bad_throw(self) -> bool:

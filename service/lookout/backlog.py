@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from vision.events import Event
 from vision.tracker import Glance, Judge
@@ -57,7 +58,9 @@ class Backlog:
             self._changed.notify()
 
     def _spare(self, glance: Glance) -> float:
-        """Pictures of something just settled matter most, then a few soon after for a second opinion."""
+        """After the very first, pictures of something just settled matter most, then a few soon after."""
+        if glance.first:
+            return -1
         if glance.settled:
             self._settled_s = self._sampled_s = glance.at_s
             return 0 if glance.spots else _SPACING_S / 2
@@ -74,8 +77,12 @@ class Backlog:
             entry, glance = max(pictures, key=lambda pair: pair[0].spare)
             entry.item = replace(glance, frame=None)
         if len(glances) > MOST_GLANCES:
-            # The reader is hopelessly behind. To the judge the lost frames are an outage of the camera.
-            self._waiting = deque(entry for entry in self._waiting if entry is not glances[0][0])
-            entry = glances[1][0]
-            if isinstance(entry.item, Glance):
-                entry.item = replace(entry.item, first=True)
+            self._catch_up([glance for _, glance in glances])
+
+    def _catch_up(self, glances: list[Glance]) -> None:
+        """The reader is hopelessly behind. It goes on from the newest frame, and asks about the rest."""
+        orders = [entry for entry in self._waiting if not isinstance(entry.item, Glance)]
+        newest = replace(glances[-1], first=True)
+        self._waiting = deque([*orders, _Waiting(newest, 0)])
+        if stirred := next((glance for glance in glances if glance.motion is not None), None):
+            self._waiting.appendleft(_Waiting(partial(Judge.skip, from_s=stirred.at_s, to_s=newest.at_s)))

@@ -29,6 +29,7 @@ ADVICE = {
     Reason.GLARE: "Glare hides a face. Check the dice.",
     Reason.BLURRED: "The picture is blurred. Check the dice.",
     Reason.UNCLEAR: "A face is unclear. Check the dice.",
+    Reason.BEHIND: "The station fell behind the dice. Check this roll, and add any that are not in the log.",
 }
 _OUTCOMES = {
     "none": "no points",

@@ -4,6 +4,7 @@ A mask is uint8, 255 where it holds and 0 elsewhere.
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -96,7 +97,11 @@ def shift(picture: MatLike, x_px: float, y_px: float) -> MatLike:
 
 def drift(now: Sketch, before: Sketch) -> tuple[float, float]:
     """How far the whole view has moved since `before`, right and down."""
-    window = cv2.createHanningWindow(now.tone.shape[::-1], cv2.CV_32F)
     pair = [sketch.tone.astype(np.float32) - cv2.mean(sketch.tone)[0] for sketch in (before, now)]
-    (x_px, y_px), _ = cv2.phaseCorrelate(pair[0], pair[1], window)
+    (x_px, y_px), _ = cv2.phaseCorrelate(pair[0], pair[1], _window(now.tone.shape))
     return x_px, y_px
+
+
+@lru_cache(1)
+def _window(shape: tuple[int, ...]) -> MatLike:
+    return cv2.createHanningWindow(shape[::-1], cv2.CV_32F)

@@ -8,12 +8,13 @@ from typing import Protocol
 
 from cv2.typing import MatLike
 
+from vision.frame import Frame
 from vision.reading import Die, Reading, Reason, Tray
 from vision.tracker.change import SHRINK, Blob
+from vision.tracker.past import Remembered
+from vision.tracker.watcher import Glance
 
 NO_FACE = 0
-
-_THROWS_TO_LEARN = 2
 
 
 class DiceReader(Protocol):
@@ -27,26 +28,37 @@ class Eyes:
         self._reader = reader
         self._tray = Tray()
         self._sizes: deque[float] = deque(maxlen=5)
+        self.width_px = 0
+        """Of the last picture read."""
 
     @property
     def tray(self) -> Tray:
-        learnt = len(self._sizes) >= _THROWS_TO_LEARN
-        return replace(self._tray, die_size=median(self._sizes)) if learnt else self._tray
+        return replace(self._tray, die_size=median(self._sizes)) if self._sizes else self._tray
 
     def set_tray(self, tray: Tray) -> None:
         self._tray = tray
         self._sizes.clear()
 
-    def learn(self, reading: Reading, width_px: int) -> None:
-        self._sizes.append(median(die.size_px for die in reading.dice) / width_px)
+    def learn(self, reading: Reading) -> None:
+        self._sizes.append(median(die.size_px for die in reading.dice) / self.width_px)
 
-    def read(self, picture_bgr: MatLike, dice: int | None) -> Reading:
-        """Every die in the picture. Told how many to expect, the reader searches harder for the last."""
-        reading = self._reader.read(picture_bgr, dice, self.tray)
+    def read(self, glance: Glance, dice: int | None) -> tuple[Frame, Reading]:
+        """Every die in view. Told how many to expect, the reader searches harder for the last.
+
+        If the full picture has been let go, the small one shows where the dice are, but proves no face.
+        """
+        frame = glance.frame or Remembered(
+            glance.at_s, glance.small, max(1, self.width_px / glance.small.shape[1])
+        )
+        picture = frame.picture()
+        self.width_px = picture.shape[1]
+        reading = self._reader.read(picture, dice, self.tray)
         if reading.reason is Reason.EXTRA:
-            everything = self._reader.read(picture_bgr, None, self.tray).dice
+            everything = self._reader.read(picture, None, self.tray).dice
             reading = replace(reading, dice=max(reading.dice, everything, key=len))
-        return reading
+        if glance.frame is None:
+            reading = Reading(tuple(replace(die, doubt=Reason.BEHIND) for die in reading.dice), Reason.BEHIND)
+        return frame, reading
 
 
 def unread_dice(spots: Sequence[Blob], reading: Reading, scale: float, count: int) -> list[Die]:

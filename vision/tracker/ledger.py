@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from vision.reading import Die
+from vision.reading import Die, Reason
 from vision.tracker.eyes import NO_FACE
 from vision.tracker.flight import Flight, Flights
-from vision.tracker.rest import Likeness, Place, first_still, moment_of_rest_s
+from vision.tracker.past import Past
+from vision.tracker.rest import GONE_LOOK, Likeness, Place, first_still, moment_of_rest_s
 from vision.tracker.watcher import STILL_S, Glance
 
 STAGGER_S = 3.0
@@ -18,7 +19,7 @@ STAGGER_S = 3.0
 _SAME_PLACE = 0.2
 _SHIFT = 2.0
 
-_SAME_LOOK, _GONE_LOOK = 0.06, 0.3
+_SAME_LOOK = 0.06
 _PUSH_S = 0.25
 _LAST_WOBBLE_S = 0.07
 """Too short for a die to turn on to another face and look as it did."""
@@ -64,7 +65,7 @@ class Lying:
     @property
     def arrived(self) -> bool:
         """It came by itself to a place where no die lay."""
-        return self.flight.sightings > 0 and self.former_face is None
+        return self.flight.seen and self.former_face is None
 
 
 class Ledger:
@@ -72,15 +73,24 @@ class Ledger:
         self.lying: list[Lying] = []
         self._seen: list[Lying] = []
         self._hidden: list[Lying] = []
-        self._spent_s = self._void_s = -math.inf
+        self._spent_s = self._doubted_s = self._void_s = -math.inf
 
     @property
     def in_play(self) -> list[Lying]:
         return [lying for lying in self.lying if lying.standing is not Standing.SPENT]
 
+    @property
+    def doubted(self) -> list[Lying]:
+        return [lying for lying in self.lying if lying.standing is Standing.DOUBTED]
+
+    def lies_as_read(self, now: Glance) -> bool:
+        return all(lying.settled and lying.likeness.is_in(now) for lying in self.lying)
+
     def close(self, rested_s: float, mendable: bool) -> None:
         """A throw is reported. Unless it can be mended, no die at rest by then is part of a later one."""
-        if not mendable:
+        if mendable:
+            self._doubted_s = rested_s
+        else:
             self._spent_s, self._hidden = rested_s, []
         for lying in self.in_play if mendable else self._seen:
             if lying.rested_s <= rested_s:
@@ -92,12 +102,12 @@ class Ledger:
         for lying in self._seen:
             lying.standing = Standing.SPENT
 
-    def update(self, history: Sequence[Glance], dice: Sequence[Die], scale: float, count: int) -> None:
+    def update(self, past: Past, dice: Sequence[Die], scale: float, count: int) -> None:
         """Take in the dice found in the last glance, whose small picture is `scale` times the full one."""
-        now, before = history[-1], self._seen + self._hidden
+        now, before = past.now, self._seen + self._hidden
         places = [Place(complex(die.x_px, die.y_px) * scale, die.size_px * scale) for die in dice]
         nearest = _nearest(places, self._seen)
-        flights = Flights([past for past in history if past.at_s >= self._spent_s], places, count)
+        flights = Flights(past, places, count, self._spent_s)
         seen, followed = [], []
         for index, (die, place) in enumerate(zip(dice, places, strict=True)):
             likeness = Likeness(now.small, place)
@@ -105,7 +115,7 @@ class Ledger:
                 seen.append(_read_again(old, die, likeness, now))
             else:
                 old = nearest.get(index)
-                seen.append(self._follow(history, flights, die, likeness, old))
+                seen.append(self._follow(past.glances, flights, die, likeness, old))
             # A die seen half under a finger may yet turn out to lie as it did.
             if seen[-1].settled:
                 followed.append(old)
@@ -144,7 +154,7 @@ class Ledger:
             rested_s = old.rested_s if old.settled else max(old.rested_s, rested_s)
             again = _read_again(old, die, likeness, now)
             return replace(again, rested_s=rested_s, settled=settled or old.settled)
-        flight = flights.to(likeness.place, history[first].at_s)
+        flight = flights.to(likeness, first)
         new = Lying((die,), likeness, now.at_s, rested_s, settled, flight)
         # What the reader could not see may have been a fingertip, so it vouches for no die.
         was_die = old is not None and old.die.face != NO_FACE
@@ -152,6 +162,8 @@ class Ledger:
             _succeed(new, old)
         if first == 0 or rested_s <= self._spent_s or new.flight.started_s <= self._void_s:
             new.standing = Standing.SPENT
+        elif rested_s <= self._doubted_s:
+            new.standing = Standing.DOUBTED
         return new
 
     def _age(self, now_s: float) -> None:
@@ -179,7 +191,9 @@ def _credible(seen: Sequence[Lying], count: int) -> list[Lying]:
 
 
 def _read_again(old: Lying, die: Die, likeness: Likeness, now: Glance) -> Lying:
-    return replace(old, readings=(*old.readings, die)[-_MOST_READINGS:], likeness=likeness, read_s=now.at_s)
+    readings = (*old.readings, die)[-_MOST_READINGS:]
+    proper = tuple(one for one in readings if one.doubt is not Reason.BEHIND)
+    return replace(old, readings=proper or readings, likeness=likeness, read_s=now.at_s)
 
 
 def _untouched(old: Lying, die: Die, place: Place, now: Glance) -> bool:
@@ -194,13 +208,13 @@ def _untouched(old: Lying, die: Die, place: Place, now: Glance) -> bool:
 
 def _replaced(old: Lying, new: Lying, history: Sequence[Glance]) -> bool:
     """Whether the die that lay close by had been taken away before this one rolled in."""
-    if (old.standing is Standing.FRESH and old.arrived) or not new.flight.loose:
+    if (old.standing is Standing.FRESH and old.arrived and not old.settled) or not new.flight.loose:
         return False
     begun_s = new.flight.started_s
     # The same face again is more likely the same die, so it must have been gone for longer.
     push_s = _PUSH_S * (1.6 if new.die.face == old.die.face else 1)
     just_before = (past for past in history if begun_s - push_s <= past.at_s <= begun_s)
-    return all(old.likeness.find(past.small, old.place.centre)[0] > _GONE_LOOK for past in just_before)
+    return all(old.likeness.find(past.small, old.place.centre)[0] > GONE_LOOK for past in just_before)
 
 
 def _succeed(new: Lying, old: Lying) -> None:

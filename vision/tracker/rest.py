@@ -11,6 +11,9 @@ from cv2.typing import MatLike
 from vision.tracker.change import SHRINK, TONES, shift
 from vision.tracker.watcher import STILL_S, Glance
 
+GONE_LOOK = 0.3
+"""A place that is more unlike a die than this does not hold it."""
+
 _LEAST_TOLERANCE, _CALM_TOLERANCE, _MOST_TOLERANCE = 0.02, 0.025, 0.08
 _SHAKEN_TOLERANCES = 2.5
 _SEARCH_PX = 4
@@ -40,18 +43,20 @@ class Likeness:
         self.place = place
         self._side_px = max(7, round(1.3 * place.size_px))
         self._patch = self._cut(small, place.centre, 0)
+        self._spread = float(cv2.meanStdDev(self._patch)[1][0, 0])
+        self._pattern = self._patch - cv2.mean(self._patch)[0]
 
     def most_unlike(self, glance: Glance) -> float:
         """How unlike itself the camera's noise can make it look."""
-        return min(
-            _CALM_TOLERANCE + (glance.noise / max(float(self._patch.std()), 0.1)) ** 2, _MOST_TOLERANCE
-        )
+        return min(_CALM_TOLERANCE + (glance.noise / max(self._spread, 0.1)) ** 2, _MOST_TOLERANCE)
 
     def is_in(self, glance: Glance) -> bool:
         return self.find(glance.small, self.place.centre)[0] <= self.most_unlike(glance)
 
     def find(self, small: MatLike, near: complex) -> tuple[float, complex]:
         """How unlike it the best match close to `near` is, from 0 to 2, and where that lies."""
+        if (unlike := self.unlike(small, near)) <= _LEAST_TOLERANCE / 2:
+            return unlike, near  # The usual case, at a fifth of the cost of a search.
         scores = cv2.matchTemplate(self._cut(small, near, _SEARCH_PX), self._patch, cv2.TM_CCOEFF_NORMED)
         _, best, _, (x, y) = cv2.minMaxLoc(scores)
         centre = near + complex(_summit(scores[y], x) - _SEARCH_PX, _summit(scores[:, x], y) - _SEARCH_PX)
@@ -60,9 +65,9 @@ class Likeness:
         return min(1 - best, self.unlike(small, centre)), centre
 
     def unlike(self, small: MatLike, centre: complex) -> float:
-        return 1 - float(
-            cv2.matchTemplate(self._cut(small, centre, 0), self._patch, cv2.TM_CCOEFF_NORMED)[0, 0]
-        )
+        patch = self._cut(small, centre, 0)
+        spreads = self._spread * float(cv2.meanStdDev(patch)[1][0, 0])
+        return 1 - float(np.vdot(patch, self._pattern)) / max(patch.size * spreads, 1e-6)
 
     def _cut(self, small: MatLike, centre: complex, margin_px: int) -> MatLike:
         """The detail round a point: finer than a shadow's edge, coarser than noise."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vision.reading import Die, Reading, Reason
+from vision.tracker.backdrop import Company
 from vision.tracker.eyes import NO_FACE
 from vision.tracker.ledger import Ledger, Lying, Standing
 
@@ -46,8 +47,8 @@ def weigh(ledger: Ledger, latest: Reading, dice: int) -> Verdict | None:
         thrown = [lying for lying in fresh if (lying.arrived or lying.flight.far) and not lying.beside_spent]
     only_glimpsed = not thrown or _bumped(fresh)
     if only_glimpsed:
-        thrown = _glimpsed(fresh, dice)
-    if not thrown:
+        thrown = _glimpsed(fresh) if complete else []
+    if not thrown or _put_down(fresh):
         return None
     started_s = min(lying.flight.started_s for lying in thrown)
     rested_s = max(lying.rested_s for lying in in_play)
@@ -96,6 +97,12 @@ def _bumped(fresh: Sequence[Lying]) -> bool:
     return jogged and not any(lying.flight.far for lying in fresh)
 
 
+def _put_down(fresh: Sequence[Lying]) -> bool:
+    """Most came out from under a hand, and none was seen on its way."""
+    uncovered = sum(lying.flight.uncovered for lying in fresh)
+    return uncovered >= len(fresh) / 2 and not any(lying.flight.travelled for lying in fresh)
+
+
 def _tossed(fresh: Sequence[Lying], dice: int) -> bool:
     """Whether dice that all lie near where dice lay before were thrown nonetheless, and not just bumped."""
     return (
@@ -108,9 +115,13 @@ def _tossed(fresh: Sequence[Lying], dice: int) -> bool:
     )
 
 
-def _glimpsed(fresh: Sequence[Lying], dice: int) -> list[Lying]:
-    """Of dice that have all moved, those seen to travel: too little for a roll, but enough for a question."""
-    return [lying for lying in fresh if len(fresh) >= dice and lying.flight.travelled]
+def _glimpsed(fresh: Sequence[Lying]) -> list[Lying]:
+    """Dice that travelled, or that no hand seems to have brought: no proof of a roll, but worth asking."""
+    return [
+        lying
+        for lying in fresh
+        if lying.flight.travelled or (lying.flight.company < Company.LIKELY and lying.former_face is None)
+    ]
 
 
 def _thrown_together(
@@ -123,14 +134,11 @@ def _thrown_together(
     )
     # A hand that lets go of dice can pass for one of them wobbling, but hardly for all, nor for one rolling.
     unaided = any(one.flight.sizes for one in in_play) or all(one.flight.loose for one in fresh)
-    return (
-        plain
-        and unaided
-        and all(
-            lying.arrived
-            or lying.flight.far
-            or lying.standing is Standing.DOUBTED
-            or started_s - _HIDDEN_S <= lying.rested_s <= ended_s + _HIDDEN_S
-            for lying in in_play
-        )
+    alone = any(one.flight.alone for one in thrown) and not any(one.flight.uncovered for one in fresh)
+    return ((plain and unaided) or alone) and all(
+        lying.arrived
+        or lying.flight.far
+        or lying.standing is Standing.DOUBTED
+        or started_s - _HIDDEN_S <= lying.rested_s <= ended_s + _HIDDEN_S
+        for lying in in_play
     )

@@ -14,6 +14,8 @@ from vision.tracker.change import Blob, Sketch, above, blobs, difference, excess
 
 STILL_S = 0.12
 """How long a die must be seen unchanged to be at rest, on the clock of `Glance.seen_s`."""
+HISTORY_S = 4.0
+"""How far back the judge can look."""
 OUTAGE_S = 1.0
 """Without frames for this long, the tray may hold anything."""
 

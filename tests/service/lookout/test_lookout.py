@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from hardware.cameras.camera import CameraError
-from hardware.virtual import Table, VirtualCamera
+from hardware.virtual import Style, Table, VirtualCamera
 from service.lookout import CameraState, Lookout
 from service.lookout.backlog import MOST_GLANCES, MOST_PICTURES, Backlog
 from service.lookout.feed import Patience
@@ -11,7 +11,8 @@ from service.lookout.sources import live_throws
 from tests.service.lookout.fakes import FaultyCamera, eventually
 from tests.vision.tracker.bench import DECOR, reader
 from vision.events import Judged, Seen, Thrown
-from vision.tracker import Judge, Tracker, Watcher
+from vision.reading import Reading, Reason
+from vision.tracker import Glance, Judge, Tracker, Watcher
 
 QUICK = Patience(silence_s=0.2, retry_s=0.02, hang_s=0.6)
 
@@ -82,9 +83,43 @@ def test_the_backlog_is_bounded_and_keeps_every_order():
     backlog.put(Judge.start_afresh)
     for _ in range(2 * MOST_GLANCES):
         backlog.put(glances[1])
+        assert len(backlog) <= MOST_GLANCES + 1
     order, *kept = [backlog.take() for _ in range(len(backlog))]
-    assert (order, len(kept), kept[0].first) == (Judge.start_afresh, MOST_GLANCES, True)
+    assert (order, kept[0].first) == (Judge.start_afresh, True)
     assert 0 < sum(glance.frame is not None for glance in kept) <= MOST_PICTURES
+
+
+def judged_afterwards(frames):
+    """What a reader reports that is held up until all these frames have come."""
+    backlog, watcher, judge = Backlog(), Watcher(), Judge(reader())
+    judge.expect(2)
+    for frame in frames:
+        backlog.put(watcher.see(frame))
+    items = [backlog.take() for _ in range(len(backlog))]
+    return throws(
+        e for item in items for e in (judge.judge(item) if isinstance(item, Glance) else item(judge))
+    )
+
+
+def test_a_throw_whose_pictures_were_let_go_is_asked_about():
+    table = Table(1, frames_per_s=12, decor=DECOR)
+    staged = [table.throw() for _ in range(MOST_PICTURES + 2)]
+    reported = judged_afterwards(table.frames())
+    assert [thrown.rested_s for thrown in reported] == pytest.approx([t.rested_s for t in staged], abs=0.2)
+    assert {thrown.reading.reason for thrown in reported} == {None, Reason.BEHIND}
+    assert all(
+        new.reading.faces == t.faces for new, t in zip(reported, staged, strict=True) if new.reading.sure
+    )
+
+
+def test_frames_that_overflow_the_backlog_are_asked_about_and_the_next_throw_is_scored():
+    table = Table(1, frames_per_s=60, decor=DECOR)
+    lost = table.throw(style=Style(lies_s=MOST_GLANCES / 60))
+    throw = table.throw()
+    question, roll = judged_afterwards(table.frames())
+    assert question.reading == Reading((), Reason.BEHIND)
+    assert question.rested_s <= lost.rested_s
+    assert (roll.reading.faces, roll.reading.sure) == (throw.faces, True)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from hardware.virtual import Flaws, Style
 from hardware.virtual.untidy import DISTURBANCES
 from tests.vision.tracker.bench import Bench
 from vision.events import Abandoned, Judged, Started, Thrown
-from vision.reading import Tray
+from vision.reading import Reading, Reason, Tray
 
 
 @pytest.fixture
@@ -109,9 +109,22 @@ def test_starting_afresh_voids_dice_in_the_air_but_not_the_next_throw(bench):
 
 def test_a_throw_made_while_the_camera_was_out_is_not_invented_later(bench):
     bench.scores(bench.table.throw())
-    bench.table.throw()
+    bench.table.throw(style=Style(lies_s=2))
     list(bench.table.frames())
     assert bench.play(wait_s=1) == []
+    bench.scores(bench.table.throw())
+
+
+def test_an_outage_too_brief_to_be_shown_is_asked_about_if_the_dice_have_moved(bench):
+    bench.scores(bench.table.throw())
+    bench.table.wait(1.5)
+    list(bench.table.frames())
+    assert bench.play(wait_s=1) == []
+    throw = bench.table.throw()
+    list(bench.table.frames())
+    (thrown,) = bench.play(wait_s=1)
+    assert thrown.reading == Reading((), Reason.BEHIND)
+    assert thrown.rested_s <= throw.rested_s
     bench.scores(bench.table.throw())
 
 
