@@ -33,6 +33,8 @@ class Die:
     y_px: float
     size_px: float
     doubt: Reason | None = None
+    lean: complex = 0j
+    """The top face's normal as x + iy: nought if it faces the camera."""
 
     @property
     def box(self) -> tuple[int, int, int, int]:

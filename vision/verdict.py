@@ -66,4 +66,4 @@ def _die(picture_bgr: MatLike, sighting: Sighting, cocked: bool) -> Die:
         doubt = Reason.COCKED
     elif not (sighting.is_legible and sighting.confidence > _SURE):
         doubt = fault_of_face(picture_bgr, sighting.spot)
-    return Die(sighting.face, sighting.confidence, *sighting.spot[:3], doubt)
+    return Die(sighting.face, sighting.confidence, *sighting.spot[:3], doubt, complex(*sighting.lean))

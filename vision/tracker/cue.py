@@ -15,7 +15,7 @@ _LONGEST_PUT_OFF_S, _LONGEST_WANT_S = 0.6, 0.2
 _FIRST_PAUSE_S = 0.03
 _SECOND_LOOK_S = 0.25
 _PROOF_S = 1.6 * STILL_S
-_CALM_S = 0.3
+_LANDED_S, _CALM_S = 0.22, 0.3
 _SWEEP_EVERY_S, _SWEPT_S = 0.45, 0.7
 
 
@@ -25,7 +25,7 @@ class Cue:
         """Since when something settled has waited to be read."""
         self.spots: list[Blob] = []
         """What has settled like a die since the last throw, and has not moved since."""
-        self.moved_s = self.flown_s = -math.inf
+        self.moved_s = self.flown_s = self._heeded_s = -math.inf
         self._stirred = False
         self.read_s = self._read_seen_s = self._wanted_s = -math.inf
 
@@ -36,8 +36,12 @@ class Cue:
         self.spots = [*self.spots, *glance.spots][-32:]
         if glance.flying:
             self.flown_s = glance.at_s
-        if (glance.settled or glance.first) and self.unread_s is None:
+        # A shake just after the landing, and then a quick hand, can leave the watcher no lull.
+        landed = glance.motion is None and self._heeded_s < self.flown_s <= glance.at_s - _LANDED_S
+        if (glance.settled or glance.first or landed) and self.unread_s is None:
             self.unread_s = glance.at_s
+        if self.unread_s is not None:
+            self._heeded_s = glance.at_s
 
     def clear(self) -> None:
         self.unread_s, self.spots, self._stirred = None, [], False

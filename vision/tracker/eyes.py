@@ -11,6 +11,7 @@ from cv2.typing import MatLike
 from vision.frame import Frame
 from vision.reading import Die, Reading, Reason, Tray
 from vision.tracker.change import SHRINK, Blob
+from vision.tracker.floor import Floor
 from vision.tracker.past import Remembered
 from vision.tracker.watcher import Glance
 
@@ -22,12 +23,15 @@ class DiceReader(Protocol):
 
 
 class Eyes:
-    """Learns the size of the dice from sure throws, which makes a reading several times quicker."""
+    """Learns from sure throws: the size of the dice makes a reading quicker, and their lean makes it safer."""
 
     def __init__(self, reader: DiceReader) -> None:
         self._reader = reader
         self._tray = Tray()
         self._sizes: deque[float] = deque(maxlen=5)
+        self._floor = Floor()
+        self._glimpsed_size: float | None = None
+        """Of the last clear dice, thrown or not. It serves until a throw is sure."""
         self.width_px = 0
         """Of the last picture read."""
 
@@ -36,11 +40,12 @@ class Eyes:
         return replace(self._tray, die_size=median(self._sizes)) if self._sizes else self._tray
 
     def set_tray(self, tray: Tray) -> None:
-        self._tray = tray
+        self._tray, self._floor, self._glimpsed_size = tray, Floor(), None
         self._sizes.clear()
 
     def learn(self, reading: Reading) -> None:
         self._sizes.append(median(die.size_px for die in reading.dice) / self.width_px)
+        self._floor.learn(reading.dice, self.width_px)
 
     def read(self, glance: Glance, dice: int | None) -> tuple[Frame, Reading]:
         """Every die in view. Told how many to expect, the reader searches harder for the last.
@@ -52,13 +57,16 @@ class Eyes:
         )
         picture = frame.picture()
         self.width_px = picture.shape[1]
-        reading = self._reader.read(picture, dice, self.tray)
+        tray = replace(self.tray, die_size=self.tray.die_size or self._glimpsed_size)
+        reading = self._reader.read(picture, dice, tray)
         if reading.reason is Reason.EXTRA:
-            everything = self._reader.read(picture, None, self.tray).dice
+            everything = self._reader.read(picture, None, tray).dice
             reading = replace(reading, dice=max(reading.dice, everything, key=len))
+        if clear := [die.size_px for die in reading.dice if die.doubt is None]:
+            self._glimpsed_size = median(clear) / self.width_px
         if glance.frame is None:
             reading = Reading(tuple(replace(die, doubt=Reason.BEHIND) for die in reading.dice), Reason.BEHIND)
-        return frame, reading
+        return frame, self._floor.check(reading, self.width_px)
 
 
 def unread_dice(spots: Sequence[Blob], reading: Reading, scale: float, count: int) -> list[Die]:

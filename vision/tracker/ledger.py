@@ -93,7 +93,7 @@ class Ledger:
         else:
             self._spent_s, self._hidden = rested_s, []
         for lying in self.in_play if mendable else self._seen:
-            if lying.rested_s <= rested_s:
+            if lying.rested_s <= rested_s or (not mendable and lying.flight.started_s <= rested_s):
                 lying.standing = Standing.DOUBTED if mendable else Standing.SPENT
 
     def void(self, up_to_s: float) -> None:
@@ -106,7 +106,8 @@ class Ledger:
         """Take in the dice found in the last glance, whose small picture is `scale` times the full one."""
         now, before = past.now, self._seen + self._hidden
         places = [Place(complex(die.x_px, die.y_px) * scale, die.size_px * scale) for die in dice]
-        nearest = _nearest(places, self._seen)
+        waiting = [old for old in self._hidden if old.standing is Standing.DOUBTED]
+        nearest = _nearest(places, self._seen + waiting)
         flights = Flights(past, places, count, self._spent_s)
         seen, followed = [], []
         for index, (die, place) in enumerate(zip(dice, places, strict=True)):
@@ -157,8 +158,8 @@ class Ledger:
         flight = flights.to(likeness, first)
         new = Lying((die,), likeness, now.at_s, rested_s, settled, flight)
         # What the reader could not see may have been a fingertip, so it vouches for no die.
-        was_die = old is not None and old.die.face != NO_FACE
-        if old and was_die and (old in self.lying or old.arrived) and not _replaced(old, new, history):
+        known = old is not None and (old in self.lying or old.arrived or old.standing is Standing.DOUBTED)
+        if old and old.die.face != NO_FACE and known and not _replaced(old, new, history):
             _succeed(new, old)
         if first == 0 or rested_s <= self._spent_s or new.flight.started_s <= self._void_s:
             new.standing = Standing.SPENT

@@ -95,10 +95,31 @@ def test_a_bump_does_not_mend_a_cocked_throw(seed):
     bench.table.throw(style=COCKED)
     assert [thrown.reading.reason.is_bad_throw for thrown in bench.play()] == [True]
     # After the bump the die seems to lie flat.
-    bench.alter = lambda reading: Reading(tuple(replace(die, doubt=None) for die in reading.dice))
+    bench.alter = all_flat
     bench.table.bump()
     assert bench.play(wait_s=1.5) == []
     bench.scores(bench.table.throw_again())
+
+
+def all_flat(reading):
+    return Reading(tuple(replace(die, doubt=None) for die in reading.dice))
+
+
+def test_a_die_that_one_picture_passes_as_flat_is_cocked_against_earlier_throws(bench):
+    for _ in range(2):
+        bench.scores(bench.table.throw())
+    bench.alter = all_flat
+    bench.table.throw(style=COCKED)
+    assert [thrown.reading.reason for thrown in bench.play()] == [Reason.COCKED]
+    bench.scores(bench.table.throw_again())
+
+
+def test_a_camera_set_at_another_slant_makes_no_die_cocked(bench):
+    for _ in range(2):
+        bench.scores(bench.table.throw())
+    bench.alter = lambda read: replace(read, dice=tuple(replace(d, lean=d.lean - 0.4j) for d in read.dice))
+    for _ in range(4):
+        bench.scores(bench.table.throw())
 
 
 def test_a_die_that_rolls_in_and_that_the_reader_overlooks_is_asked_about(bench):
