@@ -23,7 +23,7 @@ class DiceReader(Protocol):
 
 
 class Eyes:
-    """Learns from sure throws: the size of the dice makes a reading quicker, and their lean makes it safer."""
+    """Learns from sure throws: the dice's size makes a reading quicker, and their lean makes it safer."""
 
     def __init__(self, reader: DiceReader) -> None:
         self._reader = reader

@@ -63,6 +63,9 @@ class Flights:
     def __init__(self, past: Past, places: Sequence[Place], dice: int, since_s: float = -math.inf) -> None:
         self._past, self._places, self._dice, self._since_s = past, places, dice, since_s
 
+    def since(self, at_s: float) -> "Flights":
+        return Flights(self._past, self._places, self._dice, max(at_s, self._since_s))
+
     def to(self, likeness: Likeness, first_still: int) -> Flight:
         rest, place = self._past.glances[first_still], likeness.place
         flight, handled = self._trail(place, rest.at_s)

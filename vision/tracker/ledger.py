@@ -156,6 +156,11 @@ class Ledger:
             again = _read_again(old, die, likeness, now)
             return replace(again, rested_s=rested_s, settled=settled or old.settled)
         flight = flights.to(likeness, first)
+        if old and old.standing is Standing.SPENT and old.die.face == die.face:
+            # While this die still lay there, what moved elsewhere was something else.
+            during = (past for past in reversed(history[:first]) if past.at_s > flight.started_s)
+            if lay := next((past for past in during if old.likeness.is_in(past)), None):
+                flight = flights.since(lay.at_s).to(likeness, first)
         new = Lying((die,), likeness, now.at_s, rested_s, settled, flight)
         # What the reader could not see may have been a fingertip, so it vouches for no die.
         known = old is not None and (old in self.lying or old.arrived or old.standing is Standing.DOUBTED)

@@ -98,9 +98,11 @@ def _bumped(fresh: Sequence[Lying]) -> bool:
 
 
 def _put_down(fresh: Sequence[Lying]) -> bool:
-    """Most came out from under a hand, and none was seen on its way."""
-    uncovered = sum(lying.flight.uncovered for lying in fresh)
-    return uncovered >= len(fresh) / 2 and not any(lying.flight.travelled for lying in fresh)
+    return _mostly_uncovered(fresh) and not any(lying.flight.travelled for lying in fresh)
+
+
+def _mostly_uncovered(fresh: Sequence[Lying]) -> bool:
+    return sum(lying.flight.uncovered for lying in fresh) >= len(fresh) / 2
 
 
 def _tossed(fresh: Sequence[Lying], dice: int) -> bool:
@@ -135,7 +137,7 @@ def _thrown_together(
     # A hand that lets go of dice can pass for one of them wobbling, but hardly for all, nor for one rolling.
     unaided = any(one.flight.sizes for one in in_play) or all(one.flight.loose for one in fresh)
     alone = any(one.flight.alone for one in thrown) and not any(one.flight.uncovered for one in fresh)
-    return ((plain and unaided) or alone) and all(
+    return ((plain and unaided and not _mostly_uncovered(fresh)) or alone) and all(
         lying.arrived
         or lying.flight.far
         or lying.standing is Standing.DOUBTED
