@@ -6,6 +6,7 @@ of MobileNetV2's shape in 4.6 ms. This times such a network here.
 
 import tempfile
 import time
+import warnings
 from pathlib import Path
 from statistics import median
 
@@ -37,7 +38,7 @@ def mobilenet_shaped():
 
 def main():
     picture = np.random.default_rng(0).random((1, 3, 224, 224), np.float32)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         path = Path(folder) / "yardstick.onnx"
         torch.onnx.export(
             mobilenet_shaped(), (torch.from_numpy(picture),), path, input_names=["x"], dynamo=False

@@ -16,6 +16,7 @@ from vision.verdict import verdict
 MOST_SPOTS = 80
 _PROMISING = 0.5
 _LONG_SHOTS = 2
+_PLAIN_CONFIDENCE = 0.8
 
 
 class Reader:
@@ -31,7 +32,8 @@ class Reader:
             spots = search(self._finder, picture_bgr, tray)[:MOST_SPOTS]
             likely = sum(spot.promise >= _PROMISING for spot in spots) + _LONG_SHOTS
             reading = verdict(picture_bgr, examine(self._faces, picture_bgr, spots[:likely]), dice)
-            if dice is None or len(reading.dice) == dice:
+            plain = sum(die.confidence >= _PLAIN_CONFIDENCE for die in reading.dice)
+            if dice is None or len(reading.dice) == plain == dice:
                 return reading
         # A die that is lacking may be faint, or someone may have brought dice of another size.
         return verdict(picture_bgr, self.sightings(picture_bgr, replace(tray, die_size=None)), dice)

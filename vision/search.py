@@ -12,8 +12,8 @@ from models.shapes import FINDER_SIZES_PX
 from vision.reading import Tray
 
 _LEAST_PROMISE = 0.12
-_KNOWN_FACE_PX = 13.0
-"""Dice of a known size are shown to the finder this large, which allows for 0.7 to 1.7 times that size."""
+_KNOWN_FACE_PX = 15.0
+"""Dice of a known size are shown to the finder this large, which allows for 0.6 to 1.5 times that size."""
 _SMALL_PICTURE_PIXELS = 250_000
 _MOST_PIXELS = 1_500_000
 

@@ -120,10 +120,10 @@ class Judge:
     def _look(self, glance: Glance, dice: int) -> list[Event]:
         earlier = self._verdict
         waiting = sum(lying.likeness.is_in(glance) for lying in self._ledger.doubted)
-        all_there = len(self._cue.spots) + min(waiting, dice - 1) >= dice or (
-            earlier and (earlier.complete or glance.at_s >= earlier.due_s)
-        )
-        frame, reading = self._eyes.read(glance, dice if all_there else None)
+        all_there = len(self._cue.spots) + min(waiting, dice - 1) >= dice
+        # The die that a throw lacks may lie there all along, too faint for the watcher and a quick search.
+        thorough = all_there or (earlier and (earlier.complete or earlier.settled))
+        frame, reading = self._eyes.read(glance, dice if thorough else None)
         self._cue.note_reading(glance)
         scale = glance.small.shape[1] / self._eyes.width_px
         unread = unread_dice(self._cue.spots, reading, scale, dice)

@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.throws import Tally, play
+from hardware.virtual.untidy import untidy_table
 from tests.vision.tracker.bench import reader
 
 
@@ -22,9 +23,19 @@ def test_every_throw_once_and_every_press_in_its_order(seed, delay_s):
         pytest.param(3018, 19, id="fingertips settle like dice, and then dice are put down there"),
         pytest.param(3070, 2, id="a short throw ends with the same face where it lay"),
         pytest.param(5068, 11, id="a hand waits in view between the dice of one throw"),
+        pytest.param(7135, 14, id="a scored die is nudged just after something else has moved"),
+        pytest.param(7167, 3, id="dice come out from under a hand that passes for one rolling"),
     ],
 )
 def test_no_throw_is_missed_or_invented_at_a_deceptive_table(seed, throws):
     tally = Tally()
     play(seed, throws, reader(), tally)
+    assert tally.faults == {}, tally.notes
+
+
+@pytest.mark.parametrize(("seed", "throws"), [(20086, 7), (20092, 16)])
+def test_dice_that_a_quick_search_can_overlook_are_found(seed, throws):
+    tally, table = Tally(), untidy_table(seed)
+    table.frames_per_s = 12
+    play(seed, throws, reader(), tally, table=table)
     assert tally.faults == {}, tally.notes
