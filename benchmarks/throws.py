@@ -247,7 +247,7 @@ def report(tally: Tally) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--throws", type=int, default=2000)
-    parser.add_argument("--seed", type=int, default=40_000, help="of the first table")
+    parser.add_argument("--seed", type=int, default=50_000, help="of the first table")
     parser.add_argument("--delay-s", type=float, default=0)
     parser.add_argument("--slowdown", type=float, default=0, help="0 leaves computing out of the times")
     parser.add_argument("--frames-per-s", type=float, help="instead of 8 to 60")

@@ -52,6 +52,11 @@ class Flight:
         return self.sightings >= 2 and self.sizes >= _SOME_WAY
 
     @property
+    def rolled(self) -> bool:
+        """Seen on its way too often to have been scraps of a hand."""
+        return self.travelled and self.sightings >= _PLAIN_SIGHTINGS
+
+    @property
     def far(self) -> bool:
         """Further than a bump or a nudge sends a die."""
         return self.travelled and self.sizes >= _FAR
@@ -69,7 +74,7 @@ class Flights:
     def to(self, likeness: Likeness, first_still: int) -> Flight:
         rest, place = self._past.glances[first_still], likeness.place
         flight, handled = self._trail(place, rest.at_s)
-        if flight.sightings >= _PLAIN_SIGHTINGS and flight.travelled:
+        if flight.rolled:
             return flight
         # At few frames a second, or in poor contrast, scraps of a hand pass for dice and dice for a hand.
         before = self._just_before(first_still)

@@ -101,6 +101,12 @@ def _put_down(fresh: Sequence[Lying]) -> bool:
     return _mostly_uncovered(fresh) and not any(lying.flight.travelled for lying in fresh)
 
 
+def _may_be_put_down(fresh: Sequence[Lying]) -> bool:
+    """Once a die has come from under a hand, glimpses of the others may have been that hand leaving."""
+    free = any(lying.flight.rolled or lying.flight.company < Company.LIKELY for lying in fresh)
+    return _mostly_uncovered(fresh) or (not free and any(lying.flight.uncovered for lying in fresh))
+
+
 def _mostly_uncovered(fresh: Sequence[Lying]) -> bool:
     return sum(lying.flight.uncovered for lying in fresh) >= len(fresh) / 2
 
@@ -137,7 +143,7 @@ def _thrown_together(
     # A hand that lets go of dice can pass for one of them wobbling, but hardly for all, nor for one rolling.
     unaided = any(one.flight.sizes for one in in_play) or all(one.flight.loose for one in fresh)
     alone = any(one.flight.alone for one in thrown) and not any(one.flight.uncovered for one in fresh)
-    return ((plain and unaided and not _mostly_uncovered(fresh)) or alone) and all(
+    return ((plain and unaided and not _may_be_put_down(fresh)) or alone) and all(
         lying.arrived
         or lying.flight.far
         or lying.standing is Standing.DOUBTED

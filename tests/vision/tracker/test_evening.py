@@ -25,6 +25,7 @@ def test_every_throw_once_and_every_press_in_its_order(seed, delay_s):
         pytest.param(5068, 11, id="a hand waits in view between the dice of one throw"),
         pytest.param(7135, 14, id="a scored die is nudged just after something else has moved"),
         pytest.param(7167, 3, id="dice come out from under a hand that passes for one rolling"),
+        pytest.param(40029, 13, id="one die is uncovered, and the leaving hand passes for the others"),
     ],
 )
 def test_no_throw_is_missed_or_invented_at_a_deceptive_table(seed, throws):
