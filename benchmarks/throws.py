@@ -77,7 +77,8 @@ class Station:
             item = self._backlog.take()
             self._drawing_s, before_s = 0, time.thread_time()
             if isinstance(item, Glance):
-                self._free_s, events = max(self._free_s, item.at_s), self._judge.judge(item)
+                self._free_s = max(self._free_s, item.at_s)
+                events = self._judge.judge(item)
             else:
                 events = item(self._judge)
             self._free_s += self._slowdown * (time.thread_time() - before_s - self._drawing_s)

@@ -13,6 +13,7 @@ def test_every_throw_once_and_every_press_in_its_order(seed, delay_s):
     play(seed, 5, reader(), tally, delay_s)
     assert tally.faults == {}, tally.notes
     assert tally.counts["presses"] >= 2
+    assert min(tally.decision_s) > delay_s
 
 
 @pytest.mark.parametrize(
