@@ -2,7 +2,7 @@
 
 python -m benchmarks.throws                  2,000 throws, read at once
 python -m benchmarks.throws --delay-s 1      each reading a second slower
-python -m benchmarks.throws --slowdown 17    all judging 17 times slower; yardstick.py gives a Pi's factor
+python -m benchmarks.throws --slowdown 15    all judging 15 times slower; yardstick.py gives a Pi's factor
 """
 
 import argparse

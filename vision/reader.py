@@ -6,11 +6,11 @@ from pathlib import Path
 from cv2.typing import MatLike
 
 from models.faces import FaceReader
-from models.finder import Finder
+from models.finder import Finder, Spot
 from models.network import WEIGHTS
 from vision.reading import Reading, Tray
 from vision.search import search
-from vision.sighting import Sighting, examine
+from vision.sighting import examine
 from vision.verdict import verdict
 
 MOST_SPOTS = 80
@@ -29,14 +29,15 @@ class Reader:
         tray = tray or Tray()
         if tray.die_size:
             # Cork or cloth offers dozens of faint spots, and each would cost as much as a die.
-            spots = search(self._finder, picture_bgr, tray)[:MOST_SPOTS]
+            spots = self._spots(picture_bgr, tray)
             likely = sum(spot.promise >= _PROMISING for spot in spots) + _LONG_SHOTS
             reading = verdict(picture_bgr, examine(self._faces, picture_bgr, spots[:likely]), dice)
             plain = sum(die.confidence >= _PLAIN_CONFIDENCE for die in reading.dice)
             if dice is None or len(reading.dice) == plain == dice:
                 return reading
         # A die that is lacking may be faint, or someone may have brought dice of another size.
-        return verdict(picture_bgr, self.sightings(picture_bgr, replace(tray, die_size=None)), dice)
+        spots = self._spots(picture_bgr, replace(tray, die_size=None))
+        return verdict(picture_bgr, examine(self._faces, picture_bgr, spots), dice)
 
-    def sightings(self, picture_bgr: MatLike, tray: Tray) -> list[Sighting]:
-        return examine(self._faces, picture_bgr, search(self._finder, picture_bgr, tray)[:MOST_SPOTS])
+    def _spots(self, picture_bgr: MatLike, tray: Tray) -> list[Spot]:
+        return search(self._finder, picture_bgr, tray)[:MOST_SPOTS]

@@ -143,7 +143,8 @@ def _thrown_together(
     # A hand that lets go of dice can pass for one of them wobbling, but hardly for all, nor for one rolling.
     unaided = any(one.flight.sizes for one in in_play) or all(one.flight.loose for one in fresh)
     alone = any(one.flight.alone for one in thrown) and not any(one.flight.uncovered for one in fresh)
-    return ((plain and unaided and not _may_be_put_down(fresh)) or alone) and all(
+    by_themselves = alone or (plain and unaided and not _may_be_put_down(fresh))
+    return by_themselves and all(
         lying.arrived
         or lying.flight.far
         or lying.standing is Standing.DOUBTED
