@@ -95,6 +95,19 @@ def test_doubts_show_the_picture_and_are_answered_in_each_way(station, visitors)
     expect(pot(tv)).to_have_text(str(before + 11))
 
 
+def test_a_throw_that_the_camera_lost_is_asked_about_and_can_be_typed(station, visitors):
+    station.start()
+    host, tv = visitors.open(station, "host"), visitors.open(station, guest=True, size=SMALL)
+    station.throw([1, 2])
+    station.table.throw([4, 6])
+    list(station.table.frames())
+    station.wait(1)
+    expect(tv.locator(".doubt")).to_contain_text("The station fell behind the dice")
+    tap(host, "Enter the faces")
+    pick_faces(host, [4, 6], "Score these")
+    expect(pot(tv)).to_have_text("13")
+
+
 def test_a_photo_finish_and_a_throw_that_one_tap_scores_after_all(station, visitors):
     station.start(players=["Ada", "Bo", "Cy"], safe_rolls=1)
     tv = visitors.open(station, size=SMALL)
