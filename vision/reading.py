@@ -16,6 +16,10 @@ class Reason(StrEnum):
     UNCLEAR = "unclear face"
     BEHIND = "fell behind"
     """Only from live play: the throws came quicker than they could be read."""
+    PUT_DOWN = "put down"
+    """Only from live play: a full set of new dice seems to have been set down or uncovered."""
+    UNSEEN = "throw not seen"
+    """Only from live play: the faces are clear, but the dice may have been thrown or set down."""
 
     @property
     def is_bad_throw(self) -> bool:

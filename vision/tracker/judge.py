@@ -23,6 +23,8 @@ _LEAD_IN_S = 0.4
 
 class Judge:
     def __init__(self, reader: DiceReader) -> None:
+        self.cup: bool = False
+        """Cup play: dice that are uncovered or set down anew are a roll."""
         self._eyes, self._ledger, self._bearings = Eyes(reader), Ledger(), Bearings()
         self._dice: int | None = None
         self._past = Past()
