@@ -59,8 +59,11 @@ class Pictures:
 
     def delete(self, game: int, roll: int, part: Part) -> None:
         with self._lock, suppress(OSError):
-            self._path(game, roll, part).unlink()
-            self._used_bytes = None
+            path = self._path(game, roll, part)
+            size = path.stat().st_size
+            path.unlink()
+            if self._used_bytes is not None:
+                self._used_bytes -= size
 
     def forget(self, game: int) -> None:
         folder = self._folder / str(game)

@@ -31,6 +31,15 @@ def test_the_cap_holds_over_many_rolls(tmp_path):
     assert len(list(tmp_path.glob("pictures/*"))) <= 3
 
 
+def test_a_deleted_picture_frees_its_share_of_the_cap(tmp_path):
+    pictures, rolls = roomy(tmp_path, 2500), [(1, roll) for roll in range(1, 6)]
+    pictures.save(*rolls[0], PICTURE)
+    for roll in rolls[1:]:
+        pictures.save(*roll, PICTURE)
+        pictures.delete(*roll, Part.PICTURE)
+    assert kept(pictures, rolls) == rolls[:1]
+
+
 def test_pictures_leave_the_last_of_the_disk_alone(tmp_path):
     roomy(tmp_path, 10_000).save(1, 1, PICTURE)
     tight = Pictures(tmp_path, free_bytes=lambda _: KEEP_FREE_BYTES // 2)
