@@ -29,10 +29,13 @@ from service.station.denial import Cause, DeniedError
 from service.station.scorekeeper import Scorekeeper
 from service.store.database import StoreError
 from vision.events import Abandoned, Event, Started, Thrown
+from vision.reading import Reason
 
 PATIENCE_S = 6.0
 """For the answer to a request."""
 PICTURES_KEPT = 50
+KEPT_SOUNDS = {None: Sound.CLICK, Reason.PUT_DOWN: Sound.OFFER}
+"""For a throw that is kept while out of touch, and will raise no question."""
 NOT_HERE = "this station is a table at a party: the host does that at the head station"
 
 
@@ -65,6 +68,10 @@ class Follower:
     @property
     def dice(self) -> int | None:
         return self.kept.playing.dice if self.kept.playing else None
+
+    @property
+    def cup(self) -> bool:
+        return self.kept.playing is not None and self.kept.playing.cup
 
     def snapshot(self) -> Snapshot:
         return self._mirror.snapshot()
@@ -152,7 +159,7 @@ class Follower:
         game, here = self._mirror.game, self._mirror.here
         playing = None
         if game and here and here.way is Way.LINKED and game.phase != "finished":
-            playing = Playing(game_id=game.id, round=game.round, dice=game.dice)
+            playing = Playing(game_id=game.id, round=game.round, dice=game.dice, cup=game.cup)
         self.kept = self.kept.noted(self._keeper, playing=playing)
         return effects
 
@@ -188,12 +195,13 @@ class Follower:
             self.kept = self.kept.saved(self._keeper, unsent=(*self.kept.unsent, throw))
         except StoreError:
             return [Sound.REFUSED]
-        self._bad_throw = reason is not None and reason.is_bad_throw
+        if reason is not Reason.PUT_DOWN:
+            self._bad_throw = reason is not None and reason.is_bad_throw
         picture = dice_picture(thrown) if len(self._pictures) < PICTURES_KEPT else None
         if picture and len(picture) <= PICTURE_BYTES:
             self._pictures[throw.id] = picture
         self.report(now_s)
-        return [] if self.in_touch else [Sound.LOOK if reason else Sound.CLICK]
+        return [] if self.in_touch else [KEPT_SOUNDS.get(reason, Sound.LOOK)]
 
     def _answer(self, answer: Answer) -> None:
         question = self._questions.pop(answer.id, None)

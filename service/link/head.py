@@ -19,7 +19,7 @@ from service.station.phones import OWN_SCREEN
 from service.station.state import Bulletin, LinkView
 from service.store.database import StoreError
 from vision.events import Thrown
-from vision.reading import Die, Reading
+from vision.reading import Die, Reading, Reason
 
 T = TypeVar("T")
 
@@ -175,9 +175,10 @@ class Head:
         if station.keeper.game_of_request(request_id):
             return
         if game is None or game.id != throw.game_id or table > len(game.tables):
-            station.keeper.notice = (
-                f"Table {table} sent throws for a game that is over. They were not scored."
-            )
+            if throw.reason is not Reason.PUT_DOWN:
+                station.keeper.notice = (
+                    f"Table {table} sent throws for a game that is over. They were not scored."
+                )
             return
         now_s = station.clock()
         rested_s = min(throw.rested_s, self._evening.game_clock(now_s)[0])

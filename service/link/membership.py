@@ -25,6 +25,7 @@ class Playing(Part):
     game_id: int
     round: int
     dice: int
+    cup: bool = False
 
 
 class SavedThrow(Part):

@@ -60,7 +60,7 @@ class Mirror:
             )
         return self._snapshot
 
-    def meaning_of_tap(self) -> requests.Settle | requests.Confirm | None:
+    def meaning_of_tap(self) -> requests.Settle | requests.Confirm | requests.CountOffer | None:
         """It names what the table shows, so a tap that arrives late cannot answer something else."""
         game, here = self.game, self.here
         if not (game and here and self._in_touch):
@@ -68,13 +68,17 @@ class Mirror:
         if here.doubt:
             answer = requests.Settle(game_id=game.id, table=here.number, doubt=here.doubt.id)
             return answer if here.doubt.guess else None
-        if here.status == "confirming" and not game.paused:
+        if game.paused:
+            return None
+        if here.status == "confirming":
             return requests.Confirm(game_id=game.id, round=game.round, table=here.number)
+        if here.offer:
+            return requests.CountOffer(game_id=game.id, table=here.number, offer=here.offer.id)
         return None
 
     def _tap(self) -> Tap | None:
         meaning = self.meaning_of_tap()
-        return None if meaning is None else "confirm" if meaning.type == "confirm" else "accept_guess"
+        return None if meaning is None else "accept_guess" if meaning.type == "settle" else meaning.type
 
     def _bell(self) -> tuple[int, int] | None:
         """The game and round whose bell this table has yet to answer by confirming."""
@@ -89,7 +93,7 @@ class Mirror:
                 own = Way.CAMERA if table.way is Way.LINKED else table.way
                 return table.model_copy(update={"way": own, "out_of_touch": not self._in_touch})
             way = Way.LINKED if table.way is Way.CAMERA else table.way
-            return table.model_copy(update={"way": way, "doubt": None})
+            return table.model_copy(update={"way": way, "doubt": None, "offer": None})
 
         offers = tuple(line for line in game.offers if line.table == self._table)
         return game.model_copy(update={"tables": tuple(map(turned, game.tables)), "offers": offers})

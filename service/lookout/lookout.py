@@ -93,6 +93,14 @@ class Lookout:
         """Report throws of this many dice. With None, as at first, nothing is read."""
         self._backlog.put(lambda judge: judge.expect(dice))
 
+    def set_cup(self, cup: bool) -> None:
+        """In cup play, dice that are uncovered or set down anew are a roll."""
+
+        def order(judge: Judge) -> None:
+            judge.cup = cup
+
+        self._backlog.put(order)
+
     def start_afresh(self) -> None:
         """What lies in the tray, or is rolling there now, is no roll."""
         self._backlog.put(Judge.start_afresh)

@@ -9,7 +9,7 @@ from scorer.bunco_scoring import GOAL, ROUNDS_A_SET, target_of
 from scorer.moves import Roll
 from scorer.party import Party, Status
 from scorer.seating import is_ghost, team
-from service.play import log, party, rulings, wording
+from service.play import log, offers, party, rulings, wording
 from service.play.journal.entries import Press, Throw
 from service.play.journal.ledger import Action
 from service.play.match import Match
@@ -19,6 +19,7 @@ from service.play.snapshot import (
     BuncoView,
     Doubt,
     GameView,
+    Offer,
     RoundResult,
     SeatView,
     Standing,
@@ -42,6 +43,8 @@ def game_view(match: Match) -> GameView:
         rules=game.rules.values(),
         phase=_phase(game),
         paused=match.ledger.paused and not game.finished,
+        cup=match.ledger.cup,
+        suggest_cup=offers.suggest_cup(match.ledger) and not game.finished,
         round=game.round,
         rounds=game.rounds,
         standings=rows,
@@ -53,7 +56,7 @@ def game_view(match: Match) -> GameView:
         previous_round=_previous_round(game),
         can_join=_open_door(game) and _has_room(game),
         can_leave=_open_door(game) and sum(not row.left for row in rows) > 1,
-        offers=log.offers(course),
+        offers=log.restorable(course),
         photo_finish=log.photo_finish(course),
         log=log.tail(course, LOG_LINES),
         undo=_step(match.ledger.undo),
@@ -133,6 +136,7 @@ def _table(match: Match, number: int, rows: tuple[Standing, ...]) -> TableView:
         last_roll=log.shown(match.course, last) if last else None,
         can_undo_roll=party.own_last_roll(match, number) is not None,
         doubt=_doubt(match, number),
+        offer=_offer(match, number),
         out_of_touch=match.out_of_touch(number),
         lamps=_lamps(match, seats, facts["turn"], rows),
         **facts,
@@ -197,10 +201,17 @@ def _doubt(match: Match, table: int) -> Doubt | None:
         reason=throw.reason.value,
         text=wording.ADVICE[throw.reason],
         seen=throw.seen,
-        guess=throw.roll.faces if len(throw.roll.faces or ()) == match.game.dice else None,
+        guess=rulings.guess_of(throw, match.game),
         picture=throw.id if throw.pictured else None,
         throws_behind=sum(isinstance(item, Throw) for item in match.ledger.waiting_at(table)) - 1,
     )
+
+
+def _offer(match: Match, table: int) -> Offer | None:
+    throw = offers.open_at(match, table)
+    if throw is None:
+        return None
+    return Offer(id=throw.id, faces=throw.roll.faces or (), picture=throw.id if throw.pictured else None)
 
 
 def _previous_round(game: Game) -> RoundResult | None:

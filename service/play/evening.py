@@ -5,7 +5,7 @@ If saving fails it calls `revert`, and the input has never happened.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from scorer.bank import BankGame
@@ -14,7 +14,7 @@ from service.play.history.results import summed_up
 from service.play.journal.entries import Json, Setup, write_entry, write_setup
 from service.play.match import Match, Picture, State
 from service.play.referee import Referee
-from service.play.snapshot import Announcement, Preview, Snapshot, Tap
+from service.play.snapshot import Announcement, Preview, SetUpView, Snapshot, Tap
 from service.play.words import RefusedError, Sound, Source
 from vision.events import Event, Thrown
 
@@ -35,6 +35,8 @@ class Effects:
     new_game: Json | None = None
     """A setup to store as a new game, and then to `open`."""
     pictures: list[Picture] = field(default_factory=list)
+    withdrawn: list[int] = field(default_factory=list)
+    """Pictures to delete: those of offers that will never be counted."""
     announcements: list[Announcement] = field(default_factory=list)
     sounds: list[Sound] = field(default_factory=list)
     """For this station's buzzer."""
@@ -75,6 +77,11 @@ class Evening:
     def dice(self) -> int | None:
         """How many dice a throw has, or None while this station's camera has nothing to read."""
         return self._match.game.dice if self._match and self._game_on and self._match.camera_table else None
+
+    @property
+    def cup(self) -> bool:
+        """Cup play, in the open game. A finished game stays open, and so hands its choice on to the next."""
+        return self._match is not None and self._match.ledger.cup
 
     def open(
         self, game_id: int, setup: Json, entries: Iterable[Json], now_s: float, *, announce: bool = False
@@ -167,7 +174,7 @@ class Evening:
             game = board.game_view(self._match) if self._match else None
             table = self._match.camera_table if self._match else None
             self._snapshot = Snapshot(
-                set_up=lobby.view(self._draft) if self._draft else None,
+                set_up=self._view(self._draft) if self._draft else None,
                 game=game,
                 announcements=self._announcements,
                 tap=self._waiting_for_tap(),
@@ -192,6 +199,7 @@ class Evening:
             effects.entries = [write_entry(entry) for entry in match.outbox.entries]
             effects.announcements += match.outbox.announcements
             effects.pictures, effects.start_afresh = match.outbox.pictures, match.outbox.start_afresh
+            effects.withdrawn = match.outbox.withdrawn
             if effects.entries and match.game.finished:
                 effects.result = summed_up(match.course).model_dump(mode="json")
         if self._game_on:
@@ -236,12 +244,20 @@ class Evening:
         elif isinstance(request, requests.SetUp):
             self._draft = request
         elif isinstance(request, requests.StartGame):
-            self._start(lobby.setup_for(request.game, request.players, request.rules, request.ways))
+            self._start(
+                lobby.setup_for(request.game, request.players, request.rules, request.ways), request.cup
+            )
         else:
             self._start(lobby.rematch(self._open(request.game_id)[0]))
 
-    def _start(self, setup: Setup) -> None:
-        self._effects.new_game = write_setup(setup)
+    def _start(self, setup: Setup, cup: bool | None = None) -> None:
+        self._effects.new_game = write_setup(replace(setup, cup=self._cup_if(cup)))
+
+    def _view(self, draft: requests.SetUp) -> SetUpView:
+        return lobby.view(draft, self._cup_if(draft.cup))
+
+    def _cup_if(self, chosen: bool | None) -> bool:
+        return self.cup if chosen is None else chosen
 
     def _press(self, seat: int, at_s: float) -> None:
         match, referee = self._match, self._referee
@@ -256,14 +272,14 @@ class Evening:
 
     def _waiting_for_tap(self) -> Tap | None:
         if self._draft:
-            return None if lobby.view(self._draft).problem else "start_game"
+            return None if self._view(self._draft).problem else "start_game"
         return host.waiting_for_tap(self._match) if self._match else None
 
     def _tap(self) -> None:
         if self._waiting_for_tap() is None:
             self._effects.spare_tap = True
-        elif self._draft:
-            self._start(lobby.setup_for(self._draft.game, self._draft.players, self._draft.rules))
+        elif draft := self._draft:
+            self._start(lobby.setup_for(draft.game, draft.players, draft.rules), draft.cup)
         else:
             host.tap(*self._open())
 

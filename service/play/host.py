@@ -4,8 +4,8 @@ from scorer import moves, names
 from scorer.bank import BankGame
 from scorer.party import Party, Status
 from scorer.standings import Tally
-from service.play import corrections, lobby, party, requests
-from service.play.journal.entries import SetPaused, SetSeat
+from service.play import corrections, lobby, offers, party, requests, rulings
+from service.play.journal.entries import SetCup, SetPaused, SetSeat
 from service.play.match import Match
 from service.play.referee import Referee
 from service.play.snapshot import Tap
@@ -38,13 +38,19 @@ def set_paused(match: Match, paused: bool) -> None:
 
 
 def waiting_for_tap(match: Match) -> Tap | None:
-    """What a tap of the station button would do."""
+    """What a tap of the station button would do. Whatever play waits for comes before an offer."""
     game, table = match.game, match.camera_table
     if table and (doubt := match.ledger.doubt_at(table)):
-        return "accept_guess" if len(doubt.roll.faces or ()) == game.dice else None
-    if not isinstance(game, Party) or game.finished or match.ledger.paused:
+        return "accept_guess" if rulings.guess_of(doubt, game) else None
+    if game.finished or match.ledger.paused:
         return None
-    if table and game.table(table).status is Status.CONFIRMING:
+    if isinstance(game, Party) and (waiting := _party_waits_for(match, game)):
+        return waiting
+    return "count_offer" if table and offers.open_at(match, table) else None
+
+
+def _party_waits_for(match: Match, game: Party) -> Tap | None:
+    if match.camera_table and game.table(match.camera_table).status is Status.CONFIRMING:
         return "confirm"
     return "start_round" if not game.by_hand else "close_round" if party.can_close(match) else None
 
@@ -53,12 +59,24 @@ def tap(match: Match, referee: Referee) -> None:
     waiting, table = waiting_for_tap(match), match.camera_table
     if waiting == "accept_guess" and table and (doubt := match.ledger.doubt_at(table)):
         referee.settle(table, doubt.id, None)
+    elif waiting == "count_offer" and table:
+        referee.count_offer(table, match.ledger.offers[table].id, None)
     elif waiting == "confirm" and table:
         party.confirm(match, table)
     elif waiting == "start_round":
         party.start(match)
     elif waiting == "close_round":
         party.close(match)
+    referee.work()
+
+
+def _set_cup(match: Match, cup: bool) -> None:
+    if cup != match.ledger.cup:
+        text = f"Cup play is {'on' if cup else 'off'}"
+        match.write("ruling", [SetCup(cup), match.note(text)])
+        match.say("cup", f"{text}.", Sound.CLICK)
+    elif not match.ledger.cup_answered:
+        match.write("ruling", [SetCup(cup)])
 
 
 def _wrong_round(match: Match, number: int) -> RefusedError:
@@ -88,6 +106,9 @@ def _on_dice(referee: Referee, request: requests.InGame) -> bool:
             referee.settle(request.table, request.doubt, roll)
         case requests.Dismiss():
             referee.dismiss(request.table, request.doubt)
+        case requests.CountOffer():
+            roll = corrections.roll_of(request.dice) if request.dice else None
+            referee.count_offer(request.table, request.offer, roll)
         case _:
             return False
     return True
@@ -110,6 +131,8 @@ def _on_play(match: Match, request: requests.InGame) -> bool:
             match.play(moves.End())
         case requests.Pause() | requests.Resume():
             set_paused(match, request.type == "pause")
+        case requests.SetCup():
+            _set_cup(match, request.cup)
         case _:
             return False
     return True

@@ -91,14 +91,14 @@ def claim(draft: SetUp | None, seat: int) -> tuple[SetUp | None, str | None]:
     return None if draft == SetUp() else draft, next((p.name for p in players if p.seat == seat), None)
 
 
-def view(draft: SetUp) -> SetUpView:
+def view(draft: SetUp, cup: bool) -> SetUpView:
     try:
         setup_for(draft.game, draft.players, draft.rules)
         problem = None
     except RefusedError as error:
         problem = str(error)
     players = tuple(DraftPlayer(name=names.tidy(player.name), seat=player.seat) for player in draft.players)
-    return SetUpView(game=draft.game, players=players, rules=draft.rules, problem=problem)
+    return SetUpView(game=draft.game, players=players, rules=draft.rules, cup=cup, problem=problem)
 
 
 def lamps(draft: SetUp | None) -> tuple[Lamp, ...]:

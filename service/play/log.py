@@ -12,7 +12,7 @@ from service.play.journal.course import Course, Step
 from service.play.snapshot import LogLine
 from service.play.words import Aside, Source
 
-_OFFERED = (Aside.PAUSED, Aside.CHANGING_TABLES, Aside.ROUND_JUST_ENDED, Aside.BAD_THROW, Aside.TOO_LATE)
+_RESTORABLE = (Aside.PAUSED, Aside.CHANGING_TABLES, Aside.ROUND_JUST_ENDED, Aside.BAD_THROW, Aside.TOO_LATE)
 
 
 def shown(course: Course, step: Step) -> LogLine:
@@ -57,19 +57,19 @@ def tail(course: Course, count: int) -> tuple[LogLine, ...]:
     return tuple(shown(course, step) for step in itertools.islice(course.backwards(), count))[::-1]
 
 
-def offers(course: Course) -> tuple[LogLine, ...]:
+def restorable(course: Course) -> tuple[LogLine, ...]:
     """What the referee has set aside since each table's last roll, and would count if it were restored."""
     game = course.game
     if game.finished:
         return ()
-    tables, rolled, offered = len(game.seating()), set(), []
+    tables, rolled, found = len(game.seating()), set(), []
     for step in itertools.takewhile(lambda step: step.line.round >= game.round, course.backwards()):
         move = step.line.move
         if isinstance(step.move, Roll):
             rolled.add(step.move.table)
             if len(rolled) == tables:
                 break
-        elif step.line.aside in _OFFERED and _can_restore(step):
+        elif step.line.aside in _RESTORABLE and _can_restore(step):
             if isinstance(move, Bank):
                 still_open = (
                     isinstance(game, BankGame) and not game.why_not_bank and move.player not in game.out
@@ -77,8 +77,8 @@ def offers(course: Course) -> tuple[LogLine, ...]:
             else:
                 still_open = party.table_of(step) not in rolled
             if still_open:
-                offered.append(step)
-    return tuple(shown(course, step) for step in reversed(offered[:8]))
+                found.append(step)
+    return tuple(shown(course, step) for step in reversed(found[:8]))
 
 
 def photo_finish(course: Course) -> tuple[LogLine, ...]:

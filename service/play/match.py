@@ -33,7 +33,7 @@ class State(NamedTuple):
 
     @classmethod
     def load(cls, setup: Setup, entries: Iterable[Json]) -> Self:
-        ledger = Ledger(setup.ways, setup.seats)
+        ledger = Ledger(setup.ways, setup.seats, setup.cup)
         for entry in entries:
             ledger = ledger.after(read_entry(entry))
         return cls(ledger, Course(new_game(setup.game, setup.players, setup.rules)).following(ledger.lines))
@@ -48,6 +48,8 @@ class Picture(NamedTuple):
     id: int
     thrown: Thrown
     doubted: bool
+    offered: bool = False
+    """It is needed only while its offer stands."""
 
 
 @dataclass
@@ -55,6 +57,8 @@ class Outbox:
     entries: list[Entry] = field(default_factory=list)
     announcements: list[Announcement] = field(default_factory=list)
     pictures: list[Picture] = field(default_factory=list)
+    withdrawn: list[int] = field(default_factory=list)
+    """The pictures of offers that will never be counted."""
     refusals: dict[int, RefusedError] = field(default_factory=dict)
     """By the id of the press."""
     start_afresh: bool = False
@@ -126,8 +130,10 @@ class Match:
 
     def write(self, kind: Kind, changes: Sequence[Change], text: str | None = None) -> None:
         entry = Entry(kind, self.now_s, self.offset_s, tuple(changes), text)
-        self.state = self.state.after(entry)
+        offers, self.state = self.ledger.offers.values(), self.state.after(entry)
         self.outbox.entries.append(entry)
+        kept = {item.id for item in (*self.ledger.offers.values(), *self.ledger.queue)}
+        self.outbox.withdrawn += [offer.id for offer in offers if offer.pictured and offer.id not in kept]
 
     def check(self, move: Move) -> None:
         try:

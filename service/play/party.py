@@ -74,7 +74,7 @@ def place_throw(match: Match, number: int, throw: Throw) -> tuple[float, int | N
     assert throw.timing is not None
     at_s = throw.timing.rested_s - (0.0 if throw.table == HEAD else throw.timing.error_s)
     # A linked station's clock may jump, but its throws arrive in order.
-    steps = reversed(match.course.steps_in(number))
+    steps = (step for step in reversed(match.course.steps_in(number)) if step.line.id < throw.id)
     earlier = next((step for step in steps if step.line.timing and table_of(step) == throw.table), None)
     at_s = max(at_s, earlier.line.at_s) if earlier else at_s
     return at_s, _first_after(match.course, number, at_s)

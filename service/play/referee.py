@@ -11,13 +11,14 @@ from scorer import IllegalMoveError
 from scorer.bank import BankGame
 from scorer.moves import Bank, Roll
 from scorer.party import Party
-from service.play import party, rulings, wording
+from service.play import offers, party, rulings, wording
 from service.play.journal.course import attempt
 from service.play.journal.entries import Hold, Press, Release, Throw, Timing, Waiting
 from service.play.match import Match, Picture
 from service.play.rulings import Place
 from service.play.words import Aside, RefusedError, Sound, Source, Way
 from vision.events import Abandoned, Event, Judged, Started, Thrown
+from vision.reading import Reason
 
 SILENCE_S = 0.5
 """With no frame for this long, a press counts as it stands."""
@@ -38,6 +39,7 @@ class Referee:
         self._moving_since_s: float | None = None
         self._typed: list[tuple[int, float]] = []
         self._asked: dict[int, tuple[int, int, float]] = {}
+        self._offered: dict[int, Picture] = {}
 
     def see(self, event: Event) -> None:
         """Take in what this station's tracker reports."""
@@ -54,7 +56,8 @@ class Referee:
                 self._moving_since_s = None
                 timing = Timing(match.clock(event.started_s), match.clock(event.rested_s), event.error_s)
                 if match.camera_table and timing.rested_s >= match.opened_s:
-                    self._hold_throw(match.camera_table, event, timing, event.frame is not None)
+                    throw = self._throw_for(match.camera_table, event, timing, event.frame is not None)
+                    (self._offer if throw.reason is Reason.PUT_DOWN else self._hold_throw)(throw, event)
         self.work()
 
     def linked_throw(self, table: int, thrown: Thrown, round_number: int | None, pictured: bool) -> None:
@@ -63,8 +66,12 @@ class Referee:
         party.party_of(match)
         match.check_table(table)
         timing = Timing(thrown.started_s, thrown.rested_s, thrown.error_s)
-        throw = self._hold_throw(table, thrown, timing, pictured, round_number)
-        if throw and match.ledger.ways[table - 1] is not Way.LINKED:
+        throw = self._throw_for(table, thrown, timing, pictured, round_number)
+        linked = match.ledger.ways[table - 1] is Way.LINKED
+        if throw.reason is Reason.PUT_DOWN:
+            if linked:
+                self._offer(throw, thrown)
+        elif self._hold_throw(throw, thrown) and not linked:
             rulings.set_aside(match, throw, rulings.place(match, throw), Aside.NOT_THIS_WAY)
         self.work()
 
@@ -104,12 +111,14 @@ class Referee:
     def settle(self, table: int, doubt_id: int, roll: Roll | None) -> None:
         """Score a doubt at its original time, as `roll` or else as it was guessed."""
         match, doubt = self._match, self._doubt(table, doubt_id)
-        if roll is None and len(doubt.roll.faces or ()) != match.game.dice:
+        if roll is None and not rulings.guess_of(doubt, match.game):
             raise RefusedError("too few dice were seen to guess: say what was rolled")
         roll = party.at_table(match, roll or doubt.roll, table)
         where = rulings.place(match, doubt)
         self._check(where, roll)
-        match.outbox.start_afresh |= rulings.is_bad(doubt) and table == match.camera_table
+        if rulings.is_bad(doubt):
+            match.outbox.start_afresh |= table == match.camera_table
+            offers.withdraw(match, table)  # it could only have been this roll, thrown again
         rulings.score(match, doubt, where, roll)
         self.work()
         party.close_if_ready(match)
@@ -120,6 +129,19 @@ class Referee:
         self.work()
         party.close_if_ready(match)
 
+    def count_offer(self, table: int, offer_id: int, roll: Roll | None) -> None:
+        """Score an offer at its own time, as `roll` or else as it was read."""
+        match = self._match
+        offer = offers.open_at(match, table)
+        if offer is None or offer.id != offer_id:
+            raise RefusedError("those dice are no longer on offer", "stale")
+        counted = replace(offer, roll=party.at_table(match, roll or offer.roll, table))
+        self._check(rulings.place(match, counted), counted.roll)
+        if (picture := self._offered.get(table)) and picture.id == offer.id:
+            match.outbox.pictures.append(picture)
+        match.write("ruling", [Hold(counted)])
+        self.work()
+
     def work(self) -> None:
         """Rule on everything that can be ruled on."""
         match = self._match
@@ -129,6 +151,7 @@ class Referee:
             ruled = True
         if ruled:
             party.close_if_ready(match)
+        offers.withdraw_overtaken(match)
         for table in sorted({item.table for item in match.ledger.queue}):
             self._ask(table)
 
@@ -163,19 +186,16 @@ class Referee:
         return self._judged_s >= press.at_s
 
     def _is_rethrow(self, item: Waiting) -> bool:
-        if not isinstance(item, Throw) or item.timing is None:
-            return False
-        return not self._match.ledger.paused_at(item.timing.rested_s)
+        return isinstance(item, Throw) and bool(item.timing) and not rulings.is_paused(self._match, item)
 
-    def _hold_throw(
+    def _throw_for(
         self, table: int, thrown: Thrown, timing: Timing, pictured: bool, round_number: int | None = None
-    ) -> Throw | None:
-        """Queue a throw, and give it back unless a typed roll stands for it."""
+    ) -> Throw:
         match, reading = self._match, thrown.reading
         throws = [item for item in match.ledger.waiting_at(table) if isinstance(item, Throw)]
         at_s = rulings.cutoff_s(match.game, timing) + timing.error_s
         surest = sorted(reading.dice, key=lambda die: -die.confidence)[: match.game.dice]
-        throw = Throw(
+        return Throw(
             match.new_id(),
             table,
             max([at_s, *(earlier.at_s for earlier in throws if earlier.timing)]),
@@ -186,18 +206,31 @@ class Referee:
             pictured,
             round_number,
         )
+
+    def _offer(self, throw: Throw, thrown: Thrown) -> None:
+        match = self._match
+        if not self._was_typed(throw) and offers.make(match, throw) and throw.pictured:
+            picture = self._offered[throw.table] = Picture(throw.id, thrown, doubted=True)
+            match.outbox.pictures.append(picture._replace(offered=True))
+
+    def _hold_throw(self, throw: Throw, thrown: Thrown) -> bool:
+        """Queue a throw. False if a typed roll stands for it."""
+        match = self._match
         if throw.pictured:
             match.outbox.pictures.append(Picture(throw.id, thrown, throw.reason is not None))
-        if not self._was_typed(table, timing):
+        if not self._was_typed(throw):
             match.write("ruling", [Hold(throw)])
-            return throw
+            return True
+        throws = (item for item in match.ledger.waiting_at(throw.table) if isinstance(item, Throw))
         if typed := next((item for item in throws if item.timing is None), None):
             match.write("ruling", [Release(typed.id), Hold(replace(throw, roll=typed.roll, reason=None))])
         else:
             rulings.set_aside(match, throw, rulings.place(match, throw), Aside.TYPED_INSTEAD)
-        return None
+        return False
 
-    def _was_typed(self, table: int, timing: Timing) -> bool:
+    def _was_typed(self, throw: Throw) -> bool:
+        table, timing = throw.table, throw.timing
+        assert timing is not None
         for typed in self._typed:
             if typed[0] == table and timing.started_s <= typed[1] <= timing.rested_s + TYPED_COVERS_S:
                 self._typed.remove(typed)
@@ -238,7 +271,8 @@ class Referee:
         if asked and asked[:2] == (doubt.id, waiting) and (match.ledger.paused or match.now_s < asked[2]):
             return
         self._asked[table] = doubt.id, waiting, match.now_s + ASK_AGAIN_S
-        match.say("doubt", wording.ADVICE[doubt.reason], Sound.LOOK, table=doubt.roll.table, faces=doubt.seen)
+        question = wording.question(doubt.reason, rulings.guess_of(doubt, match.game))
+        match.say("doubt", question, Sound.LOOK, table=doubt.roll.table, faces=doubt.seen)
 
     def takes_presses(self, at_s: float) -> bool:
         """Whether a seat's button means BANK. It still does just after the game's last roll."""

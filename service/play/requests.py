@@ -8,6 +8,9 @@ from service.play.words import Face, Id, Name, Outcome, RoundNumber, Seat, Table
 
 Word = Annotated[str, Field(min_length=1, max_length=40)]
 Rules = Annotated[dict[Word, bool | Annotated[int, Field(ge=0, le=1000)] | Word], Field(max_length=16)]
+Cup = Annotated[
+    bool | None, Field(description="Dice that are uncovered or set down are a roll. By default as last time.")
+]
 
 
 class Asked(BaseModel):
@@ -45,6 +48,7 @@ class SetUp(Asked):
     game: Word = "bank"
     players: Annotated[tuple[Player, ...], Field(max_length=48)] = ()
     rules: Rules = {}
+    cup: Cup = None
 
 
 class CancelSetUp(Asked):
@@ -62,6 +66,7 @@ class StartGame(Asked):
         default=(),
         description="For each party table. By default the camera reads table 1 and phones the rest.",
     )
+    cup: Cup = None
 
 
 class InGame(Asked):
@@ -115,6 +120,15 @@ class Dismiss(InGame):
     doubt: Id
 
 
+class CountOffer(InGame):
+    """Score a table's offer at its own time. Without `dice` it counts as it was read."""
+
+    type: Literal["count_offer"] = "count_offer"
+    table: TableNumber = 1
+    offer: Id
+    dice: Dice | None = None
+
+
 class Skip(AtTable):
     type: Literal["skip"] = "skip"
 
@@ -148,6 +162,13 @@ class Pause(InGame):
 
 class Resume(InGame):
     type: Literal["resume"] = "resume"
+
+
+class SetCup(InGame):
+    """Turn cup play on or off. Either way it is no longer suggested in this game."""
+
+    type: Literal["set_cup"] = "set_cup"
+    cup: bool
 
 
 class Undo(InGame):
@@ -282,6 +303,7 @@ Request = Annotated[
     | Roll
     | Settle
     | Dismiss
+    | CountOffer
     | Skip
     | Join
     | Leave
@@ -289,6 +311,7 @@ Request = Annotated[
     | EndGame
     | Pause
     | Resume
+    | SetCup
     | Undo
     | Redo
     | Correct
@@ -316,7 +339,8 @@ def table_may(request: Request, table: int) -> bool:
     if isinstance(request, RingBell):
         return table == 1
     return (
-        isinstance(request, Roll | Settle | Dismiss | Confirm | Totals | UndoRoll) and request.table == table
+        isinstance(request, Roll | Settle | Dismiss | CountOffer | Confirm | Totals | UndoRoll)
+        and request.table == table
     )
 
 

@@ -1,6 +1,7 @@
 """What becomes of a throw or a press, once everything before it is known."""
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from scorer import Game, IllegalMoveError
@@ -52,11 +53,27 @@ def place(match: Match, throw: Throw) -> Place:
         return Place(game.round, throw.at_s, aside=Aside.ROUND_CLOSED if game.finished else None)
     if isinstance(game, Party):
         where = _place_in_party(match, throw)
+    elif throw.offered:
+        where = _place_offer(match.course, throw.at_s, timing)
     elif isinstance(game, BankGame):
         where = _place_in_bank(match.course, timing)
     else:
         where = Place(game.round, timing.rested_s, aside=Aside.ROUND_CLOSED if game.finished else None)
-    return where._replace(aside=Aside.PAUSED) if match.ledger.paused_at(timing.rested_s) else where
+    return where._replace(aside=Aside.PAUSED) if is_paused(match, throw) else where
+
+
+def is_paused(match: Match, throw: Throw) -> bool:
+    """Whether a pause keeps the throw out. Counting an offer overrules that, as restoring a throw does."""
+    return throw.timing is not None and not throw.offered and match.ledger.paused_at(throw.timing.rested_s)
+
+
+def _place_offer(course: Course, at_s: float, timing: Timing) -> Place:
+    """Before the presses that came after it, in their round even if they have ended it."""
+    made = (step for step in course.backwards() if step.move)
+    since = list(takewhile(lambda step: step.line.at_s > at_s and not isinstance(step.move, Roll), made))
+    if since:
+        return Place(since[-1].line.round, timing.rested_s, since[-1].line.id)
+    return Place(course.game.round, timing.rested_s)
 
 
 def _place_in_bank(course: Course, timing: Timing) -> Place:
@@ -104,6 +121,22 @@ def score(match: Match, throw: Throw, where: Place, roll: Roll) -> None:
     if isinstance(there, Party):
         also += party.unconfirm(match, throw.table, where.before)
     match.make(line, where.before, *also)
+    if where.before is not None and isinstance(there, BankGame):
+        _say_banks_since(match, line)
+
+
+def _say_banks_since(match: Match, roll: Line) -> None:
+    """These were announced at the pot before the roll."""
+    steps = match.course.steps_in(roll.round)
+    for step in steps[steps.index(match.course.step(roll.id)) + 1 :]:
+        if isinstance(bank := step.line.move, Bank) and not step.line.aside:
+            now = f"now banks {step.after.calls[0].points:,}" if step.move else "was too late"
+            match.say("corrected", f"{bank.player} {now}.", None, player=bank.player)
+
+
+def guess_of(throw: Throw, game: Game) -> tuple[int, ...] | None:
+    """The faces that one tap would score. None if too few dice were seen."""
+    return throw.roll.faces if len(throw.roll.faces or ()) == game.dice else None
 
 
 def is_bad(throw: Throw) -> bool:
@@ -135,15 +168,16 @@ def _since_last_roll(course: Course, number: int) -> tuple[Step, ...]:
 
 
 def _line_for(throw: Throw, where: Place, roll: Roll) -> Line:
+    read = throw.seen if throw.offered else throw.roll.faces
     return Line(
         throw.id,
         where.round,
         where.at_s,
         roll,
-        source=Source.CAMERA if throw.timing and roll.faces == throw.roll.faces else Source.TYPED,
+        source=Source.CAMERA if throw.timing and roll.faces == read else Source.TYPED,
         timing=throw.timing,
         pictured=throw.pictured,
-        doubted=throw.reason is not None,
+        doubted=throw.reason is not None or throw.offered,
     )
 
 

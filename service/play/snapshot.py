@@ -84,6 +84,14 @@ class Doubt(View):
     throws_behind: int
 
 
+class Offer(View):
+    """Dice that seem to have been set down. They are a roll only if someone counts them."""
+
+    id: int
+    faces: tuple[int, ...]
+    picture: int | None
+
+
 class SeatView(View):
     """A place at a table, in playing order."""
 
@@ -115,6 +123,7 @@ class TableView(View):
     last_roll: LogLine | None = Field(description="In Bank and one-table Bunco, perhaps of the round before.")
     can_undo_roll: bool
     doubt: Doubt | None
+    offer: Offer | None = None
     out_of_touch: bool
     lamps: tuple[Lamp, ...] = Field(description="For the eight seat lamps of a station at this table.")
 
@@ -159,6 +168,8 @@ class GameView(View):
         description="`waiting` (for the host to start the round) and `bell` occur only in a party."
     )
     paused: bool
+    cup: bool = Field(default=False, description="Dice that are uncovered or set down are a roll.")
+    suggest_cup: bool = Field(default=False, description="Offers keep being counted: ask about `set_cup`.")
     round: int
     rounds: int
     standings: tuple[Standing, ...]
@@ -170,7 +181,9 @@ class GameView(View):
     previous_round: RoundResult | None
     can_join: bool
     can_leave: bool
-    offers: tuple[LogLine, ...] = Field(description="Ignored throws and late presses that one tap restores.")
+    offers: tuple[LogLine, ...] = Field(
+        description="Ignored throws and late presses that one tap restores. Each table has its own `offer`."
+    )
     photo_finish: tuple[LogLine, ...] = Field(description="The presses within a second of the last roll.")
     log: tuple[LogLine, ...] = Field(description="The last 30 lines, oldest first.")
     undo: Step | None
@@ -186,6 +199,7 @@ class SetUpView(View):
     game: str
     players: tuple[DraftPlayer, ...]
     rules: dict[str, RuleValue]
+    cup: bool
     problem: str | None = Field(description="Why the game cannot start yet.")
 
 
@@ -196,9 +210,9 @@ class Announcement(View):
     kind: str = Field(
         description="scored, nothing, doubled, bust, banked, triple, bunco, danger, round_won, round, bell, "
         "roll_off, confirmed, change_tables, game_over, started, claimed, refused, too_late, doubt, ignored, "
-        "corrected, undone, redone, paused, resumed, joined, left, skipped or last_round."
+        "offer, corrected, undone, redone, paused, resumed, cup, joined, left, skipped or last_round."
     )
-    text: str = Field(description="A sentence for the caller.")
+    text: str = Field(description="A sentence for the caller, which leaves an offer's unspoken.")
     sound: Sound | None
     table: int | None = Field(default=None, description="None if it concerns every table.")
     player: str | None = None
@@ -208,7 +222,7 @@ class Announcement(View):
     margin_s: float | None = None
 
 
-Tap = Literal["start_game", "start_round", "accept_guess", "confirm", "close_round"]
+Tap = Literal["start_game", "start_round", "accept_guess", "confirm", "close_round", "count_offer"]
 
 
 class Snapshot(View):

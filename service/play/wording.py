@@ -1,6 +1,6 @@
 """The station's sentences about moves and rulings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from scorer import moves
 from service.play.words import Aside
@@ -30,6 +30,7 @@ ADVICE = {
     Reason.BLURRED: "The picture is blurred. Check the dice.",
     Reason.UNCLEAR: "A face is unclear. Check the dice.",
     Reason.BEHIND: "The station fell behind the dice. Check this roll, and add any that are not in the log.",
+    Reason.UNSEEN: "The camera did not see these dice thrown. If they were only set down, it is no roll.",
 }
 _OUTCOMES = {
     "none": "no points",
@@ -44,6 +45,11 @@ def listed(items: Iterable[object]) -> str:
     """Such as "Ada, Bo and Cy"."""
     *most, last = map(str, items)
     return f"{', '.join(most)} and {last}" if most else last
+
+
+def question(reason: Reason, guess: Sequence[int] | None) -> str:
+    """What the caller says about a doubt. Whoever taps the station button may not be looking at a screen."""
+    return ADVICE[reason] + (f" It looks like {listed(guess)}." if guess else "")
 
 
 def sentence(text: str) -> str:

@@ -83,6 +83,8 @@ class Sound(StrEnum):
     BELL = "bell"
     WON = "won"
     CLICK = "click"
+    OFFER = "offer"
+    """Only on a page."""
 
 
 class Lamp(StrEnum):

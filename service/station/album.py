@@ -36,19 +36,29 @@ class Album:
         self._pending: dict[tuple[int, int, bool], Future[None]] = {}
 
     def keep(self, game: int, picture: int, thrown: Thrown) -> None:
-        self._pending = {key: future for key, future in self._pending.items() if not future.done()}
-        if (
-            thrown.frame is None or len(self._pending) >= 2 * BACKLOG
-        ):  # a slow card costs pictures, not memory
+        if thrown.frame is None or self._is_behind():
             return
         save = partial(self._pictures.save, game, picture)
         self._pending[game, picture, False] = self._later(lambda: save(_pictures_of(thrown)))
         self._pending[game, picture, True] = self._later(lambda: save({Part.FRAMES: pack_throw(thrown)}))
 
+    def keep_offer(self, game: int, picture: int, thrown: Thrown) -> None:
+        """Only the crop of the dice, since there may be an offer after every roll and few are counted."""
+
+        def save() -> None:
+            if crop := dice_picture(thrown):
+                self._save_crop(game, picture, crop)
+
+        if thrown.frame is not None and not self._is_behind():
+            self._pending[game, picture, False] = self._later(save)
+
     def keep_dice(self, game: int, picture: int, crop: bytes) -> None:
-        """A linked table sends only the crop of its dice, which then stands for the whole picture too."""
-        parts = {Part.DICE: crop, Part.PICTURE: crop}
-        self._pending[game, picture, False] = self._later(lambda: self._pictures.save(game, picture, parts))
+        """A linked table sends only the crop of its dice."""
+        self._pending[game, picture, False] = self._later(lambda: self._save_crop(game, picture, crop))
+
+    def discard(self, game: int, picture: int) -> None:
+        for part in Part:
+            self._later(partial(self._pictures.delete, game, picture, part))
 
     def peek(self, game: int, picture: int) -> bytes | None:
         """The crop of the dice, without waiting for one that is on its way."""
@@ -76,6 +86,15 @@ class Album:
     def close(self, timeout_s: float) -> None:
         wait([self._later(lambda: None)], timeout_s)
         self._darkroom.shutdown(wait=False, cancel_futures=True)
+
+    def _save_crop(self, game: int, picture: int, crop: bytes) -> None:
+        """It stands for the whole picture too."""
+        self._pictures.save(game, picture, {Part.DICE: crop, Part.PICTURE: crop})
+
+    def _is_behind(self) -> bool:
+        """A slow card costs pictures, not memory."""
+        self._pending = {key: future for key, future in self._pending.items() if not future.done()}
+        return len(self._pending) >= 2 * BACKLOG
 
     def _later(self, work: Callable[[], object]) -> Future[None]:
         def logged() -> None:

@@ -34,14 +34,16 @@ def lamps(meanings: Sequence[Lamp]) -> dict[int, panel.Lamp]:
     return {seat: _LAMPS[meaning] for seat, meaning in enumerate(meanings, 1)}
 
 
-def sound(meaning: Sound) -> panel.Sound:
-    return _SOUNDS[meaning]
+def sounds(meanings: Sequence[Sound]) -> list[panel.Sound]:
+    """A buzzer has no soft sound, so an offer's click is left to the pages."""
+    return [_SOUNDS[meaning] for meaning in meanings if meaning is not Sound.OFFER]
 
 
 def call(speaker: Appliance, game: GameView, announcements: Sequence[Announcement]) -> None:
     """Say what concerns this station's table. A correction silences whatever it has made untrue."""
     here = next((table.number for table in game.tables if table.way is Way.CAMERA), 1)
-    ours = [announcement for announcement in announcements if announcement.table in (None, here)]
+    # Some groups set the dice down after every roll, so an offer only clicks.
+    ours = [each for each in announcements if each.table in (None, here) and each.kind != "offer"]
     if any(announcement.kind in ("corrected", "undone", "redone") for announcement in ours):
         speaker.hush()
     if ours:

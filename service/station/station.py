@@ -1,5 +1,6 @@
 """The station's steps, with no thread of their own: the writer takes them, or a test on a stepped clock."""
 
+import math
 import time
 from collections import OrderedDict
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from typing import Any, TypeVar
 
 from hardware.cameras.video import VideoCamera
 from hardware.panel import Held, PanelEvent, Pressed, Released, Sound, Tapped
-from service.play import requests
+from service.play import requests, words
 from service.play.evening import Effects
 from service.play.snapshot import Announcement, Snapshot
 from service.play.words import RefusedError
@@ -33,6 +34,10 @@ T = TypeVar("T")
 VERSION = version("dicestation")
 ANSWERS_KEPT = 1000
 LOOK_AROUND_S = 2.0
+DOUBLE_TAP_S = 1.0
+"""A tap so soon after another counts no offer: the first may only just have uncovered it."""
+FRESH_OFFER_S = 10.0
+"""For this long an offer keeps the station button from a phone that asks to be host."""
 
 
 def local_date() -> datetime:
@@ -67,6 +72,8 @@ class Station:
         self._answers: OrderedDict[str, Any] = OrderedDict()
         self._unpublished: list[Announcement] = []
         self._expected: int | None = None
+        self._cup = False
+        self._tapped_s = self._offered_s = -math.inf
         self._shown: tuple[Snapshot, StationView, Phones] | None = None
         self.bulletin: Bulletin
         self._hear(resumed)
@@ -180,7 +187,8 @@ class Station:
         if self._shown == before:
             return
         held = PhonesView(players=tuple(phones.players), tables=tuple(sorted(phones.tables)))
-        state = State.model_construct(**dict(snapshot), station=view, phones=held)
+        play = dict(snapshot) | ({"tap": None} if view.host_request else {})
+        state = State.model_construct(**play, station=view, phones=held)
         self.bulletin, self._unpublished = Bulletin(state, phones, tuple(self._unpublished)), []
         testing = self.workshop.lamps()
         self.rig.panel.show(signals.lamps(snapshot.lamps) if testing is None else testing)
@@ -196,7 +204,13 @@ class Station:
                 self.rig.panel.play(Sound.REFUSED)
 
     def _tap(self, at_s: float) -> None:
-        effects = self.evening.station_tap(at_s)
+        twice, self._tapped_s = at_s < self._tapped_s + DOUBLE_TAP_S, at_s
+        if self.evening.snapshot().tap == "count_offer" and (
+            twice or self.bulletin.state.station.host_request
+        ):
+            effects = Effects(spare_tap=True)
+        else:
+            effects = self.evening.station_tap(at_s)
         with suppress(StoreError):
             if effects.spare_tap and self.door.grant_request(at_s):
                 self.rig.panel.play(Sound.STARTED)
@@ -216,24 +230,34 @@ class Station:
             self.rig.camera.play()
 
     def _let_it_be_known(self, effects: Effects) -> None:
-        for sound in effects.sounds:
-            self.rig.panel.play(signals.sound(sound))
+        for sound in signals.sounds(effects.sounds):
+            self.rig.panel.play(sound)
+        if words.Sound.OFFER in effects.sounds:
+            self._offered_s = self.clock()
         self._unpublished += effects.announcements
         if effects.start_afresh and self.rig.eyes:
             self.rig.eyes.start_afresh()
-        if (effects.pictures or effects.announcements) and (game := self.evening.snapshot().game):
+        news = effects.announcements or effects.pictures or effects.withdrawn
+        if news and (game := self.evening.snapshot().game):
             signals.call(self.rig.appliance, game, effects.announcements)
             for picture in effects.pictures:
-                self.album.keep(game.id, picture.id, picture.thrown)
+                keep = self.album.keep_offer if picture.offered else self.album.keep
+                keep(game.id, picture.id, picture.thrown)
+            for picture_id in effects.withdrawn:
+                self.album.discard(game.id, picture_id)
 
     def _aim_camera(self) -> None:
-        dice = self.workshop.trial_dice or self.evening.dice
+        dice, cup = self.workshop.trial_dice or self.evening.dice, self.evening.cup
+        if self.rig.eyes and cup != self._cup:
+            self._cup = cup
+            self.rig.eyes.set_cup(cup)
         if self.rig.eyes and dice != self._expected:
             self._expected = dice
             self.rig.eyes.expect(dice)
 
     def _view(self, snapshot: Snapshot) -> StationView:
-        button_is_free = snapshot.tap is None and not self.workshop.testing
+        passed_over = snapshot.tap == "count_offer" and self.clock() >= self._offered_s + FRESH_OFFER_S
+        button_is_free = (snapshot.tap is None or passed_over) and not self.workshop.testing
         return StationView(
             version=VERSION,
             address=self._address,

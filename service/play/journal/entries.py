@@ -26,6 +26,7 @@ class Setup:
     rules: dict[str, RuleValue]
     seats: dict[str, int]
     ways: tuple[Way, ...]
+    cup: bool = False
     version: Literal[1] = 1
 
 
@@ -70,6 +71,8 @@ class Throw:
     pictured: bool = False
     round: int | None = None
     """The round that a linked table took it to be."""
+    offered: bool = False
+    """The dice seemed to be set down. In the queue, it is an offer that someone has counted."""
     what: Literal["throw"] = "throw"
 
 
@@ -137,7 +140,17 @@ class Hold:
 
 
 @dataclass(frozen=True, slots=True)
+class Offer:
+    """Make a throw its table's offer, in place of any other. Holding it counts it."""
+
+    throw: Throw
+    op: Literal["offer"] = "offer"
+
+
+@dataclass(frozen=True, slots=True)
 class Release:
+    """Take something out of the queue, or withdraw an offer."""
+
     id: int
     op: Literal["release"] = "release"
 
@@ -155,6 +168,12 @@ class SetWays:
 
 
 @dataclass(frozen=True, slots=True)
+class SetCup:
+    cup: bool
+    op: Literal["set_cup"] = "set_cup"
+
+
+@dataclass(frozen=True, slots=True)
 class SetSeat:
     player: str
     seat: int | None = None
@@ -162,7 +181,7 @@ class SetSeat:
 
 
 Edit = Add | Replace | Strike | Restore | Shift
-Change = Edit | Hold | Release | SetPaused | SetWays | SetSeat
+Change = Edit | Hold | Offer | Release | SetPaused | SetWays | SetCup | SetSeat
 Kind = Literal["move", "correction", "sequel", "undo", "redo", "ruling"]
 
 

@@ -7,11 +7,12 @@ from typing import Self
 
 from service.play.journal.entries import (
     Add,
-    Change,
     Edit,
     Entry,
     Hold,
+    Offer,
     Release,
+    SetCup,
     SetPaused,
     SetSeat,
     SetWays,
@@ -37,9 +38,15 @@ class Action:
 class Ledger:
     ways: tuple[Way, ...]
     seats: Mapping[str, int | None]
+    cup: bool = False
+    cup_answered: bool = False
+    """The host has said during this game whether a cup is used."""
     lines: Lines = ()
     queue: tuple[Waiting, ...] = ()
     """The throws and presses that wait for a ruling, in the order in which they happened."""
+    offers: Mapping[int, Throw] = field(default_factory=dict)
+    """By table."""
+    offers_counted: int = 0
     pauses: tuple[tuple[float, float], ...] = ()
     undo: Action | None = field(default=None, repr=False)
     redo: Action | None = field(default=None, repr=False)
@@ -66,28 +73,52 @@ class Ledger:
         ledger = replace(self, entries=self.entries + 1, at_s=entry.at_s, offset_s=entry.offset_s)
         opposites: list[Edit] = []
         for change in entry.changes:
-            ledger, opposite = ledger._changed(change)
-            if opposite:
-                opposites.append(opposite)
+            if isinstance(change, Hold | Offer | Release):
+                ledger = ledger._with_waiting(change)
+            elif isinstance(change, SetPaused | SetWays | SetCup | SetSeat):
+                ledger = ledger._with_setting(change)
+            else:
+                ledger, opposite = ledger._edited(change)
+                opposites += [opposite] if opposite else []
         return ledger._stacked(entry, tuple(reversed(opposites)))
 
-    def _changed(self, change: Change) -> tuple[Self, Edit | None]:
+    def _with_waiting(self, change: Hold | Offer | Release) -> Self:
         match change:
+            case Offer(throw):
+                offers = {**self.offers, throw.table: throw}
+                return replace(self, offers=offers, next_id=max(self.next_id, throw.id + 1))
             case Hold(item):
                 queue = sorted((*self.queue, item), key=lambda it: (it.at_s, isinstance(it, Throw)))
-                return replace(self, queue=tuple(queue), next_id=max(self.next_id, item.id + 1)), None
+                return replace(
+                    self,
+                    queue=tuple(queue),
+                    offers=self._offers_but(item.id),
+                    offers_counted=self.offers_counted + (isinstance(item, Throw) and item.offered),
+                    next_id=max(self.next_id, item.id + 1),
+                )
             case Release(item_id):
-                return replace(self, queue=tuple(item for item in self.queue if item.id != item_id)), None
+                left = tuple(item for item in self.queue if item.id != item_id)
+                return replace(self, queue=left, offers=self._offers_but(item_id))
+
+    def _offers_but(self, item_id: int) -> dict[int, Throw]:
+        return {table: offer for table, offer in self.offers.items() if offer.id != item_id}
+
+    def _with_setting(self, change: SetPaused | SetWays | SetCup | SetSeat) -> Self:
+        match change:
             case SetPaused(True):
-                return replace(self, pauses=(*self.pauses, (self.at_s, math.inf))), None
+                return replace(self, pauses=(*self.pauses, (self.at_s, math.inf)))
             case SetPaused():
-                return replace(self, pauses=(*self.pauses[:-1], (self.pauses[-1][0], self.at_s))), None
+                return replace(self, pauses=(*self.pauses[:-1], (self.pauses[-1][0], self.at_s)))
             case SetWays(ways):
-                return replace(self, ways=ways), None
+                return replace(self, ways=ways)
+            case SetCup(cup):
+                return replace(self, cup=cup, cup_answered=True)
             case SetSeat(player, seat):
-                return replace(self, seats={**self.seats, player: seat}), None
-        lines, opposite = edited(self.lines, change)
-        next_id = max(self.next_id, change.line.id + 1) if isinstance(change, Add) else self.next_id
+                return replace(self, seats={**self.seats, player: seat})
+
+    def _edited(self, edit: Edit) -> tuple[Self, Edit | None]:
+        lines, opposite = edited(self.lines, edit)
+        next_id = max(self.next_id, edit.line.id + 1) if isinstance(edit, Add) else self.next_id
         return replace(self, lines=lines, next_id=next_id), opposite
 
     def _stacked(self, entry: Entry, opposites: tuple[Edit, ...]) -> Self:

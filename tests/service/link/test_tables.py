@@ -70,6 +70,38 @@ def test_its_doubts_are_shown_with_their_picture_and_answered_there(party):
     assert table.host.roll(*ONE, table=1).json()["error"] == "not_yours"
 
 
+def test_its_offers_are_shown_with_their_picture_and_counted_there(party):
+    head, table = party.head, party.table
+    frame = SimpleNamespace(picture=lambda: np.full((100, 300, 3), 200, np.uint8))
+    table.sounds.clear()
+    table.see(ONE, Reason.PUT_DOWN, frame=frame)
+    offer = eventually(lambda: table.game.tables[1].offer)
+    assert (table.state.tap, head.state.tap, table.sounds, rolls(head)) == ("count_offer", None, [], [])
+    eventually(lambda: table.guest().get(f"/link/pictures/{offer.picture}/dice.jpg").is_success)
+    table.tap()
+    eventually(lambda: rolls(table) == [(ONE, True)])
+
+    table.see(NOTHING, Reason.PUT_DOWN)
+    answer = {"table": 2, "offer": eventually(lambda: table.game.tables[1].offer).id}
+    head.see(BUNCO)
+    eventually(lambda: table.state.tap == "confirm")
+    table.host.move("count_offer", **answer, dice={"faces": TWO}).raise_for_status()
+    assert table.host.move("count_offer", **answer).json()["error"] == "stale"
+    assert rolls(head) == [(ONE, True), (TWO, True)]
+
+
+def test_it_follows_the_heads_cup_play_and_keeps_to_it_while_out_of_touch(party):
+    def cup():
+        return party.table.live.ask(lambda station: station.evening.cup).result()
+
+    assert not cup()
+    party.head.host.move("set_cup", cup=True).raise_for_status()
+    eventually(cup)
+    party.wifi.cut()
+    party.table.restart()
+    assert cup()
+
+
 def test_a_table_that_missed_the_bell_hears_it_and_sees_its_later_rolls_struck_out(party):
     head, table = party.head, party.table
     party.wifi.cut()

@@ -58,6 +58,15 @@ def test_two_threads_report_what_one_does(start, film):
     assert throws(started[1]) == list(Tracker(reader(), 2).throws(film[1]))
 
 
+def test_cup_play_reaches_the_judge(start, monkeypatch):
+    judge = Judge(reader())
+    monkeypatch.setattr("service.lookout.lookout.Judge", lambda _: judge)
+    lookout, _, _ = start(FaultyCamera())
+    for cup in (True, False):
+        lookout.set_cup(cup)
+        eventually(lambda cup=cup: judge.cup is cup)
+
+
 def test_capture_never_waits_for_the_reader_and_no_throw_is_lost(start, film):
     camera, go_on = FaultyCamera(film[1]), threading.Event()
 

@@ -47,7 +47,7 @@ class Crowd:
     def roll(self):
         room, chance, table = self.room, self.chance, self.table()
         faces = [chance.choice([1, 2, 3, 4, room.game.round % 6 or 6]) for _ in range(room.game.dice)]
-        reason = chance.choice([None] * 8 + [Reason.DARK, Reason.COCKED])
+        reason = chance.choice([None] * 8 + [Reason.DARK, Reason.COCKED] + [Reason.PUT_DOWN] * 3)
         if chance.random() < 0.5:
             room.ask("roll", table=table.number, dice=self.dice())
         elif table.way == "linked":
@@ -62,7 +62,9 @@ class Crowd:
 
     def flow(self):
         room, table = self.room, self.table()
-        if table.doubt:
+        if table.offer and self.chance.random() < 0.5:
+            room.ask("count_offer", table=table.number, offer=table.offer.id)
+        elif table.doubt:
             room.ask(self.chance.choice(["settle", "dismiss"]), table=table.number, doubt=table.doubt.id)
         elif room.game.paused:
             room.hold()

@@ -57,9 +57,9 @@ class TestIgnoredThrows:
     def test_one_while_paused_is_shown_and_one_tap_scores_it(self, room):
         room.hold()
         room.throw((1, 2))
-        (offer,) = room.game.offers
-        assert (room.pot, offer.aside, room.heard()) == (8, Aside.PAUSED, ["paused", "ignored"])
-        room.correct("restore", line=offer.id)
+        (ignored,) = room.game.offers
+        assert (room.pot, ignored.aside, room.heard()) == (8, Aside.PAUSED, ["paused", "ignored"])
+        room.correct("restore", line=ignored.id)
         assert (room.moves[-1], room.pot, room.game.offers) == ("Bo rolls 1 and 2", 11, ())
 
     def test_the_pause_is_judged_by_the_moment_of_rest(self, room):
@@ -86,7 +86,7 @@ class TestIgnoredThrows:
         room.throw((1, 2), reason=Reason.GLARE)
         assert room.table.doubt is None
 
-    def test_the_offer_lapses_with_the_next_roll(self, room):
+    def test_one_tap_no_longer_scores_it_after_the_next_roll(self, room):
         room.hold()
         room.throw((1, 2))
         room.hold()
@@ -130,6 +130,33 @@ class TestTypedRolls:
     def test_one_that_does_not_suit_the_game_is_refused(self, room, dice, message):
         with pytest.raises(RefusedError, match=message):
             room.ask("roll", dice=dice)
+
+
+class TestTheQuestion:
+    @pytest.mark.parametrize("reason", [reason for reason in Reason if reason is not Reason.PUT_DOWN])
+    def test_the_caller_speaks_the_guess_that_the_button_accepts(self, room, reason):
+        room.throw((6, 2), reason=reason)
+        assert room.said[-1].text == f"{room.table.doubt.text} It looks like 2 and 6."
+        room.tap()
+        assert room.moves[-1] == "Bo rolls 2 and 6"
+
+    def test_of_too_many_dice_it_speaks_only_those_of_the_guess(self, room):
+        room.throw((6, 5, 1), reason=Reason.EXTRA)
+        assert room.said[-1].text.endswith("It looks like 5 and 6.")
+
+    @pytest.mark.parametrize(("faces", "reason"), [((2,), Reason.MISSING), ((), Reason.BEHIND)])
+    def test_it_speaks_no_guess_when_the_button_accepts_none(self, room, faces, reason):
+        room.throw(faces, reason=reason)
+        assert (room.said[-1].text, room.evening.snapshot().tap) == (room.table.doubt.text, None)
+
+    def test_a_throw_that_was_not_seen_holds_play_and_blames_no_face(self, room):
+        room.throw((2, 6), reason=Reason.UNSEEN)
+        room.throw((1, 2))
+        doubt = room.table.doubt
+        assert (doubt.kind, doubt.reason, doubt.throws_behind, room.pot) == ("unsure", "throw not seen", 1, 8)
+        assert "did not see these dice thrown" in doubt.text
+        room.ask("dismiss", doubt=doubt.id)
+        assert room.moves[-1] == "Bo rolls 1 and 2"
 
 
 class TestABadThrow:

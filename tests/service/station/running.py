@@ -119,7 +119,7 @@ class Running:
         return self._clients.enter_context(Client(self.url, guest_headers()))
 
     def throw(self, faces=None, *, wait=True):
-        """Throw from pixels. With `wait`, returns once the log, a doubt or a trial shows it."""
+        """Throw from pixels. With `wait`, returns once the log, a doubt, an offer or a trial shows it."""
         eventually(lambda: self.state.station.camera_state == "live" and not self.camera.busy)
         before = self._heard()
         dice = len(faces) if faces else self.state.game.dice
@@ -147,7 +147,7 @@ class Running:
         trial = self.live.ask(lambda station: station.workshop.view().trial).result(PATIENCE_S)
         game = self.state.game
         pictured = [line.picture for line in game.log if line.picture][-1:] if game else None
-        return trial, pictured, game and [table.doubt for table in game.tables]
+        return trial, pictured, game and [(table.doubt, table.offer) for table in game.tables]
 
 
 @contextmanager

@@ -35,6 +35,9 @@ class Eyes:
     def expect(self, dice):
         self._post(self.judge.expect(dice))
 
+    def set_cup(self, cup):
+        self.judge.cup = cup
+
     def start_afresh(self):
         self._post(self.judge.start_afresh())
 

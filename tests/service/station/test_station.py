@@ -15,9 +15,9 @@ def lit(table):
     return {seat: lamp for seat, lamp in table.panel.lamps().items() if lamp is not Lamp.OFF}
 
 
-def test_every_lamp_and_sound_of_the_referee_has_one_on_the_panel():
+def test_every_lamp_and_every_sound_but_an_offers_has_one_on_the_panel():
     assert len(signals.lamps(list(words.Lamp))) == len(words.Lamp)
-    assert len({signals.sound(sound) for sound in words.Sound}) == len(words.Sound)
+    assert len(set(signals.sounds(list(words.Sound)))) == len(set(words.Sound) - {words.Sound.OFFER})
 
 
 def test_bank_starts_with_no_phone_at_all(table):

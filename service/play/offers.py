@@ -1,0 +1,74 @@
+"""Offers: dice that seem to have been set down, and are a roll only if someone says so.
+
+An offer is kept beside the queue and outside the log, so it holds nothing up and leaves no trace. Counting it
+puts it in the queue at its own time, and from there on it is ruled on like any sure throw.
+"""
+
+from dataclasses import replace
+
+from scorer import IllegalMoveError, moves
+from service.play import party, rulings, wording
+from service.play.journal.course import Step, attempt
+from service.play.journal.entries import Offer, Release, Throw
+from service.play.journal.ledger import Ledger
+from service.play.match import Match
+from service.play.words import Sound
+
+SUGGEST_CUP_AFTER = 2
+
+
+def make(match: Match, throw: Throw) -> bool:
+    """Offer the dice in place of the table's last offer, unless they could not be a roll."""
+    offer = replace(throw, reason=None, offered=True)
+    if not _could_count(match, offer):
+        return False
+    match.write("ruling", [Offer(offer)])
+    match.say("offer", f"Dice set down: {wording.dice(offer.roll)}.", Sound.OFFER, table=offer.roll.table)
+    return True
+
+
+def open_at(match: Match, table: int) -> Throw | None:
+    """The offer that can be counted now. A later throw that is still in doubt hides it."""
+    offer = match.ledger.offers.get(table)
+    if offer is None:
+        return None
+    hidden = any(isinstance(item, Throw) and item.id > offer.id for item in match.ledger.waiting_at(table))
+    return offer if not hidden and _could_count(match, offer) else None
+
+
+def withdraw(match: Match, table: int) -> None:
+    if offer := match.ledger.offers.get(table):
+        match.write("ruling", [Release(offer.id)])
+
+
+def withdraw_overtaken(match: Match) -> None:
+    """Withdraw each offer whose table has played on."""
+    if not (match.ledger.offers and match.outbox.entries):
+        return
+    number = match.game.round
+    recent = (*match.course.steps_in(number - 1), *match.course.steps_in(number))
+    for offer in match.ledger.offers.values():
+        if any(step.line.id > offer.id and _plays_on(step, offer.table) for step in recent):
+            withdraw(match, offer.table)
+
+
+def suggest_cup(ledger: Ledger) -> bool:
+    return not (ledger.cup or ledger.cup_answered) and ledger.offers_counted >= SUGGEST_CUP_AFTER
+
+
+def _plays_on(step: Step, table: int) -> bool:
+    """A roll can still go before a BANK or the bell, but not before a change of turn or of company."""
+    if step.move is None or isinstance(step.move, moves.Bank | moves.Bell | moves.LastRound):
+        return False
+    return party.table_of(step) in (None, table)
+
+
+def _could_count(match: Match, offer: Throw) -> bool:
+    where = rulings.place(match, offer)
+    if where.aside or match.game.finished:
+        return False
+    try:
+        attempt(match.course.game_at(where.round, where.before), where.round, offer.roll)
+    except IllegalMoveError:
+        return False
+    return True
