@@ -186,10 +186,12 @@ def rulings(station):
     roll(station, "34", "65", "42")
     throw_surely(station, [6, 1], presses=[(-0.2, 1), (-0.1, 2), (0.25, 3)])
     yield Scene("photo-finish", "table", ".finish")
+    station.report([2, 6], Reason.PUT_DOWN)
+    yield Scene("photo-finish-and-offer", "table", ".finish ~ .offer img")
     station.host.move("pause")
     station.throw([2, 5])
     station.host.move("resume")
-    yield Scene("offer", "table", ".offer")
+    yield Scene("set-aside", "table", ".set-aside")
     station.wait(2)
     station.lookout.doubt = Reason.GLARE
     station.throw([5, 3])
@@ -204,6 +206,47 @@ def rulings(station):
     station.lookout.sight = Sight(CameraState.FAULT, "The camera sends no pictures. Check its cable.")
     station.wait(0.1)
     yield Scene("party-doubt", "table", ".doubt img")
+
+
+def offers(station):
+    station.host.ask("set_up", players=[{"name": name} for name in FRIENDS[:2]], cup=True)
+    yield Scene("cup-set-up", "new", ".roster li")
+    station.start("bank", FRIENDS, rounds=10)
+    roll(station, "34", "65", "42")
+    station.report([2, 6], Reason.PUT_DOWN)
+    yield Scene("offer", "table", ".offer img", guest=True)
+    yield Scene("offer-own-screen", "table", ".offer img")
+    yield Scene("offer-host", "host", ".offer img")
+    station.tap()
+    station.report([3, 5], Reason.PUT_DOWN)
+    station.tap()
+    yield Scene("cup-suggestion", "table", ".suggestion")
+    yield Scene("cup-suggestion-host", "host", ".suggestion")
+    station.report([4, 4], Reason.UNSEEN)
+    yield Scene("unseen", "table", ".doubt img")
+    station.report([1, 4], Reason.PUT_DOWN)
+    yield Scene("doubt-and-offer", "table", ".offer img")
+    station.tap()
+    station.report([6, 1])
+    station.report([2, 3])
+    station.report([5, 5], Reason.PUT_DOWN)
+    yield Scene("set-aside-and-offer", "table", ".set-aside ~ .offer img")
+    station.host.move("pause")
+    yield Scene("paused-offer", "table", ".paused ~ .offer img")
+    station.start("bunco", HALL[:16])
+    station.report([1, 1, 5], Reason.PUT_DOWN)
+    yield Scene("bunco-offer", "table", ".offer img")
+    station.start("bunco", FRIENDS)
+    station.host.move("pause")
+    station.report([2, 3, 6])
+    station.host.move("resume")
+    station.report([1, 1, 5], Reason.PUT_DOWN)
+    yield Scene("bunco-set-aside-and-offer", "table", ".set-aside ~ .offer img")
+    station.start("bunco-party", CLUB)
+    station.host.move("start_round")
+    station.report([1, 4, 4], Reason.PUT_DOWN)
+    yield Scene("party-offer", "table", ".offer img")
+    yield Scene("party-offer-phone", "play", ".offer img", True, lambda page: tap(page, "Score table 1"))
 
 
 def throw_surely(station, faces, presses=()):
@@ -229,7 +272,7 @@ def _show_the_tray(page):
     expect(page.locator(".tray img")).to_have_js_property("naturalWidth", 480)
 
 
-TOURS = (bank, extremes, bunco, party, rulings, hardware)
+TOURS = (bank, extremes, bunco, party, rulings, offers, hardware)
 
 # Between scenes a page is hidden, as a phone in a pocket is, so that it misses the moments on the way.
 # A moment that it does see stays until the scene is left.

@@ -11,9 +11,11 @@ from unittest.mock import patch
 
 from hardware.virtual import Table, VirtualCamera
 from service.settings import Settings
+from service.station.station import DOUBLE_TAP_S
 from service.web.server import Server
 from tests.service.station.running import PATIENCE_S, Running
 from tests.service.station.stepped import Eyes
+from vision.events import Started, Thrown
 from vision.reader import Reader
 
 FRAMES_PER_S = 20
@@ -96,6 +98,17 @@ class SteppedStation(Running):
         while self._heard() == before and self.now_s < thrown.rested_s + LONGEST_LOOK_S:
             self.wait(0.3)
         return thrown
+
+    def report(self, faces, reason=None):
+        """As if the tracker had just found these dice. The picture is of another tray."""
+        self.wait(0.3)
+        picture = Table(frames_per_s=FRAMES_PER_S, dice=len(faces))
+        picture.put_down(faces)
+        *_, frame = picture.frames()
+        reading = replace(_reader().read(frame.picture(), len(faces)), reason=reason)
+        thrown = Thrown(self.now_s - 0.01, self.now_s, self.now_s, 0.1, reading, frame)
+        self.lookout.events.extend([Started(thrown.started_s), thrown])
+        self.wait(DOUBLE_TAP_S)
 
     def press(self, seat):
         self.panel.virtual.tap(seat)

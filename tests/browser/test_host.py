@@ -103,6 +103,7 @@ def test_a_throw_that_the_camera_lost_is_asked_about_and_can_be_typed(station, v
     list(station.table.frames())
     station.wait(1)
     expect(tv.locator(".doubt")).to_contain_text("The station fell behind the dice")
+    expect(tv.locator(".doubt h2")).to_have_text("What was rolled?")
     tap(host, "Enter the faces")
     pick_faces(host, [4, 6], "Score these")
     expect(pot(tv)).to_have_text("13")
@@ -121,7 +122,7 @@ def test_a_photo_finish_and_a_throw_that_one_tap_scores_after_all(station, visit
     station.throw([2, 4])
     ignored = station.game.offers[-1].faces
     station.host.move("resume")
-    expect(tv.locator(".offer")).to_contain_text("paused")
+    expect(tv.locator(".set-aside")).to_contain_text("paused")
     tap(tv, "Count it")
     expect(tv.locator(".last-roll").get_by_role("img")).to_have_accessible_name("{} and {}".format(*ignored))
 

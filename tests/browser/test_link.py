@@ -55,7 +55,7 @@ def test_a_station_joins_by_the_code_and_is_unlinked_and_leaves(club, visitors):
     expect(button(table, "Show a code")).to_be_visible()
 
 
-def test_a_linked_table_answers_its_doubt_misses_the_bell_and_confirms(club, visitors):
+def test_a_linked_table_answers_its_doubt_and_offer_misses_the_bell_and_confirms(club, visitors):
     club.link_up()
     club.start_party()
     host = visitors.open(club.head, "host")
@@ -67,6 +67,15 @@ def test_a_linked_table_answers_its_doubt_misses_the_bell_and_confirms(club, vis
     tap(screen, "Other faces")
     pick_faces(screen, TWO, "Score these")
     expect(screen.get_by_role("region", name="Doubtful roll")).to_be_hidden()
+
+    club.table.see(ONE, Reason.PUT_DOWN, frame=frame)
+    for page in (host, screen, phone):
+        expect(
+            button(page.get_by_role("region", name="Dice set down at table 2"), "Count it")
+        ).to_be_visible()
+    fits_and_is_accessible(screen)
+    tap(phone, "Count it")
+    expect(phone.locator(".team-0 .points")).to_have_text("3")
 
     club.wifi.cut()
     club.head.see(BUNCO)
@@ -80,7 +89,7 @@ def test_a_linked_table_answers_its_doubt_misses_the_bell_and_confirms(club, vis
     club.wifi.mend()
     expect(phone.get_by_text("Not counted: table 2 has stopped for the bell")).to_be_visible()
     fits_and_is_accessible(phone)
-    tap(phone, "Confirm 2 to 0")
+    tap(phone, "Confirm 3 to 0")
     club.head.tap()
     expect(screen.get_by_role("heading", name="Round 2 Take your seats")).to_be_visible()
     expect(button(screen, "Start round 2")).to_be_hidden()

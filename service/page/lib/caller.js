@@ -31,7 +31,9 @@ export function startCaller() {
 function perform(batch) {
   const sounds = [...new Set(batch.map(({ sound }) => sound))];
   playSounds(sounds.filter((sound) => voice.value !== "bell" || sound === "bell"));
-  if (voice.value === "caller") say(batch.map(({ text }) => text).join(" "));
+  // Some groups set the dice down after every roll, so an offer only clicks.
+  const spoken = batch.filter(({ kind }) => kind !== "offer").map(({ text }) => text);
+  if (voice.value === "caller" && spoken.length) say(spoken.join(" "));
 }
 
 /** Cuts short what is being said, so that the caller is never behind the table. */

@@ -20,6 +20,7 @@ const TUNES = {
   bell: [0, 0.22, 0.44, 0.66, 0.88].flatMap(strike),
   won: run(0.15, 0.6, "triangle", 392, 523, 659, 784, 659, 784, 1047, 1319),
   click: run(0, 0.06, "triangle", 988),
+  offer: run(0, 0.03, "sine", 1480),
 };
 const LOUDNESS = { sine: 0.25, triangle: 0.3, square: 0.08, sawtooth: 0.1 };
 

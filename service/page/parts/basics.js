@@ -86,6 +86,9 @@ export const Select = ({ label, options, value, onChange }) =>
 export const Card = ({ title, class: kind, children }) =>
   html`<section class=${classes("card", kind)}>${title && html`<h2>${title}</h2>`}${children}</section>`;
 
+/** Floats at the foot of the screen, so that what comes and goes there moves no button from under a finger. */
+export const Dock = ({ children }) => html`<div class="dock">${children}</div>`;
+
 export const Empty = ({ title, children }) =>
   html`<div class="empty"><h1>${title}</h1><div class="stack">${children}</div></div>`;
 

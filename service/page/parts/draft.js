@@ -19,12 +19,12 @@ export function useDraft(setUp) {
   latest.current = { setUp, draft };
 
   function change(fields) {
-    const { game, players, rules } = { ...latest.current.draft, ...fields };
-    const edit = { draft: { game, players, rules, problem: latest.current.draft.problem } };
+    const { game, players, rules, cup } = { ...latest.current.draft, ...fields };
+    const edit = { draft: { game, players, rules, cup, problem: latest.current.draft.problem } };
     latest.current.draft = edit.draft;
     setOurs(edit);
     sending.current = sending.current.then(async () => {
-      const answer = await play({ type: "set_up", game, players, rules });
+      const answer = await play({ type: "set_up", game, players, rules, cup });
       const arrived = !answer || same(answer.set_up, latest.current.setUp);
       setOurs((now) => (now !== edit ? now : arrived ? null : { draft: answer.set_up, answered: true }));
     });

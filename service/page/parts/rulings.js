@@ -16,20 +16,26 @@ export const askFaces = (title, count, faces, action = "Score these") =>
   );
 
 /** A linked table's game is not in its own history, but at the head station. */
-const diceUrl = (game, picture) =>
+export const diceUrl = (game, picture) =>
   state.value.station.link.table
     ? `${API}/link/pictures/${picture}/dice.jpg`
     : pictureUrl(game.id, picture, "dice.jpg");
 
+function question({ kind, reason, guess }) {
+  if (kind === "bad_throw") return "Check the dice";
+  if (!guess) return "What was rolled?";
+  return reason === "throw not seen" ? "Was this a roll?" : "Is this right?";
+}
+
 export function Doubt({ game, table, mayAnswer, byButton }) {
-  const { id, kind, text, guess, seen, picture, throws_behind } = table.doubt;
+  const { id, text, guess, seen, picture, throws_behind } = table.doubt;
   const answer = (type, more) => inGame(game, type, { table: table.number, doubt: id, ...more });
   async function pickFaces() {
     const dice = await askFaces("What do the dice show?", game.dice, guess ?? seen);
     if (dice) await answer("settle", { dice });
   }
   return html`<section class="doubt" aria-label="Doubtful roll">
-    <h2>${game.tables.length > 1 && `Table ${table.number}: `}${kind === "unsure" ? "Is this right?" : "Check the dice"}</h2>
+    <h2>${game.tables.length > 1 && `Table ${table.number}: `}${question(table.doubt)}</h2>
     <div class="evidence">
       ${picture && html`<${Photo} key=${picture} src=${diceUrl(game, picture)} alt="What the camera saw" />`}
       ${guess && html`<${Dice} faces=${guess} />`}
@@ -48,10 +54,10 @@ export function Doubt({ game, table, mayAnswer, byButton }) {
 }
 
 /** Ignored throws and late presses. The rules promise that one tap scores them, so there is no preview. */
-export function Offers({ game, mayAnswer, most = Infinity }) {
+export function SetAside({ game, mayAnswer, most = Infinity }) {
   const restore = (line) => inGame(game, "correct", { correction: { kind: "restore", line: line.id } });
   return game.offers.slice(-most).map(
-    (line) => html`<div class="callout offer" key=${line.id}>
+    (line) => html`<div class="callout set-aside" key=${line.id}>
       ${line.faces && html`<${Dice} faces=${line.faces} />`}
       <p><b>${line.text}. </b>${notCounted(line)}.</p>
       ${mayAnswer && html`<${Button} kind="gold small" onClick=${() => restore(line)}>Count it<//>`}

@@ -4,12 +4,14 @@ import { viewOf } from "../games/index.js";
 import { inGame, inRound } from "../lib/api.js";
 import { useAwake } from "../lib/awake.js";
 import { html } from "../lib/ui.js";
-import { Button, Card, Empty, Link } from "../parts/basics.js";
+import { Button, Card, Dock, Empty, Link } from "../parts/basics.js";
 import { step } from "../parts/corrections.js";
+import { CupChoice, CupSuggestion, readsDice, setCup } from "../parts/cup.js";
 import { confirmed } from "../parts/dialog.js";
 import { verdict, WhatNext } from "../parts/finale.js";
 import { LogLines } from "../parts/log.js";
-import { Doubt, Offers } from "../parts/rulings.js";
+import { Offer } from "../parts/offer.js";
+import { Doubt, SetAside } from "../parts/rulings.js";
 import { throwDice } from "../parts/tray.js";
 
 const LINES_SHOWN = 5;
@@ -24,6 +26,7 @@ export function Host({ state }) {
     <//>`;
   }
   const over = game.phase === "finished";
+  const own = game.tables.find(({ way }) => way === "camera");
   const { Remote } = viewOf(game.game);
   return html`
     <${Steps} game=${game} over=${over} />
@@ -35,12 +38,16 @@ export function Host({ state }) {
           : html`<${Remote} state=${state} game=${game} />`
       }
       <${Card} title="Latest">
-        <${Offers} game=${game} mayAnswer />
+        ${game.tables.map((table) => table !== own && table.offer && html`<${Offer} key=${table.number} game=${game} table=${table} mayAnswer />`)}
+        <${SetAside} game=${game} mayAnswer />
         <${LogLines} gameId=${game.id} lines=${game.log.slice(-LINES_SHOWN)} game=${game} host />
         <${Link} icon="list" href="#log">Log and corrections<//>
       <//>
       ${!over && html`<${Course} game=${game} station=${station} />`}
     </div>
+    <${Dock}>
+      ${own?.offer ? html`<${Offer} game=${game} table=${own} mayAnswer />` : game.suggest_cup && html`<${CupSuggestion} game=${game} />`}
+    <//>
   `;
 }
 
@@ -71,5 +78,6 @@ function Course({ game, station }) {
       <${Button} icon="close" onClick=${() => endGame(game)}>End game<//>
       ${station.camera === "virtual" && html`<${Button} icon="die" onClick=${throwDice}>Virtual throw<//>`}
     </div>
+    ${readsDice(station) && html`<${CupChoice} cup=${game.cup} onChange=${(cup) => setCup(game, cup)} />`}
   <//>`;
 }

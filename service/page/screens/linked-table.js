@@ -7,8 +7,9 @@ import { TableCard, tableName } from "../games/party/table-card.js";
 import { post } from "../lib/api.js";
 import { useAwake } from "../lib/awake.js";
 import { html } from "../lib/ui.js";
-import { Button, Empty, Link } from "../parts/basics.js";
+import { Button, Dock, Empty, Link } from "../parts/basics.js";
 import { verdict } from "../parts/finale.js";
+import { Offer } from "../parts/offer.js";
 
 const SIGNS = { waiting: SeatsSign, playing: Target, bell: BellSign };
 
@@ -47,18 +48,20 @@ export function LinkedTable({ state, you }) {
     (line) => line.table === table.number && line.round === game.round && line.why_not,
   );
   const taken = phones.tables.includes(table.number);
+  const answers = you.host || you.table === table.number;
   return html`<div class="stack narrow">
     <div class="summary"><${SIGNS[game.phase]} game=${game} /></div>
     <${TableCard} game=${game} table=${table} phones=${asLinkedTable(state, you).state.phones} />
     ${game.paused && html`<p class="callout">The game is paused.</p>`}
     ${struck.slice(-3).map((line) => html`<p class="callout" key=${line.id}><span><s>${line.text}</s> Not counted: ${line.why_not}.</span></p>`)}
     ${
-      you.host || you.table === table.number
+      answers
         ? !link.problem && html`<${TableScorer} game=${game} table=${table} />`
         : html`<${Button} kind="gold" disabled=${taken} onClick=${() => post("/access/place", { table: table.number })}>
           ${taken ? "Another phone answers for this table" : "Answer for this table"}
         <//>`
     }
     <p class="hint">Corrections and the log are at the head station, ${link.head}.</p>
+    <${Dock}>${table.offer && html`<${Offer} game=${game} table=${table} mayAnswer=${answers && !link.problem} />`}<//>
   </div>`;
 }

@@ -29,7 +29,7 @@ export const Idle = ({ state: { station }, you }) =>
   </div>`;
 
 export function Gathering({ state: { set_up, station, tap }, you }) {
-  const { game, players, rules, problem } = set_up;
+  const { game, players, rules, cup, problem } = set_up;
   const kind = useFetched("/catalogue").data?.find((each) => each.game === game);
   const hasButtons = station.buttons !== "none";
   const next = hasButtons && players.length <= 8 && players.find(({ seat }) => seat === null);
@@ -45,7 +45,7 @@ export function Gathering({ state: { set_up, station, tap }, you }) {
       ${
         you.host &&
         html`<div class="row centred">
-        <${Button} kind="gold" icon="play" disabled=${Boolean(problem)} onClick=${() => play({ type: "start_game", game, players, rules })}>Start<//>
+        <${Button} kind="gold" icon="play" disabled=${Boolean(problem)} onClick=${() => play({ type: "start_game", game, players, rules, cup })}>Start<//>
         <${Link} icon="pencil" href="#new">Names and rules<//>
       </div>`
       }

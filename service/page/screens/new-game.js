@@ -5,6 +5,7 @@ import { play, useFetched } from "../lib/api.js";
 import { goInstead } from "../lib/route.js";
 import { html, isHandheld, useEffect, useRef, useState } from "../lib/ui.js";
 import { Button, Card, Chip, Empty, Form, Link, Loaded, Name } from "../parts/basics.js";
+import { CupChoice, readsDice } from "../parts/cup.js";
 import { useDraft } from "../parts/draft.js";
 import { GamePicker, HouseRules } from "../parts/game-choices.js";
 import { SeatButtons } from "../parts/tray.js";
@@ -51,6 +52,7 @@ function SetUp({ state, kinds }) {
       game: draft.game,
       players: draft.players,
       rules: draft.rules,
+      cup: draft.cup,
       ...extras,
     });
   }
@@ -65,6 +67,7 @@ function SetUp({ state, kinds }) {
     <div class="columns">
       <${Players} state=${state} kind=${kind} players=${draft.players} onChange=${(players) => change({ players })} />
       <${GameSetUp} station=${state.station} draft=${draft} value=${extras} onChange=${setExtras} />
+      ${readsDice(state.station) && html`<${Card} title="Cup play"><${CupChoice} cup=${draft.cup} onChange=${(cup) => change({ cup })} /><//>`}
       <${Card} title="House rules">
         <${HouseRules} kind=${kind} rules=${draft.rules} onChange=${(rules) => change({ rules })} />
       <//>

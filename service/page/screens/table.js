@@ -6,9 +6,11 @@ import { useAwake } from "../lib/awake.js";
 import { html } from "../lib/ui.js";
 import { listed } from "../lib/words.js";
 import { Button } from "../parts/basics.js";
+import { CupSuggestion } from "../parts/cup.js";
 import { Finale } from "../parts/finale.js";
 import { Icon } from "../parts/icon.js";
-import { Doubt, Offers } from "../parts/rulings.js";
+import { Offer } from "../parts/offer.js";
+import { Doubt, SetAside } from "../parts/rulings.js";
 import { VirtualTray } from "../parts/tray.js";
 import { asLinkedTable, NoParty } from "./linked-table.js";
 import { Gathering, Idle } from "./lobby.js";
@@ -35,18 +37,36 @@ function Scene({ state, you }) {
   if (game.phase === "finished") return html`<${Finale} game=${game} you=${you} />`;
   const { Stage } = viewOf(game.game);
   return html`<${Stage} state=${state} game=${game} you=${you} cover=${cover(state, you)}>
-    <${Offers} game=${game} mayAnswer=${you.host} most=${1} />
+    <${SetAside} game=${game} mayAnswer=${you.host} most=${1} />
+    ${offer(state, you) || (you.host && game.suggest_cup && html`<${CupSuggestion} game=${game} />`)}
     ${state.stuck_seats.length > 0 && html`<${StuckButtons} seats=${state.stuck_seats} />`}
   <//>`;
 }
 
+const answersFor = (you, table) => you.host || you.table === table.number;
+
+const buttonDoes = ({ tap, station }, table, what) =>
+  station.buttons !== "none" && table.way === "camera" && tap === what;
+
+/** There is room for one: that of this screen's table, or else the newest. */
+function offer(state, you) {
+  const { game } = state;
+  const tables = game.tables.filter((each) => each.offer).sort((one, other) => other.offer.id - one.offer.id);
+  const table =
+    tables.find(({ number, way }) => (you.table ? number === you.table : way === "camera")) ?? tables[0];
+  return (
+    table &&
+    html`<${Offer} game=${game} table=${table} mayAnswer=${answersFor(you, table)} byButton=${buttonDoes(state, table, "count_offer")} />`
+  );
+}
+
 /** What stops play, and so takes the place of the dice. */
-function cover({ game, tap, station }, you) {
+function cover(state, you) {
+  const { game, station } = state;
   const table = game.tables.find(({ doubt }) => doubt);
   const hasButton = station.buttons !== "none";
   if (table) {
-    const mayAnswer = you.host || you.table === table.number;
-    return html`<${Doubt} game=${game} table=${table} mayAnswer=${mayAnswer} byButton=${hasButton && tap === "accept_guess"} />`;
+    return html`<${Doubt} game=${game} table=${table} mayAnswer=${answersFor(you, table)} byButton=${buttonDoes(state, table, "accept_guess")} />`;
   }
   return (
     game.paused &&

@@ -3,7 +3,8 @@
 import { post } from "../../lib/api.js";
 import { goInstead } from "../../lib/route.js";
 import { html, useEffect } from "../../lib/ui.js";
-import { Button } from "../../parts/basics.js";
+import { Button, Dock } from "../../parts/basics.js";
+import { Offer } from "../../parts/offer.js";
 import { LeaveSeat } from "../../parts/seats.js";
 import { Target } from "../bunco-parts.js";
 import { HandOver, TableScorer } from "./scorer.js";
@@ -32,6 +33,7 @@ export function Phone({ state, game, you, path: [number, key] }) {
     <${HandOver} station=${state.station} table=${table.number} />
     <${LeaveSeat} place=${{ table: table.number }}>Stop scoring this table<//>
     ${waiting && game.tables.filter((other) => other !== table).map((other) => html`<${TableCard} game=${game} table=${other} phones=${state.phones} />`)}
+    <${Dock}>${table.offer && html`<${Offer} game=${game} table=${table} mayAnswer />`}<//>
   </div>`;
 }
 
