@@ -1,5 +1,6 @@
 """Reads the dice in one picture."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +10,8 @@ from models.faces import FaceReader
 from models.finder import Finder, Spot
 from models.network import WEIGHTS
 from vision.reading import Reading, Tray
-from vision.search import search
-from vision.sighting import examine
+from vision.search import Box, search
+from vision.sighting import Sighting, examine
 from vision.verdict import verdict
 
 MOST_SPOTS = 80
@@ -29,15 +30,18 @@ class Reader:
         tray = tray or Tray()
         if tray.die_size:
             # Cork or cloth offers dozens of faint spots, and each would cost as much as a die.
-            spots = self._spots(picture_bgr, tray)
+            spots = self.find(picture_bgr, tray)
             likely = sum(spot.promise >= _PROMISING for spot in spots) + _LONG_SHOTS
-            reading = verdict(picture_bgr, examine(self._faces, picture_bgr, spots[:likely]), dice)
+            reading = verdict(picture_bgr, self.examine(picture_bgr, spots[:likely]), dice)
             plain = sum(die.confidence >= _PLAIN_CONFIDENCE for die in reading.dice)
             if dice is None or len(reading.dice) == plain == dice:
                 return reading
         # A die that is lacking may be faint, or someone may have brought dice of another size.
-        spots = self._spots(picture_bgr, replace(tray, die_size=None))
-        return verdict(picture_bgr, examine(self._faces, picture_bgr, spots), dice)
+        spots = self.find(picture_bgr, replace(tray, die_size=None))
+        return verdict(picture_bgr, self.examine(picture_bgr, spots), dice)
 
-    def _spots(self, picture_bgr: MatLike, tray: Tray) -> list[Spot]:
-        return search(self._finder, picture_bgr, tray)[:MOST_SPOTS]
+    def find(self, picture_bgr: MatLike, tray: Tray, box: Box | None = None) -> list[Spot]:
+        return search(self._finder, picture_bgr, tray, box)[:MOST_SPOTS]
+
+    def examine(self, picture_bgr: MatLike, spots: Sequence[Spot]) -> list[Sighting]:
+        return examine(self._faces, picture_bgr, spots)

@@ -17,15 +17,24 @@ _KNOWN_FACE_PX = 15.0
 _SMALL_PICTURE_PIXELS = 250_000
 _MOST_PIXELS = 1_500_000
 
+Box = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
 
-def search(finder: Finder, picture_bgr: MatLike, tray: Tray) -> list[Spot]:
-    """Spots in the tray, the most promising first, with no two on the same face."""
+
+def search(finder: Finder, picture_bgr: MatLike, tray: Tray, box: Box | None = None) -> list[Spot]:
+    """Spots in the tray, or in a box of it, the most promising first, with no two on the same face."""
     height, width = picture_bgr.shape[:2]
     left, top, right, bottom = _bounds(tray, width, height)
+    pixels = (right - left) * (bottom - top)
+    if box:
+        left, top = max(left, box[0]), max(top, box[1])
+        right, bottom = min(right, box[2]), min(bottom, box[3])
     region = picture_bgr[top:bottom, left:right]
+    if not region.size:
+        return []
     die_px = tray.die_size * width if tray.die_size else None
     found = []
-    for copy in [_resized(region, min(1, _KNOWN_FACE_PX / die_px))] if die_px else _pyramid(region):
+    for copy in [_resized(region, min(1, _KNOWN_FACE_PX / die_px))] if die_px else _pyramid(region, pixels):
         across, down = region.shape[1] / copy.shape[1], region.shape[0] / copy.shape[0]
         for x, y, size, promise in finder.find(copy, _LEAST_PROMISE):
             found.append(Spot(left + x * across, top + y * down, size * across, promise))
@@ -36,12 +45,11 @@ def search(finder: Finder, picture_bgr: MatLike, tray: Tray) -> list[Spot]:
     return distinct
 
 
-def _pyramid(picture: MatLike) -> Iterator[MatLike]:
+def _pyramid(picture: MatLike, tray_pixels: int) -> Iterator[MatLike]:
     """Copies, each half as wide as the last, from one that shows faces of 20 px to one that a die fills."""
-    pixels = picture.shape[0] * picture.shape[1]
     copy = picture
-    if pixels > _SMALL_PICTURE_PIXELS:
-        copy = _resized(picture, min(0.5, math.sqrt(_MOST_PIXELS / pixels)))
+    if tray_pixels > _SMALL_PICTURE_PIXELS:
+        copy = _resized(picture, min(0.5, math.sqrt(_MOST_PIXELS / tray_pixels)))
     yield copy
     while min(copy.shape[:2]) > 1.3 * FINDER_SIZES_PX[1]:
         copy = _resized(copy, 0.5)
@@ -62,7 +70,7 @@ def same_face(one: Spot, other: Spot) -> bool:
     return close and 0.7 < one.size_px / other.size_px < 1 / 0.7
 
 
-def _bounds(tray: Tray, width: int, height: int) -> tuple[int, int, int, int]:
+def _bounds(tray: Tray, width: int, height: int) -> Box:
     """The tray's box, with room for a die that lies against its wall."""
     if not tray.outline:
         return 0, 0, width, height
