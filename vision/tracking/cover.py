@@ -1,0 +1,57 @@
+"""Where something like a die covers the tray. A die has edges every way; an arm or a shadow, mostly one way."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from vision.tracking.change import SHRINK, Blob, blobs
+from vision.tracking.rest import Place
+from vision.tracking.watcher import Glance
+
+_BLOCK_PX = 5
+# Changes of tone are in multiples of the least that is more than noise.
+_PLAIN_CORNER, _FAINT_CORNER, _COVERED = 1.4, 0.7, 1.5
+_LEAST_EDGE_GAIN = 0.9
+_RING_EDGES, _MOST_RING_COVERED = 1.6, 0.27
+
+
+def covered_points(now: Glance, within: MatLike | None = None) -> list[complex]:
+    """Points of the small picture, as x + iy, anywhere or only `within` a mask. The plainest come first."""
+
+    def adds_edges(peak: Blob) -> bool:
+        edges, before = (cv2.mean(peak.widened(3).within(each.edge))[0] for each in (now.sketch, now.backdrop))
+        return edges >= _LEAST_EDGE_GAIN * before
+
+    peaks = sorted(_corners(now, within, _PLAIN_CORNER), reverse=True)
+    # A die that arrives adds edges. One that leaves takes them away.
+    return [peak.centre * SHRINK for _, peak in peaks if adds_edges(peak)]
+
+
+def changed_points(now: Glance) -> list[complex]:
+    """Wherever a die may have come or gone, even a faint one on a patterned tray."""
+    return [peak.centre * SHRINK for _, peak in _corners(now, None, _FAINT_CORNER)]
+
+
+def lies_alone(now: Glance, place: Place) -> bool:
+    """Whether the tray is bare all round. Round a fingertip, it is not."""
+    middle = place.centre / SHRINK
+    square = Blob(int(middle.real), int(middle.imag), 1, 1).widened(round(_RING_EDGES * place.size_px / SHRINK))
+    cover = _cover(now, square)
+    ring = np.concatenate([cover[0], cover[-1], cover[:, 0], cover[:, -1]])
+    return bool(np.mean(np.abs(ring - np.median(ring)) > _COVERED * now.threshold) < _MOST_RING_COVERED)
+
+
+def _cover(now: Glance, region: Blob) -> MatLike:
+    return cv2.subtract(region.within(now.sketch.tone), region.within(now.backdrop.tone), dtype=cv2.CV_32F)
+
+
+def _corners(now: Glance, within: MatLike | None, least: float) -> Iterator[tuple[float, Blob]]:
+    mask = np.full_like(now.sketch.tone, 255) if within is None else within
+    region = Blob._make(cv2.boundingRect(mask)).widened(_BLOCK_PX)
+    corners = cv2.cornerMinEigenVal(_cover(now, region), _BLOCK_PX)
+    strong = cv2.compare(corners, (least * now.threshold) ** 2, cv2.CMP_GT)
+    for blob in blobs(cv2.bitwise_and(strong, region.within(mask))):
+        _, strength, _, (x, y) = cv2.minMaxLoc(blob.within(corners))
+        yield strength, Blob(region.left + blob.left + x, region.top + blob.top + y, 1, 1)

@@ -1,0 +1,107 @@
+"""Which of the dice in the tray make a roll, and whether to score it, ask about it or offer it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from vision.tracking.tracks import State, Track
+
+ROLL_ODDS, ASK_ODDS = 2.5, 0.0
+"""The log odds of a throw from which it is scored, and from which it is asked about and not just offered."""
+
+_TOGETHER_S = 0.8
+"""Dice that rest within this of each other came by the same act."""
+_JUST_TAKEN_S = 0.4
+_MOST_ODDS = 8.0
+
+
+class Decision(Enum):
+    ROLL = auto()
+    ASK = auto()
+    OFFER = auto()
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """Dice that may be a roll. There can be too few, or too many."""
+
+    tracks: tuple[Track, ...]
+    decision: Decision
+
+    @property
+    def rested_s(self) -> float:
+        return max(track.rested_s for track in self.tracks)
+
+    @property
+    def started_s(self) -> float:
+        return min(track.started_s for track in self.tracks if track.state is State.FRESH)
+
+
+def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
+    fresh = [track for track in tracks if track.state is State.FRESH and _may_be_a_die(track)]
+    if not fresh:
+        return None
+    last_s = max(track.rested_s for track in [track for track in fresh if track.is_a_die] or fresh)
+    chosen = _choose(tracks, fresh, last_s, dice, cup)
+    new = [track for track in chosen if track.state is State.FRESH]
+    if not new or all(track.face_kept for track in new):
+        return None
+    odds = [_shared_odds(track, new, cup) for track in new]
+    if len(chosen) < dice:
+        # Beside the rest of a scored roll, a die has only been played with.
+        scored = sum(track.present and track.state is State.SPENT and track.is_a_die for track in tracks)
+        return Candidate(chosen, Decision.ASK) if max(odds) >= ASK_ODDS and scored % dice == 0 else None
+    all_seen = all(track.seen_s >= last_s for track in chosen)
+    if min(odds) >= ROLL_ODDS and all_seen and not any(map(_was_shifted, new)):
+        return Candidate(chosen, Decision.ROLL)
+    return Candidate(chosen, Decision.ASK if max(odds) >= ASK_ODDS else Decision.OFFER)
+
+
+def _choose(
+    tracks: Sequence[Track], fresh: Sequence[Track], last_s: float, dice: int, cup: bool
+) -> tuple[Track, ...]:
+    """Every die that plainly belongs to the roll, and as many of the likeliest others as it lacks."""
+    lately = [track for track in fresh if track.seen_s >= last_s - _JUST_TAKEN_S]
+    plain = [
+        track
+        for track in lately
+        if track.seen_s == max(other.seen_s for other in lately if other.is_a_die or other is track)
+        and track.is_a_die
+        and not _was_shifted(track)
+        and (last_s - track.rested_s < _TOGETHER_S or _odds(track, cup) > 0)
+    ]
+    doubted = [track for track in tracks if track.state is State.DOUBTED and track.seen_s >= last_s]
+    others = sorted(
+        (track for track in lately if track not in plain and _is_apart(track, plain)),
+        key=lambda track: (not track.is_a_die, not track.present, -_odds(track, cup)),
+    )
+    if len(plain) < dice and (plain or len(others) < dice):
+        plain += doubted
+    return (*plain, *others[: max(0, dice - len(plain))])
+
+
+def _may_be_a_die(track: Track) -> bool:
+    """Lint and fingertips can look a little like dice, but they neither roll nor stay."""
+    return track.is_a_die or (track.sighting is not None and track.present) or _odds(track, cup=False) >= ROLL_ODDS
+
+
+def _was_shifted(track: Track) -> bool:
+    return track.evidence.shifted > 0.5
+
+
+def _is_apart(track: Track, others: Sequence[Track]) -> bool:
+    """Whether it can be another die than these, and not one of them caught before its last turn."""
+    return track.present or all(track.seen_s >= other.started_s for other in others)
+
+
+def _odds(track: Track, cup: bool) -> float:
+    """The log odds that this die came as the dice of a roll do."""
+    chance = 1 - track.evidence.shifted if cup else track.evidence.thrown
+    return max(-_MOST_ODDS, min(_MOST_ODDS, math.log((chance + 1e-9) / (1 - chance + 1e-9))))
+
+
+def _shared_odds(track: Track, new: Sequence[Track], cup: bool) -> float:
+    """A die that was seen to roll speaks for one that the hand hid."""
+    together = [_odds(other, cup) for other in new if abs(other.rested_s - track.rested_s) < _TOGETHER_S]
+    return sum(together) / math.sqrt(len(together))

@@ -1,0 +1,32 @@
+"""Joins what has been seen of each die into one reading."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cv2.typing import MatLike
+
+from vision.reading import Reading, Reason
+from vision.tracking.floor import Floor
+from vision.tracking.tracks import Track
+from vision.verdict import verdict
+
+_CLEAR_AT_ONE_LOOK = 0.98
+
+
+def read_faces(
+    picture_bgr: MatLike, tracks: Sequence[Track], dice: int, floor: Floor
+) -> tuple[Reading, tuple[Track, ...]]:
+    """The reading, and the tracks at which another look might help."""
+    sightings = [track.sighting for track in tracks if track.sighting]
+    reading = floor.check(verdict(picture_bgr, sightings, dice), picture_bgr.shape[1])
+    clear = {(die.x_px, die.y_px): die for die in reading.dice if die.doubt is None}
+
+    def is_clear(track: Track) -> bool:
+        die = clear.get(track.sighting.spot[:2]) if track.sighting and not track.rough else None
+        return die is not None and (track.looks > 1 or die.confidence >= _CLEAR_AT_ONE_LOOK)
+
+    doubtful = tuple(track for track in tracks if not is_clear(track))
+    if any(track.rough for track in tracks):
+        return replace(reading, reason=Reason.BEHIND), doubtful
+    overlooked = reading.reason is Reason.MISSING and len(tracks) >= dice
+    return replace(reading, reason=Reason.UNCLEAR) if overlooked or (doubtful and reading.sure) else reading, doubtful

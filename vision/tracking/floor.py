@@ -1,0 +1,47 @@
+"""How flat dice lean in this camera's view. One picture cannot tell a wide lens from a cocked die."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vision.reading import Die, Reading, Reason
+
+_LEAST_DICE, _MOST_DICE = 4, 24
+_USUAL_LENS, _LENS_WEIGHT = 0.5, 0.05
+_FLAT, _COCKED, _COCKED_IN_SCATTERS = 0.2, 0.33, 4
+
+
+class Floor:
+    """A flat die's lean is the camera's own slant, plus the lens times the die's place in the picture."""
+
+    def __init__(self) -> None:
+        self._flat: deque[tuple[complex, complex]] = deque(maxlen=_MOST_DICE)
+        self._slant, self._lens, self._most_off = 0j, _USUAL_LENS, _COCKED
+
+    def learn(self, flat: Sequence[Die], width_px: int) -> None:
+        self._flat += [(_place(die, width_px), die.lean) for die in flat]
+        places, leans = np.array(self._flat).T
+        aside = places - places.mean()
+        along = np.vdot(aside, leans).real + _LENS_WEIGHT * _USUAL_LENS
+        self._lens = float(along / (np.vdot(aside, aside).real + _LENS_WEIGHT))
+        self._slant = complex((leans - self._lens * places).mean())
+        scatter = float(np.std(leans - self._lens * places))
+        self._most_off = max(_COCKED, _COCKED_IN_SCATTERS * scatter)
+
+    def check(self, reading: Reading, width_px: int) -> Reading:
+        """The reading, with any die that leans otherwise called cocked."""
+        offs = [abs(die.lean - self._slant - self._lens * _place(die, width_px)) for die in reading.dice]
+        # If no die fits, the camera has been moved, and the next sure throws will teach its new slant.
+        if len(self._flat) < _LEAST_DICE or not offs or min(offs) > _FLAT or max(offs) <= self._most_off:
+            return reading
+        dice = tuple(
+            replace(die, doubt=Reason.COCKED) if off > self._most_off and die.doubt is None else die
+            for die, off in zip(reading.dice, offs, strict=True)
+        )
+        return Reading(dice, reading.reason or Reason.COCKED)
+
+
+def _place(die: Die, width_px: int) -> complex:
+    return complex(die.x_px, die.y_px) / width_px

@@ -1,0 +1,45 @@
+"""Noticing that the camera no longer points where it did."""
+
+import cv2
+from cv2.typing import MatLike
+
+from vision.tracking.change import above, grown
+from vision.tracking.watcher import Glance
+
+_QUIET_S = 1.0
+_LANDMARK_EDGE = 5
+_LEAST_LANDMARK_SHARE = 0.015
+_LEAST_KEPT_SHARE = 0.6
+
+
+class Bearings:
+    """Compares the strong edges of a quiet view, such as the tray's rim, with those of the first one."""
+
+    def __init__(self) -> None:
+        self.knocked = False
+        self._home: MatLike | None = None
+        self._due_s: float | None = None
+
+    def forget(self) -> None:
+        """Take the next quiet view as the right one."""
+        self.knocked, self._home, self._due_s = False, None, None
+
+    def see(self, glance: Glance) -> None:
+        if glance.first or glance.motion is not None or (self._home is None and self._due_s is None):
+            self._due_s = glance.at_s + _QUIET_S
+        elif self._due_s is not None and glance.at_s >= self._due_s:
+            self._due_s = None
+            self._compare(above(glance.sketch.edge, _LANDMARK_EDGE))
+
+    def _compare(self, landmarks: MatLike) -> None:
+        if cv2.countNonZero(landmarks) < _LEAST_LANDMARK_SHARE * landmarks.size:
+            return  # Too dark or too plain to tell.
+        if self._home is None or self._home.shape != landmarks.shape:
+            self._home = landmarks
+        # A hand adds edges and dim light takes some away, so either view may hold the other.
+        kept = max(_share_within(self._home, landmarks), _share_within(landmarks, self._home))
+        self.knocked = kept < _LEAST_KEPT_SHARE
+
+
+def _share_within(mask: MatLike, other: MatLike) -> float:
+    return cv2.countNonZero(cv2.bitwise_and(mask, grown(other, 1))) / cv2.countNonZero(mask)

@@ -1,0 +1,163 @@
+"""One track for each die that has come to rest: where it lies, how it came, and its part in the game."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+import cv2
+
+from models.arrivals import Evidence
+from vision.sighting import Sighting
+from vision.tracking.evidence import Weigh
+from vision.tracking.rest import Likeness, Place, moment_of_rest_s
+from vision.tracking.watcher import Glance
+
+STAGGER_S = 3.0
+"""How long a die waits for the others of its roll."""
+
+# Lengths are in die edges.
+_SAME_DIE, _SAME_PLACE, _FURTHEST_SHIFT = 0.75, 0.25, 10
+_MOST_UNLIKE = 0.12
+_BLINK_S = 0.45
+"""Nobody can swap a die for its double in so short a time."""
+_QUICKEST_ROLL_S = 1.5
+_CHECK_EVERY_S = 0.25
+_KEPT_S = 10.0
+_A_DIE, _PLAINLY = 0.75, 0.9
+
+
+class State(Enum):
+    FRESH = auto()
+    """Has come since the last roll."""
+    DOUBTED = auto()
+    """Was reported in a bad throw, and counts if that throw is mended."""
+    SPENT = auto()
+    """Has been reported, or was never part of a roll."""
+
+
+@dataclass(eq=False)
+class Track:
+    likeness: Likeness
+    place: Place
+    sighting: Sighting | None
+    """None for a thing in which the reader sees no die."""
+    evidence: Evidence
+    rested_s: float
+    seen_s: float
+    """When it was last known to lie there."""
+    state: State = State.FRESH
+    present: bool = True
+    looks: int = 1
+    rough: bool = False
+    """It was read from a small picture, which proves no face."""
+    face_kept: bool = False
+    """A die with this face lay here or hereabouts just before."""
+
+    @property
+    def face(self) -> int | None:
+        return self.sighting.face if self.sighting else None
+
+    @property
+    def is_a_die(self) -> bool:
+        return self.sighting is not None and self.sighting.presence > _A_DIE
+
+    @property
+    def started_s(self) -> float:
+        return self.rested_s - self.evidence.flight_s
+
+
+class Tracks:
+    def __init__(self, weigh: Weigh) -> None:
+        self.all: list[Track] = []
+        self._weigh = weigh
+        self._spent_s = self._void_s = self._checked_s = -math.inf
+
+    @property
+    def present(self) -> list[Track]:
+        return [track for track in self.all if track.present]
+
+    def at(self, place: Place) -> Track | None:
+        return next((track for track in self.present if track.place.is_at(place, _SAME_DIE)), None)
+
+    def follow(self, now: Glance, check_all: bool = False) -> None:
+        """See which dice still lie as they did."""
+        if check_all or (now.motion is not None and now.at_s - self._checked_s >= _CHECK_EVERY_S):
+            check_all, self._checked_s = True, now.at_s
+        for track in self.all:
+            touched = now.motion is not None and cv2.countNonZero(track.place.within(now.motion))
+            if track.present and not (touched or check_all or track.state is State.FRESH):
+                track.seen_s = now.at_s
+            elif track.present or now.at_s - track.seen_s < _BLINK_S:
+                unlike, centre = track.likeness.find(now.small, track.place.centre)
+                place = replace(track.place, centre=centre)
+                track.present = unlike <= _MOST_UNLIKE and (track.present or self.at(place) is None)
+                if track.present:
+                    track.seen_s, track.place = now.at_s, place
+            if track.state is State.FRESH and now.at_s - track.rested_s > STAGGER_S:
+                track.state = State.SPENT
+        self.all = [track for track in self.all if now.at_s - track.seen_s < _KEPT_S]
+
+    def add(self, history: Sequence[Glance], place: Place, first: int, sighting: Sighting | None) -> None:
+        """Take in a die that has lain still since the glance at index `first`."""
+        now, likeness = history[-1], Likeness(history[-1].small, place)
+        evidence = self._weigh(history, place, first)
+        new = Track(likeness, place, sighting, evidence, moment_of_rest_s(history, first), now.at_s)
+        new.rough = now.frame is None
+        if first == 0 or new.rested_s <= self._spent_s or new.started_s <= self._void_s:
+            new.state = State.SPENT
+        if former := self._former(new, now):
+            self.all.remove(former)
+            _succeed(new, former, now)
+        self.all.append(new)
+
+    def close(self, tracks: Sequence[Track], rested_s: float, mendable: bool) -> None:
+        """These dice are reported. Unless they can be mended, nothing that lay by then is part of a roll."""
+        self._spent_s = self._spent_s if mendable else rested_s
+        for track in self.all:
+            if track in tracks or (track.rested_s <= rested_s and track.state is not State.SPENT):
+                track.state = State.DOUBTED if mendable and track in tracks else State.SPENT
+
+    def void(self, up_to_s: float) -> None:
+        """No die that lay there or had begun to roll by this moment is part of a roll."""
+        self._void_s = up_to_s
+        for track in self.all:
+            track.state = State.SPENT
+
+    def _former(self, new: Track, now: Glance) -> Track | None:
+        """The track of this same die, if it was only covered or shifted."""
+        absent = [track for track in self.all if not track.present]
+        same = next((track for track in absent if _lies_as_before(new, track, now)), None)
+        if same and (new.evidence.thrown < _PLAINLY or new.rested_s - same.rested_s < _QUICKEST_ROLL_S):
+            return same
+        near = [
+            track
+            for track in absent
+            if track.sighting
+            and new.rested_s - track.seen_s < STAGGER_S
+            and track.place.sizes_from(new.place.centre) < _FURTHEST_SHIFT
+        ]
+        if new.evidence.shifted < 0.5 or not near:
+            return None
+        return min(near, key=lambda track: (track.face != new.face, track.place.sizes_from(new.place.centre)))
+
+
+def _lies_as_before(new: Track, old: Track, now: Glance) -> bool:
+    same_face = new.face == old.face or not all(each and each.is_legible for each in (new.sighting, old.sighting))
+    return (
+        same_face
+        and old.place.sizes_from(new.place.centre) < _SAME_PLACE
+        and old.likeness.find(now.small, old.place.centre)[0] <= _MOST_UNLIKE
+    )
+
+
+def _succeed(new: Track, old: Track, now: Glance) -> None:
+    """A die that was only covered or shifted keeps its part in the game."""
+    untouched = _lies_as_before(new, old, now)
+    new.face_kept = old.face_kept if untouched else new.face == old.face
+    if untouched or (new.face_kept and old.state is not State.SPENT):
+        new.state, new.evidence, new.rested_s = old.state, old.evidence, old.rested_s
+        new.face_kept = old.face_kept
+    elif old.state is State.FRESH and old.evidence.thrown > 0.5:
+        # It was knocked on by the next die of its roll.
+        new.evidence = replace(old.evidence, flight_s=new.rested_s - old.started_s)

@@ -1,0 +1,142 @@
+"""The cheap half: sees every frame, and says where things move and where they have stopped."""
+
+from collections import deque
+from dataclasses import dataclass
+from functools import reduce
+from statistics import median
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from vision.frame import Frame
+from vision.reading import Tray
+from vision.tracking.change import Blob, Sketch, above, blobs, difference, excess, grown
+
+OUTAGE_S = 1.0
+"""Without frames for this long, the tray may hold anything."""
+CALM_S = 0.3
+"""Without movement for this long, the tray is calm."""
+
+_STOPPED_S = 0.08
+_LONGEST_STEP_S = 0.061
+_LEAST_THRESHOLD, _THRESHOLD_IN_NOISES = 5.0, 6.0
+_LEAST_AREA_PX = 3
+_MOST_FLYING = 6
+_LARGEST_DIE_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class Glance:
+    """What the watcher made of one frame."""
+
+    at_s: float
+    seen_s: float
+    """A clock of evidence. It runs slowly over dropped and repeated frames, which prove no stillness."""
+    interval_s: float
+    """The usual time between frames."""
+    small: MatLike
+    sketch: Sketch
+    backdrop: Sketch
+    """The tray as it looked when it was last calm."""
+    noise: float
+    """How much a pixel's tone usually changes from frame to frame."""
+    frame: Frame | None
+    """None once the full picture has been let go."""
+    first: bool = False
+    """Nothing before this frame can be compared with it."""
+    repeated: bool = False
+    motion: MatLike | None = None
+    """A mask of what changed in the tray since the frame before, if anything did."""
+    flying: tuple[Blob, ...] = ()
+    """What moves, if all of it is as small as dice."""
+    stopped: MatLike | None = None
+    """A mask of where movement has just ended, if anywhere."""
+
+    @property
+    def threshold(self) -> float:
+        """The least change of tone that is more than noise."""
+        return _threshold(self.noise)
+
+
+class Watcher:
+    def __init__(self) -> None:
+        self._outline: tuple[tuple[float, float], ...] = ()
+        self._last: Glance | None = None
+        self._intervals_s: deque[float] = deque(maxlen=15)
+        self._noises: deque[float] = deque(maxlen=31)
+        self._recent: deque[tuple[float, MatLike]] = deque()
+        self._moved_s = 0.0
+        self._inside: MatLike
+
+    def set_tray(self, tray: Tray) -> None:
+        if tray.outline != self._outline:
+            self._outline, self._last = tray.outline, None
+
+    def see(self, frame: Frame) -> Glance:
+        last, sketch = self._last, Sketch.of(frame.small)
+        if last and frame.small.shape == last.small.shape and 0 <= frame.at_s - last.at_s < OUTAGE_S:
+            self._last = self._compare(frame, sketch, last)
+        else:
+            self._last = self._begin(frame, sketch)
+        return self._last
+
+    def _begin(self, frame: Frame, sketch: Sketch) -> Glance:
+        self._recent.clear()
+        self._moved_s = frame.at_s
+        self._inside = np.full_like(sketch.tone, 0 if self._outline else 255)
+        if self._outline:
+            corners = np.array(self._outline) * sketch.tone.shape[::-1]
+            self._inside = grown(cv2.fillPoly(self._inside, [corners.round().astype(np.int32)], (255,)), 2)
+        return Glance(frame.at_s, 0, 1 / 30, frame.small, sketch, sketch, 0, frame, first=True)
+
+    def _compare(self, frame: Frame, sketch: Sketch, last: Glance) -> Glance:
+        steps = difference(sketch, last.sketch)
+        noise = cv2.mean(cv2.threshold(steps, last.threshold, 0, cv2.THRESH_TRUNC)[1])[0]
+        usual_noise = median(self._noises) if self._noises else noise
+        # A compressed copy of a frame is not exact, but differs far less than the sensor's noise.
+        repeated = noise <= 0.2 * usual_noise and cv2.minMaxLoc(steps)[1] <= last.threshold
+        if noise:
+            self._noises.append(noise)
+        self._intervals_s.append(frame.at_s - last.at_s)
+        seen_s = last.seen_s + min(frame.at_s - last.at_s, _LONGEST_STEP_S) * (0.5 if repeated else 1)
+
+        threshold = _threshold(usual_noise)
+        motion = cv2.bitwise_and(above(excess(sketch, last.sketch, steps), threshold), self._inside)
+        moving = cv2.countNonZero(motion) >= _LEAST_AREA_PX
+        if moving:
+            self._moved_s = frame.at_s
+            self._recent.append((seen_s, grown(motion, 2)))
+        things = blobs(self._recent[-1][1]) if moving else []
+        all_small = len(things) <= _MOST_FLYING and all(_is_compact(blob, motion) for blob in things)
+        return Glance(
+            at_s=frame.at_s,
+            seen_s=seen_s,
+            interval_s=median(self._intervals_s),
+            small=frame.small,
+            sketch=sketch,
+            backdrop=last.sketch if last.at_s - self._moved_s >= CALM_S else last.backdrop,
+            noise=usual_noise,
+            frame=frame,
+            repeated=repeated,
+            motion=motion if moving else None,
+            flying=tuple(things) if all_small else (),
+            stopped=self._stopped(seen_s),
+        )
+
+    def _stopped(self, seen_s: float) -> MatLike | None:
+        ended = []
+        while self._recent and seen_s - self._recent[0][0] >= _STOPPED_S:
+            ended.append(self._recent.popleft()[1])
+        if not ended:
+            return None
+        stopped = reduce(cv2.subtract, [moved for _, moved in self._recent], reduce(cv2.bitwise_or, ended))
+        return stopped if cv2.countNonZero(stopped) else None
+
+
+def _threshold(noise: float) -> float:
+    return max(_LEAST_THRESHOLD, _THRESHOLD_IN_NOISES * noise)
+
+
+def _is_compact(blob: Blob, picture: MatLike) -> bool:
+    return blob.length <= min(_LARGEST_DIE_SHARE * max(picture.shape), 3 * min(blob.width, blob.height))
