@@ -1,0 +1,132 @@
+"""A seeded run of throws at one table, with the handling between them, and the truth about each."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.arrivals import Arrival
+from models.render.paint import floats, pick
+from models.render.pose import top_face
+from stage import handling
+from stage.room import TICKS_PER_S, Room
+from stage.script import Scene, Script
+from stage.throws import WAYS, along, build_tower
+
+OWN_PAIRS, CUP_PLAY = "own pairs", "under a cup"
+STYLES = (*WAYS, OWN_PAIRS)
+_BY_HAND = ("along", "dropped", "flicked", "feeble", "one by one")
+_BETWEEN: dict[str, Callable[[Script], None]] = {
+    "nothing": lambda _: None,
+    "handed on": handling.hand_on,
+    "pushed": handling.push,
+    "fidget": handling.fidget,
+    "hovering hand": handling.hover,
+    "bump": handling.bump,
+    "tray shifted": handling.shift_tray,
+    "lights": handling.change_light,
+}
+_SHARES = {name: {"nothing": 2.5, "handed on": 7.0, "pushed": 1.5, "fidget": 1.5, "bump": 1.5}.get(name, 1.0) for name in _BETWEEN}
+_FLAT, _COCKED = np.cos(np.radians(8)), np.cos(np.radians(25))
+_MOVED_EDGES, _TURNED = 0.05, 0.06
+
+
+@dataclass(frozen=True)
+class Truth:
+    style: str
+    faces: tuple[int, ...]
+    started_s: float
+    let_go_s: float
+    rested_s: float
+    shown_s: float
+    """When the last die was both at rest and out from under the hand."""
+    until_s: float
+    """When the dice were next disturbed."""
+    bad: bool
+    """A die is lost, cocked or behind the tower, so the station must ask."""
+    tilted: bool
+    """A die leans a little, so the station may ask."""
+    then: str
+
+
+def play(room: Room, style: str, throws: int) -> tuple[Script, list[Truth]]:
+    script = Script(room, sets=2 if style == OWN_PAIRS else 1)
+    if style == "down a tower":
+        build_tower(script)
+    script.wait(0.6)
+    truths = []
+    for number in range(throws):
+        first = number % 2 * room.dice if style == OWN_PAIRS else 0
+        dice = range(first, first + room.dice)
+        lost = [die for die in dice if die in script.lying and not room.holds(script.physics.places[die])]
+        fetched = lost if truths and style in _BY_HAND and script.rng.random() < 0.6 else []
+        truths.append(_turn(script, style, dice, fetched or dice))
+    script.wait(1)
+    return script, truths
+
+
+def _turn(script: Script, style: str, dice: Sequence[int], thrown: Sequence[int]) -> Truth:
+    """Of the `dice` that make the roll, only a lost one may be fetched and `thrown` again."""
+    rng = script.rng
+    script.next_player()
+    if style != "tossed" and (lying := [die for die in thrown if die in script.lying]):
+        handling.gather(script, lying)
+        if style not in _BY_HAND or rng.random() < 0.6:
+            script.leave()
+            script.wait(rng.exponential(0.25))
+    started_s = script.now_s
+    WAYS.get(style, along)(script, thrown)
+    let_go_s = min(script.scenes[-1].let_go_s[die] for die in thrown)
+    script.wait(rng.exponential(0.12) if rng.random() < 0.9 else rng.uniform(0.4, 1.2))
+    script.leave()
+    script.settle()
+    inside = [die for die in dice if script.room.holds(script.physics.places[die])]
+    rests = [_rest_tick(script, die) for die in inside]
+    shown = max((_shown_tick(script, *pair) for pair in zip(inside, rests, strict=True)), default=0)
+    turns = script.physics.turns[inside]
+    level = np.abs(turns[:, 2]).max(1).min(initial=1)
+    stacked = script.physics.places[inside, 2].max(initial=0) > script.room.edge
+    hidden = any(_is_covered(script, script.scenes[-1], die) for die in inside)
+    bad = bool(len(inside) < len(dice) or level < _COCKED or stacked or hidden)
+    if rng.random() < 0.3:
+        script.upsets.shakes.append((script.now_s + rng.uniform(-0.1, 0.2), complex(*rng.normal(0, 0.1, 2))))
+    script.wait(shown / TICKS_PER_S + (2.6 if bad else 0.25 + rng.exponential(0.45)) - script.now_s)
+    faces, until_s = tuple(sorted(top_face(floats(turn)) for turn in turns)), script.now_s
+    # Cup play counts dice that are set down, so its players do not hand them on.
+    then = "nothing" if bad or style in (CUP_PLAY, OWN_PAIRS) else pick(rng, _SHARES)
+    _BETWEEN[then](script)
+    script.wait(0 if then == "nothing" else rng.uniform(0.2, 0.9))
+    rested_s, shown_s = max(rests, default=0) / TICKS_PER_S, shown / TICKS_PER_S
+    return Truth(style, faces, started_s, let_go_s, rested_s, shown_s, until_s, bad, bool(level < _FLAT), then)
+
+
+def _rest_tick(script: Script, die: int) -> int:
+    """From when the die has stayed within a twentieth of an edge, and three degrees, of how it lies."""
+    last = script.scenes[-1]
+    for tick in reversed(range(len(script.scenes))):
+        scene = script.scenes[tick]
+        moved = np.abs(scene.places[die] - last.places[die]).max() > _MOVED_EDGES * script.room.edge
+        if moved or np.abs(scene.turns[die] - last.turns[die]).max() > _TURNED:
+            return tick + 1
+    return 0
+
+
+def _shown_tick(script: Script, die: int, rest_tick: int) -> int:
+    """The first tick from which it lies bare for a tenth of a second."""
+    shown = rest_tick
+    for tick in range(rest_tick, len(script.scenes), 2):
+        if _is_covered(script, script.scenes[tick], die):
+            shown = tick + 2
+        elif tick - shown >= TICKS_PER_S / 10:
+            break
+    return shown
+
+
+def _is_covered(script: Script, scene: Scene, die: int) -> bool:
+    lens, shapes = script.room.lens, script.capsules(scene)
+    ends, scales = lens.project(shapes.ends, 1000)
+    place, scale = lens.project(scene.places[die], 1000)
+    rods = ends[:, 1] - ends[:, 0]
+    share = np.clip(((place - ends[:, 0]) * rods).sum(1) / ((rods**2).sum(1) + 1e-6), 0, 1)
+    gaps = np.linalg.norm(ends[:, 0] + share[:, None] * rods - place, axis=1) - shapes.radii * scales.mean(1)
+    return die in scene.shut_in or bool(gaps.min() < 0.8 * script.room.edge * scale)

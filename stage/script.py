@@ -1,0 +1,169 @@
+"""Moves a hand about the tray, tick by tick, and records how everything stood."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from models.arrivals import Arrival
+from models.render.paint import colour
+from models.render.pose import turn
+from stage.hand import CUP_RADIUS, Capsules, Player, Pose, capsules
+from stage.physics import Physics
+from stage.room import TICKS_PER_S, Room, Vector, towards, up
+
+_NO_SPIN = np.zeros(3)
+_KNOCKED_S = 0.25
+"""A die that moves after lying still for this long has been knocked by another."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    places: Vector
+    turns: Vector
+    arrivals: tuple[Arrival, ...]
+    """How each die got where it is."""
+    let_go_s: tuple[float, ...]
+    shut_in: frozenset[int]
+    """The dice inside a fist or the cup."""
+    player: Player
+    pose: Pose
+
+
+@dataclass
+class Upsets:
+    """What happens to the whole view, each from its moment on."""
+
+    shakes: list[tuple[float, complex]] = field(default_factory=list)
+    shifts: list[tuple[float, complex]] = field(default_factory=list)
+    lights: list[tuple[float, float]] = field(default_factory=list)
+
+
+class Script:
+    def __init__(self, room: Room, sets: int = 1) -> None:
+        self.room, self.rng = room, room.rng(1)
+        self.physics = Physics(room, room.dice * sets)
+        self.scenes: list[Scene] = []
+        self.upsets, self.furniture = Upsets(), Capsules.of([])
+        self.players = [Player.of(self.rng) for _ in range(4)]
+        self.player = self.players[0]
+        self.pose = Pose(*self.player.away(room))
+        self.arrivals = [Arrival.PUT_DOWN] * len(self.physics.places)
+        self.shut_in: set[int] = set(range(len(self.arrivals)))
+        self.under_cup: list[int] = []
+        self._held: dict[int, Vector] = {}
+        self._let_go_s, self._moved_s = [0.0] * len(self.arrivals), np.zeros(len(self.arrivals))
+        self._tremor = np.zeros(3)
+        self._idle: Pose | bool = False
+        self._cup_colour = colour(self.rng, value=(0.05, 0.8))
+
+    @property
+    def now_s(self) -> float:
+        return len(self.scenes) / TICKS_PER_S
+
+    @property
+    def lying(self) -> list[int]:
+        return np.flatnonzero(self.physics.loose).tolist()
+
+    def capsules(self, scene: Scene) -> Capsules:
+        return capsules(scene.player, scene.pose, self._cup_colour) + self.furniture
+
+    def span_s(self, least_s: float, most_s: float) -> float:
+        return self.rng.uniform(least_s, most_s) / self.player.pace
+
+    def anywhere(self, margin: float) -> Vector:
+        return np.array([*self.rng.uniform(-1, 1, 2) * (self.room.half_tray - margin), 0])
+
+    def move(self, span_s: float, grip: Vector | None = None, **pose: float) -> None:
+        """Bring the hand smoothly to a new place and pose."""
+        start = self.pose
+        x, y, z = start.grip if grip is None else grip
+        end, ticks = replace(start, x=x, y=y, z=z, **pose), max(1, round(span_s * TICKS_PER_S))
+        for share in np.arange(1, ticks + 1) / ticks:
+            self.pose = start.blend(end, float(share * share * (3 - 2 * share)))
+            self._tick()
+
+    def wait(self, span_s: float) -> None:
+        self.move(span_s)
+
+    def leave(self) -> None:
+        if self.rng.random() < 0.4:
+            self.move(self.span_s(0.1, 0.25), self.pose.grip + up(self.rng.uniform(1, 5)) - self.player.forward)
+        curl = self.pose.curl if self._held else self.rng.uniform(0.1, 0.6)
+        self.move(self.span_s(0.2, 0.7), self.player.away(self.room), curl=curl)
+
+    def next_player(self) -> None:
+        """Call it while the hand is away."""
+        self.player = self.players[self.rng.integers(len(self.players))]
+        self.pose = Pose(*self.player.away(self.room))
+
+    def take(self, dice: Sequence[int], shut_in: bool) -> None:
+        """From now on these dice follow the hand, as they are placed about its grip."""
+        for die in dice:
+            self._held[die] = self.physics.places[die] - self.pose.grip
+            self.physics.hold(die, self.physics.places[die], self.physics.turns[die])
+            self.arrivals[die] = Arrival.PUT_DOWN
+        self.shut_in = self.shut_in | set(dice) if shut_in else self.shut_in - set(dice)
+
+    def fill(self, dice: Sequence[int], turns: Sequence[Vector], apart: float, shut_in: bool) -> None:
+        """Put dice in the hand, in a ring with `apart` edges between their centres."""
+        radius = apart * self.room.edge / (2 * np.sin(np.pi / len(dice))) if len(dice) > 1 else 0
+        first_rad = self.rng.uniform(0, 7)
+        for number, (die, pose) in enumerate(zip(dice, turns, strict=True)):
+            aside = radius * towards(first_rad + 2 * np.pi * number / len(dice))
+            self.physics.hold(die, self.pose.grip + aside, pose)
+        self.take(dice, shut_in)
+
+    def rattle(self) -> None:
+        for die in self._held:
+            self.physics.turns[die] = turn(*self.rng.normal(0, 0.5, 3)) @ self.physics.turns[die]
+
+    def release(self, die: int, arrival: Arrival, velocity: Vector, spin: Vector = _NO_SPIN) -> None:
+        del self._held[die]
+        self.shut_in.discard(die)
+        self.physics.release(die)
+        self.kick(die, arrival, velocity, spin)
+
+    def kick(self, die: int, arrival: Arrival, velocity: Vector, spin: Vector) -> None:
+        self.arrivals[die], self._let_go_s[die], self._moved_s[die] = arrival, self.now_s, self.now_s
+        self.physics.kick(die, velocity, spin)
+
+    def settle(self) -> None:
+        """Wait until the dice lie still."""
+        latest_s = self.now_s + 5
+        while not self.physics.is_still and self.now_s < latest_s:
+            self._tick()
+
+    def _tick(self) -> None:
+        physics = self.physics
+        if self._idle == (idle := physics.is_still and self.pose) and math.dist(self.pose.grip, self.player.away(self.room)) < 0.1:
+            # Much of a game is spent so, and the same scene need not be painted again.
+            self.scenes.append(self.scenes[-1])
+            return
+        self._idle = idle
+        self._tremor = 0.985 * self._tremor + self.rng.normal(0, 0.008, 3)
+        x, y, z = self.pose.grip + self._tremor
+        for die, aside in self._held.items():
+            physics.places[die] = np.maximum(aside + (x, y, z), (-np.inf, -np.inf, self.room.edge / 2))
+        for die in self.under_cup:
+            outwards = (physics.places[die] - self.pose.grip) * (1, 1, 0)
+            if (far := np.linalg.norm(outwards)) > CUP_RADIUS - self.room.edge * 0.8:
+                escaping = max(0, physics.velocity(die) @ outwards / far)
+                physics.kick(die, -1.4 * escaping * outwards / far, _NO_SPIN)
+        physics.tick()
+        for die in physics.moving:
+            if self.now_s - self._moved_s[die] > _KNOCKED_S:
+                self.arrivals[die] = Arrival.SHIFTED
+            self._moved_s[die] = self.now_s
+        self.scenes.append(
+            Scene(
+                physics.places.copy(),
+                physics.turns.copy(),
+                tuple(self.arrivals),
+                tuple(self._let_go_s),
+                frozenset(self.shut_in),
+                self.player,
+                replace(self.pose, x=x, y=y, z=z),
+            )
+        )

@@ -1,0 +1,89 @@
+"""The camera's thread, the reader's thread and the queue between them, on a simulated clock."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+
+from cv2.typing import MatLike
+
+from hardware.cameras.camera import Frame
+from models.finder import Spot
+from service.lookout.backlog import Backlog
+from vision.events import Event, Seen, Thrown
+from vision.reading import Tray
+from vision.search import Box
+from vision.sighting import Sighting
+from vision.tracking import DiceReader, Glance, Judge, Watcher
+
+
+@dataclass(frozen=True)
+class Speed:
+    slowdown: float = 0
+    """Judging takes this many times as long as it does here. At 0 it takes no time."""
+    delay_s: float = 0
+    """Added to each look at a die."""
+
+
+class Timeline:
+    def __init__(self, reader: DiceReader, dice: int, tray: Tray, cup: bool, speed: Speed) -> None:
+        self.heard: list[tuple[float, Event]] = []
+        """Each event, with when the station had it."""
+        self.spent_s: Counter[str] = Counter()
+        """Processor time in watching, in reading, and in judging with its reading."""
+        self.frames = 0
+        self._reader, self._speed = reader, speed
+        self._watcher, self._backlog, self._judge = Watcher(), Backlog(), Judge(self)
+        self._watcher.set_tray(tray)
+        self._judge.set_tray(tray)
+        self._judge.expect(dice)
+        self._judge.cup = cup
+        self._free_s = 0.0
+
+    def find(self, picture_bgr: MatLike, tray: Tray, box: Box | None = None) -> list[Spot]:
+        with self._timed("reading"):
+            return self._reader.find(picture_bgr, tray, box)
+
+    def examine(self, picture_bgr: MatLike, spots: Sequence[Spot]) -> list[Sighting]:
+        self._free_s += self._speed.delay_s
+        with self._timed("reading"):
+            return self._reader.examine(picture_bgr, spots)
+
+    def play(self, frames: Iterable[Frame]) -> None:
+        for frame in frames:
+            self._judge_until(frame.at_s)
+            with self._timed("watching"):
+                glance = self._watcher.see(replace(frame, picture=partial(self._draw, frame.picture)))
+            self._backlog.put(glance)
+            self.heard.append((frame.at_s, Seen(frame.at_s)))
+            self.frames += 1
+        # A real camera would run on until the reader had caught up. Were it to stop, presses would count at once.
+        last_s = self.heard[-1][0]
+        self._judge_until(float("inf"))
+        self.heard += [(step / 10, Seen(step / 10)) for step in range(int(10 * last_s) + 1, int(10 * self._free_s))]
+        self.heard.sort(key=lambda pair: pair[0])
+
+    def _judge_until(self, now_s: float) -> None:
+        while len(self._backlog) and self._free_s <= now_s:
+            item, before_s = self._backlog.take(), self.spent_s["judging"]
+            assert item is not None
+            if isinstance(item, Glance):
+                self._free_s = max(self._free_s, item.at_s)
+            with self._timed("judging"):
+                events = self._judge.judge(item) if isinstance(item, Glance) else item(self._judge) or []
+            self._free_s += self._speed.slowdown * (self.spent_s["judging"] - before_s)
+            light = [replace(e, frame=None, lead_up=()) if isinstance(e, Thrown) else e for e in events]
+            self.heard += [(self._free_s, event) for event in light]
+
+    def _draw(self, picture: Callable[[], MatLike]) -> MatLike:
+        """A real camera has its picture ready, so drawing is taken off the judge's time."""
+        with self._timed("judging", sign=-1):
+            return picture()
+
+    @contextmanager
+    def _timed(self, work: str, sign: int = 1) -> Iterator[None]:
+        before_s = time.thread_time()
+        yield
+        self.spent_s.update({work: sign * (time.thread_time() - before_s)})

@@ -1,0 +1,104 @@
+"""Trains the arrival network: python -m stage.train FOLDER
+
+Clips are kept in FOLDER, and so is a checkpoint after each pass, so a run that is stopped can go on.
+"""
+
+import argparse
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from models.arrivals import SIDE_PX, Arrival
+from models.training.optimiser import Optimiser
+from stage.network import LONGEST_FLIGHT_S, ArrivalNet, Exported
+from stage.samples import write_samples
+
+_BATCH = 96
+_HELD_OUT_EVERY = 11
+
+
+def load(files: list[Path]) -> tuple[Tensor, Tensor]:
+    tables = [dict(np.load(file)) for file in files]
+    clips, labels = (np.concatenate([table[name] for table in tables]) for name in ("clips", "labels"))
+    return torch.from_numpy(clips), torch.from_numpy(labels).float()
+
+
+def varied(clips: Tensor) -> Tensor:
+    """The same events from another side, in other tones, under wandering shadows and a noisier camera."""
+    count, moments = clips.shape[:2]
+    clips = clips.flip([axis for axis in (2, 3) if torch.rand(1) < 0.5])
+    clips = clips.transpose(2, 3) if torch.rand(1) < 0.5 else clips
+
+    def each(spread: float, chance: float = 1) -> Tensor:
+        return spread * torch.randn(count, 1, 1, 1) * (torch.rand(count, 1, 1, 1) < chance)
+
+    light = functional.interpolate(torch.randn(count, moments, 4, 4).cumsum(1), SIDE_PX, mode="bilinear")
+    noise = torch.randn(1, moments, SIDE_PX, SIDE_PX) * each(1.2, 0.5)
+    return (clips + (light * each(1.5, 0.4) + noise) * (clips > 0)) * each(1).sign() * each(0.35).exp()
+
+
+def loss_of(output: Tensor, labels: Tensor) -> Tensor:
+    arrivals, flights_s = labels[:, 0].long(), labels[:, 1].clamp(0, LONGEST_FLIGHT_S)
+    timing = functional.smooth_l1_loss(output[:, -1], flights_s, beta=0.1, reduction="none")
+    return functional.cross_entropy(output[:, :-1], arrivals) + (timing * (arrivals == Arrival.THROWN)).mean()
+
+
+def train(folder: Path, passes: int) -> None:
+    files = sorted(folder.glob("*.npz"))
+    held_out = [file for file in files if int(file.stem) % _HELD_OUT_EVERY == 0]
+    clips, labels = load([file for file in files if file not in held_out])
+    test_clips, test_labels = load(held_out)
+    torch.manual_seed(0)
+    network, checkpoint, done = ArrivalNet(), folder / "checkpoint.pt", 0
+    if checkpoint.exists():
+        state, done = torch.load(checkpoint)
+        network.load_state_dict(state)
+    optimiser = Optimiser(network)
+    for number in range(done, passes):
+        batches = torch.randperm(len(clips)).split(_BATCH)[:-1]
+        for step, batch in enumerate(batches):
+            loss_of(network.train()(varied(clips[batch])), labels[batch]).backward()  # type: ignore[no-untyped-call]
+            optimiser.step(0.6 * (1 - (number + step / len(batches)) / passes))
+        torch.save((network.state_dict(), number + 1), checkpoint)
+        with torch.no_grad():
+            output = torch.cat([network.eval()(some) for some in test_clips.split(256)])
+        right = (output[:, :-1].argmax(1) == test_labels[:, 0]).float().mean()
+        print(f"pass {number + 1} of {len(clips)} clips: held-out loss {loss_of(output, test_labels):.3f},", end=" ")
+        print(f"{right:.1%} of {len(output)} right", flush=True)
+        export(Exported(network, _softening(output, test_labels)), clips[:1], folder / "arrivals.onnx")
+
+
+def _softening(output: Tensor, labels: Tensor) -> float:
+    tried = np.arange(0.7, 3, 0.05).tolist()
+    return float(min(tried, key=lambda by: functional.cross_entropy(output[:, :-1] / by, labels[:, 0].long())))
+
+
+def export(network: Exported, sample: Tensor, path: Path) -> None:
+    with warnings.catch_warnings():
+        # The tracing exporter is deprecated, but needs no further packages and records no source paths.
+        warnings.simplefilter("ignore")
+        torch.onnx.export(network.eval(), (sample,), path, input_names=["clips"], opset_version=17, dynamo=False)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--tables", type=int, default=1200, help="to stage, with four throws each")
+    parser.add_argument("--passes", type=int, default=14)
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    seeds = [seed for seed in range(options.tables) if not (options.folder / f"{seed}.npz").exists()]
+    with ProcessPoolExecutor(initializer=cv2.setNumThreads, initargs=(1,)) as pool:
+        list(pool.map(partial(write_samples, options.folder), seeds))
+    train(options.folder, options.passes)
+
+
+if __name__ == "__main__":
+    main()
