@@ -12,9 +12,9 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from service.play import requests
-from service.play.evening import Evening
-from service.play.snapshot import GameView
+from service.controller import Evening
+from service.schema import requests
+from service.schema.snapshot import GameView
 
 MOVE_TARGET_MS = 5.0
 GAMES = [("bank", 8, {"rounds": 50}), ("bunco", 16, {"sets": 4}), ("bunco-party", 48, {"sets": 4})]

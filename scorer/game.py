@@ -9,7 +9,7 @@ from scorer import names
 from scorer.errors import IllegalMoveError, SetUpError, quoted
 from scorer.house_rules import HouseRules
 from scorer.moves import Close, End, Final, LastRound, Move, Roll
-from scorer.standings import NOTHING, Award, Standing, Tally, awarded, ranked
+from scorer.standings import NOTHING, AwardRule, Standing, Tally, Winners, awarded, ranked
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +38,13 @@ class Game(ABC):
     dice: ClassVar[int]
     player_counts: ClassVar[range]
     rules_type: ClassVar[type[HouseRules]]
+    own_moves: ClassVar[tuple[type[Move], ...]] = ()
+    """Those that it has beside `SHARED_MOVES`."""
     counts: ClassVar[tuple[str, ...]] = ("score",)
-    """The fields of a `Standing` that mean something in this game."""
-    award_counts: ClassVar[Mapping[str, str]] = {}
+    """What each player's `Tally` counts."""
+    award_rules: ClassVar[Mapping[str, AwardRule]] = {}
+    several_tables: ClassVar[bool] = False
+    """Teams play at tables: each roll names its table, and live rounds are started and closed by moves."""
     rounds_stand_alone: ClassVar[bool] = False
     """No rule looks at the scores of earlier rounds, so a correction need not replay the later ones."""
 
@@ -94,18 +98,21 @@ class Game(ABC):
             {name: total + self.tally(name) for name, total in self.totals.items()}, self._rank_by()
         )
 
-    def awards(self) -> tuple[Award, ...]:
-        return awarded(self.standings(), self.award_counts) if self.finished else ()
+    def awards(self) -> tuple[Winners, ...]:
+        return awarded(self.standings(), self.award_rules) if self.finished else ()
 
     def summary(self) -> dict[str, Any]:
         """The state as JSON values: what `dicestation score --json` prints."""
-        keys = ("name", "rank", *self.counts)
+        rows = [
+            {"name": row.name, "rank": row.rank, **{count: row.tally[count] for count in self.counts}}
+            for row in self.standings()
+        ]
         return {
             "game": self.name,
             "finished": self.finished,
             "round": self.round,
             **self.details(),
-            "standings": [{key: getattr(row, key) for key in keys} for row in self.standings()],
+            "standings": rows,
             "awards": {award.award: list(award.names) for award in self.awards()},
         }
 
@@ -122,6 +129,31 @@ class Game(ABC):
 
     def tally(self, name: str) -> Tally:
         return self.tallies.get(name, NOTHING)
+
+    def allows(self, move: Move) -> bool:
+        try:
+            self.play(move)
+        except IllegalMoveError:
+            return False
+        return True
+
+    @property
+    def at_stake(self) -> int | None:
+        """Points that have been rolled but are nobody's yet, in a game that has any. Shown as the pot."""
+        return None
+
+    @property
+    def awaits_start(self) -> bool:
+        """In live play, nobody may roll until the host starts the round."""
+        return False
+
+    @property
+    def players_may_change(self) -> bool:
+        return self.between_rounds
+
+    @property
+    def has_free_seat(self) -> bool:
+        return sum(map(len, self.seating())) < self.player_counts[-1]
 
     @abstractmethod
     def seating(self) -> tuple[tuple[str, ...], ...]:
@@ -195,9 +227,10 @@ class Game(ABC):
             raise IllegalMoveError("final totals stand for a whole game, so no play can come before them")
         self._check_covers(tallies, tuple(self.totals), "in this game")
         for name, tally in tallies.items():
-            if self.counts == ("score",) and tally != Tally(tally.score):
-                raise IllegalMoveError(f"{self.title} has only a score, but {name} has other counts")
-            if tally.wins + tally.losses > self.rounds:
+            if tally.counts.keys() - self.counts:
+                kept = names.listed(("a score", *self.counts[1:]))
+                raise IllegalMoveError(f"{self.title} has only {kept}, but {name} has other counts")
+            if tally["wins"] + tally["losses"] > self.rounds:
                 raise IllegalMoveError(f"{name} has more wins and losses than the {self.rounds} rounds")
         return replace(self, totals={name: tallies[name] for name in self.totals})._finish(self.rounds)
 
@@ -226,4 +259,4 @@ class Game(ABC):
                 raise IllegalMoveError(f"the total for {name} is missing")
 
     def _no_such_move(self, move: Move) -> IllegalMoveError:
-        return IllegalMoveError(f"{self.title} has no '{type(move).__name__.lower()}' move")
+        return IllegalMoveError(f"{self.title} has no '{move.key}' move")

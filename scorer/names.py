@@ -14,6 +14,12 @@ def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).split())
 
 
+def listed(items: Iterable[object]) -> str:
+    """Such as "Ada, Bo and Cy"."""
+    *most, last = map(str, items)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
 def fault_in(name: str, others: Iterable[str]) -> str | None:
     """Why a new player cannot have this name, if they cannot."""
     if not name.strip():

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from scorer.errors import RecordError, ScorerError, quoted, unknown
+from scorer.fields import read_list, read_name
 from scorer.game import Game
 from scorer.games import new_game
 from scorer.moves import Move
-from scorer.notation import read_list, read_move, read_name, write_move
+from scorer.notation import read_move
 
 VERSION = 1
 MOST_BYTES = 4_000_000
@@ -48,7 +49,7 @@ class Record:
             "rules": start.rules.values(),
         }
         lines = [f' "{key}": {_json(value)},' for key, value in head.items()]
-        moves = ",".join(f"\n  {_json(write_move(move))}" for move in self.moves)
+        moves = ",".join(f"\n  {_json(move.write())}" for move in self.moves)
         return "\n".join(["{", *lines, f' "moves": [{moves}', " ]", "}", ""])
 
     def replay(self) -> Iterator[Game]:

@@ -1,26 +1,31 @@
 """Counts, ranks and awards."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from operator import attrgetter
+from dataclasses import dataclass, field
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Tally:
-    """One player's counts, for a round or for a game."""
+    """One player's counts, for a round or for a game: the score, and any that the game declares."""
 
-    score: int = 0
-    buncos: int = 0
-    wins: int = 0
-    losses: int = 0
+    counts: Mapping[str, int]
+    """Only those that are not 0."""
+
+    def __init__(self, /, score: int = 0, **others: int) -> None:
+        counts = {name: value for name, value in {"score": score, **others}.items() if value}
+        object.__setattr__(self, "counts", counts)
+
+    @property
+    def score(self) -> int:
+        return self["score"]
+
+    def __getitem__(self, count: str) -> int:
+        return self.counts.get(count, 0)
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
-            self.score + other.score,
-            self.buncos + other.buncos,
-            self.wins + other.wins,
-            self.losses + other.losses,
-        )
+        if not other.counts:
+            return self
+        return Tally(**{**self.counts, **{count: self[count] + n for count, n in other.counts.items()}})
 
 
 NOTHING, WIN, LOSS = Tally(), Tally(wins=1), Tally(losses=1)
@@ -36,10 +41,20 @@ class Standing:
     buncos: int
     wins: int
     losses: int
+    tally: Tally = field(default=NOTHING, repr=False, compare=False)
+    """Every count by its name, whether or not it has a field above."""
 
 
 @dataclass(frozen=True, slots=True)
-class Award:
+class AwardRule:
+    """The award goes to all who have the most of `count`, and to nobody if that is 0."""
+
+    title: str
+    count: str
+
+
+@dataclass(frozen=True, slots=True)
+class Winners:
     award: str
     names: tuple[str, ...]
     value: int
@@ -47,18 +62,19 @@ class Award:
 
 def ranked(tallies: Mapping[str, Tally], by: Sequence[str]) -> tuple[Standing, ...]:
     """In order of rank, which compares the counts named in `by`, and then in the order given."""
-    key = attrgetter(*by)
+    keys = {name: [tally[count] for count in by] for name, tally in tallies.items()}
     rows: list[Standing] = []
-    for place, (name, tally) in enumerate(sorted(tallies.items(), key=lambda p: key(p[1]), reverse=True), 1):
-        rank = rows[-1].rank if rows and key(rows[-1]) == key(tally) else place
-        rows.append(Standing(name, rank, tally.score, tally.buncos, tally.wins, tally.losses))
+    for place, name in enumerate(sorted(keys, key=keys.__getitem__, reverse=True), 1):
+        rank, tally = rows[-1].rank if rows and keys[rows[-1].name] == keys[name] else place, tallies[name]
+        rows.append(Standing(name, rank, tally.score, tally["buncos"], tally["wins"], tally["losses"], tally))
     return tuple(rows)
 
 
-def awarded(standings: Sequence[Standing], awards: Mapping[str, str]) -> tuple[Award, ...]:
-    """Each award goes to all who have the most of its count, and to nobody if that is 0."""
+def awarded(standings: Sequence[Standing], rules: Mapping[str, AwardRule]) -> tuple[Winners, ...]:
     given = []
-    for award, count in awards.items():
-        if most := max(getattr(row, count) for row in standings):
-            given.append(Award(award, tuple(r.name for r in standings if getattr(r, count) == most), most))
+    for award, rule in rules.items():
+        if most := max(row.tally[rule.count] for row in standings):
+            given.append(
+                Winners(award, tuple(row.name for row in standings if row.tally[rule.count] == most), most)
+            )
     return tuple(given)

@@ -47,14 +47,14 @@ def _show(console: Console, path: Path, game: scorer.Game) -> None:
     for heading in ("rank", "player", *game.counts):
         table.add_column(heading.title(), justify="left" if heading == "player" else "right", overflow="fold")
     for row in game.standings():
-        counts = [f"{getattr(row, count):,}" for count in game.counts]
+        counts = [f"{row.tally[count]:,}" for count in game.counts]
         table.add_row(str(row.rank), row.name, *counts, style="bold" if row.rank == 1 else None)
     console.print(table)
     for award in game.awards():
-        title = award.award.replace("_", " ").capitalize().replace("bunco", "Bunco")
+        title = game.award_rules[award.award].title
         console.print(f"{title} ({award.value}): {', '.join(award.names)}")
-    if not game.finished:
-        for number, seats in enumerate(game.details().get("tables", ()), 1):
+    if game.several_tables and not game.finished:
+        for number, seats in enumerate(game.seating(), 1):
             console.print(f"Table {number}: {', '.join(seats)}")
 
 
@@ -63,5 +63,5 @@ def _progress(game: scorer.Game) -> str:
         return "won by " + " and ".join(row.name for row in game.standings() if row.rank == 1)
     details = game.details()
     parts = [f"round {game.round} of {game.rounds}"]
-    parts += [f"{key} {details[key]:,}" for key in ("pot", "target") if key in details]
+    parts += [f"{key} {value:,}" for key, value in details.items() if isinstance(value, int)]
     return ", ".join([*parts, f"{details['turn']} to roll"] if "turn" in details else parts)

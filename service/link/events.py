@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from service.link.wire import Login, Wire
-from service.play.words import Exact
+from service.schema.values import Exact
 from service.settings.model import MqttSettings
 from service.station.state import Bulletin
 

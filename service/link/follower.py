@@ -5,6 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import NamedTuple
 
+from service.controller import Effects
 from service.link.clocks import Clocks
 from service.link.membership import MOST_UNSENT, Membership, Playing, SavedThrow
 from service.link.messages import (
@@ -20,10 +21,9 @@ from service.link.messages import (
     Report,
 )
 from service.link.mirror import Mirror
-from service.play import requests
-from service.play.evening import Effects
-from service.play.snapshot import Preview, Snapshot
-from service.play.words import RefusedError, Sound, Way
+from service.schema import requests
+from service.schema.snapshot import Preview, Snapshot
+from service.schema.values import RefusedError, Sound, Way
 from service.station.album import dice_picture
 from service.station.denial import Cause, DeniedError
 from service.station.scorekeeper import Scorekeeper

@@ -10,9 +10,9 @@ from service.link import logins, messages
 from service.link.messages import SILENCE_S, Answer, Ask, Goodbye, Party, Reply, Report, Throw
 from service.link.reception import Member, Reception, Roster
 from service.link.wire import Login, Status, Wire
-from service.play import requests
-from service.play.snapshot import GameView
-from service.play.words import RefusedError, Way
+from service.schema import requests
+from service.schema.snapshot import GameView
+from service.schema.values import RefusedError, Way
 from service.station.denial import DeniedError
 from service.station.live import LiveStation
 from service.station.phones import OWN_SCREEN
@@ -74,7 +74,7 @@ class Head:
 
     def _game(self) -> GameView | None:
         game = self._evening.snapshot().game
-        return game if game and game.tables[0].team_points is not None else None
+        return game if game and game.has_teams else None
 
     def _party_with(self, table: int) -> GameView | None:
         game = self._game()

@@ -14,8 +14,8 @@ from service.link.messages import Answer, Ask
 from service.link.reception import Invitation, Roster
 from service.link.table import Table
 from service.link.wire import Status
-from service.play import requests
-from service.play.words import RefusedError
+from service.schema import requests
+from service.schema.values import RefusedError
 from service.station.denial import Cause, DeniedError
 from service.station.live import LiveStation
 from service.station.phones import Caller

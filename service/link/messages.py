@@ -8,9 +8,9 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
-from service.play.requests import Request
-from service.play.snapshot import Announcement, GameView
-from service.play.words import Code, Face, Id, RoundNumber, TableNumber
+from service.schema.requests import Request
+from service.schema.snapshot import Announcement, GameView
+from service.schema.values import Code, Face, Id, RoundNumber, TableNumber
 from vision.reading import Reason
 
 T = TypeVar("T")

@@ -1,12 +1,13 @@
 """The head station's party, as one of its tables shows and sounds it."""
 
+from service.controller import KEPT_ANNOUNCEMENTS, MOST_SOUNDS, Effects
 from service.link.messages import Party
-from service.play import caller, requests
-from service.play.evening import KEPT_ANNOUNCEMENTS, MOST_SOUNDS, Effects
-from service.play.snapshot import Announcement, GameView, Snapshot, TableView, Tap
-from service.play.words import SEATS, Lamp, Sound, Way
+from service.play import announcements
+from service.schema import requests
+from service.schema.snapshot import Announcement, GameView, Snapshot, TableView, Tap
+from service.schema.values import SEATS, Lamp, Sound, Way
 
-MISSED_BELL = caller.announcement("bell", "The bell has rung. Stop rolling.", Sound.BELL)
+MISSED_BELL = announcements.announcement("bell", "The bell has rung. Stop rolling.", Sound.BELL)
 
 
 class Mirror:
@@ -41,7 +42,7 @@ class Mirror:
         news = [each.model_copy(update={"number": n}) for n, each in enumerate(news, self._announced + 1)]
         self._announced += len(news)
         self._announcements = (*self._announcements, *news)[-KEPT_ANNOUNCEMENTS:]
-        return Effects(announcements=news, sounds=caller.sounds(news, MOST_SOUNDS))
+        return Effects(announcements=news, sounds=announcements.sounds(news, MOST_SOUNDS))
 
     def set_in_touch(self, in_touch: bool) -> None:
         if in_touch != self._in_touch:

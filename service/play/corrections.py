@@ -6,18 +6,15 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from scorer import Game, IllegalMoveError, moves, names
-from scorer.bank import BankGame
-from scorer.party import Party
-from service.play import caller, log, party, requests, wording
+from service.play.hooks import Hooks
 from service.play.journal.course import Course, attempt
 from service.play.journal.entries import Add, Change, Line, Replace, Restore, Shift, Strike
 from service.play.journal.lines import find
 from service.play.match import Match
-from service.play.snapshot import Preview, ScoreChange
-from service.play.words import Aside, RefusedError, Sound, Source
+from service.schema import requests
+from service.schema.snapshot import ScoreChange
+from service.schema.values import Aside, RefusedError, Sound, Source
 
-_COMPARED: tuple[Literal["score", "buncos", "wins", "losses", "rank"], ...]
-_COMPARED = ("score", "buncos", "wins", "losses", "rank")
 _ANNOUNCED = {
     "correction": ("corrected", "Corrected."),
     "undo": ("undone", "Undone."),
@@ -48,38 +45,34 @@ def plan_correction(match: Match, correction: requests.Correction) -> Plan:
     match correction:
         case requests.AddRoll(round=number, table=table, before=before):
             match.check_table(table)
-            roll = party.at_table(match, roll_of(correction.dice, correction.by), table)
+            roll = match.at_table(roll_of(correction.dice, correction.by), table)
             text, changes = _add(match, number, before, roll)
-        case requests.AddBank(round=number, before=before, player=player):
-            text, changes = _add(match, number, before, moves.Bank(names.tidy(player)))
+        case requests.AddPress() | requests.AddBank():
+            number, press = correction.round, match.seat_move(names.tidy(correction.player))
+            text, changes = _add(match, number, correction.before, press)
         case _:
             line, move = _played(match, correction.line)
             number = min(line.round, match.game.round)
             text, changes = _alter(match, line, move, correction)
     trial = match.trial(changes)
     _check_company_stays(match.course, trial.course)
-    return Plan("correction", text, changes + party.keeping_the_bell(match, trial, number))
+    return Plan("correction", text, changes + match.hooks.changes_after_correction(match, trial, number))
 
 
-def preview(match: Match, planned: Plan) -> Preview:
-    old, new = match.course, match.trial(planned.changes).course
-    counted = {step.line.id for step in old.steps() if step.move}
-    known = {step.line.id for step in old.steps()}
-    flipped = [s for s in new.steps() if s.line.id in known and bool(s.move) != (s.line.id in counted)]
-    changes = tuple(_score_changes(old.game, new.game))
-    pots = _pot(old.game), _pot(new.game)
-    # Other tables roll on while the host reads, so the token covers the differences, not the totals.
-    effect = [(c.name, c.what, c.after - c.before) for c in changes if c.what != "rank"]
-    return Preview(
-        text=planned.text,
-        changes=changes,
-        pot=pots if pots[0] != pots[1] else None,
-        round=(old.game.round, new.game.round) if old.game.round != new.game.round else None,
-        finished=new.game.finished,
-        struck=tuple(log.shown(new, step) for step in flipped if not step.move),
-        revived=tuple(log.shown(new, step) for step in flipped if step.move),
-        token=hashlib.sha256(repr((sorted(effect), new.game.finished)).encode()).hexdigest()[:16],
-    )
+def score_changes(old: Game, new: Game) -> Iterator[ScoreChange]:
+    before = {row.name: row for row in old.standings()}
+    for row in (row for row in new.standings() if row.name in before):
+        was = before[row.name]
+        pairs = {count: (was.tally[count], row.tally[count]) for count in new.counts}
+        for what, (then, now) in {**pairs, "rank": (was.rank, row.rank)}.items():
+            if then != now:
+                yield ScoreChange(name=row.name, what=what, before=then, after=now)
+
+
+def token(old: Game, new: Game) -> str:
+    """Names a preview. Other tables roll on while the host reads, so it covers differences, not totals."""
+    effect = [(c.name, c.what, c.after - c.before) for c in score_changes(old, new) if c.what != "rank"]
+    return hashlib.sha256(repr((sorted(effect), new.finished)).encode()).hexdigest()[:16]
 
 
 def carry_out(match: Match, planned: Plan, table: int | None = None) -> None:
@@ -87,31 +80,23 @@ def carry_out(match: Match, planned: Plan, table: int | None = None) -> None:
     old = match.game
     match.write(planned.kind, [*planned.changes, match.note(planned.text)], planned.text)
     new, (kind, word) = match.game, _ANNOUNCED[planned.kind]
-    pot = new.pot if isinstance(new, BankGame) else None
-    match _bell_of(old, new.round), _bell_of(new, old.round):
-        case True, False:
-            match.say(kind, "The bell is taken back. Play on.", Sound.LOOK)
-        case False, True:
-            match.say("bell", f"{word} That rings the bell. Every table stops.", Sound.BELL)
-        case _:
-            match.say(kind, f"{word} {caller.present_state(new)}", Sound.CLICK, table=table, pot=pot)
-            if planned.kind == "correction" and (last := match.course.last_move()):
-                match.announce(last, only_news=True)
-
-
-def _bell_of(game: Game, number: int) -> bool | None:
-    """Whether the bell has rung, if that round of a party is under way."""
-    return game.bell if isinstance(game, Party) and game.by_hand and game.round == number else None
+    if urgent := match.sentences.instead_of_position(old, new, kind, word):
+        match.outbox.announcements.append(urgent)
+        return
+    position = "The game is over." if new.finished else match.sentences.position(new)
+    match.say(kind, f"{word} {position}", Sound.CLICK, table=table, pot=new.at_stake)
+    if planned.kind == "correction" and (last := match.course.last_move()):
+        match.announce(last, only_news=True)
 
 
 def roll_of(dice: requests.Dice, by: str | None = None) -> moves.Roll:
     return moves.Roll(dice.faces, dice.sum, dice.doubles, dice.outcome, by and names.tidy(by))
 
 
-def _played(match: Match, line_id: int) -> tuple[Line, moves.Roll | moves.Bank]:
+def _played(match: Match, line_id: int) -> tuple[Line, moves.Roll | moves.SeatMove]:
     line = find(match.ledger.lines, line_id)
-    if not isinstance(line.move, moves.Roll | moves.Bank):
-        raise RefusedError("only rolls and BANKs can be corrected: undo takes back the rest")
+    if not isinstance(line.move, moves.Roll | moves.SeatMove):
+        raise RefusedError("only rolls and presses can be corrected: undo takes back the rest")
     return line, line.move
 
 
@@ -119,22 +104,22 @@ def _add(match: Match, number: int, before: int | None, move: moves.Move) -> tup
     if number > match.game.round:
         raise RefusedError(f"round {number} has not been reached", "wrong_round")
     if before is None:
-        before = _latest_place(match.course, number, move)
+        before = _latest_place(match.hooks, match.course, number, move)
     elif find(match.ledger.lines, before).round != number:
         raise RefusedError(f"line {before} is not in round {number}")
     move = _fitted(match.course.game_at(number, before), number, move)
     at_s = match.now_s if before is None else match.course.step(before).line.at_s
     line = match.line(move, Source.CORRECTION, round=number, at_s=at_s)
-    return f"Added: {wording.describe(move)}", [Add(line, before)]
+    return f"Added: {move.describe()}", [Add(line, before)]
 
 
 def _alter(
     match: Match,
     line: Line,
-    move: moves.Roll | moves.Bank,
+    move: moves.Roll | moves.SeatMove,
     correction: requests.ChangeRoll | requests.Strike | requests.Restore,
 ) -> tuple[str, list[Change]]:
-    step, said = match.course.step(line.id), wording.describe(move)
+    step, said = match.course.step(line.id), move.describe()
     if isinstance(correction, requests.Strike):
         if line.aside:
             raise RefusedError("that move is already out of the game", "stale")
@@ -148,7 +133,7 @@ def _alter(
     changed = replace(roll_of(correction.dice), by=move.by, table=move.table) if correction.dice else move
     if correction.by:
         changed = replace(changed, by=names.tidy(correction.by))
-    text = f"{said}, changed to: {wording.describe(changed)}"
+    text = f"{said}, changed to: {changed.describe()}"
     if not step.move:
         return text, _count_after_all(match, line, changed)
     # A roller whom the host did not name may have been taken out of the round by another correction.
@@ -158,28 +143,26 @@ def _alter(
 
 def _count_after_all(match: Match, line: Line, move: moves.Move) -> list[Change]:
     """Where it stands if the rules allow it there, and otherwise as late in its round as they do."""
-    game, course, changes = match.game, match.course, list[Change]()
-    number = min(line.round, game.round)
-    if isinstance(game, Party) and number == game.round and not (game.by_hand or game.finished):
-        changes.append(Add(match.line(moves.Start(number))))
-        course = match.trial(changes).course
+    number = min(line.round, match.game.round)
+    changes = match.hooks.changes_before_restoring(match, number)
+    course = match.trial(changes).course
     there = course.step(line.id).before
     if number != line.round or _fault(there, number, move):
-        before = _latest_place(course, number, move)
+        before = _latest_place(match.hooks, course, number, move)
         changes.append(Shift(line.id, number, before))
         there = course.game_at(number, before)
     fitted = _fitted(there, number, move)
     return [*changes, Replace(line.id, fitted, line.corrected or move != line.move), Restore(line.id)]
 
 
-def _latest_place(course: Course, number: int, move: moves.Move) -> int | None:
-    """The end of the round, or else before what put an end to play: the last move, or a party's bell."""
+def _latest_place(hooks: Hooks, course: Course, number: int, move: moves.Move) -> int | None:
+    """The end of the round, or else before the move that stopped play."""
     end = course.game_at(number, None)
     fault = _fault(end, number, move)
     if fault is None:
         return None
     for step in reversed(course.steps_in(number)):
-        if step.move and (step.ends_round or (isinstance(step.after, Party) and step.after.bell)):
+        if step.move and hooks.play_has_stopped(step):
             fault = _fault(step.before, number, move)
             if fault is None:
                 return step.line.id
@@ -208,17 +191,4 @@ def _check_company_stays(old: Course, new: Course) -> None:
     came_or_went = {step.line.id for step in old.steps() if isinstance(step.move, moves.Join | moves.Leave)}
     for step in new.steps() if came_or_went else ():
         if step.line.id in came_or_went and step.line.move and not step.move:
-            raise RefusedError(f"that would take back '{wording.describe(step.line.move)}': {step.why_not}")
-
-
-def _score_changes(old: Game, new: Game) -> Iterator[ScoreChange]:
-    before = {row.name: row for row in old.standings()}
-    for row in new.standings():
-        for what in _COMPARED if row.name in before else ():
-            was, now = getattr(before[row.name], what), getattr(row, what)
-            if was != now:
-                yield ScoreChange(name=row.name, what=what, before=was, after=now)
-
-
-def _pot(game: Game) -> int:
-    return game.pot if isinstance(game, BankGame) else 0
+            raise RefusedError(f"that would take back '{step.line.move.describe()}': {step.why_not}")

@@ -1,27 +1,27 @@
 """What each request does to the game that it is meant for."""
 
 from scorer import moves, names
-from scorer.bank import BankGame
-from scorer.party import Party, Status
-from scorer.standings import Tally
-from service.play import corrections, lobby, offers, party, requests, rulings
+from service.play import corrections, lobby, offers, rulings
 from service.play.journal.entries import SetCup, SetPaused, SetSeat
 from service.play.match import Match
 from service.play.referee import Referee
-from service.play.snapshot import Tap
-from service.play.words import RefusedError, Sound, Source
+from service.schema import requests
+from service.schema.snapshot import Tap
+from service.schema.values import RefusedError, Sound, Source
 
 
 def grant(match: Match, referee: Referee, request: requests.InGame) -> RefusedError | None:
-    """Raises `RefusedError` if nothing comes of it. A BANK that is refused aloud gives its refusal back."""
-    if isinstance(request, requests.Bank):
-        return _bank(match, referee, request)
+    """Raises `RefusedError` if nothing comes of it. A press that is refused aloud gives its refusal back."""
+    if isinstance(request, requests.Press | requests.Bank):
+        return _press(match, referee, request)
     if isinstance(request, requests.InRound) and request.round != match.game.round:
         raise _wrong_round(match, request.round)
     if table := getattr(request, "table", None):
         match.check_table(table)
-    if not (_on_dice(referee, request) or _on_play(match, request) or _on_party(match, request)):
-        _on_past(match, request)
+    if isinstance(request, requests.Correct | requests.Undo | requests.Redo):
+        _rewrite(match, request)
+    elif not (_on_dice(referee, request) or _on_play(match, request)):
+        match.hooks.grant(match, request)
     # Whatever it was may have decided the fate of a throw that waits.
     referee.work()
     return None
@@ -44,15 +44,9 @@ def waiting_for_tap(match: Match) -> Tap | None:
         return "accept_guess" if rulings.guess_of(doubt, game) else None
     if game.finished or match.ledger.paused:
         return None
-    if isinstance(game, Party) and (waiting := _party_waits_for(match, game)):
+    if waiting := match.hooks.waiting_for_tap(match):
         return waiting
     return "count_offer" if table and offers.open_at(match, table) else None
-
-
-def _party_waits_for(match: Match, game: Party) -> Tap | None:
-    if match.camera_table and game.table(match.camera_table).status is Status.CONFIRMING:
-        return "confirm"
-    return "start_round" if not game.by_hand else "close_round" if party.can_close(match) else None
 
 
 def tap(match: Match, referee: Referee) -> None:
@@ -61,12 +55,8 @@ def tap(match: Match, referee: Referee) -> None:
         referee.settle(table, doubt.id, None)
     elif waiting == "count_offer" and table:
         referee.count_offer(table, match.ledger.offers[table].id, None)
-    elif waiting == "confirm" and table:
-        party.confirm(match, table)
-    elif waiting == "start_round":
-        party.start(match)
-    elif waiting == "close_round":
-        party.close(match)
+    elif waiting:
+        match.hooks.tap(match, waiting)
     referee.work()
 
 
@@ -85,11 +75,9 @@ def _wrong_round(match: Match, number: int) -> RefusedError:
     )
 
 
-def _bank(match: Match, referee: Referee, request: requests.Bank) -> RefusedError | None:
-    game, player = match.game, names.tidy(request.player)
-    if not isinstance(game, BankGame):
-        raise RefusedError(f"there is no banking in {game.title}")
-    if player not in game.present:
+def _press(match: Match, referee: Referee, request: requests.Press | requests.Bank) -> RefusedError | None:
+    game, player = match.game, match.seat_move(names.tidy(request.player)).player
+    if player not in game.seating()[0]:
         raise RefusedError(f"{player} is not in this game", "not_found")
     just_missed = request.round == game.round - 1 and game.between_rounds
     if request.round != game.round and not just_missed:
@@ -138,60 +126,20 @@ def _on_play(match: Match, request: requests.InGame) -> bool:
     return True
 
 
-def _on_party(match: Match, request: requests.InGame) -> bool:
-    match request:
-        case requests.StartRound():
-            party.start(match)
-        case requests.RingBell():
-            party.ring_bell(match)
-        case requests.Confirm():
-            party.confirm(match, request.table)
-        case requests.Totals():
-            tallies = {names.tidy(total.name): Tally(total.points, total.buncos) for total in request.totals}
-            if len(tallies) < len(request.totals):
-                raise RefusedError("a player has two totals")
-            party.enter_totals(match, request.table, tallies)
-        case requests.CloseRound():
-            party.close(match)
-        case requests.ReopenRound():
-            party.reopen(match, request.table)
-        case requests.SetWay():
-            party.set_way(match, request.table, request.way)
-        case _:
-            return False
-    return True
-
-
-def _on_past(match: Match, request: requests.InGame) -> None:
-    if isinstance(request, requests.UndoRoll):
-        _undo_roll(match, request)
-        return
-    assert isinstance(request, requests.Correct | requests.Undo | requests.Redo)
+def _rewrite(match: Match, request: requests.Correct | requests.Undo | requests.Redo) -> None:
     plan = corrections.plan(match, request)
     token = request.token if isinstance(request, requests.Correct) else None
-    if token is not None and token != corrections.preview(match, plan).token:
+    if token is not None and token != corrections.token(match.game, match.trial(plan.changes).course.game):
         raise RefusedError("play has gone on, and other scores would change now: look again", "stale")
     corrections.carry_out(match, plan)
 
 
-def _undo_roll(match: Match, request: requests.UndoRoll) -> None:
-    party.started(match)
-    last = party.own_last_roll(match, request.table)
-    if last is None:
-        raise RefusedError(f"table {request.table} has no roll that it can take back")
-    if request.line not in (None, last.line.id):
-        raise RefusedError("that is no longer the table's last roll", "stale")
-    plan = corrections.plan_correction(match, requests.Strike(line=last.line.id))
-    corrections.carry_out(match, plan, request.table)
-
-
 def _skip(match: Match, table: int) -> None:
-    if isinstance(match.game, Party):
-        party.started(match)
+    match.check_started()
     player = match.game.roller(table)
     if player is None:
         raise RefusedError("it is nobody's turn")
     if match.ledger.doubt_at(table):
         raise RefusedError("there is a doubtful roll to settle first")
     match.play(moves.Skip(player))
-    party.close_if_ready(match)
+    match.hooks.go_on(match)

@@ -3,30 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from scorer import SetUpError, names, new_game
-from scorer.games import GAMES
-from scorer.party import Party
+from scorer import SetUpError, new_game
 from service.play.journal.entries import Setup
 from service.play.match import Match
-from service.play.requests import Player, SetUp
-from service.play.snapshot import DraftPlayer, GameKind, HouseRule, SetUpView
-from service.play.words import SEATS, Lamp, RefusedError, RuleValue, Way
+from service.schema.requests import Player, SetUp
+from service.schema.values import SEATS, RefusedError, RuleValue, Way
 
 _NAMELESS = re.compile(r"Player [1-8]")
-
-
-def catalogue() -> tuple[GameKind, ...]:
-    return tuple(
-        GameKind(
-            game=game.name,
-            title=game.title,
-            dice=game.dice,
-            min_players=game.player_counts[0],
-            max_players=game.player_counts[-1],
-            rules=tuple(HouseRule(**option._asdict()) for option in game.rules_type.options()),
-        )
-        for game in GAMES.values()
-    )
 
 
 def is_nameless(name: str) -> bool:
@@ -42,13 +25,13 @@ def setup_for(
     except SetUpError as error:
         raise RefusedError(str(error)) from error
     tables = len(game.seating())
-    if not isinstance(game, Party) or not ways:
+    if not game.several_tables or not ways:
         ways = (Way.CAMERA, *[Way.PHONE] * (tables - 1))
     if len(ways) != tables:
         raise RefusedError(f"there are {tables} tables, but ways of scoring for {len(ways)}")
     if ways.count(Way.CAMERA) > 1:
         raise RefusedError("the station's camera can read only one table")
-    seats = {} if isinstance(game, Party) else _seats(list(game.totals), [player.seat for player in players])
+    seats = {} if game.several_tables else _seats(list(game.totals), [player.seat for player in players])
     return Setup(game.name, tuple(game.totals), game.rules.values(), seats, tuple(ways))
 
 
@@ -63,7 +46,7 @@ def rematch(match: Match) -> Setup:
 
 def free_seat(match: Match, wanted: int | None) -> int | None:
     """The button for a newcomer."""
-    if isinstance(match.game, Party):
+    if match.game.several_tables:
         return None
     taken = {match.ledger.seats.get(name) for name in match.game.seating()[0]}
     if wanted is not None and wanted in taken:
@@ -89,21 +72,6 @@ def claim(draft: SetUp | None, seat: int) -> tuple[SetUp | None, str | None]:
             players.sort(key=lambda player: player.seat or 0)
     draft = (draft or SetUp()).model_copy(update={"players": tuple(players)})
     return None if draft == SetUp() else draft, next((p.name for p in players if p.seat == seat), None)
-
-
-def view(draft: SetUp, cup: bool) -> SetUpView:
-    try:
-        setup_for(draft.game, draft.players, draft.rules)
-        problem = None
-    except RefusedError as error:
-        problem = str(error)
-    players = tuple(DraftPlayer(name=names.tidy(player.name), seat=player.seat) for player in draft.players)
-    return SetUpView(game=draft.game, players=players, rules=draft.rules, cup=cup, problem=problem)
-
-
-def lamps(draft: SetUp | None) -> tuple[Lamp, ...]:
-    claimed = {player.seat for player in draft.players} if draft else set()
-    return tuple(Lamp.CLAIMED if seat in claimed else Lamp.OFF for seat in range(1, SEATS + 1))
 
 
 def _seats(players: Sequence[str], wanted: Sequence[int | None]) -> dict[str, int]:

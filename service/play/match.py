@@ -1,12 +1,13 @@
 """One game being played: its journal so far, and what the present input has added to it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 from scorer import Game, IllegalMoveError, new_game
-from scorer.moves import Move
-from service.play import caller, wording
+from scorer.moves import Move, Roll, SeatMove
+from service.play.announcements import Sentences, announcement
+from service.play.hooks import Hooks
 from service.play.journal.course import Course, Step
 from service.play.journal.entries import (
     Add,
@@ -17,11 +18,10 @@ from service.play.journal.entries import (
     Line,
     Setup,
     read_entry,
-    read_setup,
 )
 from service.play.journal.ledger import Ledger
-from service.play.snapshot import Announcement
-from service.play.words import RefusedError, Sound, Source, Way
+from service.schema.snapshot import Announcement
+from service.schema.values import RefusedError, Sound, Source, Way
 from vision.events import Thrown
 
 
@@ -65,9 +65,10 @@ class Outbox:
 
 
 class Match:
-    def __init__(self, game_id: int, setup: Json, entries: Iterable[Json], now_s: float) -> None:
-        self.id = game_id
-        self.state = State.load(read_setup(setup), entries)
+    def __init__(
+        self, game_id: int, state: State, hooks: Hooks, sentences: Sentences[Any], now_s: float
+    ) -> None:
+        self.id, self.state, self.hooks, self.sentences = game_id, state, hooks, sentences
         self.offset_s = self.ledger.offset_s
         if now_s + self.offset_s < self.ledger.at_s:
             # The monotonic clock has started again, at some moment after the last entry.
@@ -103,6 +104,18 @@ class Match:
     def check_table(self, table: int) -> None:
         if not 1 <= table <= len(self.ledger.ways):
             raise RefusedError(f"there is no table {table} in this game", "not_found")
+
+    def check_started(self) -> None:
+        if self.game.awaits_start:
+            raise RefusedError("the game is over" if self.game.finished else "the round has not started")
+
+    def at_table(self, roll: Roll, table: int) -> Roll:
+        return replace(roll, table=table if self.game.several_tables else None)
+
+    def seat_move(self, player: str) -> SeatMove:
+        if self.hooks.seat_move is None:
+            raise RefusedError(f"the seat buttons do nothing in {self.game.title}")
+        return self.hooks.seat_move(player)
 
     def begin(self, now_s: float) -> None:
         """Get ready for the next input."""
@@ -144,7 +157,7 @@ class Match:
     def make(self, line: Line, before: int | None = None, *also: Change, kind: Kind = "move") -> None:
         """Make a move that is known to be legal, and announce it."""
         assert line.move is not None
-        self.write(kind, [*also, Add(line, before)], wording.describe(line.move))
+        self.write(kind, [*also, Add(line, before)], line.move.describe())
         self.announce(self.course.step(line.id))
 
     def play(self, move: Move, *also: Change) -> None:
@@ -156,7 +169,7 @@ class Match:
         for call in step.after.calls if step.move else ():
             if not (only_news and (step.line.id, call.kind) in self._announced):
                 self._announced.add((step.line.id, call.kind))
-                self.outbox.announcements.append(caller.announce(call, step))
+                self.outbox.announcements.append(self.sentences.announce(call, step))
 
     def say(self, kind: str, text: str, sound: Sound | None, **facts: Any) -> None:
-        self.outbox.announcements.append(caller.announcement(kind, text, sound, **facts))
+        self.outbox.announcements.append(announcement(kind, text, sound, **facts))

@@ -6,13 +6,13 @@ puts it in the queue at its own time, and from there on it is ruled on like any 
 
 from dataclasses import replace
 
-from scorer import IllegalMoveError, moves
-from service.play import party, rulings, wording
-from service.play.journal.course import Step, attempt
+from scorer import IllegalMoveError
+from service.play import rulings
+from service.play.journal.course import attempt
 from service.play.journal.entries import Offer, Release, Throw
 from service.play.journal.ledger import Ledger
 from service.play.match import Match
-from service.play.words import Sound
+from service.schema.values import Sound
 
 SUGGEST_CUP_AFTER = 2
 
@@ -23,7 +23,7 @@ def make(match: Match, throw: Throw) -> bool:
     if not _could_count(match, offer):
         return False
     match.write("ruling", [Offer(offer)])
-    match.say("offer", f"Dice set down: {wording.dice(offer.roll)}.", Sound.OFFER, table=offer.roll.table)
+    match.say("offer", f"Dice set down: {offer.roll.describe_dice()}.", Sound.OFFER, table=offer.roll.table)
     return True
 
 
@@ -48,19 +48,13 @@ def withdraw_overtaken(match: Match) -> None:
     number = match.game.round
     recent = (*match.course.steps_in(number - 1), *match.course.steps_in(number))
     for offer in match.ledger.offers.values():
-        if any(step.line.id > offer.id and _plays_on(step, offer.table) for step in recent):
+        since = (step for step in recent if step.line.id > offer.id and step.table in (None, offer.table))
+        if any(step.move and match.hooks.withdraws_offer(step.move) for step in since):
             withdraw(match, offer.table)
 
 
 def suggest_cup(ledger: Ledger) -> bool:
     return not (ledger.cup or ledger.cup_answered) and ledger.offers_counted >= SUGGEST_CUP_AFTER
-
-
-def _plays_on(step: Step, table: int) -> bool:
-    """A roll can still go before a BANK or the bell, but not before a change of turn or of company."""
-    if step.move is None or isinstance(step.move, moves.Bank | moves.Bell | moves.LastRound):
-        return False
-    return party.table_of(step) in (None, table)
 
 
 def _could_count(match: Match, offer: Throw) -> bool:

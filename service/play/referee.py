@@ -8,15 +8,13 @@ import math
 from dataclasses import replace
 
 from scorer import IllegalMoveError
-from scorer.bank import BankGame
-from scorer.moves import Bank, Roll
-from scorer.party import Party
-from service.play import offers, party, rulings, wording
+from scorer.moves import Roll, SeatMove
+from service.play import offers, rulings, wording
+from service.play.hooks import Place
 from service.play.journal.course import attempt
 from service.play.journal.entries import Hold, Press, Release, Throw, Timing, Waiting
 from service.play.match import Match, Picture
-from service.play.rulings import Place
-from service.play.words import Aside, RefusedError, Sound, Source, Way
+from service.schema.values import Aside, RefusedError, Sound, Source, Way
 from vision.events import Abandoned, Event, Judged, Started, Thrown
 from vision.reading import Reason
 
@@ -63,7 +61,8 @@ class Referee:
     def linked_throw(self, table: int, thrown: Thrown, round_number: int | None, pictured: bool) -> None:
         """Take in a linked table's throw, whose times are already on the game's clock."""
         match = self._match
-        party.party_of(match)
+        if not match.game.several_tables:
+            raise RefusedError(f"{match.game.title} has no linked tables")
         match.check_table(table)
         timing = Timing(thrown.started_s, thrown.rested_s, thrown.error_s)
         throw = self._throw_for(table, thrown, timing, pictured, round_number)
@@ -76,7 +75,7 @@ class Referee:
         self.work()
 
     def press(self, player: str, at_s: float, source: Source, round_number: int | None = None) -> int:
-        """Take in a BANK, and give its id."""
+        """Take in a press, and give its id."""
         match = self._match
         press = Press(match.new_id(), player, at_s, source, round_number)
         held = sum(isinstance(item, Press) and item.player == player for item in match.ledger.queue)
@@ -96,8 +95,8 @@ class Referee:
             return
         if match.ledger.paused:
             raise RefusedError("the game is paused")
-        throw = Throw(match.new_id(), table, match.now_s, party.at_table(match, roll, table))
-        where = self._place_typed(table)
+        throw = Throw(match.new_id(), table, match.now_s, match.at_table(roll, table))
+        where = match.hooks.place_typed(match, table)
         self._check(where, throw.roll)
         self._typed = [(n, at_s) for n, at_s in self._typed if at_s > match.now_s - 10 * TYPED_COVERS_S]
         self._typed.append((table, match.now_s))
@@ -105,7 +104,7 @@ class Referee:
             match.write("ruling", [Hold(throw)])
         else:
             rulings.score(match, throw, where, throw.roll)
-            party.close_if_ready(match)
+            match.hooks.go_on(match)
         self.work()
 
     def settle(self, table: int, doubt_id: int, roll: Roll | None) -> None:
@@ -113,7 +112,7 @@ class Referee:
         match, doubt = self._match, self._doubt(table, doubt_id)
         if roll is None and not rulings.guess_of(doubt, match.game):
             raise RefusedError("too few dice were seen to guess: say what was rolled")
-        roll = party.at_table(match, roll or doubt.roll, table)
+        roll = match.at_table(roll or doubt.roll, table)
         where = rulings.place(match, doubt)
         self._check(where, roll)
         if rulings.is_bad(doubt):
@@ -121,13 +120,13 @@ class Referee:
             offers.withdraw(match, table)  # it could only have been this roll, thrown again
         rulings.score(match, doubt, where, roll)
         self.work()
-        party.close_if_ready(match)
+        match.hooks.go_on(match)
 
     def dismiss(self, table: int, doubt_id: int) -> None:
         match, doubt = self._match, self._doubt(table, doubt_id)
         rulings.set_aside(match, doubt, rulings.place(match, doubt), Aside.DISMISSED)
         self.work()
-        party.close_if_ready(match)
+        match.hooks.go_on(match)
 
     def count_offer(self, table: int, offer_id: int, roll: Roll | None) -> None:
         """Score an offer at its own time, as `roll` or else as it was read."""
@@ -135,7 +134,7 @@ class Referee:
         offer = offers.open_at(match, table)
         if offer is None or offer.id != offer_id:
             raise RefusedError("those dice are no longer on offer", "stale")
-        counted = replace(offer, roll=party.at_table(match, roll or offer.roll, table))
+        counted = replace(offer, roll=match.at_table(roll or offer.roll, table))
         self._check(rulings.place(match, counted), counted.roll)
         if (picture := self._offered.get(table)) and picture.id == offer.id:
             match.outbox.pictures.append(picture)
@@ -150,7 +149,7 @@ class Referee:
         while any(self._rule_on_first(table) for table in sorted({it.table for it in match.ledger.queue})):
             ruled = True
         if ruled:
-            party.close_if_ready(match)
+            match.hooks.go_on(match)
         offers.withdraw_overtaken(match)
         for table in sorted({item.table for item in match.ledger.queue}):
             self._ask(table)
@@ -174,13 +173,13 @@ class Referee:
         return True
 
     def _nothing_can_precede(self, press: Press, behind: list[Waiting]) -> bool:
-        now_s, game = self._match.now_s, self._match.game
+        match, now_s = self._match, self._match.now_s
         throws = [item for item in behind if isinstance(item, Throw)]
         if now_s - self._heard_s >= SILENCE_S or any(
             t.timing or now_s - t.at_s >= TYPED_WAITS_S for t in throws
         ):
             return True
-        at_throw = isinstance(game, BankGame) and game.rules.bank_cutoff == "throw"
+        at_throw = match.hooks.cutoff_is_throw(match.game)
         if at_throw and self._moving_since_s is not None and self._moving_since_s < press.at_s:
             return False
         return self._judged_s >= press.at_s
@@ -193,13 +192,13 @@ class Referee:
     ) -> Throw:
         match, reading = self._match, thrown.reading
         throws = [item for item in match.ledger.waiting_at(table) if isinstance(item, Throw)]
-        at_s = rulings.cutoff_s(match.game, timing) + timing.error_s
+        at_s = match.hooks.cutoff_s(match.game, timing) + timing.error_s
         surest = sorted(reading.dice, key=lambda die: -die.confidence)[: match.game.dice]
         return Throw(
             match.new_id(),
             table,
             max([at_s, *(earlier.at_s for earlier in throws if earlier.timing)]),
-            party.at_table(match, Roll(tuple(sorted(die.face for die in surest))), table),
+            match.at_table(Roll(tuple(sorted(die.face for die in surest))), table),
             timing,
             reading.reason or wording.miscount(len(reading.dice), match.game.dice),
             reading.faces,
@@ -237,15 +236,6 @@ class Referee:
                 return True
         return False
 
-    def _place_typed(self, table: int) -> Place:
-        match = self._match
-        if isinstance(match.game, Party):
-            return Place(match.game.round, *party.place_typed(match, table))
-        last = match.course.steps_in(match.game.round)[::-1]
-        # A roll typed in place of an undone 7 goes before the presses that the 7 made late.
-        late = [step for step in last if step.line.aside is Aside.TOO_LATE and step.before is match.game]
-        return Place(match.game.round, match.now_s, late[-1].line.id if late else None)
-
     def _check(self, where: Place, roll: Roll) -> None:
         there = self._match.course.game_at(where.round, where.before)
         try:
@@ -275,7 +265,7 @@ class Referee:
         match.say("doubt", question, Sound.LOOK, table=doubt.roll.table, faces=doubt.seen)
 
     def takes_presses(self, at_s: float) -> bool:
-        """Whether a seat's button means BANK. It still does just after the game's last roll."""
+        """Whether the seat buttons belong to this game. They still do just after the game's last roll."""
         game, last = self._match.game, self._match.course.last_move()
         just_ended = last is not None and at_s <= last.line.at_s + rulings.LATE_S
-        return not game.finished or (just_ended and isinstance(last and last.move, Roll | Bank))
+        return not game.finished or (just_ended and isinstance(last and last.move, Roll | SeatMove))

@@ -1,9 +1,9 @@
-"""The station's sentences about moves and rulings."""
+"""The station's sentences about doubts and rulings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from scorer import moves
-from service.play.words import Aside
+from scorer.names import listed
+from service.schema.values import Aside
 from vision.reading import Reason
 
 ASIDES = {
@@ -32,19 +32,6 @@ ADVICE = {
     Reason.BEHIND: "The station fell behind the dice. Check this roll, and add any that are not in the log.",
     Reason.UNSEEN: "The camera did not see these dice thrown. If they were only set down, it is no roll.",
 }
-_OUTCOMES = {
-    "none": "no points",
-    "one": "one point",
-    "two": "two points",
-    "triple": "three of a kind",
-    "bunco": "a Bunco",
-}
-
-
-def listed(items: Iterable[object]) -> str:
-    """Such as "Ada, Bo and Cy"."""
-    *most, last = map(str, items)
-    return f"{', '.join(most)} and {last}" if most else last
 
 
 def question(reason: Reason, guess: Sequence[int] | None) -> str:
@@ -54,42 +41,6 @@ def question(reason: Reason, guess: Sequence[int] | None) -> str:
 
 def sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:]}."
-
-
-def dice(roll: moves.Roll) -> str:
-    if roll.faces is not None:
-        return listed(roll.faces) if roll.faces else "no dice"
-    if roll.outcome is not None:
-        return _OUTCOMES[roll.outcome]
-    if roll.sum is None:
-        return "doubles"
-    return f"{roll.sum} as doubles" if roll.doubles else str(roll.sum)
-
-
-def describe(move: moves.Move) -> str:
-    """A move as the log tells it."""
-    match move:
-        case moves.Roll():
-            return f"{move.by} rolls {dice(move)}" if move.by else f"A throw of {dice(move)}"
-        case moves.Totals(table, tallies):
-            return f"Table {table} has " + ", ".join(f"{name} {t.score}" for name, t in tallies.items())
-    fields = {name: getattr(move, name) for name in move.__match_args__}
-    return _PHRASES[type(move)].format(**fields)
-
-
-_PHRASES: dict[type, str] = {
-    moves.Bank: "{player} banks",
-    moves.Skip: "{player} is skipped",
-    moves.Join: "{player} joins",
-    moves.Leave: "{player} leaves",
-    moves.LastRound: "Round {round} is made the last",
-    moves.End: "The game is ended",
-    moves.Close: "Round {round} is closed",
-    moves.Start: "Round {round} starts",
-    moves.Bell: "The bell is rung",
-    moves.Confirm: "Table {table} confirms",
-    moves.Final: "The totals are entered from paper",
-}
 
 
 def miscount(seen: int, wanted: int) -> Reason | None:

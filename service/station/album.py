@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
+from service import history
 from service.lookout.bundle import pack_throw
-from service.play import history
 from service.store.archive import Json
 from service.store.pictures import Part, Pictures
 from vision.events import Thrown

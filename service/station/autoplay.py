@@ -4,8 +4,8 @@ import random
 
 from hardware.panel import STATION
 from hardware.virtual import VirtualCamera
-from service.play import requests
-from service.play.snapshot import GameView
+from service.schema import requests
+from service.schema.snapshot import GameView
 from service.station.station import Station
 
 PLAYERS = ("Ada", "Bo", "Cleo", "Dev")

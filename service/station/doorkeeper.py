@@ -4,8 +4,8 @@ import secrets
 from dataclasses import dataclass, replace
 from math import ceil
 
-from service.play import requests
-from service.play.snapshot import Snapshot
+from service.schema import requests
+from service.schema.snapshot import Snapshot
 from service.station.denial import Cause, DeniedError
 from service.station.phones import Caller, Phones
 from service.station.scorekeeper import Scorekeeper
@@ -146,5 +146,4 @@ def _players(shown: Snapshot) -> set[str]:
 
 def _tables(shown: Snapshot) -> set[int]:
     """Only a party's tables, which have teams: elsewhere table 1's phone would control the whole game."""
-    tables = shown.game.tables if shown.game else ()
-    return {table.number for table in tables if table.team_points is not None}
+    return {table.number for table in shown.game.tables} if shown.game and shown.game.has_teams else set()

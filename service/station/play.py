@@ -2,9 +2,9 @@
 
 from typing import Protocol
 
-from service.play import requests
-from service.play.evening import Effects
-from service.play.snapshot import Preview, Snapshot
+from service.controller import Effects
+from service.schema import requests
+from service.schema.snapshot import Preview, Snapshot
 from vision.events import Event
 
 

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import TypeVar
 
-from service.play.evening import Effects, Evening
+from service.controller import Effects, Evening
 from service.station.state import Fault
 from service.store.archive import Json
 from service.store.database import DamagedError, StoreError

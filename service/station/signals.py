@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from hardware import panel
 from service.appliance.appliance import Appliance
-from service.play.snapshot import Announcement, GameView
-from service.play.words import Lamp, Sound, Way
+from service.schema.snapshot import Announcement, GameView
+from service.schema.values import Lamp, Sound, Way
 
 _LAMPS = {
     Lamp.OFF: panel.Lamp.OFF,

@@ -5,8 +5,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from service.play.snapshot import Announcement, Snapshot
-from service.play.words import View
+from service.schema.snapshot import Announcement, Snapshot
+from service.schema.values import View
 from service.station.phones import Phones
 
 CameraKind = Literal["real", "virtual", "video", "none"]

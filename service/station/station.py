@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 
 from hardware.cameras.video import VideoCamera
 from hardware.panel import Held, PanelEvent, Pressed, Released, Sound, Tapped
-from service.play import requests, words
-from service.play.evening import Effects
-from service.play.snapshot import Announcement, Snapshot
-from service.play.words import RefusedError
+from service.controller import Effects
+from service.schema import requests, values
+from service.schema.snapshot import Announcement, Snapshot
+from service.schema.values import RefusedError
 from service.station import signals
 from service.station.album import Album
 from service.station.doorkeeper import Doorkeeper
@@ -232,7 +232,7 @@ class Station:
     def _let_it_be_known(self, effects: Effects) -> None:
         for sound in signals.sounds(effects.sounds):
             self.rig.panel.play(sound)
-        if words.Sound.OFFER in effects.sounds:
+        if values.Sound.OFFER in effects.sounds:
             self._offered_s = self.clock()
         self._unpublished += effects.announcements
         if effects.start_afresh and self.rig.eyes:

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 from hardware.cameras.optics import Adjustable, Optics
 from hardware.panel import STATION, Lamp, PanelEvent, Pressed, Released, Sound
 from service.lookout import Trial
-from service.play.requests import Asked
-from service.play.words import Seat, View
+from service.schema.requests import Asked
+from service.schema.values import Seat, View
 from service.station.denial import Cause, DeniedError
 from service.station.rig import Rig
 from service.station.scorekeeper import Scorekeeper

@@ -10,7 +10,7 @@ from fastapi.responses import Response
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from service.play.words import RefusedError
+from service.schema.values import RefusedError
 from service.station.denial import Cause, DeniedError
 from service.store.database import StoreError
 

@@ -3,7 +3,7 @@
 import random
 
 from hardware.virtual.table import Style
-from service.play import history
+from service import history
 from tests.service.station.stepped import stepped
 
 PLAYERS = ("Ada", "Bo", "Cy", "Di")

@@ -1,7 +1,7 @@
 import pytest
 
 from scorer import IllegalMoveError, SetUpError, new_game
-from scorer.party import Status
+from scorer.games.bunco.party import Status
 from tests.scorer.playing import counts, play, start
 
 

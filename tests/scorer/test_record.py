@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import scorer
 from scorer import RecordError, read_move, score
-from scorer.notation import write_move
 from scorer.record import MOST_BYTES, Record
 
 RECORD = {"game": "bank", "players": ["Émile", "Bo"], "moves": [{"roll": [3, 4]}, {"bank": "Émile"}]}
@@ -47,7 +46,7 @@ def test_the_public_surface_is_deliberate_and_its_example_runs():
 
 @pytest.mark.parametrize("written", EVERY_MOVE)
 def test_every_move_is_written_as_it_was_read(written):
-    assert write_move(read_move(written)) == written
+    assert read_move(written).write() == written
 
 
 def test_a_dumped_record_reads_back_the_same_and_spells_out_its_rules():

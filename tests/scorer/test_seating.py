@@ -5,7 +5,7 @@ import random
 import pytest
 
 from scorer import SetUpError
-from scorer.seating import is_ghost
+from scorer.games.bunco.seating import is_ghost
 from tests.scorer.playing import play, start
 
 TOO_MANY_GHOSTS = {2: {5}, 3: {3, 4, 7, 8, 9, 13, 14, 19}}

@@ -134,7 +134,7 @@ function Remote({ game }) {
 
 function Phone({ state, game, you }) {
   const seat = seatOf(game, you.player);
-  if (!seat) return html`<${SeatPicker} state=${state} />`;
+  if (!seat) return html`<${SeatPicker} state=${state} button="BANK" />`;
   const { rank, score } = game.standings.find(({ name }) => name === seat.name);
   return html`<div class="seat-phone">
     <p class="me">
@@ -195,7 +195,7 @@ const Rules = () => html`
 export const bank = {
   tagline: "Push your luck, and bank before the 7",
   emblem: [3, 4],
-  banks: true,
+  seatMove: { name: "BANK", question: "Who banked?" },
   choiceWords: { rest: "come to rest", throw: "are thrown" },
   usualChoices: { rounds: [10, 15, 20] },
   felt: (game) => (game?.bank?.danger && game.phase !== "finished" ? "red" : "green"),

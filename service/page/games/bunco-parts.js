@@ -8,7 +8,17 @@ import { Dice, Die } from "../parts/dice.js";
 const FACES = ["ones", "twos", "threes", "fours", "fives", "sixes"];
 
 export const buncoBasics = {
-  counts: ["buncos", "wins", "losses"],
+  counts: {
+    buncos: { title: "Buncos", unit: ["Bunco"] },
+    wins: { title: "Wins", unit: ["win"] },
+    losses: { title: "Losses", unit: ["loss", "losses"] },
+  },
+  awards: {
+    most_wins: { title: "Most wins", icon: "trophy", unit: ["win"] },
+    most_buncos: { title: "Most Buncos", icon: "star", unit: ["Bunco"] },
+    highest_score: { title: "Highest score", icon: "scores", unit: ["point"] },
+    most_losses: { title: "Most losses", icon: "ghost", unit: ["loss", "losses"] },
+  },
   choiceWords: { score: "Score", wins: "Wins" },
 };
 

@@ -28,7 +28,7 @@ function Lane({ game, seat: { name, points } }) {
       <${Name} name=${name} />
       <small>
         ${rolling && html`<${Icon} name="die" />`}${ordinal(standing.rank)} · ${counted(standing.score, "point")}
-        ${standing.wins > 0 && html`<span class="roomy"> · ${tally(standing, ["wins"])}</span>`}
+        ${standing.wins > 0 && html`<span class="roomy"> · ${tally(standing, buncoBasics.counts, ["wins"])}</span>`}
       </small>
     </span>
     <span class="worth"><span class="score">${points}</span><span class="unseen"> this round</span></span>

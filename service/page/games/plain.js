@@ -12,10 +12,12 @@ export const plain = {
   /** A line under the game's title, and the dice beside it. */
   tagline: "",
   emblem: [1],
-  /** Which of buncos, wins and losses the game keeps beside the score. */
-  counts: [],
-  /** Whether players can bank, and so whether the host can add a BANK. */
-  banks: false,
+  /** The game's counts beside the score, by name: `{ title, unit }`. A unit is [one] or [one, several]. */
+  counts: {},
+  /** Its awards, by name: `{ title, icon, unit }`. */
+  awards: {},
+  /** What a seat button does, so that the host can add one: `{ name, question }`. */
+  seatMove: null,
   /** Words for the values of house rules, and the values that set-up offers first, by rule. */
   choiceWords: {},
   usualChoices: {},

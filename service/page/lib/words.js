@@ -24,3 +24,6 @@ export const margin = (seconds) =>
   `${Math.abs(seconds).toFixed(2)} s ${seconds < 0 ? "before" : "after"} the roll`;
 
 export const notCounted = ({ why_not }) => (why_not ? `Not counted: ${why_not}` : "Not counted");
+
+/** "most_wins" as "Most wins". */
+export const titled = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");

@@ -47,11 +47,11 @@ export const PlayerRow = ({ standing: { name, rank, score }, look = "in", chip, 
     <span class="worth"><${Figure} class="score" value=${score} />${aside && html`<small>${aside}</small>`}</span>
   </div>`;
 
-const COUNT_WORDS = { buncos: ["Bunco"], wins: ["win"], losses: ["loss", "losses"] };
+export const countOf = (standing, name) => standing[name] ?? standing.other_counts[name];
 
-/** "2 Buncos · 3 wins", for the `counts` that a game keeps beside the score. */
-export const tally = (standing, counts) =>
-  counts
-    .filter((count) => standing[count])
-    .map((count) => counted(standing[count], ...COUNT_WORDS[count]))
+/** "2 Buncos · 3 wins". `counts` are those of a game's view, and `names` the ones to show. */
+export const tally = (standing, counts, names = Object.keys(counts)) =>
+  names
+    .filter((name) => countOf(standing, name))
+    .map((name) => counted(countOf(standing, name), ...counts[name].unit))
     .join(" · ");

@@ -3,12 +3,10 @@
 import { viewOf } from "../games/index.js";
 import { play, post } from "../lib/api.js";
 import { html } from "../lib/ui.js";
-import { figure, ordinal } from "../lib/words.js";
+import { figure, ordinal, titled } from "../lib/words.js";
 import { Button, Name } from "./basics.js";
 import { ask } from "./dialog.js";
 import { askFaces } from "./rulings.js";
-
-const WHAT = { score: "Score", buncos: "Buncos", wins: "Wins", losses: "Losses", rank: "Place" };
 
 const review = (preview, action) =>
   ask(
@@ -35,7 +33,7 @@ function Preview({ preview: { text, changes, pot, round, finished, struck, reviv
   const rows = [
     ...changes.map(({ name, what, before, after }) => [
       html`<${Name} name=${name} />`,
-      WHAT[what],
+      what === "rank" ? "Place" : titled(what),
       [before, after].map(what === "rank" ? (rank) => ordinal(Number(rank)) : figure),
     ]),
     ...(pot ? [["The pot", "", pot.map(figure)]] : []),
@@ -85,14 +83,15 @@ export function Additions({ game, round, table, before, onDone }) {
     if (dice && (await correct(game, { kind: "add_roll", round, table: table ?? 1, before, dice })))
       onDone?.();
   }
-  async function addBank() {
-    const player = await askPlayer("Who banked?", candidates(game, { round, table }));
-    if (player && (await correct(game, { kind: "add_bank", round, before, player }))) onDone?.();
+  const { seatMove } = viewOf(game.game);
+  async function addPress() {
+    const player = await askPlayer(seatMove.question, candidates(game, { round, table }));
+    if (player && (await correct(game, { kind: "add_press", round, before, player }))) onDone?.();
   }
   const where = before ? " before" : "";
   return html`
     <${Button} kind="small" icon="plus" onClick=${addRoll}>Add a roll${where}<//>
-    ${viewOf(game.game).banks && html`<${Button} kind="small" icon="plus" onClick=${addBank}>Add a BANK${where}<//>`}
+    ${seatMove && html`<${Button} kind="small" icon="plus" onClick=${addPress}>Add a ${seatMove.name}${where}<//>`}
   `;
 }
 

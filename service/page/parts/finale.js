@@ -3,18 +3,12 @@
 import { viewOf } from "../games/index.js";
 import { inGame } from "../lib/api.js";
 import { html } from "../lib/ui.js";
-import { counted, listed, ordinal } from "../lib/words.js";
+import { counted, listed, ordinal, titled } from "../lib/words.js";
 import { Button, Figure, Link, Name } from "./basics.js";
 import { Board, PlayerRow, tally } from "./board.js";
 import { Icon } from "./icon.js";
 
 const NAMES_ON_A_STEP = 3;
-const AWARDS = {
-  most_wins: { title: "Most wins", icon: "trophy", unit: ["win"] },
-  most_buncos: { title: "Most Buncos", icon: "star", unit: ["Bunco"] },
-  highest_score: { title: "Highest score", icon: "scores", unit: ["point"] },
-  most_losses: { title: "Most losses", icon: "ghost", unit: ["loss", "losses"] },
-};
 
 export function Finale({ game, you }) {
   const { counts } = viewOf(game.game);
@@ -27,7 +21,7 @@ export function Finale({ game, you }) {
     <div class="arena">
       <h1 class="winners" style=${{ "--length": headline.length }}>${headline}</h1>
       <${Podium} standings=${game.standings} />
-      <${Awards} awards=${game.awards} />
+      <${Awards} game=${game.game} awards=${game.awards} />
       ${you.host && html`<${WhatNext} game=${game} />`}
     </div>
     <${Board} label="Final standings" rows=${rows} mostColumns=${1} />
@@ -65,11 +59,13 @@ function Podium({ standings }) {
   </ol>`;
 }
 
-export const Awards = ({ awards }) =>
+const plainAward = (award) => ({ title: titled(award), icon: "star", unit: ["time"] });
+
+export const Awards = ({ game, awards }) =>
   awards.length > 0 &&
   html`<ul class="awards" aria-label="Awards">
     ${awards.map(({ award, names, value }) => {
-      const { title, icon, unit } = AWARDS[award];
+      const { title, icon, unit } = viewOf(game).awards[award] ?? plainAward(award);
       return html`<li>
         <h2><${Icon} name=${icon} />${title}</h2>
         <p>${names.length ? listed(names) : "Nobody"}</p>

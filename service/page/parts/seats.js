@@ -8,7 +8,7 @@ import { Button, Name, PlayerChip } from "./basics.js";
 /** `place` is `{ player }` or `{ table }`. */
 export const freePlace = (place) => remove(`/access/place?${new URLSearchParams(place)}`);
 
-export const SeatPicker = ({ state: { game, phones } }) => html`
+export const SeatPicker = ({ state: { game, phones }, button }) => html`
   <h1>Who are you?</h1>
   <div class="people-grid large">
     ${game.tables[0].seats.map(({ name }) => {
@@ -18,7 +18,7 @@ export const SeatPicker = ({ state: { game, phones } }) => html`
       <//>`;
     })}
   </div>
-  <p class="hint">This phone becomes your BANK button. If your seat is taken, the host can free it.</p>
+  <p class="hint">This phone becomes your ${button} button. If your seat is taken, the host can free it.</p>
 `;
 
 export const LeaveSeat = ({ place, children }) =>

@@ -6,7 +6,6 @@ import { goInstead } from "../lib/route.js";
 import { html, range, useState } from "../lib/ui.js";
 import { Button, Card, Form, Loaded } from "../parts/basics.js";
 import { GamePicker, HouseRules } from "../parts/game-choices.js";
-import { COUNT_TITLES } from "./past-game.js";
 
 export const Paper = () => html`
   <h1>A game on paper</h1>
@@ -17,7 +16,7 @@ function Totals({ kinds }) {
   const [{ game, rules }, choose] = useState({ game: kinds[0].game, rules: {} });
   const [rows, setRows] = useState(4);
   const kind = kinds.find((each) => each.game === game);
-  const { counts } = viewOf(game);
+  const counts = Object.entries(viewOf(game).counts);
 
   async function save(fields) {
     const typed = (key, row) => fields.get(`${key}${row}`).trim();
@@ -26,7 +25,7 @@ function Totals({ kinds }) {
       .map((row) => ({
         name: typed("name", row),
         score: typed("score", row).replaceAll(",", "") || "0",
-        ...Object.fromEntries(counts.map((count) => [count, Number(typed(count, row))])),
+        counts: Object.fromEntries(counts.map(([count]) => [count, Number(typed(count, row))])),
       }));
     const answer = await post("/history/paper", { game, rules, scores });
     if (answer) goInstead(`history/${answer.id}`);
@@ -37,11 +36,11 @@ function Totals({ kinds }) {
     <${Card} title="Final totals">
       <${Form} class="stack" onSubmit=${save}>
         <div class="entries" style=${{ "--fields": counts.length + 1 }}>
-          <small>Name</small><small>Score</small>${counts.map((count) => html`<small>${COUNT_TITLES[count]}</small>`)}
+          <small>Name</small><small>Score</small>${counts.map(([, { title }]) => html`<small>${title}</small>`)}
           ${range(1, rows).map(
             (row) => html`<input name="name${row}" aria-label="Name ${row}" maxlength="40" />
               <input name="score${row}" aria-label="Score ${row}" inputmode="numeric" pattern="[0-9,]*" placeholder="0" />
-              ${counts.map((count) => html`<input name="${count}${row}" aria-label="${COUNT_TITLES[count]} ${row}" type="number" min="0" placeholder="0" />`)}`,
+              ${counts.map(([count, { title }]) => html`<input name="${count}${row}" aria-label="${title} ${row}" type="number" min="0" placeholder="0" />`)}`,
           )}
         </div>
         <div class="row even">

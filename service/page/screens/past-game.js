@@ -6,13 +6,11 @@ import { goInstead } from "../lib/route.js";
 import { html } from "../lib/ui.js";
 import { counted, dated, figure, listed, ordinal } from "../lib/words.js";
 import { Button, Card, Link, Loaded, Name, Wide } from "../parts/basics.js";
-import { tally } from "../parts/board.js";
+import { countOf, tally } from "../parts/board.js";
 import { ScoreChart } from "../parts/chart.js";
 import { confirmed } from "../parts/dialog.js";
 import { Awards, verdict } from "../parts/finale.js";
 import { RoundLog } from "../parts/log.js";
-
-export const COUNT_TITLES = { buncos: "Buncos", wins: "Wins", losses: "Losses" };
 
 export function PastGame({ id, part, host }) {
   const View = part === "sheets" ? Sheets : Overview;
@@ -45,7 +43,7 @@ function Overview({ id, started, result, log, host }) {
   return html`
     <h1>${title}: ${finished ? verdict(standings) : "not finished"}</h1>
     <p class="hint">${[dated(started), ...facts].filter(Boolean).join(" · ")}</p>
-    <${Awards} awards=${awards} />
+    <${Awards} game=${result.game} awards=${awards} />
     ${played && html`<${Card} title="Scores by round"><${ScoreChart} sheets=${sheets} /><//>`}
     <div class="columns">
       <${Card} title="Standings"><${Standings} result=${result} /><//>
@@ -68,12 +66,12 @@ function Overview({ id, started, result, log, host }) {
 function Standings({ result }) {
   const { counts } = viewOf(result.game);
   return html`<${Wide} label="Standings">
-    <thead><tr><th>Player</th><th>Place</th><th>Score</th>${counts.map((count) => html`<th>${COUNT_TITLES[count]}</th>`)}</tr></thead>
+    <thead><tr><th>Player</th><th>Place</th><th>Score</th>${Object.values(counts).map(({ title }) => html`<th>${title}</th>`)}</tr></thead>
     <tbody>
       ${result.standings.map(
         (row) => html`<tr>
           <th scope="row"><${Name} name=${row.name} /></th><td>${ordinal(row.rank)}</td><td><b>${figure(row.score)}</b></td>
-          ${counts.map((count) => html`<td>${row[count]}</td>`)}
+          ${Object.keys(counts).map((name) => html`<td>${countOf(row, name)}</td>`)}
         </tr>`,
       )}
     </tbody>
@@ -102,8 +100,8 @@ function Sheet({ sheet: { name, rounds }, result, started }) {
       (row) => `${listed(row.partners)}, table ${row.table}`,
     ],
     ["Points", (row) => figure(row.points)],
-    counts.includes("buncos") && ["Buncos", (row) => row.buncos || ""],
-    counts.includes("wins") && ["Result", (row) => (row.won === null ? "" : row.won ? "Won" : "Lost")],
+    counts.buncos && ["Buncos", (row) => row.buncos || ""],
+    counts.wins && ["Result", (row) => (row.won === null ? "" : row.won ? "Won" : "Lost")],
     ["Total", (row) => figure(row.total)],
   ].filter(Boolean);
   return html`<article class="sheet">

@@ -39,8 +39,8 @@ function GameRecords({ kind, records }) {
     ["Average", (row) => figure(row.mean_score)],
     ["Best round", (row) => (row.best_round === null ? "–" : figure(row.best_round))],
     ["Won in a row", (row) => row.longest_streak],
-    counts.includes("buncos") && ["Buncos", (row) => row.buncos],
-    counts.includes("wins") && ["Rounds won", (row) => row.rounds_won],
+    counts.buncos && ["Buncos", (row) => row.buncos],
+    counts.wins && ["Rounds won", (row) => row.rounds_won],
   ].filter(Boolean);
   return html`<${Card} title=${kind.title}>
     <${Wide} label="${kind.title} records">

@@ -8,7 +8,6 @@ from typing import Self
 
 from scorer import Game, IllegalMoveError
 from scorer.moves import Close, End, Join, LastRound, Leave, Move, Roll
-from scorer.party import Party
 from service.play.journal.entries import Line
 from service.play.journal.lines import Lines
 
@@ -28,6 +27,10 @@ class Step:
     @property
     def ends_round(self) -> bool:
         return len(self.after.past) > len(self.before.past)
+
+    @property
+    def table(self) -> int | None:
+        return self.line.move.table_in(self.before.seating()) if self.line.move else None
 
     def called(self, kind: str) -> bool:
         return self.move is not None and any(call.kind == kind for call in self.after.calls)
@@ -110,7 +113,7 @@ def attempt(game: Game, number: int, move: Move) -> tuple[Move, Game]:
         raise IllegalMoveError("the round was over")
     if not isinstance(move, Roll):
         return move, game.play(move)
-    if isinstance(game, Party) and not game.by_hand:
+    if game.awaits_start:
         raise IllegalMoveError("the round has not started")
     try:
         return move, game.play(move)
@@ -135,8 +138,8 @@ def _round(number: int, lines: tuple[Line, ...], start: Game, played_past: bool,
     for line in lines[len(steps) :]:
         steps.append(_step(line, game))
         game = steps[-1].after
-    # A party's rounds are closed by lines of their own.
-    open_ended = game.round == number and not game.finished and not isinstance(game, Party)
+    # At several tables, rounds are closed by lines of their own.
+    open_ended = game.round == number and not game.finished and not game.several_tables
     close = Close(number) if played_past and open_ended else None
     return Round(lines, start, tuple(steps), played_past, close, game.play(close) if close else game)
 

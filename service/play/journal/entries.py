@@ -9,11 +9,11 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PlainSerializer, PlainValidator, TypeAdapter
 
 from scorer.moves import Move, Roll
-from scorer.notation import read_move, write_move
-from service.play.words import Aside, RuleValue, Source, Way
+from scorer.notation import read_move
+from service.schema.values import Aside, RuleValue, Source, Way
 from vision.reading import Reason
 
-_AS_IN_A_RECORD = PlainValidator(read_move), PlainSerializer(write_move)
+_AS_IN_A_RECORD = PlainValidator(read_move), PlainSerializer(Move.write)
 StoredMove = Annotated[Move, *_AS_IN_A_RECORD]
 StoredRoll = Annotated[Roll, *_AS_IN_A_RECORD]
 Json = dict[str, Any]
@@ -78,7 +78,7 @@ class Throw:
 
 @dataclass(frozen=True, slots=True)
 class Press:
-    """A BANK that waits for its ruling."""
+    """A seat move that waits for its ruling."""
 
     id: int
     player: str

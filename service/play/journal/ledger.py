@@ -20,7 +20,7 @@ from service.play.journal.entries import (
     Waiting,
 )
 from service.play.journal.lines import Lines, edited
-from service.play.words import Way
+from service.schema.values import Way
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)

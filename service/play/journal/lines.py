@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from service.play.journal.entries import Add, Edit, Line, Replace, Restore, Shift, Strike
-from service.play.words import Aside, RefusedError
+from service.schema.values import Aside, RefusedError
 
 Lines = tuple[tuple[Line, ...], ...]
 """Round 1 first. An edit makes new tuples only for the rounds that it touches."""

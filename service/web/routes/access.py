@@ -7,8 +7,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from pydantic import Field
 
-from service.play.requests import Asked
-from service.play.words import Name, TableNumber, View
+from service.schema.requests import Asked
+from service.schema.values import Name, TableNumber, View
 from service.station.denial import Cause, DeniedError
 from service.station.phones import You
 from service.station.station import Station

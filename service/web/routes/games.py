@@ -9,11 +9,11 @@ from fastapi import APIRouter, Depends, Path, Query, Request
 from fastapi.responses import Response
 from pydantic import Field, ValidationError
 
+from service import history
 from service.lookout.bundle import relabel
-from service.play import history
-from service.play.history.views import Result
-from service.play.snapshot import LogLine, Standing
-from service.play.words import Id, RefusedError, View
+from service.schema.history import Result
+from service.schema.snapshot import LogLine, Standing
+from service.schema.values import Id, RefusedError, View
 from service.station.denial import Cause, DeniedError
 from service.store.archive import Archive, Json, StoredGame
 from service.store.pictures import Part

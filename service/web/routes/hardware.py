@@ -10,8 +10,8 @@ from pydantic import Field
 from hardware.cameras.camera import CameraError
 from hardware.panel import STATION
 from hardware.virtual import VirtualCamera
-from service.play.requests import Asked
-from service.play.words import SEATS, View
+from service.schema.requests import Asked
+from service.schema.values import SEATS, View
 from service.station.album import jpeg
 from service.station.denial import Cause, DeniedError
 from service.station.station import Station

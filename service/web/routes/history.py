@@ -8,9 +8,10 @@ from fastapi import APIRouter, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
-from service.play import history, requests
-from service.play.history.views import Fairness, PlayerRecord, Result
-from service.play.words import RefusedError, View
+from service import history
+from service.schema import requests
+from service.schema.history import Fairness, PlayerRecord, Result
+from service.schema.values import RefusedError, View
 from service.station.denial import Cause, DeniedError
 from service.station.live import LiveStation
 from service.store.archive import StoredGame

@@ -9,8 +9,8 @@ from fastapi.responses import Response
 from pydantic import Field
 
 from service.link import joining, logins, reception
-from service.play.requests import Asked
-from service.play.words import Id, TableNumber, View
+from service.schema.requests import Asked
+from service.schema.values import Id, TableNumber, View
 from service.station.denial import Cause, DeniedError
 from service.station.state import LinkView
 from service.web.files import JPEG, serves

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Body, Query, Request
 from fastapi.responses import Response
 
 from service.appliance import qr
-from service.play import history, requests
-from service.play.snapshot import GameKind, Preview
+from service.schema import requests
+from service.schema.snapshot import GameKind, Preview
 from service.station.state import State
+from service.views import set_up
 from service.web.files import SVG, serves
 from service.web.stream import Audience
 from service.web.visit import Anyone, Host
@@ -32,7 +33,7 @@ async def events(visit: Anyone, request: Request) -> Response:
 @router.get("/catalogue")
 async def catalogue() -> tuple[GameKind, ...]:
     """The games, with their house rules."""
-    return history.catalogue()
+    return set_up.catalogue()
 
 
 @router.get("/qr.svg", **serves(SVG))

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from service.appliance import qr
 from service.appliance.appliance import ApplianceError
-from service.play.requests import Asked
-from service.play.words import View
+from service.schema.requests import Asked
+from service.schema.values import View
 from service.station.denial import Cause, DeniedError
 from service.web.files import SVG, serves
 from service.web.visit import Host

@@ -4,9 +4,9 @@ import json
 
 from pydantic import TypeAdapter
 
-from service.play import history
-from service.play.evening import Evening
-from service.play.requests import InRound, Previewable, Request
+from service import history
+from service.controller import Evening
+from service.schema.requests import InRound, Previewable, Request
 from vision.events import Judged, Seen, Started, Thrown
 from vision.reading import Die, Reading
 

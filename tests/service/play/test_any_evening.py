@@ -5,8 +5,8 @@ import random
 import pytest
 
 import scorer
-from service.play import history
-from service.play.words import RefusedError
+from service import history
+from service.schema.values import RefusedError
 from tests.service.play.room import NAMES, Room, dice
 from vision.reading import Reason
 

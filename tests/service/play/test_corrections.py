@@ -1,6 +1,6 @@
 import pytest
 
-from service.play.words import Aside, RefusedError
+from service.schema.values import Aside, RefusedError
 from tests.service.play.room import Room
 
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from service.play import requests
-from service.play.words import Lamp, RefusedError
+from service.schema import requests
+from service.schema.values import Lamp, RefusedError
 from tests.service.play.room import Room
 
 

@@ -2,15 +2,18 @@
 
 import json
 import re
-import sys
+from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 
 import scorer
 from scorer.games import GAMES
-from service.play import history
+from scorer.house_rules import HouseRules, rule
+from scorer.one_table import OneTableGame
+from scorer.standings import Tally
+from service import history
+from service.views import set_up
 from tests.service.play.room import Room
 from vision.reading import Reason
 
@@ -37,12 +40,35 @@ def test_every_house_rule_is_described(game):
     assert [option.name for option in game.rules_type.options() if f"| `{option.name}` |" not in page] == []
 
 
-def test_a_third_game_needs_only_its_module(monkeypatch):
-    module = ModuleType("no_ones")
-    monkeypatch.setitem(sys.modules, "no_ones", module)
-    exec(blocks("adding-a-game.md", "python")[0], vars(module))
-    monkeypatch.setitem(GAMES, "no-ones", module.NoOnes)
+@dataclass(frozen=True)
+class NoOnesRules(HouseRules):
+    rounds: int = rule("Rounds", 5, range(1, 21))
 
+
+@dataclass(frozen=True, kw_only=True)
+class NoOnes(OneTableGame):
+    """Everyone rolls once a round, and a 1 spoils the roll."""
+
+    name, title, dice = "no-ones", "No ones", 3
+    player_counts = range(2, 9)
+    rules_type = NoOnesRules
+
+    @classmethod
+    def _start(cls, totals, rules):
+        return cls(rules=rules, rounds=rules.rounds, totals=totals, turn=next(iter(totals)))
+
+    def _roll(self, roll, roller):
+        points = 0 if 1 in roll.faces else sum(roll.faces)
+        game = self._calling("scored" if points else "nothing", roller, points=points)
+        game = game._adding({roller: Tally(points)})._pass_from(roller)
+        return game._close() if game.rolls == len(game.present) else game
+
+    def _close(self):
+        return self._next_round()
+
+
+def test_a_game_without_presses_needs_only_its_rules(monkeypatch):
+    monkeypatch.setitem(GAMES, "no-ones", NoOnes)
     room = Room("no-ones", 2, rounds=2)
     spoiled = room.throw((1, 5, 6))
     room.throw((2, 2, 3), reason=Reason.GLARE)
@@ -51,4 +77,4 @@ def test_a_third_game_needs_only_its_module(monkeypatch):
     room.correct("change_roll", line=spoiled, dice={"faces": [2, 5, 6]})
     assert (room.game.phase, room.scores) == ("finished", {"Ada": 31, "Bo": 7})
     assert scorer.score(history.export_record(room.setup, room.entries)).standings()[0].score == 31
-    assert history.catalogue()[-1].rules[0].label == "Rounds"
+    assert set_up.catalogue()[-1].rules[0].label == "Rounds"

@@ -1,6 +1,6 @@
 import pytest
 
-from service.play.words import Aside, RefusedError, Sound, Source
+from service.schema.values import Aside, RefusedError, Sound, Source
 from tests.service.play.room import Room, thrown
 from vision.reading import Reason
 

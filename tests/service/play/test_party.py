@@ -1,6 +1,6 @@
 import pytest
 
-from service.play.words import Aside, Lamp, RefusedError, Sound, Way
+from service.schema.values import Aside, Lamp, RefusedError, Sound, Way
 from tests.service.play.room import ERROR_S, Room
 from vision.reading import Reason
 

@@ -1,6 +1,6 @@
 import pytest
 
-from service.play.words import Aside, Lamp, RefusedError, Sound
+from service.schema.values import Aside, Lamp, RefusedError, Sound
 from tests.service.play.room import ERROR_S, Room, thrown
 from vision.events import Abandoned, Judged
 

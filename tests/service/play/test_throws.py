@@ -1,6 +1,6 @@
 import pytest
 
-from service.play.words import Aside, RefusedError, Sound
+from service.schema.values import Aside, RefusedError, Sound
 from tests.service.play.room import Room, thrown
 from vision.events import Abandoned, Started
 from vision.reading import Reason

@@ -9,7 +9,7 @@ from hardware.virtual import Table
 from hardware.virtual.table import Style
 from service.appliance.appliance import Appliance
 from service.lookout import CameraState, Sight
-from service.play import requests
+from service.schema import requests
 from service.settings import Settings
 from service.station.album import Album
 from service.station.phones import OWN_SCREEN

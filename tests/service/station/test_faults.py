@@ -10,7 +10,7 @@ import pytest
 from hardware.cameras.camera import CameraError
 from hardware.panel import Sound
 from hardware.virtual import VirtualCamera
-from service.play import requests
+from service.schema import requests
 from service.settings import Settings
 from service.station import rig
 from service.store import backups, database, journal

@@ -4,7 +4,7 @@ import numpy as np
 
 from hardware.cameras.camera import Frame
 from hardware.panel import STATION
-from service.play import requests
+from service.schema import requests
 from service.station.phones import Caller
 from service.station.station import DOUBLE_TAP_S, FRESH_OFFER_S
 from tests.service.play.room import thrown

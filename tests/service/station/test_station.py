@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from hardware.panel import Lamp, Sound
-from service.play import requests, words
+from service.schema import requests, values
 from service.station import doorkeeper, signals
 from service.station.phones import Caller
 from tests.service.station.stepped import stepped
@@ -16,8 +16,8 @@ def lit(table):
 
 
 def test_every_lamp_and_every_sound_but_an_offers_has_one_on_the_panel():
-    assert len(signals.lamps(list(words.Lamp))) == len(words.Lamp)
-    assert len(set(signals.sounds(list(words.Sound)))) == len(set(words.Sound) - {words.Sound.OFFER})
+    assert len(signals.lamps(list(values.Lamp))) == len(values.Lamp)
+    assert len(set(signals.sounds(list(values.Sound)))) == len(set(values.Sound) - {values.Sound.OFFER})
 
 
 def test_bank_starts_with_no_phone_at_all(table):

@@ -3,7 +3,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from hardware.panel import Lamp
 from service.lookout import CameraState, Sight
-from service.play import requests
+from service.schema import requests
 from service.station import workshop
 from service.station.denial import DeniedError
 from tests.service.station.stepped import stepped

@@ -5,7 +5,7 @@ import { html } from "../../lib/ui.js";
 import { Address, Button, Qr } from "../../parts/basics.js";
 import { Board, PlayerRow, tally } from "../../parts/board.js";
 import { Icon } from "../../parts/icon.js";
-import { Target } from "../bunco-parts.js";
+import { buncoBasics, Target } from "../bunco-parts.js";
 import { TableCard } from "./table-card.js";
 
 export const StartRound = ({ game }) =>
@@ -38,7 +38,7 @@ export function Stage({ state, game, you, cover, children }) {
   const wantsPhone = tables.some(({ way, number }) => way === "phone" && !phones.tables.includes(number));
   const rows = standings.map(
     (standing) =>
-      html`<${PlayerRow} key=${standing.name} standing=${standing} look=${standing.left ? "out" : "in"} note=${tally(standing, ["buncos", "wins"])} />`,
+      html`<${PlayerRow} key=${standing.name} standing=${standing} look=${standing.left ? "out" : "in"} note=${tally(standing, buncoBasics.counts, ["buncos", "wins"])} />`,
   );
   return html`<div class="split party">
     <div class="room">

@@ -4,18 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from scorer import Game
-from scorer.bank import BankGame
 from scorer.game import PastRound
 from scorer.moves import Final, Roll
-from scorer.party import Party
-from scorer.seating import team
 from scorer.standings import NOTHING
-from service.play import board, log
-from service.play.history.views import Result, RoundRow, Sheet
+from service.games import plugin_for
 from service.play.journal.course import Course
 from service.play.journal.entries import Json, read_setup
 from service.play.match import State
-from service.play.snapshot import LogLine
+from service.schema.history import Result, RoundRow, Sheet
+from service.schema.snapshot import LogLine
+from service.views import board
+from service.views.log import Log
 
 
 def course_of(setup: Json, entries: Iterable[Json]) -> Course:
@@ -27,7 +26,8 @@ def result_of(setup: Json, entries: Iterable[Json]) -> Result:
 
 
 def log_of(setup: Json, entries: Iterable[Json]) -> tuple[LogLine, ...]:
-    return log.whole(course_of(setup, entries))
+    course = course_of(setup, entries)
+    return Log(course, plugin_for(course.game.name).hooks).whole()
 
 
 def summed_up(course: Course) -> Result:
@@ -37,7 +37,7 @@ def summed_up(course: Course) -> Result:
     under_way = () if game.between_rounds else (PastRound(game.round, game.seating(), game.tallies),)
     rounds = (*game.past, *under_way)
     on_paper = any(isinstance(move, Final) for move in moves)
-    pots = (step.after.pot for step in course.steps() if isinstance(step.after, BankGame))
+    pots = (pot for step in course.steps() if (pot := step.after.at_stake) is not None)
     return Result(
         game=game.name,
         title=game.title,
@@ -56,12 +56,12 @@ def summed_up(course: Course) -> Result:
 
 def _sheet(game: Game, rounds: Iterable[PastRound], name: str) -> Sheet:
     rows = tuple(_rows(game, rounds, name))
-    best = max((row.points for row in rows), default=0) if isinstance(game, BankGame) else 0
+    best = max((row.points for row in rows), default=0) if game.at_stake is not None else 0
     return Sheet(name=name, rounds=rows, best_bank=best)
 
 
 def _rows(game: Game, rounds: Iterable[PastRound], name: str) -> Iterator[RoundRow]:
-    total = 0
+    total, presenter = 0, plugin_for(game.name).presenter
     for past in rounds:
         table, seats = next(
             ((n, seats) for n, seats in enumerate(past.tables, 1) if name in seats), (None, ())
@@ -70,13 +70,13 @@ def _rows(game: Game, rounds: Iterable[PastRound], name: str) -> Iterator[RoundR
             continue
         tally = past.tallies.get(name, NOTHING)
         total += tally.score
-        teammates = team(seats, seats.index(name) % 2) if isinstance(game, Party) else ()
+        teammates = presenter.team_of(name, seats)
         yield RoundRow(
             round=past.number,
             points=tally.score,
             total=total,
-            buncos=tally.buncos,
-            won=bool(tally.wins) if tally.wins or tally.losses else None,
+            buncos=tally["buncos"],
+            won=bool(tally["wins"]) if tally["wins"] or tally["losses"] else None,
             table=table if teammates else None,
             partners=tuple(other for other in teammates if other != name),
         )

@@ -8,14 +8,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from scorer.bank import BankGame
-from service.play import board, caller, corrections, host, lobby, party, requests
-from service.play.history.results import summed_up
-from service.play.journal.entries import Json, Setup, write_entry, write_setup
+from service.games import plugin_for
+from service.history.results import summed_up
+from service.play import announcements, corrections, host, lobby
+from service.play.journal.entries import Json, Setup, read_setup, write_entry, write_setup
 from service.play.match import Match, Picture, State
 from service.play.referee import Referee
-from service.play.snapshot import Announcement, Preview, SetUpView, Snapshot, Tap
-from service.play.words import RefusedError, Sound, Source
+from service.schema import requests
+from service.schema.snapshot import Announcement, Preview, SetUpView, Snapshot, Tap
+from service.schema.values import RefusedError, Sound, Source
+from service.views import board, set_up
+from service.views.preview import preview
 from vision.events import Event, Thrown
 
 __all__ = ["Effects", "Evening", "Picture"]
@@ -45,7 +48,7 @@ class Effects:
     start_afresh: bool = False
     """What lies in the tray now is no roll."""
     refused: RefusedError | None = None
-    """The answer to a BANK that was refused aloud."""
+    """The answer to a press that was refused aloud."""
     spare_tap: bool = False
     """The station button was tapped, and nothing waited for it."""
 
@@ -87,13 +90,15 @@ class Evening:
         self, game_id: int, setup: Json, entries: Iterable[Json], now_s: float, *, announce: bool = False
     ) -> Effects:
         """Take up a stored game where it was. `announce` is for one that has just been started."""
-        match = self._match = Match(game_id, setup, entries, now_s)
+        state = State.load(read_setup(setup), entries)
+        plugin = plugin_for(state.course.game.name)
+        match = self._match = Match(game_id, state, plugin.hooks, plugin.sentences, now_s)
         self._referee, self._draft = Referee(match), None
 
         def begin() -> None:
             self._effects.changed = match.outbox.start_afresh = True
             if announce:
-                match.say("started", caller.opening(match.game), Sound.CLICK)
+                match.say("started", match.sentences.opening(match.game), Sound.CLICK)
 
         return self._input(now_s, begin)
 
@@ -109,7 +114,7 @@ class Evening:
     def preview(self, request: requests.Correct | requests.Undo | requests.Redo, now_s: float) -> Preview:
         match, _ = self._open(request.game_id)
         match.begin(now_s)
-        return corrections.preview(match, corrections.plan(match, request))
+        return preview(match, corrections.plan(match, request))
 
     def see(self, event: Event, now_s: float) -> Effects:
         return self._input(now_s, lambda: self._referee.see(event) if self._referee else None)
@@ -158,7 +163,7 @@ class Evening:
             if in_touch != (table in match.in_touch):
                 match.in_touch ^= {table}
                 self._effects.changed = True
-                party.close_if_ready(match)
+                match.hooks.go_on(match)
 
         return self._input(now_s, note)
 
@@ -171,8 +176,9 @@ class Evening:
 
     def snapshot(self) -> Snapshot:
         if self._snapshot is None:
-            game = board.game_view(self._match) if self._match else None
-            table = self._match.camera_table if self._match else None
+            match = self._match
+            game = board.game_view(match, plugin_for(match.game.name).presenter) if match else None
+            table = match.camera_table if match else None
             self._snapshot = Snapshot(
                 set_up=self._view(self._draft) if self._draft else None,
                 game=game,
@@ -180,7 +186,7 @@ class Evening:
                 tap=self._waiting_for_tap(),
                 lamps=game.tables[table - 1].lamps
                 if game and table and not self._draft
-                else lobby.lamps(self._draft),
+                else set_up.lamps(self._draft),
                 stuck_seats=self._stuck,
             )
         return self._snapshot
@@ -215,7 +221,9 @@ class Evening:
         self._announced += len(effects.announcements)
         self._announcements = (*self._announcements, *effects.announcements)[-KEPT_ANNOUNCEMENTS:]
         here = (None, self._match.camera_table if self._match else None)
-        effects.sounds = caller.sounds([a for a in effects.announcements if a.table in here], MOST_SOUNDS)
+        effects.sounds = announcements.sounds(
+            [a for a in effects.announcements if a.table in here], MOST_SOUNDS
+        )
         effects.changed |= bool(effects.entries or effects.announcements) or self._draft != self._before.draft
         if effects.changed:
             self._snapshot = None
@@ -254,7 +262,7 @@ class Evening:
         self._effects.new_game = write_setup(replace(setup, cup=self._cup_if(cup)))
 
     def _view(self, draft: requests.SetUp) -> SetUpView:
-        return lobby.view(draft, self._cup_if(draft.cup))
+        return set_up.view(draft, self._cup_if(draft.cup))
 
     def _cup_if(self, chosen: bool | None) -> bool:
         return self.cup if chosen is None else chosen
@@ -262,13 +270,15 @@ class Evening:
     def _press(self, seat: int, at_s: float) -> None:
         match, referee = self._match, self._referee
         if match and referee and not self._draft and referee.takes_presses(match.clock(at_s)):
-            for name in match.game.present if isinstance(match.game, BankGame) else ():
+            for name in match.game.seating()[0] if match.hooks.seat_move else ():
                 if match.ledger.seats.get(name) == seat:
                     referee.press(name, match.clock(at_s), Source.BUTTON)
             return
         self._draft, holder = lobby.claim(self._draft, seat)
         text = f"{holder} has seat {seat}." if holder else f"Seat {seat} is free."
-        self._effects.announcements.append(caller.announcement("claimed", text, Sound.CLICK, player=holder))
+        self._effects.announcements.append(
+            announcements.announcement("claimed", text, Sound.CLICK, player=holder)
+        )
 
     def _waiting_for_tap(self) -> Tap | None:
         if self._draft:

@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from service.play.history.views import Fairness, PlayerRecord, Result
 from service.play.lobby import is_nameless
-from service.play.snapshot import Standing
+from service.schema.history import Fairness, PlayerRecord, Result
+from service.schema.snapshot import Standing
 
 FEWEST_DICE = 60
 """Ten of each face are expected then, which is enough for the chi-squared distribution to hold."""

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, ClassVar, Self
 
-from scorer.bunco_scoring import AWARDS, COUNTS, GOAL, ROUNDS_A_SET, SharedRules, target_of, worth
 from scorer.errors import IllegalMoveError, SetUpError, quoted
 from scorer.game import Game
+from scorer.games.bunco.party_moves import Bell, Confirm, Start, Totals
+from scorer.games.bunco.scoring import AWARDS, COUNTS, GOAL, ROUNDS_A_SET, SharedRules, target_of, worth
+from scorer.games.bunco.seating import Seats, first_seating, is_ghost, new_ghost, next_seating, team
 from scorer.house_rules import HouseRules, rule
-from scorer.moves import Bell, Close, Confirm, Join, Leave, Move, Roll, Skip, Start, Totals
-from scorer.seating import Seats, first_seating, is_ghost, new_ghost, next_seating, team
+from scorer.moves import Close, Join, Leave, Move, Roll, Skip
 from scorer.standings import LOSS, NOTHING, WIN, Tally
 
 HEAD = 1
@@ -58,7 +59,9 @@ class Party(Game):
     player_counts = range(3, 49)
     rules_type: ClassVar[type[HouseRules]] = PartyRules
     counts = COUNTS
-    award_counts = AWARDS
+    award_rules = AWARDS
+    own_moves = (Start, Bell, Confirm, Totals)
+    several_tables = True
     rounds_stand_alone = True
 
     rules: PartyRules
@@ -110,6 +113,14 @@ class Party(Game):
     @property
     def between_rounds(self) -> bool:
         return super().between_rounds and not self.bell
+
+    @property
+    def awaits_start(self) -> bool:
+        return not self.by_hand
+
+    @property
+    def has_free_seat(self) -> bool:
+        return any(is_ghost(name) for table in self.tables for name in table.seats)
 
     def closing(self) -> Close:
         """The move that closes this round and fixes its seating. A table still tied sends side 0 on."""
@@ -201,9 +212,9 @@ class Party(Game):
     def _enter_totals(self, number: int, tallies: Mapping[str, Tally]) -> Self:
         self._check_covers(tallies, self.table(number).seats, f"at table {number}")
         for name, tally in tallies.items():
-            if tally.wins or tally.losses:
+            if tally["wins"] or tally["losses"]:
                 raise IllegalMoveError("a table's totals are points and Buncos: the wins follow from them")
-            if tally.score < tally.buncos * self.rules.bunco_points:
+            if tally.score < tally["buncos"] * self.rules.bunco_points:
                 raise IllegalMoveError(f"{name}'s Buncos alone are worth more than {tally.score} points")
         game = replace(self, tallies={**self.tallies, **tallies})._calling("confirmed", table=number)
         game = game._judge(number)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from scorer.bunco_scoring import AWARDS, COUNTS, GOAL, ROUNDS_A_SET, SharedRules, target_of, worth
+from scorer.games.bunco.scoring import AWARDS, COUNTS, GOAL, ROUNDS_A_SET, SharedRules, target_of, worth
 from scorer.house_rules import HouseRules, rule
 from scorer.moves import Roll
 from scorer.one_table import OneTableGame
@@ -24,7 +24,7 @@ class BuncoGame(OneTableGame):
     player_counts = range(2, 17)
     rules_type: ClassVar[type[HouseRules]] = BuncoRules
     counts = COUNTS
-    award_counts = AWARDS
+    award_rules = AWARDS
     rounds_stand_alone = True
 
     rules: BuncoRules

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from service.play.snapshot import Award, Standing
-from service.play.words import Exact, RuleValue, View
+from service.schema.snapshot import Award, Standing
+from service.schema.values import Exact, RuleValue, View
 
 
 class RoundRow(View):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from service.play.words import Face, Id, Name, Outcome, RoundNumber, Seat, TableNumber, Way
+from service.schema.values import Face, Id, Name, Outcome, RoundNumber, Seat, TableNumber, Way
 
 Word = Annotated[str, Field(min_length=1, max_length=40)]
 Rules = Annotated[dict[Word, bool | Annotated[int, Field(ge=0, le=1000)] | Word], Field(max_length=16)]
@@ -90,7 +90,16 @@ class Rematch(InGame):
 # Play
 
 
+class Press(InRound):
+    """The move that this player's seat button makes."""
+
+    type: Literal["press"] = "press"
+    player: Name
+
+
 class Bank(InRound):
+    """The same as `press`."""
+
     type: Literal["bank"] = "bank"
     player: Name
 
@@ -204,13 +213,22 @@ class AddRoll(Asked):
     by: Name | None = None
 
 
-class AddBank(Asked):
-    """Add a BANK `before` a line of the log, or else as late in its round as the rules allow."""
-
-    kind: Literal["add_bank"] = "add_bank"
+class _AddSeatMove(Asked):
     round: RoundNumber
     before: Id | None = None
     player: Name
+
+
+class AddPress(_AddSeatMove):
+    """Add a press `before` a line of the log, or else as late in its round as the rules allow."""
+
+    kind: Literal["add_press"] = "add_press"
+
+
+class AddBank(_AddSeatMove):
+    """The same as `add_press`."""
+
+    kind: Literal["add_bank"] = "add_bank"
 
 
 class Strike(Asked):
@@ -225,7 +243,9 @@ class Restore(Asked):
     line: Id
 
 
-Correction = Annotated[ChangeRoll | AddRoll | AddBank | Strike | Restore, Field(discriminator="kind")]
+Correction = Annotated[
+    ChangeRoll | AddRoll | AddPress | AddBank | Strike | Restore, Field(discriminator="kind")
+]
 
 
 class Correct(InGame):
@@ -299,6 +319,7 @@ Request = Annotated[
     | CancelSetUp
     | StartGame
     | Rematch
+    | Press
     | Bank
     | Roll
     | Settle
@@ -331,7 +352,7 @@ Previewable = Annotated[Correct | Undo | Redo, Field(discriminator="type")]
 
 def player_may(request: Request, player: str) -> bool:
     """Whether the phone that holds this player's seat may ask for this."""
-    return isinstance(request, Bank) and request.player == player
+    return isinstance(request, Press | Bank) and request.player == player
 
 
 def table_may(request: Request, table: int) -> bool:
@@ -350,6 +371,9 @@ class PaperScore(Asked):
     buncos: Annotated[int, Field(ge=0, le=999)] = 0
     wins: Annotated[int, Field(ge=0, le=50)] = 0
     losses: Annotated[int, Field(ge=0, le=50)] = 0
+    counts: dict[Word, Annotated[int, Field(ge=0, le=999)]] = Field(
+        default={}, max_length=16, description="Any of the game's counts, by name."
+    )
 
 
 class PaperGame(Asked):

@@ -5,10 +5,11 @@ import json
 import pytest
 
 import scorer
-from service.play import history
-from service.play.history.views import Result
-from service.play.requests import PaperGame
-from service.play.words import RefusedError
+from service import history
+from service.schema.history import Result
+from service.schema.requests import PaperGame
+from service.schema.values import RefusedError
+from service.views import set_up
 from tests.service.play.room import NAMES, Room
 
 
@@ -125,7 +126,7 @@ def test_a_name_is_never_a_formula(name):
 
 
 def test_every_house_rule_in_the_catalogue_starts_a_game():
-    kinds = {kind.game: kind for kind in history.catalogue()}
+    kinds = {kind.game: kind for kind in set_up.catalogue()}
     assert list(kinds) == ["bank", "bunco", "bunco-party"]
     for kind in kinds.values():
         for rule in kind.rules:

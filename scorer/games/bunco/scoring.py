@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from scorer.errors import IllegalMoveError
 from scorer.house_rules import HouseRules, rule
 from scorer.moves import Outcome, Roll
-from scorer.standings import Tally
+from scorer.standings import AwardRule, Tally
 
 GOAL = 21
 ROUNDS_A_SET = 6
 COUNTS = ("score", "buncos", "wins", "losses")
-AWARDS = {"most_wins": "wins", "most_buncos": "buncos", "highest_score": "score", "most_losses": "losses"}
+AWARDS = {
+    "most_wins": AwardRule("Most wins", "wins"),
+    "most_buncos": AwardRule("Most Buncos", "buncos"),
+    "highest_score": AwardRule("Highest score", "score"),
+    "most_losses": AwardRule("Most losses", "losses"),
+}
 
 _BY_DICE_ON_TARGET: tuple[Outcome, ...] = ("none", "one", "two", "bunco")
 _CALLS = {"none": "nothing", "one": "scored", "two": "scored", "triple": "triple", "bunco": "bunco"}

@@ -5,8 +5,8 @@ import io
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from service.play.history.views import Result
-from service.play.snapshot import LogLine
+from service.schema.history import Result
+from service.schema.snapshot import LogLine
 
 
 def games_csv(games: Iterable[tuple[int, str, Result]]) -> str:

@@ -1,15 +1,19 @@
-"""The games that there are."""
+"""The registry of games. The rest of `scorer` knows a game only through this."""
 
 from collections.abc import Mapping, Sequence
 
 from scorer import names
-from scorer.bank import BankGame
-from scorer.bunco import BuncoGame
 from scorer.errors import SetUpError, unknown
 from scorer.game import Game
-from scorer.party import Party
+from scorer.games.bank import BankGame
+from scorer.games.bunco.party import Party
+from scorer.games.bunco.solo import BuncoGame
 
-_ALL: tuple[type[Game], ...] = (BankGame, BuncoGame, Party)
+_ALL: tuple[type[Game], ...] = (
+    BankGame,
+    BuncoGame,
+    Party,
+)
 GAMES = {game.name: game for game in _ALL}
 
 

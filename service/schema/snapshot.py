@@ -4,7 +4,11 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from service.play.words import Aside, Exact, Lamp, Outcome, RuleValue, Sound, Source, View, Way
+from scorer.games import GAMES
+from service.schema.values import Aside, Exact, Lamp, Outcome, RuleValue, Sound, Source, View, Way
+
+_AWARDS: list[JsonValue] = [*{award: 0 for game in GAMES.values() for award in game.award_rules}]
+_COUNTS: list[JsonValue] = [*{count: 0 for game in GAMES.values() for count in game.counts}]
 
 
 class HouseRule(View):
@@ -26,7 +30,7 @@ class GameKind(View):
 
 
 class Standing(View):
-    """A row of the standings, which come in order of rank. Bank leaves the last three counts at 0."""
+    """A row of the standings, which come in order of rank. A count that the game lacks is 0."""
 
     name: str
     rank: int
@@ -34,11 +38,12 @@ class Standing(View):
     buncos: int = 0
     wins: int = 0
     losses: int = 0
+    other_counts: dict[str, int] = Field(default={}, description="Any that have no field above, by name.")
     left: bool = False
 
 
 class Award(View):
-    award: Literal["most_wins", "most_buncos", "highest_score", "most_losses"]
+    award: str = Field(json_schema_extra={"enum": _AWARDS})
     names: tuple[str, ...]
     value: Exact
 
@@ -189,6 +194,11 @@ class GameView(View):
     undo: Step | None
     redo: Step | None
 
+    @property
+    def has_teams(self) -> bool:
+        """Whether it is a party, whose tables can each be scored by a phone or a linked station."""
+        return self.tables[0].team_points is not None
+
 
 class DraftPlayer(View):
     name: str
@@ -238,7 +248,7 @@ class Snapshot(View):
 
 class ScoreChange(View):
     name: str
-    what: Literal["score", "buncos", "wins", "losses", "rank"]
+    what: str = Field(json_schema_extra={"enum": [*_COUNTS, "rank"]})
     before: Exact
     after: Exact
 

@@ -6,13 +6,17 @@ from typing import Any, ClassVar, Self
 
 from scorer.errors import IllegalMoveError
 from scorer.house_rules import HouseRules, rule
-from scorer.moves import Bank, Move, Roll
+from scorer.moves import Move, Roll, SeatMove
 from scorer.one_table import OneTableGame
 from scorer.standings import Tally
 
 SAFE_SEVEN = 70
 MOST_ROLLS = 10_000
 """In a round. No dice get there; a made-up record could, and Python prints no more than 4,300 digits."""
+
+
+class Bank(SeatMove):
+    key, phrase = "bank", "{player} banks"
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class BankGame(OneTableGame):
     dice = 2
     player_counts = range(2, 9)
     rules_type: ClassVar[type[HouseRules]] = BankRules
+    own_moves = (Bank,)
     rounds_stand_alone = True
 
     rules: BankRules
@@ -43,6 +48,14 @@ class BankGame(OneTableGame):
     @classmethod
     def _start(cls, totals: Mapping[str, Tally], rules: BankRules) -> Self:
         return cls(rules=rules, rounds=rules.rounds, totals=totals, turn=next(iter(totals)))
+
+    @property
+    def at_stake(self) -> int:
+        return self.pot
+
+    @property
+    def players_may_change(self) -> bool:
+        return True
 
     @property
     def safe_rolls_left(self) -> int:

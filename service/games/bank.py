@@ -1,0 +1,106 @@
+"""Bank in live play: its button, its cut-off, its sentences and its part of the snapshot."""
+
+from typing import Any, ClassVar
+
+from scorer import Game
+from scorer.games.bank import Bank, BankGame
+from scorer.moves import Roll, SeatMove
+from service.play.announcements import Sentences, Templates
+from service.play.hooks import Hooks, Place
+from service.play.journal.course import Course, Step
+from service.play.journal.entries import Line, Throw, Timing
+from service.play.match import Match
+from service.schema.snapshot import BankView
+from service.schema.values import Aside, Sound
+from service.views.presenter import Presenter
+
+BREAK_S = 2.0
+"""After a round, throws are ignored for this long."""
+
+
+class BankHooks(Hooks):
+    seat_move = Bank
+
+    def cutoff_is_throw(self, game: Game) -> bool:
+        assert isinstance(game, BankGame)
+        return game.rules.bank_cutoff == "throw"
+
+    def was_beaten_by(self, roll: Step, move: SeatMove) -> bool:
+        """A 7 beats everyone who was still in, even if the pot was empty."""
+        assert isinstance(roll.before, BankGame)
+        return roll.called("bust") and move.player in set(roll.before.present) - roll.before.out
+
+    def place_throw(self, match: Match, throw: Throw, timing: Timing) -> Place:
+        game, course = match.game, match.course
+        just_ended = game.between_rounds and not throw.offered
+        end = next((step for step in course.backwards() if step.ends_round), None) if just_ended else None
+        if end and isinstance(end.move, Bank) and _let_go_s(course, end.line.round, timing) <= end.line.at_s:
+            return Place(end.line.round, timing.rested_s, aside=Aside.VOID)
+        if end and timing.rested_s < end.line.at_s + BREAK_S:
+            return Place(game.round, timing.rested_s, aside=Aside.ROUND_JUST_ENDED)
+        return super().place_throw(match, throw, timing)
+
+    def roller(self, course: Course, there: Game, throw: Throw) -> str | None:
+        """Whose turn it was when the dice left the hand, though they may have banked since."""
+        if throw.timing is not None:
+            let_go_s = _let_go_s(course, there.round, throw.timing)
+            for step in _since_last_roll(course, there.round):
+                if step.line.at_s >= let_go_s and step.move == Bank(step.before.roller() or ""):
+                    return step.before.roller()
+        return there.roller()
+
+    def after_inserted_roll(self, match: Match, roll: Line) -> None:
+        """The BANKs after it were announced at the pot before it."""
+        steps = match.course.steps_in(roll.round)
+        for step in steps[steps.index(match.course.step(roll.id)) + 1 :]:
+            if isinstance(bank := step.line.move, Bank) and not step.line.aside:
+                now = f"now banks {step.after.calls[0].points:,}" if step.move else "was too late"
+                match.say("corrected", f"{bank.player} {now}.", None, player=bank.player)
+
+
+def _let_go_s(course: Course, number: int, timing: Timing) -> float:
+    """When a throw began. One that replaces a bad throw began with that."""
+    lines = (step.line for step in _since_last_roll(course, number))
+    return next((x.timing for x in lines if x.timing and x.aside is Aside.BAD_THROW), timing).started_s
+
+
+def _since_last_roll(course: Course, number: int) -> tuple[Step, ...]:
+    steps = course.steps_in(number)
+    rolls = (
+        n for n, step in enumerate(steps) if isinstance(step.move, Roll) or step.line.aside is Aside.VOID
+    )
+    return steps[max(rolls, default=-1) + 1 :]
+
+
+class BankSentences(Sentences[BankGame]):
+    templates: ClassVar[Templates] = {
+        "scored": ("{points:,}. The pot is {game.pot:,}.", Sound.SCORED),
+        "doubled": ("Doubles! The pot is {game.pot:,}.", Sound.DOUBLED),
+        "bust": ("Seven! The round is over.", Sound.BUST),
+        "banked": ("{who} banks {points:,}.", Sound.BANKED),
+        "danger": ("No more safe rolls.", None),
+    }
+
+    def position(self, game: BankGame) -> str:
+        return f"Round {game.round}. The pot is {game.pot:,}. {game.roller()} to roll."
+
+
+class BankPresenter(Presenter[BankGame]):
+    def game_fields(self, game: BankGame) -> dict[str, Any]:
+        view = BankView(
+            pot=game.pot,
+            rolls=game.rolls,
+            safe_rolls_left=game.safe_rolls_left,
+            danger=not game.safe_rolls_left and not game.finished,
+            can_bank=not game.why_not_bank and not game.finished,
+        )
+        return {"bank": view}
+
+    def seat_fields(self, game: BankGame, place: int, name: str) -> dict[str, Any]:
+        fields = {"playing": name not in game.out, "banked": name in game.tallies}
+        if name in game.out or game.why_not_bank or game.finished:
+            return fields
+        scores = {player: total.score + game.tally(player).score for player, total in game.totals.items()}
+        score = scores[name] + game.pot
+        rank = 1 + sum(other > score for other in scores.values())
+        return {**fields, "score_if_banked": score, "rank_if_banked": rank}

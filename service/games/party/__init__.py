@@ -1,0 +1,1 @@
+"""The Bunco party in live play."""

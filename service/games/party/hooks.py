@@ -1,0 +1,112 @@
+"""Joins the party's rounds to the referee, to corrections and to import."""
+
+from collections.abc import Iterator, Sequence
+
+from scorer import Game, names
+from scorer.games.bunco.party import Party, Status
+from scorer.games.bunco.party_moves import Bell, Confirm, Start, Totals
+from scorer.moves import Close, Move, Roll, Skip
+from scorer.standings import Tally
+from service.games.party import placing, rounds
+from service.play.hooks import Hooks, Place
+from service.play.journal.course import Step
+from service.play.journal.entries import Add, Change, Throw, Timing
+from service.play.match import Match, State
+from service.schema import requests
+from service.schema.snapshot import Tap
+from service.schema.values import RefusedError
+
+
+class PartyHooks(Hooks):
+    def place_throw(self, match: Match, throw: Throw, timing: Timing) -> Place:
+        return placing.place_throw(match, throw, timing)
+
+    def place_typed(self, match: Match, table: int) -> Place:
+        return placing.place_typed(match, table)
+
+    def changes_with_roll(self, match: Match, table: int, where: Place) -> list[Change]:
+        return placing.unconfirm(match, table, where.before)
+
+    def withdraws_offer(self, move: Move) -> bool:
+        return not isinstance(move, Bell) and super().withdraws_offer(move)
+
+    def go_on(self, match: Match) -> None:
+        rounds.close_if_ready(match)
+
+    def grant(self, match: Match, request: requests.InGame) -> None:
+        match request:
+            case requests.StartRound():
+                rounds.start(match)
+            case requests.RingBell():
+                rounds.ring_bell(match)
+            case requests.Confirm():
+                rounds.confirm(match, request.table)
+            case requests.Totals():
+                rounds.enter_totals(match, request.table, _tallies(request.totals))
+            case requests.UndoRoll():
+                rounds.undo_roll(match, request.table, request.line)
+            case requests.CloseRound():
+                rounds.close(match)
+            case requests.ReopenRound():
+                rounds.reopen(match, request.table)
+            case requests.SetWay():
+                rounds.set_way(match, request.table, request.way)
+
+    def waiting_for_tap(self, match: Match) -> Tap | None:
+        game = rounds.party_of(match)
+        if match.camera_table and game.table(match.camera_table).status is Status.CONFIRMING:
+            return "confirm"
+        return "start_round" if not game.by_hand else "close_round" if rounds.can_close(match) else None
+
+    def tap(self, match: Match, waiting: Tap) -> None:
+        if waiting == "confirm" and match.camera_table:
+            rounds.confirm(match, match.camera_table)
+        elif waiting == "start_round":
+            rounds.start(match)
+        else:
+            rounds.close(match)
+
+    def play_has_stopped(self, step: Step) -> bool:
+        assert isinstance(step.after, Party)
+        return step.ends_round or step.after.bell
+
+    def changes_before_restoring(self, match: Match, number: int) -> list[Change]:
+        game = match.game
+        unstarted = number == game.round and game.awaits_start and not game.finished
+        return [Add(match.line(Start(number)))] if unstarted else []
+
+    def changes_after_correction(self, match: Match, trial: State, number: int) -> list[Change]:
+        return rounds.keeping_the_bell(match, trial, number)
+
+    def live_moves(self, start: Game, moves: Sequence[Move]) -> Iterator[Move]:
+        """A round that ran by itself in the record gets its start, its confirmations and its close."""
+        assert isinstance(start, Party)
+        game, by_itself = start, False
+
+        def made(move: Move) -> Move:
+            nonlocal game
+            game = game.play(move)
+            return move
+
+        for move in moves:
+            if not game.by_hand:
+                by_itself = isinstance(move, Roll | Skip | Bell | Totals | Close)
+                if by_itself:
+                    yield made(Start(game.round))
+            yield made(game.closing() if isinstance(move, Close) and not move.advance else move)
+            while by_itself and (sequel := _sequel(game)):
+                yield made(sequel)
+
+
+def _tallies(totals: Sequence[requests.PlayerTotal]) -> dict[str, Tally]:
+    tallies = {names.tidy(total.name): Tally(total.points, buncos=total.buncos) for total in totals}
+    if len(tallies) < len(totals):
+        raise RefusedError("a player has two totals")
+    return tallies
+
+
+def _sequel(game: Party) -> Move | None:
+    if game.finished:
+        return None
+    stopped = (number for number, table in enumerate(game.tables, 1) if table.status is Status.CONFIRMING)
+    return next(map(Confirm, stopped), game.closing() if game.decided else None)

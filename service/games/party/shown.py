@@ -1,0 +1,71 @@
+"""The party's sentences, and its part of the snapshot."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from scorer.games.bunco.party import Party, Status
+from scorer.games.bunco.seating import is_ghost, team
+from service.games.bunco import BuncoPresenter, BuncoSentences
+from service.games.party.rounds import own_last_roll
+from service.play.announcements import Templates, announcement
+from service.play.match import Match
+from service.schema.snapshot import Announcement
+from service.schema.values import Sound
+
+
+class PartySentences(BuncoSentences[Party]):
+    renamed: ClassVar[Mapping[str, str]] = {"round": "change_tables"}
+    templates: ClassVar[Templates] = {
+        **BuncoSentences.templates,
+        "started": ("Round {game.round}. Roll for {target}.", Sound.CLICK),
+        "change_tables": ("The round is over. Change tables.", Sound.LOOK),
+        "bell": ("The bell! Every table stops.", Sound.BELL),
+        "confirmed": ("Table {table} has confirmed.", Sound.CLICK),
+        "roll_off": ("Table {table} is tied. Roll off!", Sound.LOOK),
+    }
+
+    def opening(self, game: Party) -> str:
+        return f"{game.title}! Find your tables."
+
+    def position(self, game: Party) -> str:
+        return f"Round {game.round}."
+
+    def instead_of_position(self, old: Party, new: Party, kind: str, word: str) -> Announcement | None:
+        if not (old.by_hand and new.by_hand and old.round == new.round) or old.bell == new.bell:
+            return None
+        if new.bell:
+            return announcement("bell", f"{word} That rings the bell. Every table stops.", Sound.BELL)
+        return announcement(kind, "The bell is taken back. Play on.", Sound.LOOK)
+
+
+class PartyPresenter(BuncoPresenter[Party]):
+    def game_fields(self, game: Party) -> dict[str, Any]:
+        phase = "bell" if game.bell else "playing" if game.by_hand else "waiting"
+        return {**super().game_fields(game), "phase": "finished" if game.finished else phase}
+
+    def table_fields(self, match: Match, game: Party, number: int) -> dict[str, Any]:
+        table = game.table(number)
+        if not game.by_hand:
+            return {"status": "done" if game.finished else "waiting", "turn": None, "team_points": (0, 0)}
+        partners = [name for name in team(table.seats, table.turn % 2) if not is_ghost(name)]
+        for_ghost = table.rolling and is_ghost(table.seats[table.turn])
+        return {
+            "status": table.status.value,
+            "rolls_for_ghost": partners[0] if for_ghost and partners else None,
+            "team_points": game.team_points(number),
+            "winning_team": game.leading_side(number) if table.status is Status.DONE else None,
+            "can_undo_roll": own_last_roll(match, number) is not None,
+        }
+
+    def seat_fields(self, game: Party, place: int, name: str) -> dict[str, Any]:
+        before = game.past[-1].tables if game.past else ()
+        return {
+            **super().seat_fields(game, place, name),
+            "seat": place + 1,
+            "ghost": is_ghost(name),
+            "team": place % 2,
+            "came_from": next((number for number, seats in enumerate(before, 1) if name in seats), None),
+        }
+
+    def team_of(self, name: str, seats: tuple[str, ...]) -> tuple[str, ...]:
+        return team(seats, seats.index(name) % 2)

@@ -1,0 +1,19 @@
+"""Past games: results, records across evenings, fairness, import and export. All are pure functions."""
+
+from service.history.figures import fairness, player_records
+from service.history.results import log_of, result_of
+from service.history.spreadsheet import games_csv, log_csv
+from service.history.transfer import Stored, export_record, import_record, paper_game
+
+__all__ = [
+    "Stored",
+    "export_record",
+    "fairness",
+    "games_csv",
+    "import_record",
+    "log_csv",
+    "log_of",
+    "paper_game",
+    "player_records",
+    "result_of",
+]

@@ -1,0 +1,81 @@
+"""Games that come and go as game records, and games that were played on paper."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from scorer import ScorerError, moves, names, new_game
+from scorer.record import Record
+from scorer.standings import Tally
+from service.games import plugin_for
+from service.history.results import course_of, result_of
+from service.play import lobby
+from service.play.journal.entries import Add, Entry, Json, Line, write_entry, write_setup
+from service.schema.requests import PaperGame, PaperScore, Player
+from service.schema.values import RefusedError, Source
+
+
+class Stored(NamedTuple):
+    """A game, ready for the store."""
+
+    setup: Json
+    entries: list[Json]
+    result: Json
+
+
+def export_record(setup: Json, entries: Iterable[Json]) -> str:
+    """The moves that count, with corrections worked in."""
+    course = course_of(setup, entries)
+    return Record(course.start, tuple(course.moves())).dump()
+
+
+def import_record(data: str | bytes) -> Stored:
+    try:
+        return _stored(Record.parse(data))
+    except ScorerError as error:
+        raise RefusedError(str(error)) from error
+
+
+def paper_game(paper: PaperGame) -> Stored:
+    tallies = {names.tidy(score.name): _tally(score) for score in paper.scores}
+    try:
+        start = new_game(paper.game, [score.name for score in paper.scores], paper.rules)
+        start.play(moves.Final(tallies))
+    except ScorerError as error:
+        raise RefusedError(str(error)) from error
+    return _stored(Record(start, (moves.Final(tallies),)))
+
+
+def _tally(paper: PaperScore) -> Tally:
+    named = {"buncos": paper.buncos, "wins": paper.wins, "losses": paper.losses}
+    return Tally(**{**named, **paper.counts, "score": int(paper.score)})
+
+
+def _stored(record: Record) -> Stored:
+    start = record.start
+    players = [Player(name=name) for name in start.totals]
+    setup = write_setup(lobby.setup_for(start.name, players, start.rules.values()))
+    lines = (
+        Line(n, number, 0.0, move, source=Source.RECORD) for n, (number, move) in enumerate(_live(record), 1)
+    )
+    entries = [write_entry(Entry("ruling", 0.0, 0.0, tuple(map(Add, lines))))]
+    return Stored(setup, entries, result_of(setup, entries).model_dump(mode="json"))
+
+
+def _live(record: Record) -> Iterator[tuple[int, moves.Move]]:
+    """The moves as live play would have kept them, so that the game can go on, and be corrected, like one.
+
+    Each gets its round, and each roll its roller.
+    """
+    # Replayed as it is written first, so that an illegal move is named by its number in the record.
+    effective = [
+        move
+        for game, move in zip(record.replay(), record.moves, strict=False)
+        if not (isinstance(move, moves.Close) and (game.finished or move.round != game.round))
+    ]
+    game = record.start
+    for move in plugin_for(game.name).hooks.live_moves(game, effective):
+        if isinstance(move, moves.Roll) and move.by is None:
+            move = replace(move, by=game.roller(move.table or 1))
+        yield game.round, move
+        game = game.play(move)

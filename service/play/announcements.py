@@ -1,0 +1,88 @@
+"""What is said and sounded when a move is made. Replaying a journal never comes here."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+from scorer import Game
+from scorer.game import Call
+from scorer.moves import Roll
+from scorer.names import listed
+from service.play.journal.course import Step
+from service.schema.snapshot import Announcement
+from service.schema.values import Sound
+
+G = TypeVar("G", bound=Game)
+Templates = Mapping[str, tuple[str, Sound | None]]
+"""A sentence and a sound for each kind of call. A sentence may name `who`, `points`, `table` and `game`."""
+
+_SHARED: Templates = {
+    "scored": ("{who} scores {points:,}.", Sound.SCORED),
+    "nothing": ("Nothing for {who}.", Sound.NOTHING),
+    "round_won": ("{who} win{s} the round.", Sound.WON),
+    "round": ("Round {game.round}.", None),
+    "game_over": ("Game over. {who} win{s}!", Sound.WON),
+    "joined": ("{who} joins.", Sound.CLICK),
+    "left": ("{who} leaves.", Sound.CLICK),
+    "skipped": ("{who} is skipped.", Sound.CLICK),
+    "last_round": ("This is the last round.", Sound.CLICK),
+}
+
+
+def announcement(kind: str, text: str, sound: Sound | None, **facts: Any) -> Announcement:
+    """It gets its number when it goes out."""
+    return Announcement(number=0, kind=kind, text=text, sound=sound, **facts)
+
+
+class Sentences(Generic[G]):
+    """A game's announcements. A subclass replaces what it says differently."""
+
+    templates: ClassVar[Templates] = {}
+    renamed: ClassVar[Mapping[str, str]] = {}
+    """Calls that are announced as another kind."""
+
+    def fields(self, game: G) -> dict[str, object]:
+        """More names for the templates."""
+        return {}
+
+    def opening(self, game: G) -> str:
+        return f"{game.title}! {game.roller()} rolls first."
+
+    def position(self, game: G) -> str:
+        """Where an unfinished game stands, to say after a correction, an undo or a redo."""
+        return f"Round {game.round}. {game.roller()} to roll."
+
+    def instead_of_position(self, old: G, new: G, kind: str, word: str) -> Announcement | None:
+        """Anything more urgent to say then. `word` is "Corrected.", "Undone." or "Redone."."""
+        return None
+
+    def announce(self, call: Call, step: Step) -> Announcement:
+        game: Any = step.after
+        kind = self.renamed.get(call.kind, call.kind)
+        plain = (f"{{who}}: {kind.replace('_', ' ')}.", Sound.SCORED)
+        template, sound = self.templates.get(kind) or _SHARED.get(kind, plain)
+        text = template.format(
+            who=listed(call.players) if call.players else "",
+            s="s" * (len(call.players) == 1),
+            points=call.points or 0,
+            table=call.table,
+            game=game,
+            **self.fields(game),
+        )
+        return announcement(
+            kind,
+            text,
+            sound,
+            table=call.table,
+            player=call.players[0] if call.players else None,
+            faces=step.move.faces if isinstance(step.move, Roll) and call is game.calls[0] else None,
+            points=call.points,
+            pot=game.at_stake,
+        )
+
+
+def sounds(announcements: Sequence[Announcement], most: int) -> list[Sound]:
+    """What a buzzer plays for these: the last few sounds, each once, and the bell whatever follows it."""
+    distinct = list(dict.fromkeys(a.sound for a in reversed(announcements) if a.sound))[::-1]
+    return [
+        sound for place, sound in enumerate(distinct) if place >= len(distinct) - most or sound is Sound.BELL
+    ]

@@ -1,0 +1,178 @@
+"""The scoreboard: a game as pages and lamps show it."""
+
+from typing import Any
+
+from scorer import Game
+from scorer.moves import Roll
+from service.play import offers, rulings, wording
+from service.play.journal.entries import Press, Throw
+from service.play.journal.ledger import Action
+from service.play.match import Match
+from service.schema.snapshot import (
+    Award,
+    Doubt,
+    GameView,
+    Offer,
+    RoundResult,
+    SeatView,
+    Standing,
+    Step,
+    TableView,
+)
+from service.schema.values import SEATS, Lamp
+from service.views.log import Log
+from service.views.presenter import Presenter
+
+LOG_LINES = 30
+
+
+def game_view(match: Match, presenter: Presenter[Any]) -> GameView:
+    game, log = match.game, Log(match.course, match.hooks)
+    rows, players_may_change = standings(game), game.players_may_change and not game.finished
+    plain: dict[str, Any] = {
+        "phase": "finished" if game.finished else "playing",
+        "bank": None,
+        "bunco": None,
+        "details": {},
+    }
+    return GameView(
+        id=match.id,
+        game=game.name,
+        title=game.title,
+        dice=game.dice,
+        rules=game.rules.values(),
+        paused=match.ledger.paused and not game.finished,
+        cup=match.ledger.cup,
+        suggest_cup=offers.suggest_cup(match.ledger) and not game.finished,
+        round=game.round,
+        rounds=game.rounds,
+        standings=rows,
+        awards=awards(game),
+        tables=tuple(_table(match, presenter, number, rows) for number in range(1, len(game.seating()) + 1)),
+        previous_round=_previous_round(game),
+        can_join=players_may_change and game.has_free_seat,
+        can_leave=players_may_change and sum(not row.left for row in rows) > 1,
+        offers=log.restorable(),
+        photo_finish=log.photo_finish(),
+        log=log.tail(LOG_LINES),
+        undo=_step(match.ledger.undo),
+        redo=_step(match.ledger.redo),
+        **plain | presenter.game_fields(game),
+    )
+
+
+def standings(game: Game) -> tuple[Standing, ...]:
+    seated = {name for table in game.seating() for name in table}
+    named = [count for count in game.counts if count in Standing.model_fields]
+    return tuple(
+        Standing.model_validate(
+            {
+                "name": row.name,
+                "rank": row.rank,
+                **{count: row.tally[count] for count in named},
+                "other_counts": {count: row.tally[count] for count in game.counts if count not in named},
+                "left": row.name not in seated,
+            }
+        )
+        for row in game.standings()
+    )
+
+
+def awards(game: Game) -> tuple[Award, ...]:
+    return tuple(Award.model_validate(award, from_attributes=True) for award in game.awards())
+
+
+def _table(match: Match, presenter: Presenter[Any], number: int, rows: tuple[Standing, ...]) -> TableView:
+    game = match.game
+    seats = tuple(_seat(match, presenter, *seated) for seated in enumerate(game.seating()[number - 1]))
+    fields: dict[str, Any] = {
+        "status": "done" if game.finished else "playing",
+        "turn": game.roller(number),
+        "rolls_for_ghost": None,
+        "team_points": None,
+        "winning_team": None,
+        "can_undo_roll": False,
+        **presenter.table_fields(match, game, number),
+    }
+    if game.several_tables:
+        steps = reversed(match.course.steps_in(game.round))
+        last = next((s for s in steps if isinstance(s.move, Roll) and s.move.table == number), None)
+    else:
+        last = match.course.last_roll()
+    return TableView(
+        number=number,
+        way=match.ledger.ways[number - 1],
+        seats=seats,
+        last_roll=Log(match.course, match.hooks).line(last) if last else None,
+        doubt=_doubt(match, number),
+        offer=_offer(match, number),
+        out_of_touch=match.out_of_touch(number),
+        lamps=_lamps(match, seats, fields["turn"], rows),
+        **fields,
+    )
+
+
+def _seat(match: Match, presenter: Presenter[Any], place: int, name: str) -> SeatView:
+    return SeatView(
+        name=name,
+        points=match.game.tally(name).score,
+        pressed=any(isinstance(item, Press) and item.player == name for item in match.ledger.queue),
+        **{"seat": match.ledger.seats.get(name), **presenter.seat_fields(match.game, place, name)},
+    )
+
+
+def _lamps(
+    match: Match, seats: tuple[SeatView, ...], turn: str | None, rows: tuple[Standing, ...]
+) -> tuple[Lamp, ...]:
+    winners = {row.name for row in rows if row.rank == 1} if match.game.finished else set()
+    lamps = [Lamp.OFF] * SEATS
+    for seat in seats:
+        if seat.seat is None:
+            continue
+        if seat.name in winners:
+            lamps[seat.seat - 1] = Lamp.WINNER
+        elif seat.banked:
+            lamps[seat.seat - 1] = Lamp.BANKED
+        elif seat.name == turn and not match.ledger.paused:
+            lamps[seat.seat - 1] = Lamp.TURN
+    return tuple(lamps)
+
+
+def _doubt(match: Match, table: int) -> Doubt | None:
+    throw = match.ledger.doubt_at(table)
+    if throw is None or throw.reason is None:
+        return None
+    return Doubt(
+        id=throw.id,
+        kind="bad_throw" if rulings.is_bad(throw) else "unsure",
+        reason=throw.reason.value,
+        text=wording.ADVICE[throw.reason],
+        seen=throw.seen,
+        guess=rulings.guess_of(throw, match.game),
+        picture=throw.id if throw.pictured else None,
+        throws_behind=sum(isinstance(item, Throw) for item in match.ledger.waiting_at(table)) - 1,
+    )
+
+
+def _offer(match: Match, table: int) -> Offer | None:
+    throw = offers.open_at(match, table)
+    if throw is None:
+        return None
+    return Offer(id=throw.id, faces=throw.roll.faces or (), picture=throw.id if throw.pictured else None)
+
+
+def _previous_round(game: Game) -> RoundResult | None:
+    if not game.past:
+        return None
+    past = game.past[-1]
+    points = {name: 0 for table in past.tables for name in table}
+    points |= {name: tally.score for name, tally in past.tallies.items()}
+    if "wins" in game.counts:
+        winners = [name for name, tally in past.tallies.items() if tally["wins"]]
+    else:
+        winners = [name for name, score in points.items() if score == max(points.values()) > 0]
+    return RoundResult(round=past.number, winners=tuple(winners), points=points)
+
+
+def _step(action: Action | None) -> Step | None:
+    return Step(action=action.number, text=action.text) if action else None

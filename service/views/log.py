@@ -1,0 +1,102 @@
+"""The game's log, as pages show it."""
+
+import itertools
+from dataclasses import dataclass
+from typing import Any
+
+from scorer.moves import Roll, SeatMove
+from service.play import rulings, wording
+from service.play.hooks import Hooks
+from service.play.journal.course import Course, Step
+from service.schema.snapshot import LogLine
+from service.schema.values import Aside, Source
+
+_RESTORABLE = (Aside.PAUSED, Aside.CHANGING_TABLES, Aside.ROUND_JUST_ENDED, Aside.BAD_THROW, Aside.TOO_LATE)
+
+
+@dataclass(frozen=True)
+class Log:
+    course: Course
+    hooks: Hooks
+
+    def line(self, step: Step) -> LogLine:
+        line, move = step.line, step.move or step.line.move
+        if move is None:
+            return LogLine(
+                id=line.id, round=line.round, table=None, kind="note", text=line.note or "", counts=False
+            )
+        facts: dict[str, Any] = {"player": getattr(move, "player", None)}
+        if isinstance(move, Roll):
+            facts = {"player": move.by, "faces": move.faces, "sum": move.sum, "outcome": move.outcome}
+            facts["doubles"] = move.doubles
+        if step.move and step.after.calls:
+            facts |= {"call": step.after.calls[0].kind, "points": step.after.calls[0].points}
+        if step.move:
+            facts["pot"] = (step.before if isinstance(move, SeatMove) else step.after).at_stake
+        if finish := self._nearest_roll(step):
+            facts["margin_s"], facts["margin_to"] = finish
+        return LogLine(
+            id=line.id,
+            round=line.round,
+            table=step.table if step.before.several_tables else None,
+            kind=move.key,
+            text=move.describe(),
+            source=line.source,
+            counts=step.move is not None,
+            why_not=wording.ASIDES[line.aside] if line.aside else step.why_not,
+            aside=line.aside,
+            corrected=line.corrected,
+            doubted=line.doubted,
+            can_restore=_can_restore(step),
+            picture=line.id if line.pictured else None,
+            **facts,
+        )
+
+    def whole(self) -> tuple[LogLine, ...]:
+        return tuple(map(self.line, self.course.steps()))
+
+    def tail(self, count: int) -> tuple[LogLine, ...]:
+        return tuple(map(self.line, itertools.islice(self.course.backwards(), count)))[::-1]
+
+    def restorable(self) -> tuple[LogLine, ...]:
+        """What was set aside since each table's last roll, and would count if it were restored."""
+        game = self.course.game
+        if game.finished:
+            return ()
+        tables, rolled, found = len(game.seating()), set(), []
+        for step in itertools.takewhile(lambda step: step.line.round >= game.round, self.course.backwards()):
+            move = step.line.move
+            if isinstance(step.move, Roll):
+                rolled.add(step.move.table)
+                if len(rolled) == tables:
+                    break
+            elif step.line.aside in _RESTORABLE and _can_restore(step):
+                still_open = game.allows(move) if isinstance(move, SeatMove) else step.table not in rolled
+                if still_open:
+                    found.append(step)
+        return tuple(map(self.line, reversed(found[:8])))
+
+    def photo_finish(self) -> tuple[LogLine, ...]:
+        roll = self.course.last_roll()
+        if roll is None:
+            return ()
+        finishes = ((step, self._nearest_roll(step)) for step in self.course.steps_in(roll.line.round))
+        return tuple(self.line(step) for step, finish in finishes if finish and finish[1] == roll.line.id)
+
+    def _nearest_roll(self, step: Step) -> tuple[float, int] | None:
+        """For a press in a photo finish: its margin to the nearest roll, and that roll's line."""
+        line = step.line
+        if line.source not in (Source.BUTTON, Source.TYPED) or not isinstance(line.move, SeatMove):
+            return None
+        rolls = (s for s in self.course.steps_in(line.round) if s.move or s.line.aside is Aside.VOID)
+        margins = ((rulings.margin_s(self.hooks, line.at_s, roll), roll.line.id) for roll in rolls)
+        near = [(margin, roll_id) for margin, roll_id in margins if margin is not None]
+        return min(near, key=lambda pair: abs(pair[0]), default=None)
+
+
+def _can_restore(step: Step) -> bool:
+    move = step.line.move
+    if step.move or not isinstance(move, Roll | SeatMove):
+        return False
+    whole_roll = isinstance(move, SeatMove) or move.faces is None or len(move.faces) == step.before.dice
+    return whole_roll and (step.line.aside is not None or step.before.several_tables)

@@ -1,0 +1,24 @@
+"""What the host sees before a correction, an undo or a redo is made."""
+
+from service.play import corrections
+from service.play.match import Match
+from service.schema.snapshot import Preview
+from service.views.log import Log
+
+
+def preview(match: Match, planned: corrections.Plan) -> Preview:
+    old, new = match.course, match.trial(planned.changes).course
+    counted = {step.line.id for step in old.steps() if step.move}
+    known = {step.line.id for step in old.steps()}
+    flipped = [s for s in new.steps() if s.line.id in known and bool(s.move) != (s.line.id in counted)]
+    log, pots = Log(new, match.hooks), (old.game.at_stake or 0, new.game.at_stake or 0)
+    return Preview(
+        text=planned.text,
+        changes=tuple(corrections.score_changes(old.game, new.game)),
+        pot=pots if pots[0] != pots[1] else None,
+        round=(old.game.round, new.game.round) if old.game.round != new.game.round else None,
+        finished=new.game.finished,
+        struck=tuple(log.line(step) for step in flipped if not step.move),
+        revived=tuple(log.line(step) for step in flipped if step.move),
+        token=corrections.token(old.game, new.game),
+    )

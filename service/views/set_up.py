@@ -1,0 +1,37 @@
+"""What the set-up screen shows."""
+
+from scorer import names
+from scorer.games import GAMES
+from service.play.lobby import setup_for
+from service.schema.requests import SetUp
+from service.schema.snapshot import DraftPlayer, GameKind, HouseRule, SetUpView
+from service.schema.values import SEATS, Lamp, RefusedError
+
+
+def catalogue() -> tuple[GameKind, ...]:
+    return tuple(
+        GameKind(
+            game=game.name,
+            title=game.title,
+            dice=game.dice,
+            min_players=game.player_counts[0],
+            max_players=game.player_counts[-1],
+            rules=tuple(HouseRule(**option._asdict()) for option in game.rules_type.options()),
+        )
+        for game in GAMES.values()
+    )
+
+
+def view(draft: SetUp, cup: bool) -> SetUpView:
+    try:
+        setup_for(draft.game, draft.players, draft.rules)
+        problem = None
+    except RefusedError as error:
+        problem = str(error)
+    players = tuple(DraftPlayer(name=names.tidy(player.name), seat=player.seat) for player in draft.players)
+    return SetUpView(game=draft.game, players=players, rules=draft.rules, cup=cup, problem=problem)
+
+
+def lamps(draft: SetUp | None) -> tuple[Lamp, ...]:
+    claimed = {player.seat for player in draft.players} if draft else set()
+    return tuple(Lamp.CLAIMED if seat in claimed else Lamp.OFF for seat in range(1, SEATS + 1))
