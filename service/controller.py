@@ -5,14 +5,15 @@ If saving fails it calls `revert`, and the input has never happened.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from service.games import plugin_for
 from service.history.results import summed_up
 from service.play import announcements, corrections, host, lobby
-from service.play.journal.entries import Json, Setup, read_setup, write_entry, write_setup
-from service.play.match import Match, Picture, State
+from service.play.effects import Effects
+from service.play.journal.entries import Json, Setup, read_setup, write_setup
+from service.play.match import Match, State
 from service.play.referee import Referee
 from service.schema import requests
 from service.schema.snapshot import Announcement, Preview, SetUpView, Snapshot, Tap
@@ -20,37 +21,6 @@ from service.schema.values import RefusedError, Sound, Source
 from service.views import board, set_up
 from service.views.preview import preview
 from vision.events import Event, Thrown
-
-__all__ = ["Effects", "Evening", "Picture"]
-
-KEPT_ANNOUNCEMENTS = 24
-STUCK_S = 5.0
-MOST_SOUNDS = 3
-"""At once. When a queue is ruled on in one go, the buzzer plays only how it ends."""
-
-
-@dataclass
-class Effects:
-    entries: list[Json] = field(default_factory=list)
-    """To append to the open game, in one transaction."""
-    result: Json | None = None
-    """With entries: the game's result, or None if it is not finished, or no longer."""
-    new_game: Json | None = None
-    """A setup to store as a new game, and then to `open`."""
-    pictures: list[Picture] = field(default_factory=list)
-    withdrawn: list[int] = field(default_factory=list)
-    """Pictures to delete: those of offers that will never be counted."""
-    announcements: list[Announcement] = field(default_factory=list)
-    sounds: list[Sound] = field(default_factory=list)
-    """For this station's buzzer."""
-    changed: bool = False
-    """There is a new snapshot."""
-    start_afresh: bool = False
-    """What lies in the tray now is no roll."""
-    refused: RefusedError | None = None
-    """The answer to a press that was refused aloud."""
-    spare_tap: bool = False
-    """The station button was tapped, and nothing waited for it."""
 
 
 class _Moment(NamedTuple):
@@ -64,10 +34,7 @@ class Evening:
         self._match: Match | None = None
         self._referee: Referee | None = None
         self._draft: requests.SetUp | None = None
-        self._announcements: tuple[Announcement, ...] = ()
-        self._announced = 0
-        self._down_since_s: dict[int, float] = {}
-        self._stuck: tuple[int, ...] = ()
+        self._recent = announcements.Recent()
         self._effects = Effects()
         self._before = self._moment()
         self._snapshot: Snapshot | None = None
@@ -96,7 +63,7 @@ class Evening:
         self._referee, self._draft = Referee(match), None
 
         def begin() -> None:
-            self._effects.changed = match.outbox.start_afresh = True
+            match.effects.changed = match.effects.start_afresh = True
             if announce:
                 match.say("started", match.sentences.opening(match.game), Sound.CLICK)
 
@@ -119,12 +86,7 @@ class Evening:
     def see(self, event: Event, now_s: float) -> Effects:
         return self._input(now_s, lambda: self._referee.see(event) if self._referee else None)
 
-    def seat_button(self, seat: int, down: bool, at_s: float) -> Effects:
-        """A press or a release, with bounce already taken out. A button that stays down presses no more."""
-        if not down:
-            self._down_since_s.pop(seat, None)
-            return self._input(at_s, lambda: None)
-        self._down_since_s[seat] = at_s
+    def seat_button(self, seat: int, at_s: float) -> Effects:
         return self._input(at_s, lambda: self._press(seat, at_s))
 
     def station_tap(self, at_s: float) -> Effects:
@@ -134,15 +96,7 @@ class Evening:
         return self._input(at_s, self._hold)
 
     def tick(self, now_s: float) -> Effects:
-        def pass_time() -> None:
-            stuck = tuple(
-                sorted(seat for seat, at_s in self._down_since_s.items() if now_s - at_s >= STUCK_S)
-            )
-            self._effects.changed, self._stuck = stuck != self._stuck, stuck
-            if self._referee:
-                self._referee.work()
-
-        return self._input(now_s, pass_time)
+        return self._input(now_s, lambda: self._referee.work() if self._referee else None)
 
     def game_clock(self, now_s: float) -> tuple[float, float]:
         """The open game's clock: now, and when this process took the game up. Linked tables keep to it."""
@@ -169,7 +123,7 @@ class Evening:
 
     def revert(self) -> None:
         """Go back to before the last input."""
-        state, self._draft, self._announcements = self._before
+        state, self._draft, self._recent.latest = self._before
         if self._match and state:
             self._match.state = state
         self._snapshot = None
@@ -182,54 +136,36 @@ class Evening:
             self._snapshot = Snapshot(
                 set_up=self._view(self._draft) if self._draft else None,
                 game=game,
-                announcements=self._announcements,
+                announcements=self._recent.latest,
                 tap=self._waiting_for_tap(),
                 lamps=game.tables[table - 1].lamps
                 if game and table and not self._draft
                 else set_up.lamps(self._draft),
-                stuck_seats=self._stuck,
             )
         return self._snapshot
 
     def _input(self, now_s: float, act: Callable[[], object]) -> Effects:
-        self._before, self._effects = self._moment(), Effects()
-        if self._match:
-            self._match.begin(now_s)
+        match, self._before = self._match, self._moment()
+        effects = self._effects = match.begin(now_s) if match else Effects()
         try:
             act()
         except Exception:
             self.revert()
             raise
-        effects, match = self._effects, self._match
-        if match:
-            effects.entries = [write_entry(entry) for entry in match.outbox.entries]
-            effects.announcements += match.outbox.announcements
-            effects.pictures, effects.start_afresh = match.outbox.pictures, match.outbox.start_afresh
-            effects.withdrawn = match.outbox.withdrawn
-            if effects.entries and match.game.finished:
-                effects.result = summed_up(match.course).model_dump(mode="json")
+        if match and effects.entries and match.game.finished:
+            effects.result = summed_up(match.course).model_dump(mode="json")
         if self._game_on:
             self._draft = None
-        self._send_out(effects)
-        return effects
-
-    def _send_out(self, effects: Effects) -> None:
-        effects.announcements = [
-            announcement.model_copy(update={"number": number})
-            for number, announcement in enumerate(effects.announcements, self._announced + 1)
-        ]
-        self._announced += len(effects.announcements)
-        self._announcements = (*self._announcements, *effects.announcements)[-KEPT_ANNOUNCEMENTS:]
-        here = (None, self._match.camera_table if self._match else None)
-        effects.sounds = announcements.sounds(
-            [a for a in effects.announcements if a.table in here], MOST_SOUNDS
-        )
+        effects.announcements = self._recent.add(effects.announcements)
+        here = (None, match.camera_table if match else None)
+        effects.sounds = announcements.sounds([each for each in effects.announcements if each.table in here])
         effects.changed |= bool(effects.entries or effects.announcements) or self._draft != self._before.draft
         if effects.changed:
             self._snapshot = None
+        return effects
 
     def _moment(self) -> _Moment:
-        return _Moment(self._match.state if self._match else None, self._draft, self._announcements)
+        return _Moment(self._match.state if self._match else None, self._draft, self._recent.latest)
 
     @property
     def _game_on(self) -> bool:
@@ -244,7 +180,7 @@ class Evening:
 
     def _grant(self, request: requests.Request) -> None:
         if isinstance(request, requests.InGame) and not isinstance(request, requests.Rematch):
-            self._effects.refused = host.grant(*self._open(request.game_id), request)
+            host.grant(*self._open(request.game_id), request)
         elif isinstance(request, requests.CancelSetUp):
             self._draft = None
         elif self._game_on:

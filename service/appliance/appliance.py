@@ -31,7 +31,7 @@ class Appliance:
         return [part.fault for part in (self._speaker, self._hotspot) if part and part.fault]
 
     def start(self, alive: Callable[[], bool]) -> None:
-        """Call once the page is being served. systemd restarts a station for which `alive` stays false."""
+        """Call once the port is open. systemd restarts a station for which `alive` stays false."""
         watchdog.notify("READY=1")
         self._in_background("watchdog", watchdog.keep_watch, alive)
         if self._hotspot:

@@ -1,14 +1,15 @@
 """What happens in a game, for lights and home automation. These topics and fields are public."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from pydantic import BaseModel
 
 from service.link.wire import Login, Wire
+from service.schema.snapshot import Announcement
+from service.schema.state import State
 from service.schema.values import Exact
 from service.settings.model import MqttSettings
-from service.station.state import Bulletin
 
 ROLLS = frozenset({"scored", "nothing", "triple", "bunco", "doubled", "bust"})
 MOMENTS = frozenset({"doubled", "bust", "banked", "bunco", "bell", "game_over"})
@@ -27,11 +28,11 @@ class GameEvent(BaseModel, frozen=True):
     text: str
 
 
-def events_in(bulletin: Bulletin) -> Iterator[GameEvent]:
-    game = bulletin.state.game
+def events_in(state: State, news: Sequence[Announcement]) -> Iterator[GameEvent]:
+    game = state.game
     if game is None:
         return
-    for call in bulletin.announcements:
+    for call in news:
         for event in ["roll"] * (call.kind in ROLLS) + [call.kind] * (call.kind in MOMENTS):
             yield GameEvent(event=event, game=game.game, game_id=game.id, **dict(call))
 
@@ -43,6 +44,6 @@ class Herald:
         self.wire = Wire(Login.of(mqtt))
         self._prefix = mqtt.topic_prefix
 
-    def tell(self, bulletin: Bulletin) -> None:
-        for event in events_in(bulletin):
+    def tell(self, state: State, news: Sequence[Announcement]) -> None:
+        for event in events_in(state, news):
             self.wire.send(f"{self._prefix}/events/{event.event}", event)

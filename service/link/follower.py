@@ -5,7 +5,6 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import NamedTuple
 
-from service.controller import Effects
 from service.link.clocks import Clocks
 from service.link.membership import MOST_UNSENT, Membership, Playing, SavedThrow
 from service.link.messages import (
@@ -21,6 +20,7 @@ from service.link.messages import (
     Report,
 )
 from service.link.mirror import Mirror
+from service.play.effects import Effects
 from service.schema import requests
 from service.schema.snapshot import Preview, Snapshot
 from service.schema.values import RefusedError, Sound, Way
@@ -85,13 +85,13 @@ class Follower:
             return Effects(sounds=self._save(event, self.kept.playing, now_s))
         return Effects()
 
-    def seat_button(self, seat: int, down: bool, at_s: float) -> Effects:
+    def seat_button(self, seat: int, at_s: float) -> Effects:
         return Effects()
 
     def station_tap(self, at_s: float) -> Effects:
         if request := self._mirror.meaning_of_tap():
             try:
-                self._tapped = self.ask(Ask(id=secrets.token_hex(16), request=request), at_s)
+                self._tapped = self.forward(request, at_s, None)
             except DeniedError:
                 return Effects(sounds=[Sound.REFUSED])
         return Effects(spare_tap=request is None)
@@ -99,8 +99,8 @@ class Follower:
     def station_hold(self, at_s: float) -> Effects:
         return Effects(sounds=[Sound.REFUSED])
 
-    def request(self, request: requests.Request, now_s: float) -> Effects:
-        raise RefusedError(NOT_HERE)
+    def forward(self, request: requests.Request, at_s: float, request_id: str | None) -> Future[Answer]:
+        return self.ask(Ask(id=request_id or secrets.token_hex(16), request=request), at_s)
 
     def preview(self, request: requests.Correct | requests.Undo | requests.Redo, now_s: float) -> Preview:
         raise RefusedError(NOT_HERE)

@@ -1,7 +1,7 @@
 """The head station's end: it rules on what its tables report, and tells them all how the party stands."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar
@@ -11,12 +11,14 @@ from service.link.messages import SILENCE_S, Answer, Ask, Goodbye, Party, Reply,
 from service.link.reception import Member, Reception, Roster
 from service.link.wire import Login, Status, Wire
 from service.schema import requests
-from service.schema.snapshot import GameView
+from service.schema.snapshot import Announcement, GameView
+from service.schema.state import LinkView
 from service.schema.values import RefusedError, Way
+from service.settings.model import MqttSettings
 from service.station.denial import DeniedError
-from service.station.live import LiveStation
 from service.station.phones import OWN_SCREEN
-from service.station.state import Bulletin, LinkView
+from service.station.station import Station
+from service.station.writer import Post
 from service.store.database import StoreError
 from vision.events import Thrown
 from vision.reading import Die, Reading, Reason
@@ -29,14 +31,14 @@ TABLE_OF_TOPIC = {messages.from_table(table): table for table in messages.TABLES
 class Head:
     """Lives on the writer's thread, to which the wire's thread hands what it has read."""
 
-    def __init__(self, live: LiveStation, roster: Roster) -> None:
-        self._live, self._station = live, live.station
-        self._evening = live.station.keeper.evening
+    def __init__(self, station: Station, post: Post, mqtt: MqttSettings, roster: Roster) -> None:
+        self._station, self._post = station, post
+        self._evening = station.evening
         self._wire = Wire(
-            Login.of(live.settings.mqtt),
+            Login.of(mqtt),
             [messages.from_table("+"), messages.KNOCK, logins.RESPONSES],
             self._received,
-            lambda status: live.post(self.reception.connected) if status is Status.UP else None,
+            lambda status: self._post(self.reception.connected) if status is Status.UP else None,
         )
         self.reception: Reception = Reception(self._station.keeper, self._wire, roster)
         self._party = Party(run=secrets.token_hex(16), serial=0, game=self._game())
@@ -44,7 +46,6 @@ class Head:
         """For each table that is in touch: it has been heard, and has nothing left to deliver."""
 
     def open(self) -> None:
-        self._station.listeners.append(self._tell_tables)
         self._wire.open()
 
     def close(self) -> None:
@@ -80,14 +81,14 @@ class Head:
         game = self._game()
         return game if game and game.phase != "finished" and table <= len(game.tables) else None
 
-    def _tell_tables(self, bulletin: Bulletin) -> None:
+    def tell_tables(self, news: Sequence[Announcement]) -> None:
         game, told = self._game(), self._party
         if game is told.game:
             return
         run = told.run if game and told.game and game.id == told.game.id else secrets.token_hex(16)
         self._party = Party(run=run, serial=told.serial + 1, game=game)
         if self.reception.members:
-            self._wire.send(messages.PARTY, self._party.model_copy(update={"news": bulletin.announcements}))
+            self._wire.send(messages.PARTY, self._party.model_copy(update={"news": tuple(news)}))
 
     def _tell_referee(self) -> None:
         game = self._game()
@@ -102,7 +103,7 @@ class Head:
     def _received(self, topic: str, payload: bytes) -> None:
         def hand_over(job: Callable[[T], None], message: T | None) -> None:
             if message is not None:
-                self._live.post(partial(job, message))
+                self._post(partial(job, message))
 
         if topic in TABLE_OF_TOPIC:
             hand_over(partial(self._hear, TABLE_OF_TOPIC[topic]), messages.read(messages.FROM_TABLE, payload))

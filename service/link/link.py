@@ -1,13 +1,14 @@
 """A station's part in a party of stations: none, the head, or a table. With none it connects to nothing."""
 
 import logging
-import secrets
+from collections.abc import Sequence
 from concurrent.futures import Future
 
 from pydantic import ValidationError
 
 from service.link import membership
 from service.link.events import Herald
+from service.link.follower import Follower
 from service.link.head import Head
 from service.link.membership import Membership
 from service.link.messages import Answer, Ask
@@ -15,11 +16,13 @@ from service.link.reception import Invitation, Roster
 from service.link.table import Table
 from service.link.wire import Status
 from service.schema import requests
+from service.schema.snapshot import Announcement
+from service.schema.state import LinkView, State
 from service.schema.values import RefusedError
+from service.settings.model import MqttSettings
 from service.station.denial import Cause, DeniedError
-from service.station.live import LiveStation
-from service.station.phones import Caller
-from service.station.state import LinkView
+from service.station.station import Station
+from service.station.writer import Post
 
 ALONE = LinkView()
 NO_BROKER = "This station has no broker for tables to join. Run the installer with --broker."
@@ -31,19 +34,18 @@ log = logging.getLogger(__name__)
 class Link:
     """Opened before the writer starts, closed after it has stopped, and meanwhile used on its thread."""
 
-    def __init__(self, live: LiveStation) -> None:
-        self._live, self._station, self._mqtt = live, live.station, live.settings.mqtt
+    _station: Station
+
+    def __init__(self, mqtt: MqttSettings, post: Post) -> None:
+        self._mqtt, self._post = mqtt, post
         self._head: Head | None = None
         self._table: Table | None = None
         self._herald = Herald(self._mqtt) if self._mqtt.publish_events else None
         self._herald_status = Status.CONNECTING
 
-    def open(self) -> None:
-        station = self._station
-        station.link_view = self.view
-        self._live.tickers.append(self._tick)
+    def open(self, station: Station) -> None:
+        self._station = station
         if self._herald:
-            station.listeners.append(self._herald.tell)
             self._herald.wire.open()
         try:
             if self._mqtt.host and (roster := Roster.recall(station.keeper)):
@@ -61,6 +63,25 @@ class Link:
             self._table.close()
         if self._herald:
             self._herald.wire.close()
+
+    @property
+    def follower(self) -> Follower | None:
+        return self._table.follower if self._table else None
+
+    def tell(self, state: State, news: Sequence[Announcement]) -> None:
+        if self._head:
+            self._head.tell_tables(news)
+        if self._herald:
+            self._herald.tell(state, news)
+
+    def tick(self) -> None:
+        if self._head:
+            self._head.tick()
+        if self._herald and (status := self._herald.wire.status) is not self._herald_status:
+            self._herald_status = status
+            if status is not Status.UP:
+                cause = "refuses the login" if status is Status.REFUSED else "does not answer"
+                log.warning("No events are published: the broker at %s %s.", self._mqtt.host, cause)
 
     def view(self) -> LinkView:
         return self._table.view() if self._table else self._head.view() if self._head else ALONE
@@ -91,7 +112,7 @@ class Link:
 
     def check_free(self, table: int) -> str | None:
         """Raises unless this station can become that table. Gives its name, if it is that table already."""
-        game = self._station.keeper.evening.snapshot().game
+        game = self._station.evening.snapshot().game
         if game and game.phase != "finished":
             raise RefusedError("a game is on at this station: end it first", "game_on")
         if self._head and self._head.reception.members:
@@ -113,7 +134,7 @@ class Link:
         self.withdraw()
         if self._table:
             self._table.close()
-        self._station.keeper.evening.request(requests.CancelSetUp(), self._station.clock())
+        self._station.evening.request(requests.CancelSetUp(), self._station.clock())
         self._station.demo = False
         self._be_table(kept)
 
@@ -126,38 +147,19 @@ class Link:
         self._table.close(for_good=True)
         self._table = None
 
-    def play(
-        self, caller: Caller, request: requests.Request, at_s: float, request_id: str | None
-    ) -> Future[Answer] | None:
-        """`Station.play`, or at a linked table the head's answer to come."""
-        if self._table is None:
-            self._station.play(caller, request, at_s, request_id)
-            return None
-        self._station.door.check(caller, request)
-        return self._table.follower.ask(Ask(id=request_id or secrets.token_hex(16), request=request), at_s)
-
     def fetch_picture(self, picture: int) -> Future[Answer]:
         if self._table is None:
             raise DeniedError(Cause.NOT_FOUND, "This station is not a table at a party.")
         return self._table.follower.ask(Ask(id=f"{picture:032x}", picture=picture), self._station.clock())
 
     def _be_head(self, roster: Roster) -> Head:
-        self._head = Head(self._live, roster)
+        self._head = Head(self._station, self._post, self._mqtt, roster)
         self._head.open()
         return self._head
 
     def _be_table(self, kept: Membership) -> None:
-        self._table = Table(self._live, kept)
+        self._table = Table(self._station, self._post, kept)
         self._table.open()
-
-    def _tick(self) -> None:
-        if self._head:
-            self._head.tick()
-        if self._herald and (status := self._herald.wire.status) is not self._herald_status:
-            self._herald_status = status
-            if status is not Status.UP:
-                cause = "refuses the login" if status is Status.REFUSED else "does not answer"
-                log.warning("No events are published: the broker at %s %s.", self._mqtt.host, cause)
 
 
 def _unsent(count: int) -> str:

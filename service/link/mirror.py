@@ -1,10 +1,10 @@
 """The head station's party, as one of its tables shows and sounds it."""
 
-from service.controller import KEPT_ANNOUNCEMENTS, MOST_SOUNDS, Effects
 from service.link.messages import Party
 from service.play import announcements
+from service.play.effects import Effects
 from service.schema import requests
-from service.schema.snapshot import Announcement, GameView, Snapshot, TableView, Tap
+from service.schema.snapshot import GameView, Snapshot, TableView, Tap
 from service.schema.values import SEATS, Lamp, Sound, Way
 
 MISSED_BELL = announcements.announcement("bell", "The bell has rung. Stop rolling.", Sound.BELL)
@@ -15,8 +15,7 @@ class Mirror:
         self.party: Party | None = None
         self._table = table
         self._in_touch = False
-        self._announcements: tuple[Announcement, ...] = ()
-        self._announced = 0
+        self._recent = announcements.Recent()
         self._rung: tuple[int, int] | None = None
         self._snapshot: Snapshot | None = None
 
@@ -39,10 +38,8 @@ class Mirror:
             news += [] if any(each.kind == "bell" for each in news) else [MISSED_BELL]
         elif self.game and self.game.phase == "playing":
             self._rung = None  # the roll that rang it has been undone
-        news = [each.model_copy(update={"number": n}) for n, each in enumerate(news, self._announced + 1)]
-        self._announced += len(news)
-        self._announcements = (*self._announcements, *news)[-KEPT_ANNOUNCEMENTS:]
-        return Effects(announcements=news, sounds=announcements.sounds(news, MOST_SOUNDS))
+        news = self._recent.add(news)
+        return Effects(announcements=news, sounds=announcements.sounds(news))
 
     def set_in_touch(self, in_touch: bool) -> None:
         if in_touch != self._in_touch:
@@ -54,10 +51,9 @@ class Mirror:
             self._snapshot = Snapshot(
                 set_up=None,
                 game=self._seen_from_here(game) if game else None,
-                announcements=self._announcements,
+                announcements=self._recent.latest,
                 tap=self._tap(),
                 lamps=here.lamps if here and self._in_touch else (Lamp.OFF,) * SEATS,
-                stuck_seats=(),
             )
         return self._snapshot
 

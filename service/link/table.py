@@ -8,8 +8,9 @@ from service.link.follower import Follower
 from service.link.membership import MOST_UNSENT, Membership
 from service.link.messages import Goodbye, Party, Reply
 from service.link.wire import Status, Wire
-from service.station.live import LiveStation
-from service.station.state import LinkView
+from service.schema.state import LinkView
+from service.station.station import Station
+from service.station.writer import Post
 
 UNLINKED = "The head station has unlinked this table. Join again with a new code, or leave the party."
 UNREADABLE = "The head station cannot be understood. Give both stations the same version of dicestation."
@@ -21,15 +22,15 @@ KEEPING = f"{AWAY} Throws are kept, and ruled on when it is back."
 class Table:
     """Lives on the writer's thread, to which the wire's thread hands what it has read."""
 
-    def __init__(self, live: LiveStation, kept: Membership) -> None:
-        self._live, self._station = live, live.station
+    def __init__(self, station: Station, post: Post, kept: Membership) -> None:
+        self._station, self._post = station, post
         self._topic = messages.from_table(kept.table)
         self._unreadable = False
         self._wire = Wire(
             kept.login,
             [messages.PARTY, messages.to_table(kept.table)],
             self._received,
-            lambda status: live.post(lambda: self._wire_changed(status)),
+            lambda status: self._post(lambda: self._wire_changed(status)),
             will=(self._topic, Goodbye(station=kept.station)),
         )
         clocks = Clocks(*this_boot(self._station.clock()))
@@ -38,14 +39,12 @@ class Table:
         )
 
     def open(self) -> None:
-        self._station.evening = self.follower
         self._wire.open()
 
     def close(self, *, for_good: bool = False) -> None:
         self._wire.send(self._topic, Goodbye(station=self.follower.kept.station, for_good=for_good))
         self._wire.close()
         self.follower.give_up(math.inf)
-        self._station.evening = self._station.keeper.evening
 
     def view(self) -> LinkView:
         kept = self.follower.kept
@@ -65,11 +64,11 @@ class Table:
     def _received(self, _topic: str, payload: bytes) -> None:
         received_s = self._station.clock()
         message = messages.read(messages.FROM_HEAD, payload)
-        self._live.post(lambda: self._hear(message, received_s))
+        self._post(lambda: self._hear(message, received_s))
 
     def _hear(self, message: Party | Reply | None, received_s: float) -> None:
         station, follower = self._station, self.follower
-        if station.evening is not follower:
+        if station.handler is not follower:
             return
         if isinstance(message, Party):
             station.act_on(follower.follow(message))

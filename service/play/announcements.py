@@ -11,6 +11,10 @@ from service.play.journal.course import Step
 from service.schema.snapshot import Announcement
 from service.schema.values import Sound
 
+KEPT = 24
+MOST_SOUNDS = 3
+"""At once. When a queue is ruled on in one go, the buzzer plays only how it ends."""
+
 G = TypeVar("G", bound=Game)
 Templates = Mapping[str, tuple[str, Sound | None]]
 """A sentence and a sound for each kind of call. A sentence may name `who`, `points`, `table` and `game`."""
@@ -80,9 +84,21 @@ class Sentences(Generic[G]):
         )
 
 
-def sounds(announcements: Sequence[Announcement], most: int) -> list[Sound]:
+class Recent:
+    """Numbers the announcements as they go out, and keeps the latest for the snapshot."""
+
+    def __init__(self) -> None:
+        self.latest: tuple[Announcement, ...] = ()
+        self._count = 0
+
+    def add(self, news: Sequence[Announcement]) -> list[Announcement]:
+        numbered = [each.model_copy(update={"number": n}) for n, each in enumerate(news, self._count + 1)]
+        self._count += len(news)
+        self.latest = (*self.latest, *numbered)[-KEPT:]
+        return numbered
+
+
+def sounds(announcements: Sequence[Announcement]) -> list[Sound]:
     """What a buzzer plays for these: the last few sounds, each once, and the bell whatever follows it."""
     distinct = list(dict.fromkeys(a.sound for a in reversed(announcements) if a.sound))[::-1]
-    return [
-        sound for place, sound in enumerate(distinct) if place >= len(distinct) - most or sound is Sound.BELL
-    ]
+    return [sound for sound in distinct if sound in distinct[-MOST_SOUNDS:] or sound is Sound.BELL]

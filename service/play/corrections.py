@@ -81,7 +81,7 @@ def carry_out(match: Match, planned: Plan, table: int | None = None) -> None:
     match.write(planned.kind, [*planned.changes, match.note(planned.text)], planned.text)
     new, (kind, word) = match.game, _ANNOUNCED[planned.kind]
     if urgent := match.sentences.instead_of_position(old, new, kind, word):
-        match.outbox.announcements.append(urgent)
+        match.effects.announcements.append(urgent)
         return
     position = "The game is over." if new.finished else match.sentences.position(new)
     match.say(kind, f"{word} {position}", Sound.CLICK, table=table, pot=new.at_stake)

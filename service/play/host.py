@@ -10,10 +10,11 @@ from service.schema.snapshot import Tap
 from service.schema.values import RefusedError, Sound, Source
 
 
-def grant(match: Match, referee: Referee, request: requests.InGame) -> RefusedError | None:
-    """Raises `RefusedError` if nothing comes of it. A press that is refused aloud gives its refusal back."""
+def grant(match: Match, referee: Referee, request: requests.InGame) -> None:
+    """Raises `RefusedError` if nothing comes of it. A press that is refused aloud sets `effects.refused`."""
     if isinstance(request, requests.Press | requests.Bank):
-        return _press(match, referee, request)
+        _press(match, referee, request)
+        return
     if isinstance(request, requests.InRound) and request.round != match.game.round:
         raise _wrong_round(match, request.round)
     if table := getattr(request, "table", None):
@@ -24,7 +25,6 @@ def grant(match: Match, referee: Referee, request: requests.InGame) -> RefusedEr
         match.hooks.grant(match, request)
     # Whatever it was may have decided the fate of a throw that waits.
     referee.work()
-    return None
 
 
 def set_paused(match: Match, paused: bool) -> None:
@@ -34,7 +34,7 @@ def set_paused(match: Match, paused: bool) -> None:
         word = "Paused" if paused else "Resumed"
         match.write("ruling", [SetPaused(paused), match.note(word)])
         match.say(word.lower(), f"{word}.", Sound.CLICK)
-        match.outbox.start_afresh = not paused
+        match.effects.start_afresh = not paused
 
 
 def waiting_for_tap(match: Match) -> Tap | None:
@@ -75,14 +75,15 @@ def _wrong_round(match: Match, number: int) -> RefusedError:
     )
 
 
-def _press(match: Match, referee: Referee, request: requests.Press | requests.Bank) -> RefusedError | None:
+def _press(match: Match, referee: Referee, request: requests.Press | requests.Bank) -> None:
     game, player = match.game, match.seat_move(names.tidy(request.player)).player
     if player not in game.seating()[0]:
         raise RefusedError(f"{player} is not in this game", "not_found")
     just_missed = request.round == game.round - 1 and game.between_rounds
     if request.round != game.round and not just_missed:
         raise _wrong_round(match, request.round)
-    return match.outbox.refusals.get(referee.press(player, match.now_s, Source.TYPED, request.round))
+    press_id = referee.press(player, match.now_s, Source.TYPED, request.round)
+    match.effects.refused = match.effects.refusals.get(press_id)
 
 
 def _on_dice(referee: Referee, request: requests.InGame) -> bool:

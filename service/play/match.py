@@ -1,12 +1,13 @@
 """One game being played: its journal so far, and what the present input has added to it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 from scorer import Game, IllegalMoveError, new_game
 from scorer.moves import Move, Roll, SeatMove
 from service.play.announcements import Sentences, announcement
+from service.play.effects import Effects
 from service.play.hooks import Hooks
 from service.play.journal.course import Course, Step
 from service.play.journal.entries import (
@@ -18,11 +19,10 @@ from service.play.journal.entries import (
     Line,
     Setup,
     read_entry,
+    write_entry,
 )
 from service.play.journal.ledger import Ledger
-from service.schema.snapshot import Announcement
 from service.schema.values import RefusedError, Sound, Source, Way
-from vision.events import Thrown
 
 
 class State(NamedTuple):
@@ -44,26 +44,6 @@ class State(NamedTuple):
         return State(ledger, self.course if same else self.course.following(ledger.lines))
 
 
-class Picture(NamedTuple):
-    id: int
-    thrown: Thrown
-    doubted: bool
-    offered: bool = False
-    """It is needed only while its offer stands."""
-
-
-@dataclass
-class Outbox:
-    entries: list[Entry] = field(default_factory=list)
-    announcements: list[Announcement] = field(default_factory=list)
-    pictures: list[Picture] = field(default_factory=list)
-    withdrawn: list[int] = field(default_factory=list)
-    """The pictures of offers that will never be counted."""
-    refusals: dict[int, RefusedError] = field(default_factory=dict)
-    """By the id of the press."""
-    start_afresh: bool = False
-
-
 class Match:
     def __init__(
         self, game_id: int, state: State, hooks: Hooks, sentences: Sentences[Any], now_s: float
@@ -74,7 +54,7 @@ class Match:
             # The monotonic clock has started again, at some moment after the last entry.
             self.offset_s = self.ledger.at_s - min(now_s, 0.0)
         self.now_s = self.opened_s = now_s + self.offset_s
-        self.outbox = Outbox()
+        self.effects = Effects()
         self.in_touch: set[int] = set()
         self._announced = {
             (s.line.id, call.kind) for s in self.course.steps() if s.move for call in s.after.calls
@@ -117,10 +97,11 @@ class Match:
             raise RefusedError(f"the seat buttons do nothing in {self.game.title}")
         return self.hooks.seat_move(player)
 
-    def begin(self, now_s: float) -> None:
-        """Get ready for the next input."""
+    def begin(self, now_s: float) -> Effects:
+        """Get ready for the next input, whose effects are gathered in what this returns."""
         self.now_s = max(self.clock(now_s), self.now_s)
-        self.outbox = Outbox()
+        self.effects = Effects()
+        return self.effects
 
     def clock(self, station_s: float) -> float:
         """A time of the station's monotonic clock, on the game's."""
@@ -144,9 +125,9 @@ class Match:
     def write(self, kind: Kind, changes: Sequence[Change], text: str | None = None) -> None:
         entry = Entry(kind, self.now_s, self.offset_s, tuple(changes), text)
         offers, self.state = self.ledger.offers.values(), self.state.after(entry)
-        self.outbox.entries.append(entry)
+        self.effects.entries.append(write_entry(entry))
         kept = {item.id for item in (*self.ledger.offers.values(), *self.ledger.queue)}
-        self.outbox.withdrawn += [offer.id for offer in offers if offer.pictured and offer.id not in kept]
+        self.effects.withdrawn += [offer.id for offer in offers if offer.pictured and offer.id not in kept]
 
     def check(self, move: Move) -> None:
         try:
@@ -169,7 +150,7 @@ class Match:
         for call in step.after.calls if step.move else ():
             if not (only_news and (step.line.id, call.kind) in self._announced):
                 self._announced.add((step.line.id, call.kind))
-                self.outbox.announcements.append(self.sentences.announce(call, step))
+                self.effects.announcements.append(self.sentences.announce(call, step))
 
     def say(self, kind: str, text: str, sound: Sound | None, **facts: Any) -> None:
-        self.outbox.announcements.append(announcement(kind, text, sound, **facts))
+        self.effects.announcements.append(announcement(kind, text, sound, **facts))

@@ -43,7 +43,7 @@ def withdraw(match: Match, table: int) -> None:
 
 def withdraw_overtaken(match: Match) -> None:
     """Withdraw each offer whose table has played on."""
-    if not (match.ledger.offers and match.outbox.entries):
+    if not (match.ledger.offers and match.effects.entries):
         return
     number = match.game.round
     recent = (*match.course.steps_in(number - 1), *match.course.steps_in(number))

@@ -10,10 +10,11 @@ from dataclasses import replace
 from scorer import IllegalMoveError
 from scorer.moves import Roll, SeatMove
 from service.play import offers, rulings, wording
+from service.play.effects import Picture
 from service.play.hooks import Place
 from service.play.journal.course import attempt
 from service.play.journal.entries import Hold, Press, Release, Throw, Timing, Waiting
-from service.play.match import Match, Picture
+from service.play.match import Match
 from service.schema.values import Aside, RefusedError, Sound, Source, Way
 from vision.events import Abandoned, Event, Judged, Started, Thrown
 from vision.reading import Reason
@@ -116,7 +117,7 @@ class Referee:
         where = rulings.place(match, doubt)
         self._check(where, roll)
         if rulings.is_bad(doubt):
-            match.outbox.start_afresh |= table == match.camera_table
+            match.effects.start_afresh |= table == match.camera_table
             offers.withdraw(match, table)  # it could only have been this roll, thrown again
         rulings.score(match, doubt, where, roll)
         self.work()
@@ -137,7 +138,7 @@ class Referee:
         counted = replace(offer, roll=match.at_table(roll or offer.roll, table))
         self._check(rulings.place(match, counted), counted.roll)
         if (picture := self._offered.get(table)) and picture.id == offer.id:
-            match.outbox.pictures.append(picture)
+            match.effects.pictures.append(picture)
         match.write("ruling", [Hold(counted)])
         self.work()
 
@@ -210,13 +211,13 @@ class Referee:
         match = self._match
         if not self._was_typed(throw) and offers.make(match, throw) and throw.pictured:
             picture = self._offered[throw.table] = Picture(throw.id, thrown, doubted=True)
-            match.outbox.pictures.append(picture._replace(offered=True))
+            match.effects.pictures.append(picture._replace(offered=True))
 
     def _hold_throw(self, throw: Throw, thrown: Thrown) -> bool:
         """Queue a throw. False if a typed roll stands for it."""
         match = self._match
         if throw.pictured:
-            match.outbox.pictures.append(Picture(throw.id, thrown, throw.reason is not None))
+            match.effects.pictures.append(Picture(throw.id, thrown, throw.reason is not None))
         if not self._was_typed(throw):
             match.write("ruling", [Hold(throw)])
             return True

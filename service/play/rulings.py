@@ -44,7 +44,7 @@ def set_aside(match: Match, throw: Throw, where: Place, why: Aside) -> None:
     line = replace(_line_for(throw, where, throw.roll), aside=why)
     match.write("ruling", [Release(throw.id), Add(line, where.before)])
     if why is not Aside.BAD_THROW:
-        match.outbox.start_afresh |= is_bad(throw) and throw.table == match.camera_table
+        match.effects.start_afresh |= is_bad(throw) and throw.table == match.camera_table
         quiet = why in (Aside.DISMISSED, Aside.TYPED_INSTEAD)
         _say_ignored(match, throw.roll, wording.ASIDES[why], None if quiet else Sound.REFUSED)
 
@@ -123,7 +123,7 @@ def rule_on_press(match: Match, press: Press) -> None:
 
 
 def refuse(match: Match, press: Press, why: str) -> None:
-    match.outbox.refusals[press.id] = RefusedError(why)
+    match.effects.refusals[press.id] = RefusedError(why)
     match.say("refused", wording.sentence(why), Sound.REFUSED, player=press.player)
 
 
@@ -133,5 +133,5 @@ def _refuse_as_late(match: Match, press: Press, line: Line, roll: Step) -> None:
     match.write("ruling", [Release(press.id)] if again else [Release(press.id), Add(line)])
     margin = margin_s(match.hooks, press.at_s, roll)
     text = f"{press.player} is too late" + ("" if margin is None else f", by {margin:.2f} seconds")
-    match.outbox.refusals[press.id] = RefusedError(text, "too_late")
+    match.effects.refusals[press.id] = RefusedError(text, "too_late")
     match.say("too_late", f"{text}.", Sound.REFUSED, player=press.player, margin_s=margin)

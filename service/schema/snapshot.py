@@ -236,14 +236,13 @@ Tap = Literal["start_game", "start_round", "accept_guess", "confirm", "close_rou
 
 
 class Snapshot(View):
-    """With neither `set_up` nor `game` the station is idle. `set_up` covers a finished game."""
+    """The game's part of the `State`. `set_up` covers a finished game."""
 
     set_up: SetUpView | None
     game: GameView | None
     announcements: tuple[Announcement, ...] = Field(description="The last 24, oldest first.")
     tap: Tap | None = Field(description="What a tap of the station button would do.")
     lamps: tuple[Lamp, ...] = Field(description="This station's eight seat lamps.")
-    stuck_seats: tuple[int, ...]
 
 
 class ScoreChange(View):

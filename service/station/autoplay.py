@@ -31,8 +31,8 @@ class Autoplay:
 
     def step(self) -> None:
         station, now_s = self._station, self._station.clock()
-        game = station.bulletin.state.game
-        if not station.demo or station.bulletin.state.station.camera_state != "live":
+        game = station.state.game
+        if not station.demo or station.state.station.camera_state != "live":
             return
         if game is not self._seen:
             self._due_s, self._seen = now_s + self._pause_s(game), game

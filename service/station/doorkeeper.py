@@ -6,10 +6,10 @@ from math import ceil
 
 from service.schema import requests
 from service.schema.snapshot import Snapshot
+from service.schema.state import HostRequest
 from service.station.denial import Cause, DeniedError
 from service.station.phones import Caller, Phones
 from service.station.scorekeeper import Scorekeeper
-from service.station.state import HostRequest
 from service.store import pin
 
 PHONES = "phones"

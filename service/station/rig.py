@@ -13,8 +13,8 @@ from hardware.panel import Panel
 from hardware.virtual import VirtualCamera
 from service.appliance.appliance import Appliance
 from service.lookout import CameraState, Sight
+from service.schema.state import CameraKind, Fault
 from service.settings import Settings
-from service.station.state import CameraKind, Fault
 from vision.reading import Tray
 
 KNOCKED = "The camera or the tray has moved. Put it back, or mark the tray again in the set-up."

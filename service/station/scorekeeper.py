@@ -8,8 +8,9 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import TypeVar
 
-from service.controller import Effects, Evening
-from service.station.state import Fault
+from service.controller import Evening
+from service.play.effects import Effects
+from service.schema.state import Fault
 from service.store.archive import Json
 from service.store.database import DamagedError, StoreError
 from service.store.journal import NOTICE, Journal

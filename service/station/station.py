@@ -4,25 +4,26 @@ import math
 import time
 from collections import OrderedDict
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from datetime import datetime
 from importlib.metadata import version
 from typing import Any, TypeVar
 
 from hardware.cameras.video import VideoCamera
-from hardware.panel import Held, PanelEvent, Pressed, Released, Sound, Tapped
-from service.controller import Effects
+from hardware.panel import STATION, Held, PanelEvent, Pressed, Released, Sound, Tapped
+from service.play.effects import Effects
 from service.schema import requests, values
 from service.schema.snapshot import Announcement, Snapshot
+from service.schema.state import LinkView, PhonesView, State, StationView
 from service.schema.values import RefusedError
 from service.station import signals
 from service.station.album import Album
 from service.station.doorkeeper import Doorkeeper
 from service.station.phones import Caller, Phones
-from service.station.play import Play
+from service.station.ports import InputHandler, LinkPort
 from service.station.rig import Rig
 from service.station.scorekeeper import Scorekeeper
-from service.station.state import Bulletin, LinkView, PhonesView, State, StationView
 from service.station.workshop import Workshop
 from service.store.archive import Json
 from service.store.database import StoreError, check
@@ -52,21 +53,21 @@ class Station:
         journal: Journal,
         rig: Rig,
         album: Album,
+        link: LinkPort | None = None,
         *,
         address: Callable[[], str],
         clock: Callable[[], float] = time.monotonic,
         date: Callable[[], datetime] = local_date,
     ) -> None:
-        self.rig, self.album, self.clock = rig, album, clock
+        self.rig, self.album, self.link, self.clock = rig, album, link, clock
         self.keeper = Scorekeeper(journal, date, clock)
-        self.evening: Play = self.keeper.evening
-        self.link_view: Callable[[], LinkView] = LinkView
+        self.evening = self.keeper.evening
         resumed = self.keeper.resume()
         self.door = Doorkeeper(self.keeper)
         self.workshop = Workshop(self.keeper, rig)
         self.demo = False
-        self.listeners: list[Callable[[Bulletin], object]] = []
-        """Called on the writer's thread with each new bulletin. They must not wait for anything."""
+        self.listeners: list[Callable[[State], object]] = []
+        """Called on the writer's thread with each new state. They must not wait for anything."""
         self._find_address, self._address = address, address()
         self._looked_around_s = clock()
         self._answers: OrderedDict[str, Any] = OrderedDict()
@@ -74,9 +75,14 @@ class Station:
         self._expected: int | None = None
         self._cup = False
         self._tapped_s = self._offered_s = -math.inf
-        self._shown: tuple[Snapshot, StationView, Phones] | None = None
-        self.bulletin: Bulletin
+        self._shown: tuple[Snapshot, StationView, Phones, tuple[int, ...]] | None = None
+        self.state: State
+        """Immutable, and all on the disk, so any thread may read it."""
         self._hear(resumed)
+
+    @property
+    def handler(self) -> InputHandler:
+        return self.link.follower if self.link and self.link.follower else self.evening
 
     # From the table
 
@@ -86,7 +92,7 @@ class Station:
                 self.workshop.see(event, self.clock())
             self.publish()
         else:
-            self._hear(self.evening.see(event, self.clock()), by_player=isinstance(event, Thrown))
+            self._hear(self.handler.see(event, self.clock()), by_player=isinstance(event, Thrown))
 
     def press(self, event: PanelEvent) -> None:
         if self.workshop.testing and not isinstance(event, Released):
@@ -95,11 +101,9 @@ class Station:
             return
         match event:
             case Pressed(seat, at_s):
-                self._hear(self.evening.seat_button(seat, True, at_s), by_player=True)
-            case Released(seat, at_s):
-                self._hear(self.evening.seat_button(seat, False, at_s))
+                self._hear(self.handler.seat_button(seat, at_s), by_player=True)
             case Held(at_s):
-                self._hear(self.evening.station_hold(at_s), by_player=True)
+                self._hear(self.handler.station_hold(at_s), by_player=True)
             case Tapped(at_s):
                 self._tap(at_s)
 
@@ -110,7 +114,7 @@ class Station:
             self._looked_around_s, self._address = now_s, self._find_address()
             if self.keeper.fault:
                 self.keeper.try_the_disk()
-        self._hear(self.evening.tick(now_s))
+        self._hear(self.handler.tick(now_s))
 
     def recover(self) -> None:
         """Another thread has met damage. It may have been reading a file that has been replaced since."""
@@ -122,8 +126,8 @@ class Station:
 
     def play(
         self, caller: Caller, request: requests.Request, at_s: float, request_id: str | None = None
-    ) -> None:
-        """Raises `DeniedError`, `RefusedError` or `StoreError`."""
+    ) -> Future[Any] | None:
+        """Raises `DeniedError`, `RefusedError` or `StoreError`. A linked table gives the answer to come."""
 
         def decide() -> None:
             if request_id and self.keeper.game_of_request(request_id):
@@ -135,8 +139,11 @@ class Station:
                 raise effects.refused
 
         self.door.check(caller, request)
+        if self.link and self.link.follower:
+            return self.link.follower.forward(request, at_s, request_id)
         self.demo = False
         self.once(request_id, decide)
+        return None
 
     def add_to_history(self, setup: Json, entries: list[Json], result: Json, request_id: str | None) -> int:
         if request_id and (earlier := self.keeper.game_of_request(request_id)):
@@ -148,7 +155,7 @@ class Station:
     def delete_game(self, game: int) -> None:
         self.act_on(self.keeper.delete(game))
         self.album.forget(game)
-        self.door.follow(self.evening.snapshot())
+        self.door.follow(self.handler.snapshot())
 
     def once(self, request_id: str | None, step: Callable[[], T]) -> T:
         """Answer a repeat as the first time. A refused BANK stays refused, whatever has been rolled since."""
@@ -181,19 +188,21 @@ class Station:
     def publish(self) -> None:
         """Bring camera, lamps and listeners in line with the present state. Cheap if nothing changed."""
         self._aim_camera()
-        snapshot, phones = self.evening.snapshot(), self.door.phones
-        view = self._view(snapshot)
-        before, self._shown = self._shown, (snapshot, view, phones)
+        snapshot, phones = self.handler.snapshot(), self.door.phones
+        view, stuck = self._view(snapshot), tuple(sorted(self.rig.panel.stuck() - {STATION}))
+        before, self._shown = self._shown, (snapshot, view, phones, stuck)
         if self._shown == before:
             return
         held = PhonesView(players=tuple(phones.players), tables=tuple(sorted(phones.tables)))
         play = dict(snapshot) | ({"tap": None} if view.host_request else {})
-        state = State.model_construct(**play, station=view, phones=held)
-        self.bulletin, self._unpublished = Bulletin(state, phones, tuple(self._unpublished)), []
+        self.state = State.model_construct(**play, stuck_seats=stuck, station=view, phones=held)
+        news, self._unpublished = self._unpublished, []
         testing = self.workshop.lamps()
         self.rig.panel.show(signals.lamps(snapshot.lamps) if testing is None else testing)
+        if self.link:
+            self.link.tell(self.state, news)
         for listener in self.listeners:
-            listener(self.bulletin)
+            listener(self.state)
 
     def _hear(self, effects: Effects, *, by_player: bool = False) -> None:
         """Nobody waits for an answer, so the state's fault and the buzzer tell of a failure."""
@@ -205,12 +214,10 @@ class Station:
 
     def _tap(self, at_s: float) -> None:
         twice, self._tapped_s = at_s < self._tapped_s + DOUBLE_TAP_S, at_s
-        if self.evening.snapshot().tap == "count_offer" and (
-            twice or self.bulletin.state.station.host_request
-        ):
+        if self.handler.snapshot().tap == "count_offer" and (twice or self.state.station.host_request):
             effects = Effects(spare_tap=True)
         else:
-            effects = self.evening.station_tap(at_s)
+            effects = self.handler.station_tap(at_s)
         with suppress(StoreError):
             if effects.spare_tap and self.door.grant_request(at_s):
                 self.rig.panel.play(Sound.STARTED)
@@ -224,7 +231,7 @@ class Station:
         assert self.evening.game_id is not None
         self.album.forget(self.evening.game_id)  # a restored backup hands out the ids of lost games again
         with suppress(StoreError):
-            self.door.follow(self.evening.snapshot())
+            self.door.follow(self.handler.snapshot())
         self.act_on(effects)
         if isinstance(self.rig.camera, VideoCamera):
             self.rig.camera.play()
@@ -238,7 +245,7 @@ class Station:
         if effects.start_afresh and self.rig.eyes:
             self.rig.eyes.start_afresh()
         news = effects.announcements or effects.pictures or effects.withdrawn
-        if news and (game := self.evening.snapshot().game):
+        if news and (game := self.handler.snapshot().game):
             signals.call(self.rig.appliance, game, effects.announcements)
             for picture in effects.pictures:
                 keep = self.album.keep_offer if picture.offered else self.album.keep
@@ -247,7 +254,7 @@ class Station:
                 self.album.discard(game.id, picture_id)
 
     def _aim_camera(self) -> None:
-        dice, cup = self.workshop.trial_dice or self.evening.dice, self.evening.cup
+        dice, cup = self.workshop.trial_dice or self.handler.dice, self.handler.cup
         if self.rig.eyes and cup != self._cup:
             self._cup = cup
             self.rig.eyes.set_cup(cup)
@@ -269,5 +276,5 @@ class Station:
             host_request=self.door.show_request(self.clock(), button_is_free=button_is_free),
             testing=self.workshop.testing,
             demo=self.demo,
-            link=self.link_view(),
+            link=self.link.view() if self.link else LinkView(),
         )

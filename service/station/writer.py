@@ -11,6 +11,8 @@ from typing import TypeVar
 from service.station.denial import Cause, DeniedError
 
 T = TypeVar("T")
+Post = Callable[[Callable[[], object]], None]
+"""Hands the writer a job."""
 
 TICK_S = 0.05
 STUCK_S = 20

@@ -9,9 +9,8 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
-from service.link.link import Link
+from service.runtime import LiveStation
 from service.station.denial import Cause, DeniedError
-from service.station.live import LiveStation
 from service.station.station import VERSION
 from service.store.database import DamagedError
 from service.web import problems
@@ -28,7 +27,7 @@ _DESCRIPTION = (
 )
 
 
-def create_app(live: LiveStation, linking: Link, audience: Audience) -> FastAPI:
+def create_app(live: LiveStation, audience: Audience) -> FastAPI:
     app = FastAPI(
         title="dicestation",
         version=VERSION,
@@ -41,7 +40,7 @@ def create_app(live: LiveStation, linking: Link, audience: Audience) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    app.state.live, app.state.link, app.state.audience = live, linking, audience
+    app.state.live, app.state.audience = live, audience
     app.state.attempts, app.state.surveys = access.Attempts(), history.Surveys(live)
     app.state.replay_turn = asyncio.Lock()
     for routes in (play, access, games, history, hardware, station, link):
@@ -52,7 +51,7 @@ def create_app(live: LiveStation, linking: Link, audience: Audience) -> FastAPI:
         Guard,
         names=live.settings.allowed_hosts,
         clock=live.station.clock,
-        is_host=lambda caller: live.station.bulletin.phones.you(caller).host,
+        is_host=lambda caller: live.station.door.phones.you(caller).host,
     )
     problems.explain_failures(app)
 

@@ -43,7 +43,7 @@ def fail(cause: object) -> NoReturn:
 
 
 def _greeting(server: Server) -> list[str]:
-    settings, station = server.live.settings, server.live.station.bulletin.state.station
+    settings, station = server.live.settings, server.live.station.state.station
     here = url("localhost" if settings.host in EVERYWHERE else settings.host, settings.port)
     lines = [f"dicestation {station.version} is ready at {here}"]
     if not here.startswith(station.address):

@@ -9,10 +9,9 @@ from typing import Any, Self
 
 import uvicorn
 
-from service.link.link import Link
+from service.runtime import LiveStation
+from service.schema.state import State
 from service.settings import Settings
-from service.station.live import LiveStation
-from service.station.state import Bulletin
 from service.web.app import create_app
 from service.web.stream import Audience
 
@@ -40,9 +39,8 @@ class Server:
         except BaseException:
             self._socket.close()
             raise
-        self.link = Link(self.live)
-        self._audience = Audience(self.live.station.bulletin)
-        self.app = create_app(self.live, self.link, self._audience)
+        self._audience = Audience(self.live.station.state, self.live.station.door.phones)
+        self.app = create_app(self.live, self._audience)
         config = uvicorn.Config(
             self.app,
             log_config=None,
@@ -59,9 +57,8 @@ class Server:
         self.live.station.listeners.append(self._broadcast)
 
     def __enter__(self) -> Self:
-        self.link.open()
-        self._thread.start()
         self.live.start()
+        self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -69,7 +66,6 @@ class Server:
             self._loop.call_soon_threadsafe(self._wind_down)
         self._thread.join(2 * LAST_ANSWERS_S)
         self.live.stop()
-        self.link.close()
         self._thread.join(1)
 
     @property
@@ -80,9 +76,9 @@ class Server:
         with self._socket, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             runner.run(self._web.serve([self._socket]))
 
-    def _broadcast(self, bulletin: Bulletin) -> None:
+    def _broadcast(self, state: State) -> None:
         with suppress(RuntimeError):  # the loop has ended, and the writer is finishing its queue
-            self._loop.call_soon_threadsafe(self._audience.tell, bulletin)
+            self._loop.call_soon_threadsafe(self._audience.tell, state, self.live.station.door.phones)
 
     def _wind_down(self) -> None:
         self._audience.close()

@@ -7,9 +7,9 @@ from fastapi.responses import Response
 from pydantic import BaseModel
 from starlette.types import Receive, Scope, Send
 
+from service.schema.state import State
 from service.station.denial import Cause, DeniedError
-from service.station.phones import Caller, You
-from service.station.state import Bulletin
+from service.station.phones import Caller, Phones, You
 from service.web import limits
 
 PING_S = 5
@@ -19,15 +19,15 @@ STALLED_S = 30
 class Audience:
     """The open pages. Lives on the web loop."""
 
-    def __init__(self, bulletin: Bulletin) -> None:
-        self.bulletin = bulletin
-        self.state_event = _event("state", bulletin.state)
+    def __init__(self, state: State, phones: Phones) -> None:
+        self.phones = phones
+        self.state_event = _event("state", state)
         self.closed = False
         self.streams: set[Stream] = set()
 
-    def tell(self, bulletin: Bulletin) -> None:
-        self.state_event = _event("state", bulletin.state)
-        self.bulletin = bulletin
+    def tell(self, state: State, phones: Phones) -> None:
+        self.state_event = _event("state", state)
+        self.phones = phones
         for stream in self.streams:
             stream.news.set()
 
@@ -92,7 +92,7 @@ class Stream(Response):
         return self._unsent() or b"event: ping\ndata: {}\n\n"
 
     def _unsent(self) -> bytes:
-        you, state = self._audience.bulletin.phones.you(self._caller), self._audience.state_event
+        you, state = self._audience.phones.you(self._caller), self._audience.state_event
         events = [_event("you", you)] if you != self._sent_you else []
         events += [state] if state is not self._sent_state else []
         self._sent_you, self._sent_state = you, state

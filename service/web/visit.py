@@ -7,9 +7,8 @@ from typing import Annotated, TypeVar
 
 from fastapi import Depends, Request
 
-from service.link.link import Link
+from service.runtime import LiveStation
 from service.station.denial import Cause, DeniedError
-from service.station.live import LiveStation
 from service.station.phones import Caller, You
 from service.station.station import Station
 from service.web.guard import Arrival
@@ -20,7 +19,6 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Visit:
     live: LiveStation
-    link: Link
     arrival: Arrival
 
     @property
@@ -29,7 +27,7 @@ class Visit:
 
     @property
     def you(self) -> You:
-        return self.live.station.bulletin.phones.you(self.caller)
+        return self.live.station.door.phones.you(self.caller)
 
     async def ask(self, step: Callable[[Station], T]) -> T:
         return await asyncio.wrap_future(self.live.ask(step))
@@ -40,7 +38,7 @@ class Visit:
 
 
 async def _anyone(request: Request) -> Visit:
-    return Visit(request.app.state.live, request.app.state.link, request.state.arrival)
+    return Visit(request.app.state.live, request.state.arrival)
 
 
 async def _host(request: Request) -> Visit:

@@ -75,7 +75,7 @@ class SteppedStation(Running):
         chosen = Settings(
             data_dir=data_dir, **{"buttons": "virtual", "host": "127.0.0.1", "port": 0} | settings
         )
-        with patch("service.station.live.Lookout", SteppedLookout):
+        with patch("service.runtime.Lookout", SteppedLookout):
             server = Server(chosen, camera=camera, clock=lambda: self.now_s)
         super().__init__(held.enter_context(server), held)
         self.lookout = self.live.lookout

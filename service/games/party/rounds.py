@@ -36,7 +36,7 @@ def is_roll_off(step: Step) -> bool:
 
 def start(match: Match) -> None:
     match.play(Start(party_of(match).round))
-    match.outbox.start_afresh = True
+    match.effects.start_afresh = True
 
 
 def confirm(match: Match, table: int) -> None:
@@ -153,7 +153,7 @@ def set_way(match: Match, table: int, way: Way) -> None:
     ways = [Way.PHONE if old is way is Way.CAMERA else old for old in match.ledger.ways]
     ways[table - 1] = way
     if tuple(ways) != match.ledger.ways:
-        match.outbox.start_afresh = way is Way.CAMERA
+        match.effects.start_afresh = way is Way.CAMERA
         by = "a linked station" if way is Way.LINKED else way.value
         match.write("ruling", [SetWays(tuple(ways)), match.note(f"Table {table} scores by {by}")])
         close_if_ready(match)

@@ -88,9 +88,9 @@ async def ask_for_button(visit: Anyone, request: Request) -> ButtonRequest:
 async def take_place(visit: Anyone, claim: SeatClaim | TableClaim) -> You:
     def take(station: Station) -> None:
         if isinstance(claim, SeatClaim):
-            station.door.take_seat(visit.caller, station.bulletin.state, claim.player)
+            station.door.take_seat(visit.caller, station.state, claim.player)
         else:
-            station.door.take_table(visit.caller, station.bulletin.state, claim.table, claim.key)
+            station.door.take_table(visit.caller, station.state, claim.table, claim.key)
 
     await visit.ask(take)
     return visit.you
@@ -115,7 +115,5 @@ async def free_place(
 @router.post("/hand-over")
 async def hand_over(visit: Anyone, given: Table) -> HandOver:
     """A key with which one other phone can take this table."""
-    key = await visit.ask(
-        lambda station: station.door.hand_over(visit.caller, station.bulletin.state, given.table)
-    )
+    key = await visit.ask(lambda station: station.door.hand_over(visit.caller, station.state, given.table))
     return HandOver(key=key)

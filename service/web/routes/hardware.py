@@ -66,7 +66,7 @@ async def throw(visit: Host) -> None:
         if not isinstance(station.rig.camera, VirtualCamera):
             raise DeniedError(Cause.UNAVAILABLE, "This station has no virtual tray.")
         station.demo = False
-        if not station.rig.camera.throw(station.workshop.trial_dice or station.evening.dice or 2):
+        if not station.rig.camera.throw(station.workshop.trial_dice or station.handler.dice or 2):
             raise DeniedError(Cause.UNAVAILABLE, "The dice are still rolling.")
 
     await visit.ask_once(step)

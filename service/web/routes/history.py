@@ -9,11 +9,11 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
 from service import history
+from service.runtime import LiveStation
 from service.schema import requests
 from service.schema.history import Fairness, PlayerRecord, Result
 from service.schema.values import RefusedError, View
 from service.station.denial import Cause, DeniedError
-from service.station.live import LiveStation
 from service.store.archive import StoredGame
 from service.web.files import CSV, JSON, download, serves
 from service.web.routes.games import results

@@ -10,9 +10,9 @@ from pydantic import Field
 
 from service.link import joining, logins, reception
 from service.schema.requests import Asked
+from service.schema.state import LinkView
 from service.schema.values import Id, TableNumber, View
 from service.station.denial import Cause, DeniedError
-from service.station.state import LinkView
 from service.web.files import JPEG, serves
 from service.web.visit import Anyone, Host, Visit
 
@@ -33,14 +33,14 @@ class Joining(Asked):
 
 @router.get("/invitation")
 async def invitation(visit: Host) -> Invitation | None:
-    found = await visit.ask(lambda _: visit.link.invitation())
+    found = await visit.ask(lambda _: visit.live.link.invitation())
     return _shown(visit, found) if found and found.ready.done() else None
 
 
 @router.post("/invitation")
 async def invite(visit: Host) -> Invitation:
     """A code with which other stations can join as tables: the present one, or else a new one."""
-    made = await visit.ask(lambda _: visit.link.invite())
+    made = await visit.ask(lambda _: visit.live.link.invite())
     await asyncio.wrap_future(made.ready)
     return _shown(visit, made)
 
@@ -48,34 +48,34 @@ async def invite(visit: Host) -> Invitation:
 @router.delete("/invitation", status_code=204)
 async def withdraw(visit: Host) -> None:
     """Tables that have joined stay."""
-    await visit.ask(lambda _: visit.link.withdraw())
+    await visit.ask(lambda _: visit.live.link.withdraw())
 
 
 @router.delete("/tables/{table}", status_code=204)
 async def unlink(visit: Host, table: Annotated[TableNumber, Path()]) -> None:
     """That station is heard no more, and its table goes to a phone."""
-    await visit.ask(lambda _: visit.link.unlink(table))
+    await visit.ask(lambda _: visit.live.link.unlink(table))
 
 
 @router.post("/membership")
 async def join(visit: Host, given: Joining) -> LinkView:
     """Make this station a table at a head station's party, until it leaves."""
-    earlier = await visit.ask(lambda _: visit.link.check_free(given.table))
+    earlier = await visit.ask(lambda _: visit.live.link.check_free(given.table))
     granted = await asyncio.to_thread(joining.knock, given.head, given.code, given.table, earlier)
-    await visit.ask(lambda _: visit.link.join(granted))
-    return visit.live.station.bulletin.state.station.link
+    await visit.ask(lambda _: visit.live.link.join(granted))
+    return visit.live.station.state.station.link
 
 
 @router.delete("/membership", status_code=204)
 async def leave(visit: Host, discard: Annotated[bool, Query()] = False) -> None:
     """Refused while throws are unsent, unless they are to be discarded."""
-    await visit.ask(lambda _: visit.link.leave(discard=discard))
+    await visit.ask(lambda _: visit.live.link.leave(discard=discard))
 
 
 @router.get("/pictures/{picture}/dice.jpg", **serves(JPEG))
 async def linked_dice_picture(visit: Anyone, picture: Annotated[Id, Path()]) -> Response:
     """At a linked table: the crop of the dice of a roll in the head's party."""
-    answer = await asyncio.wrap_future(await visit.ask(lambda _: visit.link.fetch_picture(picture)))
+    answer = await asyncio.wrap_future(await visit.ask(lambda _: visit.live.link.fetch_picture(picture)))
     if answer.picture is None:
         raise DeniedError(Cause.NOT_FOUND, "The head station has no such picture.")
     return Response(answer.picture, media_type=JPEG)
@@ -83,7 +83,7 @@ async def linked_dice_picture(visit: Anyone, picture: Annotated[Id, Path()]) -> 
 
 def _shown(visit: Visit, made: reception.Invitation) -> Invitation:
     station, port = visit.live.station, visit.live.settings.mqtt.port
-    page = urlsplit(station.bulletin.state.station.address)
+    page = urlsplit(station.state.station.address)
     host = page.netloc.removesuffix(f":{page.port}")
     return Invitation(
         head=host if port == joining.MQTT_PORT else f"{host}:{port}",

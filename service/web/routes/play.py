@@ -9,7 +9,7 @@ from fastapi.responses import Response
 from service.appliance import qr
 from service.schema import requests
 from service.schema.snapshot import GameKind, Preview
-from service.station.state import State
+from service.schema.state import State
 from service.views import set_up
 from service.web.files import SVG, serves
 from service.web.stream import Audience
@@ -20,7 +20,7 @@ router = APIRouter(tags=["play"])
 
 @router.get("/state")
 async def state(visit: Anyone) -> State:
-    return visit.live.station.bulletin.state
+    return visit.live.station.state
 
 
 @router.get("/events", **serves("text/event-stream"))
@@ -41,7 +41,7 @@ def qr_code(
     visit: Anyone, path: Annotated[str, Query(pattern=r"^/[!-~]*$", max_length=200)] = "/"
 ) -> Response:
     """A QR code that opens this path on the station."""
-    address = visit.live.station.bulletin.state.station.address
+    address = visit.live.station.state.station.address
     return Response(qr.svg(address + path), media_type=SVG)
 
 
@@ -50,14 +50,14 @@ async def play(visit: Anyone, request: Annotated[requests.Request, Body()]) -> S
     """The host may ask for anything, a seat's phone for its BANK, and a table's phone for its own scoring."""
     arrival = visit.arrival
     at_head = await visit.ask(
-        lambda _: visit.link.play(arrival.caller, request, arrival.at_s, arrival.request_id)
+        lambda station: station.play(arrival.caller, request, arrival.at_s, arrival.request_id)
     )
     if at_head:
         await asyncio.wrap_future(at_head)
-    return visit.live.station.bulletin.state
+    return visit.live.station.state
 
 
 @router.post("/play/preview")
 async def preview(visit: Host, request: Annotated[requests.Previewable, Body()]) -> Preview:
     """Every score that this request would change. Changes nothing."""
-    return await visit.ask(lambda station: station.evening.preview(request, visit.arrival.at_s))
+    return await visit.ask(lambda station: station.handler.preview(request, visit.arrival.at_s))

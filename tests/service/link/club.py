@@ -99,7 +99,7 @@ class Club(ExitStack):
         """Until both say so, nothing is unsent, and the table shows the head's party."""
 
         def agreed():
-            unsent = self.table.live.ask(lambda station: station.evening.kept.unsent).result(PATIENCE_S)
+            unsent = self.table.live.ask(lambda station: station.link.follower.kept.unsent).result(PATIENCE_S)
             ours, theirs = self.table.game, self.head.game
             same = (ours and (ours.id, ours.log)) == (theirs and (theirs.id, theirs.log))
             return not unsent and same and self.head.link.in_touch == (2,) and not self.table.link.problem

@@ -12,7 +12,7 @@ MANUAL = (Path(__file__).parents[3] / "docs" / "linking.md").read_text()
 
 def herald(club, name):
     station = club.station(name, mqtt=club.broker.mqtt | {"publish_events": True})
-    eventually(lambda: station.server.link._herald.wire.status is Status.UP)
+    eventually(lambda: station.live.link._herald.wire.status is Status.UP)
     return station
 
 

@@ -60,7 +60,7 @@ def test_one_code_lets_tables_in_until_it_is_withdrawn(club):
     assert refusal(other.join(shown["head"], code, 3))[1] == "wrong_code"
     club.in_touch()
     assert (head.link.tables, other.link.table) == ((2,), None)
-    password = table.live.station.evening.kept.password
+    password = table.live.station.link.follower.kept.password
     for station in (head, table):
         assert not re.search(f"{code}|{password}", station.guest().get("/state").text)
 
@@ -97,7 +97,7 @@ def test_joining_says_what_is_in_the_way(club, monkeypatch):
 
 def test_a_login_reaches_only_its_own_topics(club):
     club.link_up()
-    table = "table-2", club.table.live.station.evening.kept.password
+    table = "table-2", club.table.live.station.link.follower.kept.password
     newcomer = logins.NEWCOMER, logins.plain(club.code())
     topics = [messages.PARTY, messages.to_table(3), messages.KNOCK, messages.WELCOME, logins.RESPONSES, "#"]
     assert [topic for topic in topics if club.listener(*table, topic).admitted] == [messages.PARTY]

@@ -92,7 +92,7 @@ def test_its_offers_are_shown_with_their_picture_and_counted_there(party):
 
 def test_it_follows_the_heads_cup_play_and_keeps_to_it_while_out_of_touch(party):
     def cup():
-        return party.table.live.ask(lambda station: station.evening.cup).result()
+        return party.table.live.ask(lambda station: station.handler.cup).result()
 
     assert not cup()
     party.head.host.move("set_cup", cup=True).raise_for_status()
@@ -217,8 +217,8 @@ def test_it_takes_its_table_in_each_party_but_not_back_from_the_host(party):
 
 def test_malformed_and_oversized_messages_change_nothing(party):
     head, table = party.head, party.table
-    kept = table.live.station.evening.kept
-    run = table.live.station.evening._mirror.party.run
+    kept = table.live.station.link.follower.kept
+    run = table.live.station.link.follower._mirror.party.run
     throw = {"id": "a" * 32, "game_id": head.game.id, "round": 1, "faces": ONE, "reason": None}
     throw |= {"flight_s": 1, "rested_s": 1e9, "error_s": 0}
     sound = {"type": "report", "station": kept.station, "sent_s": 0, "run": run, "serial": 0, "unsent": 1}

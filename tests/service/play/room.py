@@ -120,9 +120,7 @@ class Room:
     def press(self, seat, at_s=None):
         """Press a seat's button while frames arrive. It is ruled on once they are judged."""
         self.wait(max(0, (at_s or self.now_s) - self.now_s), judged=False)
-        effects = self.save(self.evening.seat_button(seat, True, at_s or self.now_s))
-        self.save(self.evening.seat_button(seat, False, self.now_s))
-        return effects
+        return self.save(self.evening.seat_button(seat, at_s or self.now_s))
 
     def tap(self):
         return self.save(self.evening.station_tap(self.now_s))

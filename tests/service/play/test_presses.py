@@ -60,7 +60,7 @@ def test_a_press_counts_as_it_stands_when_no_frame_arrives_for_half_a_second(roo
 def test_with_no_camera_a_press_counts_at_once():
     room = Room()
     room.type(8)
-    room.save(room.evening.seat_button(2, True, room.now_s))
+    room.save(room.evening.seat_button(2, room.now_s))
     assert room.scores == {"Bo": 8}
 
 
@@ -155,16 +155,6 @@ def test_a_second_press_banks_nothing_more(room):
     room.wait(0.1)
     assert room.scores == {"Ada": 8}
     assert room.heard() == ["banked", "refused", "scored", "refused"]
-
-
-def test_a_stuck_button_banks_once_and_is_shown(room):
-    room.save(room.evening.seat_button(1, True, room.now_s))
-    room.throw(SEVEN, (2, 3))
-    assert room.scores == {"Ada": 8}
-    assert room.evening.snapshot().stuck_seats == (1,)
-    room.save(room.evening.seat_button(1, False, room.now_s))
-    assert room.wait(0.1).changed
-    assert room.evening.snapshot().stuck_seats == ()
 
 
 class TestCutoffAtTheThrow:

@@ -113,7 +113,7 @@ class Running:
     @property
     def state(self):
         """The typed `State`, without a request."""
-        return self.live.station.bulletin.state
+        return self.live.station.state
 
     def guest(self):
         return self._clients.enter_context(Client(self.url, guest_headers()))

@@ -90,7 +90,7 @@ class Stepped:
 
     @property
     def state(self):
-        return self.station.bulletin.state
+        return self.station.state
 
     @property
     def game(self):

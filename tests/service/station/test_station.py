@@ -6,6 +6,7 @@ from hardware.panel import Lamp, Sound
 from service.schema import requests, values
 from service.station import doorkeeper, signals
 from service.station.phones import Caller
+from tests.service.station.running import eventually
 from tests.service.station.stepped import stepped
 
 PHONE = Caller("phone")
@@ -75,9 +76,9 @@ def test_a_held_station_button_pauses_and_resumes(table):
 
 def test_frames_alone_publish_and_save_nothing(table):
     table.start()
-    bulletin, changes = table.station.bulletin, table.journal.changes
+    state, changes = table.station.state, table.journal.changes
     table.wait(3)
-    assert table.station.bulletin is bulletin
+    assert table.station.state is state
     assert table.journal.changes == changes
 
 
@@ -112,7 +113,7 @@ def test_a_host_request_is_granted_only_while_people_can_see_it(table, after_s, 
     table.now_s += after_s
     table.panel.virtual.tap(0)
     table.catch_up()
-    assert table.station.bulletin.phones.you(PHONE).host is granted
+    assert table.station.door.phones.you(PHONE).host is granted
 
 
 def test_a_tap_that_something_else_waits_for_grants_no_host_request(table):
@@ -123,4 +124,19 @@ def test_a_tap_that_something_else_waits_for_grants_no_host_request(table):
     assert table.state.station.host_request is None
     table.press(0)
     assert table.game is not None
-    assert not table.station.bulletin.phones.you(PHONE).host
+    assert not table.station.door.phones.you(PHONE).host
+
+
+def test_a_stuck_button_banks_once_and_is_shown(table):
+    table.start(safe_rolls=1)
+    table.type_roll(3, 5)
+    table.panel.virtual.press(1)
+    table.wait(0.3)
+    table.now_s += 10
+    table.type_roll(3, 4)
+    table.type_roll(2, 3)
+    assert table.scores == {"Ada": 8, "Bo": 0}
+    assert table.state.stuck_seats == (1,)
+    table.panel.virtual.release(1)
+    table.now_s += 2
+    eventually(lambda: table.station.tick() or table.state.stuck_seats == ())

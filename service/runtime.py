@@ -1,4 +1,4 @@
-"""A station with its threads running."""
+"""Builds a station from the settings, with its devices and its link, and runs its threads."""
 
 import logging
 import random
@@ -14,6 +14,7 @@ from hardware.cameras.optics import Adjustable
 from hardware.panel import PanelEvent, open_panel
 from service.appliance.addresses import urls
 from service.appliance.appliance import Appliance
+from service.link.link import Link
 from service.lookout import Lookout
 from service.settings import Settings
 from service.station.album import Album
@@ -37,7 +38,7 @@ log = logging.getLogger(__name__)
 class LiveStation:
     """Takes the data folder and the pins when it is made, and gives everything back in `stop`.
 
-    Other threads read `station.bulletin`, and reach the rest of `station` only through `ask` and `post`.
+    Other threads read `station.state`, and reach the rest of `station` only through `ask` and `post`.
     """
 
     def __init__(
@@ -53,8 +54,7 @@ class LiveStation:
         self.settings = settings
         self.archive = Archive(settings.data_dir)
         self._writer = Writer(self._tick)
-        self.tickers: list[Callable[[], None]] = []
-        """Called on the writer's thread whenever time passes."""
+        self.link = Link(settings.mqtt, self.post)
         pictures = Pictures(settings.data_dir, settings.picture_cap_mb * 1_000_000)
         camera = camera or choose_camera(settings)
         self.lookout = Lookout(camera, self._see) if camera else None
@@ -71,7 +71,7 @@ class LiveStation:
             held.callback(panel.close)
             self.rig = Rig(camera, self.lookout, panel, Appliance(settings))
             self.station = Station(
-                self._journal, self.rig, Album(pictures), address=self._address, clock=clock
+                self._journal, self.rig, Album(pictures), self.link, address=self._address, clock=clock
             )
             held.pop_all()
         self._autoplay = Autoplay(self.station, random.Random()) if demo else None
@@ -80,6 +80,7 @@ class LiveStation:
         )
 
     def start(self) -> None:
+        self.link.open(self.station)
         self._writer.start()
         if self.lookout:
             self.lookout.start()
@@ -92,7 +93,9 @@ class LiveStation:
         self.rig.panel.close()
         if self.lookout:
             self.lookout.stop()
-        if not self._writer.stop(timeout_s=5):  # only a stalled disk takes long, and moves come first
+        finished = self._writer.stop(timeout_s=5)  # only a stalled disk takes long, and moves come first
+        self.link.close()
+        if not finished:
             log.error("The disk does not answer. Stopping without it.")
             return
         self.station.album.close(timeout_s=0.3)
@@ -124,8 +127,7 @@ class LiveStation:
         self.post(lambda: self.station.press(event))
 
     def _tick(self) -> None:
-        for ticker in self.tickers:
-            ticker()
+        self.link.tick()
         self.station.tick()
         if self._autoplay:
             with suppress(StoreError):

@@ -1,13 +1,11 @@
 """What the station shows: the referee's snapshot, and how the station itself is doing."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import Field
 
-from service.schema.snapshot import Announcement, Snapshot
+from service.schema.snapshot import Snapshot
 from service.schema.values import View
-from service.station.phones import Phones
 
 CameraKind = Literal["real", "virtual", "video", "none"]
 
@@ -56,15 +54,6 @@ class PhonesView(View):
 class State(Snapshot):
     """Everything that a page shows. With neither `set_up` nor `game` the station is idle."""
 
+    stuck_seats: tuple[int, ...]
     station: StationView
     phones: PhonesView
-
-
-@dataclass(frozen=True)
-class Bulletin:
-    """What the writer hands to the other threads. All of it is immutable, and on the disk."""
-
-    state: State
-    phones: Phones
-    announcements: tuple[Announcement, ...]
-    """Those that are new since the bulletin before."""
