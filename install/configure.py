@@ -12,11 +12,15 @@ import uuid
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+from tomlkit.container import Container
+from tomlkit.items import Comment, Table
+
 from service.appliance.addresses import EVERYWHERE, url
 from service.appliance.hotspot import ADDRESS, PROFILE
 from service.link.logins import roles as link_roles
 from service.settings import Settings, SettingsError, load_settings
-from service.settings.loading import TEMPLATE
+from service.settings.loading import TEMPLATE, read_text
 
 SETTINGS = "etc/dicestation/settings.toml"
 DATA_DIR = "/var/lib/dicestation"
@@ -61,18 +65,23 @@ method=disabled
 
 def with_value(text: str, section: str, key: str, value: str | int | bool) -> str:
     """Settings text with one key set, in place of its line or commented default. All else is kept."""
-    line = f"{key} = {json.dumps(value)}"
-    parts = re.split(r"(?m)^(?=[ \t]*\[[ \t]*\w+[ \t]*\])", text)
-    headers = [re.match(rf"\s*\[\s*{section}\s*\]", part) for part in parts]
-    if section and not any(headers):
-        return f"{text.rstrip()}\n\n[{section}]\n{line}\n"
-    at = [bool(header) for header in headers].index(True) if section else 0
-    for pattern in (rf"(?m)^[ \t]*{key}[ \t]*=.*$", rf"(?m)^# {key} =.*$"):
-        if old := re.search(pattern, parts[at]):
-            parts[at] = parts[at][: old.start()] + line + parts[at][old.end() :]
-            return "".join(parts)
-    parts[at] = f"{parts[at].rstrip()}\n{line}\n"
-    return "".join(parts)
+    document = tomlkit.parse(_uncommented(text, section, key))
+    (document.setdefault(section, {}) if section else document)[key] = value
+    return document.as_string()
+
+
+def _uncommented(text: str, section: str, key: str) -> str:
+    """The template invites an owner to remove a default's #, which would then give the key twice."""
+    document = tomlkit.parse(text)
+    table = document.get(section) if section else document
+    keys = table.value if isinstance(table, Table) else table
+    if isinstance(keys, Container) and key not in keys:
+        defaults = [line for line in read_text(TEMPLATE).splitlines() if line.startswith(f"# {key} = ")]
+        for _, item in keys.body:
+            if isinstance(item, Comment) and item.trivia.comment in defaults:
+                item.trivia.comment = item.trivia.comment.removeprefix("# ")
+                break
+    return document.as_string()
 
 
 def write_settings(root: Path, hotspot: bool | None, speaker: bool | None, broker: bool | None) -> Settings:
@@ -96,7 +105,7 @@ def write_settings(root: Path, hotspot: bool | None, speaker: bool | None, broke
     if broker is not None and broker != _uses_own_broker(before):
         changes += _broker_changes(before, broker)
     if changes:
-        text = (path if path.exists() else TEMPLATE).read_text(encoding="utf-8-sig")
+        text = read_text(path if path.exists() else TEMPLATE)
         for change in changes:
             text = with_value(text, *change)
         draft = _draft(path, text)

@@ -65,7 +65,8 @@ def known_keys(model: type[BaseModel] = Settings) -> Iterator[str]:
             yield name
 
 
-def _read(path: Path) -> Values:
+def read_text(path: Path) -> str:
+    """A settings file as text, whichever editor saved it."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_FILE_BYTES + 1)
@@ -79,24 +80,14 @@ def _read(path: Path) -> Values:
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise SettingsError(f"{path}: line {line} is not UTF-8. Save the file as UTF-8.") from None
-    text = re.sub(r"\r\n?", "\n", text)
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _read(path: Path) -> Values:
     try:
-        return _anchored(tomllib.loads(text), path.parent)
+        return _anchored(tomllib.loads(read_text(path)), path.parent)
     except tomllib.TOMLDecodeError as error:
-        raise SettingsError(f"{path}: {error}{_syntax_hint(text, str(error))}") from None
-
-
-def _syntax_hint(text: str, message: str) -> str:
-    """The line itself is not quoted, since it may hold a password."""
-    place = re.search(r"line (\d+)", message)
-    line = text.rstrip().split("\n")[-1] if place is None else text.split("\n")[int(place[1]) - 1]
-    if re.search("[\u2018\u2019\u201c\u201d\u00a0]", line):
-        return ". Retype its quotes and spaces as plain ones."
-    if "\\" in line:
-        return ". Put text with backslashes in 'single quotes'."
-    if re.search(r"=\s*[A-Za-z/~]", line):
-        return '. Text goes in "quotes", and true and false are lower case.'
-    return ""
+        raise SettingsError(f"{path}: not valid TOML: {error}") from None
 
 
 def _anchored(values: Values, folder: Path) -> Values:

@@ -2,6 +2,7 @@ import configparser
 import getpass
 import json
 import queue
+import re
 import shutil
 import socket
 import subprocess
@@ -73,12 +74,38 @@ def test_settings_that_cannot_be_used_are_left_as_they_are(install, tmp_path, te
 
 @pytest.mark.parametrize(
     "text",
-    ["", "port = 1", "port = 1\n[mqtt]", "[ mqtt ] # mine\n  port=2\n[pins]", "[mqtt]\n# port = 2\nport = 3"],
+    [
+        "",
+        "port = 1",
+        "port = 1\n[mqtt]",
+        "[ mqtt ] # mine\n  port=2\n[pins]",
+        "[mqtt]\n# port = 2\nport = 3",
+        "mqtt.port = 2",
+        "mqtt = {port = 2}",
+        "# port = 8080\n[mqtt]\n# port = 1883",
+    ],
 )
 def test_a_key_is_set_in_its_own_section_of_any_file(text):
     before = tomllib.loads(text)
     assert tomllib.loads(with_value(text, "mqtt", "port", 9)) == before | {"mqtt": {"port": 9}}
     assert tomllib.loads(with_value(text, "", "port", 9)) == before | {"port": 9}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("text", ['speaker.voice = "en-gb"', 'speaker = {voice = "en-gb"}\r\n[pins]\r\n'])
+def test_any_file_that_the_station_reads_can_be_changed(install, tmp_path, text, encoding):
+    (path := tmp_path / SETTINGS).parent.mkdir(parents=True)
+    path.write_bytes(f"# Würfel\n{text}".encode(encoding))
+    settings = install(speaker=True, broker=True)
+    assert (settings.speaker.voice, settings.speaker.enabled, settings.mqtt.user) == ("en-gb", True, "head")
+    assert (str(settings.data_dir), path.read_text("utf-8")[:8]) == ("/var/lib/dicestation", "# Würfel")
+
+
+def test_every_default_that_is_still_shown_can_be_switched_on(install, tmp_path):
+    settings = install(speaker=True, broker=True)
+    path = tmp_path / SETTINGS
+    path.write_text(re.sub(r"(?m)^# ", "", path.read_text()))
+    assert load_settings(path) == settings
 
 
 @pytest.fixture
