@@ -12,7 +12,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 MOST_MEGAPIXELS = 120
 SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff", ".heic", ".heif"})
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
-_HEIF_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
+_UNKNOWN = "is not a JPEG, PNG, WebP, BMP or TIFF picture, or is empty or truncated; export HEIC as JPEG"
 _TOO_LARGE = f"is over {MOST_MEGAPIXELS} megapixels; make a smaller copy"
 
 
@@ -36,23 +36,11 @@ def load_photo(path: Path) -> MatLike:
     except Image.DecompressionBombError as error:
         raise PhotoError(_TOO_LARGE) from error
     except UnidentifiedImageError as error:
-        raise PhotoError(_what_it_is(path)) from error
+        raise PhotoError(_UNKNOWN) from error
     except OSError as error:
         raise PhotoError(error.strerror or f"is truncated or damaged ({error})") from error
     except (ValueError, SyntaxError, EOFError, TypeError) as error:
         raise PhotoError(f"is truncated or damaged ({error})") from error
-
-
-def _what_it_is(path: Path) -> str:
-    with path.open("rb") as file:
-        start = file.read(12)
-    if not start:
-        return "is empty"
-    if start[4:8] == b"ftyp" and start[8:] in _HEIF_BRANDS:
-        return "is HEIC, which is not supported; export it as JPEG"
-    if start.startswith((b"\xff\xd8", b"\x89PNG", b"II*\0", b"MM\0*")) or start[8:] == b"WEBP":
-        return "is truncated or damaged"
-    return "is not a JPEG, PNG, WebP, BMP or TIFF picture"
 
 
 def _as_bgr(image: Image.Image) -> MatLike:

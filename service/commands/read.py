@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-import cv2
 import typer
 from cv2.typing import MatLike
 from rich.console import Console
@@ -15,6 +14,7 @@ from rich.text import Text
 
 from models.network import NetworkError
 from vision.annotate import annotated
+from vision.jpeg import encode_jpeg
 from vision.photo import SUFFIXES, PhotoError, load_photo
 from vision.reader import Reader
 from vision.reading import Reading
@@ -104,6 +104,6 @@ def _save(picture: MatLike, folder: Path, stem: str) -> None:
         while path.exists():
             copies += 1
             path = folder / f"{stem}-{copies}.jpg"
-        path.write_bytes(cv2.imencode(".jpg", picture)[1].tobytes())
+        path.write_bytes(encode_jpeg(picture, 95))
     except OSError as error:
         raise PhotoError(f"cannot save its annotated copy in {folder}: {error.strerror}") from error

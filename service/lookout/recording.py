@@ -13,6 +13,7 @@ from cv2.typing import MatLike
 
 from hardware.cameras.camera import CameraError, Frame
 from vision.events import Thrown
+from vision.jpeg import encode_jpeg
 
 VERSION = 1
 LABELS = "labels.jsonl"
@@ -36,8 +37,8 @@ def throw_files(
 
     # The one full picture stands for every frame from the moment of rest.
     picture = stem(next((f.at_s for f in frames if f.at_s >= thrown.rested_s), frames[-1].at_s)) + _FULL
-    files = {f"{stem(frame.at_s)}.jpg": _jpeg(frame.small, 80) for frame in frames}
-    files[picture] = _jpeg(thrown.frame.picture(), 90)
+    files = {f"{stem(frame.at_s)}.jpg": encode_jpeg(frame.small, 80) for frame in frames}
+    files[picture] = encode_jpeg(thrown.frame.picture(), 90)
     reading = thrown.reading
     label = {
         "version": VERSION,
@@ -96,10 +97,6 @@ def recorded_frames(folder: Path) -> Iterator[Frame]:
         yield frame
     for held in range(1, _HELD_FRAMES + 1):
         yield replace(frame, at_s=frame.at_s + held / 30)
-
-
-def _jpeg(picture: MatLike, quality: int) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
 def _load(path: Path, mode: int) -> MatLike:

@@ -14,9 +14,11 @@ from service.lookout.bundle import pack_throw
 from service.store.archive import Json
 from service.store.pictures import Part, Pictures
 from vision.events import Thrown
+from vision.jpeg import encode_jpeg
 from vision.reading import Die
 
 PICTURE_PX = 1280
+QUALITY = 85
 TILE_PX = 160
 TILE_FACES = 2.0
 """A die's tile is this many faces wide: enough to see whether it leans, too little to see the room."""
@@ -106,15 +108,6 @@ class Album:
         return self._darkroom.submit(logged)
 
 
-def jpeg(picture_bgr: MatLike, width_px: int, quality: int = 85) -> bytes:
-    """At most `width_px` wide."""
-    scale = width_px / picture_bgr.shape[1]
-    if scale < 1:
-        size = (width_px, max(1, round(scale * picture_bgr.shape[0])))
-        picture_bgr = cv2.resize(picture_bgr, size, interpolation=cv2.INTER_AREA)
-    return cv2.imencode(".jpg", picture_bgr, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
-
-
 def dice_picture(thrown: Thrown) -> bytes | None:
     return _crop(thrown.frame.picture(), thrown) if thrown.frame else None
 
@@ -122,7 +115,7 @@ def dice_picture(thrown: Thrown) -> bytes | None:
 def _pictures_of(thrown: Thrown) -> dict[Part, bytes]:
     assert thrown.frame is not None
     picture = thrown.frame.picture()
-    parts = {Part.PICTURE: jpeg(picture, PICTURE_PX)}
+    parts = {Part.PICTURE: encode_jpeg(picture, QUALITY, PICTURE_PX)}
     if crop := _crop(picture, thrown):
         parts[Part.DICE] = crop
     return parts
@@ -130,7 +123,7 @@ def _pictures_of(thrown: Thrown) -> dict[Part, bytes]:
 
 def _crop(picture: MatLike, thrown: Thrown) -> bytes | None:
     dice = sorted(thrown.reading.dice, key=lambda die: die.face)[:MOST_TILES]
-    return jpeg(np.hstack([_tile(picture, die) for die in dice]), PICTURE_PX) if dice else None
+    return encode_jpeg(np.hstack([_tile(picture, die) for die in dice]), QUALITY) if dice else None
 
 
 def _tile(picture: MatLike, die: Die) -> MatLike:

@@ -12,12 +12,12 @@ from hardware.panel import STATION
 from hardware.virtual import VirtualCamera
 from service.schema.requests import Asked
 from service.schema.values import SEATS, View
-from service.station.album import jpeg
 from service.station.denial import Cause, DeniedError
 from service.station.station import Station
 from service.station.workshop import Setup, SetupAction
 from service.web.files import JPEG, serves
 from service.web.visit import Host, Visit
+from vision.jpeg import encode_jpeg
 
 router = APIRouter(tags=["hardware"])
 
@@ -55,7 +55,9 @@ def camera_picture(visit: Host, width: Annotated[int, Query(ge=64, le=1920)] = 6
     frame = visit.live.lookout.latest() if visit.live.lookout else None
     if frame is None:
         raise DeniedError(Cause.UNAVAILABLE, NO_PICTURE)
-    return Response(jpeg(frame.picture(), width, 75), media_type=JPEG, headers={"Cache-Control": "no-store"})
+    return Response(
+        encode_jpeg(frame.picture(), 75, width), media_type=JPEG, headers={"Cache-Control": "no-store"}
+    )
 
 
 @router.post("/virtual/throw", status_code=204)
