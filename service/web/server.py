@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import logging
 import socket
 import threading
 from contextlib import suppress
@@ -15,7 +16,8 @@ from service.settings import Settings
 from service.web.app import create_app
 from service.web.stream import Audience
 
-LAST_ANSWERS_S = 0.3
+LAST_ANSWERS_S = 0.6
+CUT_OFF_S = 1
 SEND_BUFFER_BYTES = 65_536
 
 
@@ -49,7 +51,7 @@ class Server:
             ws="none",
             proxy_headers=False,
             server_header=False,
-            timeout_graceful_shutdown=1,
+            timeout_graceful_shutdown=CUT_OFF_S,
         )
         self._web = uvicorn.Server(config)
         self._loop = asyncio.new_event_loop()
@@ -63,10 +65,14 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         with suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(self._wind_down)
-        self._thread.join(2 * LAST_ANSWERS_S)
+            self._loop.call_soon_threadsafe(self._audience.close)
+        # uvicorn cuts off the clients that have stalled, and would report each as an error of ours.
+        uvicorn_log = logging.getLogger("uvicorn.error")
+        uvicorn_log.disabled = self._web.should_exit = True
+        self._thread.join(LAST_ANSWERS_S)
         self.live.stop()
-        self._thread.join(1)
+        self._thread.join(CUT_OFF_S)
+        uvicorn_log.disabled = False
 
     @property
     def serving(self) -> bool:
@@ -79,16 +85,6 @@ class Server:
     def _broadcast(self, state: State) -> None:
         with suppress(RuntimeError):  # the loop has ended, and the writer is finishing its queue
             self._loop.call_soon_threadsafe(self._audience.tell, state, self.live.station.door.phones)
-
-    def _wind_down(self) -> None:
-        self._audience.close()
-        self._web.should_exit = True
-        self._loop.call_later(LAST_ANSWERS_S, self._hang_up)
-
-    def _hang_up(self) -> None:
-        """uvicorn would wait for a client that has stopped reading."""
-        for connection in list(self._web.server_state.connections):
-            connection.transport.abort()
 
 
 def _listen(host: str, port: int) -> socket.socket:

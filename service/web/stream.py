@@ -1,15 +1,17 @@
 """Server-sent events. Each page has a task of its own, so one that stops reading holds up no other."""
 
 import asyncio
+from collections.abc import AsyncIterator
 from contextlib import suppress
 
-from fastapi.responses import Response
+from fastapi.sse import EventSourceResponse, format_sse_event
 from pydantic import BaseModel
-from starlette.types import Receive, Scope, Send
+from starlette.requests import ClientDisconnect
+from starlette.types import Message, Receive, Scope, Send
 
 from service.schema.state import State
 from service.station.denial import Cause, DeniedError
-from service.station.phones import Caller, Phones, You
+from service.station.phones import Caller, Phones
 from service.web import limits
 
 PING_S = 5
@@ -46,63 +48,53 @@ class Audience:
             stream.end()
 
 
-class Stream(Response):
-    """Sends the newest state rather than every state, so its backlog cannot grow."""
+class Stream(EventSourceResponse):
+    """Sends the newest state rather than every state, so its backlog cannot grow.
 
-    media_type = "text/event-stream"
+    If the route itself yielded them, FastAPI would queue old states and never drop a stalled page.
+    """
 
     def __init__(self, audience: Audience, caller: Caller, address: str) -> None:
-        self.status_code = 200
-        self.background = None
-        self.init_headers({"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
+        super().__init__(
+            self._events(caller), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        )
         self.address = address
         self.opened_s = asyncio.get_running_loop().time()
         self.news = asyncio.Event()
         self.ended = audience.closed
         self._audience = audience
-        self._caller = caller
-        self._sent_state = b""
-        self._sent_you: You | None = None
 
     def end(self) -> None:
         self.ended = True
         self.news.set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_in_time(message: Message) -> None:
+            async with asyncio.timeout(STALLED_S):
+                await send(message)
+
         self._audience.streams.add(self)
-        listener = asyncio.create_task(self._end_on_hang_up(receive))
         try:
-            await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-            text = b"retry: 1000\n\n" + self._unsent()
-            with suppress(TimeoutError):
-                while not self.ended:
-                    async with asyncio.timeout(STALLED_S):
-                        await send({"type": "http.response.body", "body": text, "more_body": True})
-                    text = await self._next()
-                await send({"type": "http.response.body", "body": b""})
+            with suppress(TimeoutError, ClientDisconnect):
+                await super().__call__(scope, receive, send_in_time)
         finally:
-            listener.cancel()
             self._audience.streams.discard(self)
 
-    async def _next(self) -> bytes:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(PING_S):
-                await self.news.wait()
-        self.news.clear()
-        return self._unsent() or b"event: ping\ndata: {}\n\n"
-
-    def _unsent(self) -> bytes:
-        you, state = self._audience.phones.you(self._caller), self._audience.state_event
-        events = [_event("you", you)] if you != self._sent_you else []
-        events += [state] if state is not self._sent_state else []
-        self._sent_you, self._sent_state = you, state
-        return b"".join(events)
-
-    async def _end_on_hang_up(self, receive: Receive) -> None:
-        while (await receive())["type"] != "http.disconnect":
-            pass
-        self.end()
+    async def _events(self, caller: Caller) -> AsyncIterator[bytes]:
+        sent_you, sent_state = None, None
+        yield format_sse_event(retry=1000)
+        while not self.ended:
+            self.news.clear()
+            you, state = self._audience.phones.you(caller), self._audience.state_event
+            unsent = (_event("you", you) if you != sent_you else b"") + (
+                b"" if state is sent_state else state
+            )
+            sent_you, sent_state = you, state
+            yield unsent or format_sse_event(event="ping", data_str="{}")
+            with suppress(TimeoutError):
+                async with asyncio.timeout(PING_S):
+                    await self.news.wait()
 
 
 def _event(name: str, data: BaseModel) -> bytes:
-    return f"event: {name}\ndata: {data.model_dump_json()}\n\n".encode()
+    return format_sse_event(event=name, data_str=data.model_dump_json())
