@@ -18,9 +18,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.station_pages import open_page, wait_for_all
-from tests.service.link.network import Broker
-from tests.service.station.process import cpu_s, launch, ready_at, serve_arguments
-from tests.service.station.running import Client, eventually
+from harness.network import Broker
+from harness.process import cpu_s, launch, ready_at, serve_arguments
+from harness.running import Client, eventually
 
 TABLES = 12
 BELLS = int(sys.argv[1]) if sys.argv[1:] else 300

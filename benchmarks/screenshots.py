@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from tests.browser import scenes
-from tests.browser.browsing import PHONE, SMALL, TV, Visitors, chromium
+from harness import scenes
+from harness.browsing import PHONE, SMALL, TV, Visitors, chromium
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 SIZES = {"tv": TV, "small": SMALL, "phone": PHONE}

@@ -14,7 +14,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.service.station.process import cpu_s, launched, serve_arguments
+from harness.process import cpu_s, launched, serve_arguments
 
 PAGES = 50
 MOVES = 1000

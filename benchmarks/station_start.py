@@ -14,8 +14,8 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from harness.process import cpu_s, launched, serve_arguments
 from service.store.journal import Journal
-from tests.service.station.process import cpu_s, launched, serve_arguments
 
 RUNS = int(sys.argv[1]) if sys.argv[1:] else 5
 READY_TARGET_S = 2

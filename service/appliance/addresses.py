@@ -9,12 +9,6 @@ EVERYWHERE = ("0.0.0.0", "::")
 INTERNAL_ADAPTERS = ("docker", "br-", "veth", "virbr")
 
 
-def own_names() -> set[str]:
-    full = socket.gethostname().lower()
-    short = full.partition(".")[0]
-    return {"localhost", full, short, f"{short}.local"}
-
-
 def urls(host: str, port: int) -> list[str]:
     """The best comes first: an address works on every phone, while a .local name does not."""
     if host not in EVERYWHERE:

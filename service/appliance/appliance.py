@@ -23,10 +23,6 @@ class Appliance:
         self._speaker = Speaker(settings.speaker) if settings.speaker.enabled else None
         self._stopped = threading.Event()
 
-    @property
-    def hotspot_active(self) -> bool:
-        return self._hotspot is not None and self._hotspot.active
-
     def faults(self) -> list[str]:
         return [part.fault for part in (self._speaker, self._hotspot) if part and part.fault]
 

@@ -44,7 +44,6 @@ class Network:
 
 class Hotspot:
     def __init__(self) -> None:
-        self.active = False
         self.fault: str | None = None
         self._wanted_s: float | None = None
         """When the present state, hotspot or none, was last seen to serve someone."""
@@ -63,7 +62,6 @@ class Hotspot:
 
     def _steer(self, network: Network, now_s: float) -> None:
         device = network.hotspot_device
-        self.active = device is not None
         if device or network.online:
             self.fault = None
         if self._wanted_s is None or (_has_guests(device) if device else network.online):
@@ -76,7 +74,7 @@ class Hotspot:
 
     def _switch(self, way: str, now_s: float) -> None:
         run("nmcli", "--wait", "25", "connection", way, "id", PROFILE, timeout_s=30)
-        self.active, self.fault, self._wanted_s = way == "up", None, now_s
+        self.fault, self._wanted_s = None, now_s
 
 
 def wifi_profiles() -> list[str]:

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.browser.browsing import Visitors, chromium
-from tests.browser.table import stepped_station
+from harness.browsing import Visitors, chromium
+from harness.stepped_server import stepped_station
 
 
 # Playwright keeps an event loop running on this thread, so it must be gone before other tests begin.

@@ -8,8 +8,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.browsing import SMALL, button, dialog, tap, visit
-from tests.browser.scenes import CLUB, throw_surely
+from harness.browsing import SMALL, button, dialog, tap, visit
+from harness.scenes import CLUB, throw_surely
 
 HOSTS_SCREENS = ("host", "new", "people", "paper", "camera", "station")
 

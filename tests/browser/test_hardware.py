@@ -8,11 +8,11 @@ from playwright.sync_api import expect
 
 from hardware.cameras.optics import Optics
 from hardware.panel.wiring import Wiring
+from harness.browsing import SMALL, button, dialog, tap, visit
+from harness.running import eventually, running
+from harness.stepped_server import stepped_station
 from service.settings.model import HotspotSettings
 from service.store import database
-from tests.browser.browsing import SMALL, button, dialog, tap, visit
-from tests.browser.table import stepped_station
-from tests.service.station.running import eventually, running
 from tests.service.web.test_hardware import FocusingCamera
 
 

@@ -2,8 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.browsing import button, dialog, pick_game, tap, visit
-from tests.browser.scenes import roll
+from harness.browsing import button, dialog, pick_game, tap, visit
+from harness.scenes import roll
 
 
 def download(page, name):

@@ -5,9 +5,9 @@ import re
 from playwright.sync_api import expect
 
 from hardware.virtual.table import Style
-from tests.browser.browsing import SMALL, button, dialog, pick_faces, tap, visit
-from tests.browser.scenes import roll, throw_surely
-from tests.service.station.running import running
+from harness.browsing import SMALL, button, dialog, pick_faces, tap, visit
+from harness.running import running
+from harness.scenes import roll, throw_surely
 from vision.reading import Reason
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.browsing import PHONE, SMALL, TV, button, dialog, pick_faces, tap, visit
+from harness.browsing import PHONE, SMALL, TV, button, dialog, pick_faces, tap, visit
 from tests.browser.test_screens import AXE, MISFITS, VIOLATIONS
 from tests.service.link.club import BUNCO, ONE, TWO, Club
 from vision.reading import Reason

@@ -2,11 +2,11 @@
 
 from playwright.sync_api import expect
 
+from harness.browsing import SMALL, button, tap, visit
+from harness.running import eventually
+from harness.scenes import CLUB, roll
+from harness.stepped_server import stepped_station
 from service.lookout import CameraState, Sight
-from tests.browser.browsing import SMALL, button, tap, visit
-from tests.browser.scenes import CLUB, roll
-from tests.browser.table import stepped_station
-from tests.service.station.running import eventually
 
 # Notes what the page says and plays, which streams it opens, and every moment that it shows.
 LISTENER = """

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.browsing import SMALL, button, pick_faces, pick_game, tap, visit
+from harness.browsing import SMALL, button, pick_faces, pick_game, tap, visit
 from tests.browser.test_host import pot, row
 from vision.reading import Reason
 

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.browsing import SMALL, button, dialog, tap, visit
-from tests.browser.scenes import CLUB, HALL, roll
+from harness.browsing import SMALL, button, dialog, tap, visit
+from harness.scenes import CLUB, HALL, roll
 
 
 def card(page, name):

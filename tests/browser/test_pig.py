@@ -9,9 +9,9 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.browsing import TV, button, tap, visit
-from tests.service.station.process import launched, serve_arguments
-from tests.service.station.running import eventually
+from harness.browsing import TV, button, tap, visit
+from harness.process import launched, serve_arguments
+from harness.running import eventually
 
 ROOT = Path(__file__).parents[2]
 

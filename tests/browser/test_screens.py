@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser import scenes
-from tests.browser.browsing import PHONE, SMALL, TV
+from harness import scenes
+from harness.browsing import PHONE, SMALL, TV
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.browsing import SMALL, button, dialog, pick_game, tap, visit
-from tests.service.station.running import eventually
+from harness.browsing import SMALL, button, dialog, pick_game, tap, visit
+from harness.running import eventually
 
 
 def test_names_are_picked_again_renamed_and_reordered_while_the_tv_follows(station, visitors):

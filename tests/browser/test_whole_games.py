@@ -6,8 +6,8 @@ from collections import Counter
 
 from playwright.sync_api import expect
 
-from tests.browser.browsing import SMALL, button, pick_faces, pick_game, tap, visit
-from tests.service.station.running import eventually
+from harness.browsing import SMALL, button, pick_faces, pick_game, tap, visit
+from harness.running import eventually
 
 LEAST_HANDS_OFF = 0.9
 

@@ -3,8 +3,8 @@
 import random
 
 from hardware.virtual.table import Style
+from harness.stepped import stepped
 from service import history
-from tests.service.station.stepped import stepped
 
 PLAYERS = ("Ada", "Bo", "Cy", "Di")
 

@@ -9,9 +9,9 @@ from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from tests.service.link.network import Broker, Relay
-from tests.service.station.process import ready_at
-from tests.service.station.running import Client, eventually
+from harness.network import Broker, Relay
+from harness.process import ready_at
+from harness.running import Client, eventually
 
 PLAYERS = ["Ada", "Bo", "Cy", "Di", "Eve", "Flo", "Gus", "Hal", "Ivy", "Jo", "Kit", "Lou"]
 PATIENCE_S = 90

@@ -48,7 +48,6 @@ def test_the_address_that_phones_can_reach_comes_first(adapters):
         "http://dice.local/",
     ]
     assert addresses.urls("::1", 8080) == ["http://[::1]:8080/"]
-    assert addresses.own_names() == {"localhost", "dice", "dice.lan", "dice.local"}
     del adapters["eth0"], adapters["wlan0"]
     assert addresses.urls("0.0.0.0", 8080) == ["http://localhost:8080/"]
 

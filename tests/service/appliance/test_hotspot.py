@@ -33,7 +33,6 @@ def test_it_starts_when_no_known_network_turns_up(switches):
     hotspot = Hotspot()
     assert switches(hotspot, ALONE, 100, 99 + SEARCH_S) == []
     assert switches(hotspot, ALONE, 100 + SEARCH_S) == ["up"]
-    assert hotspot.active
 
 
 @pytest.mark.parametrize("devices", [AT_HOME, "eth0:ethernet:connected:Wired\nwlan0:wifi:disconnected:"])

@@ -1,9 +1,9 @@
 import signal
 import time
 
+from harness.process import launched
+from harness.running import eventually, running
 from service.station import autoplay
-from tests.service.station.process import launched
-from tests.service.station.running import eventually, running
 
 
 def test_the_demo_starts_a_game_and_leaves_nothing_behind(tmp_path):

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from benchmarks.station_kills import kill_at_random
+from harness.kills import kill_at_random
+from harness.process import launched, serve_arguments
+from harness.running import eventually, running
 from service.cli import build
 from service.store import database
-from tests.service.station.process import launched, serve_arguments
-from tests.service.station.running import eventually, running
 
 # Python's own connections and look-ups are seen by an audit hook, and a library's by its open sockets.
 WATCHED = """

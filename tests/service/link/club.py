@@ -4,10 +4,10 @@ import time
 from contextlib import ExitStack, closing
 from unittest.mock import patch
 
+from harness.network import Broker, Listener, Relay
+from harness.running import PATIENCE_S, Running, eventually
 from service.settings import Settings
 from service.web.server import Server
-from tests.service.link.network import Broker, Listener, Relay
-from tests.service.station.running import PATIENCE_S, Running, eventually
 from vision.events import Thrown
 from vision.reading import Die, Reading
 

@@ -1,11 +1,11 @@
 import json
 from pathlib import Path
 
+from harness.running import eventually
 from service.link import logins
 from service.link.events import MOMENTS, GameEvent
 from service.link.wire import Status
 from tests.service.link.club import BUNCO, ONE
-from tests.service.station.running import eventually
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "linking.md").read_text()
 

@@ -4,12 +4,12 @@ import threading
 
 import pytest
 
+from harness.running import eventually, running
 from service.link import logins, messages, reception
 from service.link.joining import broker_address
 from service.link.table import UNLINKED
 from service.station.denial import DeniedError
 from tests.service.link.club import ONE
-from tests.service.station.running import eventually, running
 
 
 def refusal(response):

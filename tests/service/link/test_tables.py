@@ -11,13 +11,13 @@ import numpy as np
 import pytest
 
 from hardware.panel import Lamp, Sound
+from harness.running import eventually
 from service.link import follower, membership, messages
 from service.link.link import FORGOTTEN
 from service.link.table import FULL, UNREADABLE
 from service.link.wire import MOST_A_SECOND, Login, Status, Wire
 from service.store.database import DiskError
 from tests.service.link.club import BUNCO, CAMERA_ERROR_S, NOTHING, ONE, PLAYERS, TWO
-from tests.service.station.running import eventually
 from vision.reading import Reason
 
 CLEARLY_S = 0.6

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.service.station.stepped import stepped
+from harness.stepped import stepped
 from tests.service.store.disk import disk
 
 __all__ = ["disk", "table"]

@@ -3,10 +3,10 @@ from contextlib import closing
 
 import pytest
 
+from harness.running import eventually
 from service.station import backup_keeper
 from service.store.backups import backups
 from service.store.journal import Journal
-from tests.service.station.running import eventually
 
 
 def test_a_large_database_is_copied_only_in_a_lull(tmp_path, monkeypatch):

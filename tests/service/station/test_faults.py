@@ -10,14 +10,14 @@ import pytest
 from hardware.cameras.camera import CameraError
 from hardware.panel import Sound
 from hardware.virtual import VirtualCamera
+from harness.running import eventually, running
+from harness.stepped import stepped
 from service.schema import requests
 from service.settings import Settings
 from service.station import rig
 from service.store import backups, database, journal
 from service.store.database import DiskError
 from service.store.pictures import Part
-from tests.service.station.running import eventually, running
-from tests.service.station.stepped import stepped
 
 
 def roll_until_refused(table):

@@ -4,11 +4,11 @@ import numpy as np
 
 from hardware.cameras.camera import Frame
 from hardware.panel import STATION
+from harness.stepped import stepped
 from service.schema import requests
 from service.station.phones import Caller
 from service.station.station import DOUBLE_TAP_S, FRESH_OFFER_S
 from tests.service.play.room import thrown
-from tests.service.station.stepped import stepped
 from vision.reading import Reason
 
 PHONE = Caller("phone")

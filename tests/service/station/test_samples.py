@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from harness.running import running
 from service.store import database
-from tests.service.station.running import running
 
 SCORES = {
     1: {"Bo": 15, "Ada": 12},

@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 
 from hardware.panel import Lamp, Sound
+from harness.running import eventually
+from harness.stepped import stepped
 from service.schema import requests, values
 from service.station import doorkeeper, signals
 from service.station.phones import Caller
-from tests.service.station.running import eventually
-from tests.service.station.stepped import stepped
 
 PHONE = Caller("phone")
 

@@ -2,11 +2,11 @@ import pytest
 from pydantic import TypeAdapter, ValidationError
 
 from hardware.panel import Lamp
+from harness.stepped import stepped
 from service.lookout import CameraState, Sight
 from service.schema import requests
 from service.station import workshop
 from service.station.denial import DeniedError
-from tests.service.station.stepped import stepped
 
 ACTION = TypeAdapter(workshop.SetupAction)
 SQUARE = [[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.service.station.running import running
+from harness.running import running
 
 
 @pytest.fixture

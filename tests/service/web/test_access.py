@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from harness.running import running
 from service.station import doorkeeper
 from service.web import limits
-from tests.service.station.running import running
 
 PARTY = [f"Player {number}" for number in range(1, 13)]
 ANYONE = {

@@ -3,9 +3,9 @@ import socket
 import pytest
 from starlette.requests import Request
 
+from harness.running import Client, running
 from service.station.denial import DeniedError
 from service.web import guard, limits
-from tests.service.station.running import Client, running
 
 START = {"type": "start_game", "game": "bank", "players": [{"name": "Ada"}, {"name": "Bo"}]}
 

@@ -10,8 +10,8 @@ import pytest
 from hardware.cameras.camera import CameraError
 from hardware.cameras.optics import Optics
 from hardware.virtual import VirtualCamera
+from harness.running import eventually, running
 from service.station import album
-from tests.service.station.running import eventually, running
 
 
 def size_of(response):

@@ -2,8 +2,8 @@ import csv
 import io
 from contextlib import closing
 
+from harness.running import running
 from service.store.journal import Journal
-from tests.service.station.running import running
 
 PAPER = {
     "game": "bank",

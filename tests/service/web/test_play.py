@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.service.station.running import running
+from harness.running import running
 
 
 def scores(game):

@@ -14,7 +14,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from tests.service.station.running import running
+from harness.running import running
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "api.md").read_text()
 ROUTES = sorted(set(re.findall(r"^\| `(GET|POST|DELETE) (/[^`?]*)[^`]*` \|", MANUAL, re.MULTILINE)))

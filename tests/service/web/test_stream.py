@@ -1,8 +1,8 @@
 import socket
 from contextlib import ExitStack
 
+from harness.running import eventually
 from service.web import limits, stream
-from tests.service.station.running import eventually
 
 
 def until(events, name, condition=lambda _: True):

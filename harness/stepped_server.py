@@ -10,11 +10,11 @@ from functools import cache
 from unittest.mock import patch
 
 from hardware.virtual import Table, VirtualCamera
+from harness.running import PATIENCE_S, Running
+from harness.stepped import Eyes
 from service.settings import Settings
 from service.station.station import DOUBLE_TAP_S
 from service.web.server import Server
-from tests.service.station.running import PATIENCE_S, Running
-from tests.service.station.stepped import Eyes
 from vision.events import Started, Thrown
 from vision.reader import Reader
 

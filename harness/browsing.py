@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.service.station.running import PATIENCE_S, guest_headers
+from harness.running import PATIENCE_S, guest_headers
 
 TV = {"width": 1920, "height": 1080}
 SMALL = {"width": 800, "height": 480}

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from playwright.sync_api import expect
 
+from harness.browsing import dialog, tap, visit
+from harness.stepped_server import stepped_station
 from service.lookout import CameraState, Sight
-from tests.browser.browsing import dialog, tap, visit
-from tests.browser.table import stepped_station
 from vision.reading import Reason
 
 FRIENDS = ["Ada", "Bo", "Carmen", "Dev", "Esme", "Femi"]

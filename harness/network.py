@@ -14,9 +14,9 @@ from pathlib import Path
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
+from harness.running import PATIENCE_S, eventually
 from install.configure import BROKER_USER, broker_logins
 from service.settings import Settings
-from tests.service.station.running import PATIENCE_S, eventually
 
 LOOPBACK = "127.0.0.1"
 HEAD_PASSWORD = "the head's password"

@@ -7,7 +7,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.service.station.running import Client
+from harness.running import Client
 
 DICESTATION = (sys.executable, "-m", "service")
 
@@ -31,7 +31,7 @@ def launch(arguments, command=DICESTATION, **environment):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
-        cwd=Path(__file__).parents[3],
+        cwd=Path(__file__).parents[1],
         env={name: value for name, value in os.environ.items() if not name.startswith("DICESTATION_")}
         | environment,
     )
