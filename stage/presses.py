@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from service.play.evening import Evening
-from service.play.requests import Player, StartGame
+from service.controller import Evening
+from service.schema.requests import Player, StartGame
 from vision.events import Event, Judged, Thrown
 from vision.reading import Reading
 
@@ -22,7 +22,7 @@ def counts_before(press_s: float, thrown: Thrown, heard: list[tuple[float, Event
     ]
     for now_s, event in sorted([*events, (press_s, None)], key=lambda pair: pair[0]):
         evening.tick(now_s)
-        evening.see(event, now_s) if event else evening.seat_button(2, True, now_s)
+        evening.see(event, now_s) if event else evening.seat_button(2, now_s)
         if (
             now_s > press_s
             and isinstance(event, Judged)
