@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from service.controller import Evening
+from service.controller import Controller
 from service.schema import requests
 from service.schema.snapshot import GameView
 
@@ -42,19 +42,19 @@ def next_request(game: GameView, chance: random.Random) -> requests.Request:
 
 
 def measure(name: str, players: int, rules: dict[str, int]) -> float:
-    evening, chance, entries, costs_ms = Evening(), random.Random(1), [], []
+    controller, chance, entries, costs_ms = Controller(), random.Random(1), [], []
     listed = [requests.Player(name=f"Guest {number}") for number in range(players)]
-    setup = evening.request(requests.StartGame(game=name, players=listed, rules=rules), 0).new_game
-    evening.open(1, setup, [], 0)
+    setup = controller.request(requests.StartGame(game=name, players=listed, rules=rules), 0).new_game
+    controller.open(1, setup, [], 0)
 
     def move(request: requests.Request) -> None:
-        entries.extend(evening.request(request, 3.0 * len(costs_ms)).entries)
-        evening.snapshot().model_dump_json()
+        entries.extend(controller.request(request, 3.0 * len(costs_ms)).entries)
+        controller.snapshot().model_dump_json()
 
-    while (game := evening.snapshot().game).phase != "finished":
+    while (game := controller.snapshot().game).phase != "finished":
         costs_ms.append(timed_ms(partial(move, next_request(game, chance))))
     first, last = statistics.median(costs_ms[:100]), statistics.median(costs_ms[-100:])
-    open_ms = timed_ms(lambda: Evening().open(1, setup, entries, 0))
+    open_ms = timed_ms(lambda: Controller().open(1, setup, entries, 0))
     early = requests.AddRoll(round=1, dice=requests.Dice(faces=(1, 2, 3)[: game.dice]))
     correction_ms = timed_ms(partial(move, requests.Correct(game_id=1, correction=early)))
     print(

@@ -22,7 +22,7 @@ import cv2
 import numpy as np
 
 from hardware.cameras.camera import Frame
-from hardware.virtual import Table
+from hardware.virtual import VirtualTable
 from service.settings import Settings
 from service.web.server import Server
 
@@ -34,7 +34,7 @@ FILMED_THROWS = 12
 
 def film(folder):
     """Returns how many frames there are. The tray is empty at both ends."""
-    table = Table(seed=0, frames_per_s=FRAMES_PER_S)
+    table = VirtualTable(seed=0, frames_per_s=FRAMES_PER_S)
     for _ in range(FILMED_THROWS):
         table.throw()
     table.gather()
@@ -59,7 +59,7 @@ class HurriedCamera:
         pass
 
     def read(self):
-        while len(self.live.lookout._backlog) > 1:
+        while len(self.live.capture._backlog) > 1:
             time.sleep(0.001)
         count = next(self._count)
         self.now_s, self.throws = count / FRAMES_PER_S, count * FILMED_THROWS // self._frames
@@ -117,7 +117,7 @@ def measure(data_dir, throws):
                 time.sleep(0.2)
             resident_mb.append(megabytes("VmRSS"))
             print(f"{camera.throws:6} throws: {resident_mb[-1]:.0f} MB", flush=True)
-        results = [game.result for game in server.live.archive.every_game() if game.result]
+        results = [game.result for game in server.live.db_reader.every_game() if game.result]
     return resident_mb, results
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from harness.process import cpu_s, launched, serve_arguments
-from service.store.journal import Journal
+from service.store.writer import DatabaseWriter
 
 RUNS = int(sys.argv[1]) if sys.argv[1:] else 5
 READY_TARGET_S = 2
@@ -31,10 +31,10 @@ def store_games(data_dir, count):
                 host.roll(*faces)
             for player in "ABCD":
                 host.move("bank", player=player)
-    with closing(Journal(data_dir)) as journal:
-        stored, entries = journal.game(game), journal.entries(game)
+    with closing(DatabaseWriter(data_dir)) as db:
+        stored, entries = db.game(game), db.entries(game)
         for _ in range(count - 1):
-            journal.add_game(stored.setup, entries, started=stored.started, result=stored.result)
+            db.add_game(stored.setup, entries, started=stored.started, result=stored.result)
     return (data_dir / "station.db").stat().st_size
 
 

@@ -8,7 +8,7 @@ import time
 
 import cv2
 
-from hardware.virtual import Flaws, Table
+from hardware.virtual import Flaws, VirtualTable
 from hardware.virtual.untidy import Untidy
 from vision.tracker import Watcher
 
@@ -28,7 +28,7 @@ def mean_ms(frames) -> float:
 
 def main() -> None:
     cv2.setNumThreads(1)
-    table = Table(0, dice=3, flaws=Flaws(noise=4, flicker=0.03, jitter=0.005))
+    table = VirtualTable(0, dice=3, flaws=Flaws(noise=4, flicker=0.03, jitter=0.005))
     untidy = Untidy(table, 0)
     for _ in range(8):
         untidy.throw()

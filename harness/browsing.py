@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-from harness.running import PATIENCE_S, guest_headers
+from harness.running import TIMEOUT_S, guest_headers
 
 TV = {"width": 1920, "height": 1080}
 SMALL = {"width": 800, "height": 480}
@@ -17,7 +17,7 @@ UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,
 UNWANTED = "MediaRouter,OptimizationHints,Translate,HttpsUpgrades,PaintHolding"
 FLAGS = ["--disable-background-networking", "--disable-gpu", f"--disable-features={UNUSED},{UNWANTED}"]
 
-expect.set_options(timeout=PATIENCE_S * 1000)
+expect.set_options(timeout=TIMEOUT_S * 1000)
 
 
 @contextmanager
@@ -47,7 +47,7 @@ class Visitors:
             locale="en-GB",
         )
         self._contexts.append(context)
-        context.set_default_timeout(PATIENCE_S * 1000)
+        context.set_default_timeout(TIMEOUT_S * 1000)
         if not tray:
             context.add_init_script("localStorage['dicestation.1.tray'] ??= false")
         if script:

@@ -18,7 +18,7 @@ MOVES_A_GAME = 60
 
 
 @dataclass
-class Tally:
+class KillCounts:
     moves: int = 0
     in_flight_and_saved: int = 0
 
@@ -104,7 +104,7 @@ def send_until_killed(host, sent, killer):
 
 
 def kill_at_random(data_dir, kills, seed):
-    luck, tally, first, ready_s = random.Random(seed), Tally(), 0, 0.05
+    luck, tally, first, ready_s = random.Random(seed), KillCounts(), 0, 0.05
     for kill in range(kills + 1):
         if kill % 4 == 0:
             with station(data_dir):

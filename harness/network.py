@@ -14,7 +14,7 @@ from pathlib import Path
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
-from harness.running import PATIENCE_S, eventually
+from harness.running import TIMEOUT_S, eventually
 from install.configure import BROKER_USER, broker_logins
 from service.settings import Settings
 
@@ -138,17 +138,17 @@ class Listener:
         client.on_message = lambda *details: self._heard.put((details[2].topic, details[2].payload))
         client.connect(LOOPBACK, broker.port)
         client.loop_start()
-        self.admitted = verdicts.get(timeout=PATIENCE_S)
+        self.admitted = verdicts.get(timeout=TIMEOUT_S)
         if self.admitted and topic:
             client.subscribe(topic)
-            self.admitted = verdicts.get(timeout=PATIENCE_S)
+            self.admitted = verdicts.get(timeout=TIMEOUT_S)
 
     def say(self, topic, payload):
         """Returns once the broker has it."""
-        self.client.publish(topic, payload, qos=1).wait_for_publish(PATIENCE_S)
+        self.client.publish(topic, payload, qos=1).wait_for_publish(TIMEOUT_S)
 
     def next(self):
-        topic, payload = self._heard.get(timeout=PATIENCE_S)
+        topic, payload = self._heard.get(timeout=TIMEOUT_S)
         return topic, json.loads(payload)
 
     def close(self):

@@ -19,7 +19,7 @@ from hardware.virtual import VirtualCamera
 from service.settings import Settings
 from service.web.server import Server
 
-PATIENCE_S = 30
+TIMEOUT_S = 30
 _guests = itertools.count()
 
 
@@ -29,7 +29,7 @@ def guest_headers():
     return {"X-Forwarded-For": f"198.18.{number // 250}.{number % 250 + 1}"}
 
 
-def eventually(condition, timeout_s=PATIENCE_S):
+def eventually(condition, timeout_s=TIMEOUT_S):
     deadline_s = time.monotonic() + timeout_s
     while not (found := condition()):
         assert time.monotonic() < deadline_s, "waited in vain"
@@ -43,7 +43,7 @@ class Client(httpx.Client):
     def __init__(self, url, headers=None):
         # verify=False only spares loading certificates, which plain HTTP has no use for.
         super().__init__(
-            base_url=f"{url}/api/v1", headers=headers, timeout=PATIENCE_S, trust_env=False, verify=False
+            base_url=f"{url}/api/v1", headers=headers, timeout=TIMEOUT_S, trust_env=False, verify=False
         )
 
     def state(self):
@@ -101,14 +101,14 @@ class Running:
     def __init__(self, server, clients):
         self.server, self.live = server, server.live
         self.url = f"http://127.0.0.1:{server.port}"
-        self.camera, self.panel = self.live.rig.camera, self.live.rig.panel
+        self.camera, self.panel = self.live.devices.camera, self.live.devices.panel
         self._clients = clients
         self.host = clients.enter_context(Client(self.url))
         self.start = self.host.start
 
     @property
     def pin(self):
-        return self.live.station.door.pin
+        return self.live.station.access.pin
 
     @property
     def state(self):
@@ -141,10 +141,10 @@ class Running:
         self.catch_up()
 
     def catch_up(self):
-        self.live.ask(lambda _: None).result(PATIENCE_S)
+        self.live.ask(lambda _: None).result(TIMEOUT_S)
 
     def _heard(self):
-        trial = self.live.ask(lambda station: station.workshop.view().trial).result(PATIENCE_S)
+        trial = self.live.ask(lambda station: station.calibration.view().trial).result(TIMEOUT_S)
         game = self.state.game
         pictured = [line.picture for line in game.log if line.picture][-1:] if game else None
         return trial, pictured, game and [(table.doubt, table.offer) for table in game.tables]

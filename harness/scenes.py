@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from harness.browsing import dialog, tap, visit
 from harness.stepped_server import stepped_station
-from service.lookout import CameraState, Sight
+from service.capture import CameraState, CaptureStatus
 from vision.reading import Reason
 
 FRIENDS = ["Ada", "Bo", "Carmen", "Dev", "Esme", "Femi"]
@@ -30,7 +30,7 @@ HALL = [*CROWD, *(f"{name} {initial}." for initial in "ABCD" for name in CLUB[:1
 
 
 @dataclass(frozen=True)
-class Scene:
+class Screen:
     name: str
     address: str
     shows: str
@@ -62,33 +62,33 @@ def roll(station, *rolls, table=1):
 
 def bank(station):
     host = station.host
-    yield Scene("idle", "table", ".wordmark")
-    yield Scene("become-host", "host", ".pin", guest=True)
-    yield Scene("no-game", "play", ".empty", guest=True)
+    yield Screen("idle", "table", ".wordmark")
+    yield Screen("become-host", "host", ".pin", guest=True)
+    yield Screen("no-game", "play", ".empty", guest=True)
     players = [{"name": name, "seat": seat if seat < 5 else None} for seat, name in enumerate(FRIENDS, 1)]
     host.ask("set_up", game="bank", players=players, rules={"rounds": 10})
-    yield Scene("gathering", "table", ".guests li")
-    yield Scene("new-game", "new", ".roster li")
+    yield Screen("gathering", "table", ".guests li")
+    yield Screen("new-game", "new", ".roster li")
 
     station.start("bank", FRIENDS, rounds=10)
     play_bank(station, random.Random(4), 6)
     roll(station, "34", "65", "42", "53")
     host.move("bank", player="Dev")
-    yield Scene("doubled", "table", ".moment", guest=True, act=lambda _: roll(station, "55"))
+    yield Screen("doubled", "table", ".moment", guest=True, act=lambda _: roll(station, "55"))
     host.move("bank", player="Bo")
     roll(station, "63")
-    yield Scene("table", "table", ".pot", guest=True)
-    yield Scene("host", "host", ".sums")
-    yield Scene("seats", "play", ".person", guest=True)
-    yield Scene("seat", "play", ".bank-button", guest=True, act=lambda page: tap(page, "Ada"))
-    yield Scene("log", "log", ".log li")
-    yield Scene("line", "log", "dialog", act=lambda page: page.locator(".line").nth(3).click())
-    yield Scene("preview", "log", ".changes", act=_preview_a_strike)
-    yield Scene("people", "people", ".lines")
-    yield Scene("seven", "table", ".moment", guest=True, act=lambda _: roll(station, "61"))
+    yield Screen("table", "table", ".pot", guest=True)
+    yield Screen("host", "host", ".sums")
+    yield Screen("seats", "play", ".person", guest=True)
+    yield Screen("seat", "play", ".bank-button", guest=True, act=lambda page: tap(page, "Ada"))
+    yield Screen("log", "log", ".log li")
+    yield Screen("line", "log", "dialog", act=lambda page: page.locator(".line").nth(3).click())
+    yield Screen("preview", "log", ".changes", act=_preview_a_strike)
+    yield Screen("people", "people", ".lines")
+    yield Screen("seven", "table", ".moment", guest=True, act=lambda _: roll(station, "61"))
     play_bank(station, random.Random(5), 4)
-    yield Scene("podium", "table", ".podium", guest=True)
-    yield Scene("result", "history/1", ".chart")
+    yield Screen("podium", "table", ".podium", guest=True)
+    yield Screen("result", "history/1", ".chart")
 
 
 def _preview_a_strike(page):
@@ -98,9 +98,9 @@ def _preview_a_strike(page):
 
 def extremes(station):
     station.start("bank", ["Ada", "Bo"])
-    yield Scene("two-players", "table", ".pot")
+    yield Screen("two-players", "table", ".pot")
     station.host.move("pause")
-    yield Scene("paused", "table", ".paused")
+    yield Screen("paused", "table", ".paused")
     game = station.start("bank", CROWD)
     roll(station, "34", "34", "34", *["66"] * 26)
     for player in CROWD[:3]:
@@ -108,22 +108,22 @@ def extremes(station):
         roll(station, "11")
     roll(station, "43", "34", "34", "34", *["66"] * 26)
     station.host.move("bank", player=CROWD[3])
-    yield Scene("eight-players", "table", ".pot")
-    yield Scene("eight-host", "host", ".sums")
-    yield Scene("eight-seat", "play", ".bank-button", guest=True, act=lambda page: tap(page, CROWD[0]))
+    yield Screen("eight-players", "table", ".pot")
+    yield Screen("eight-host", "host", ".sums")
+    yield Screen("eight-seat", "play", ".bank-button", guest=True, act=lambda page: tap(page, CROWD[0]))
     station.guest().post("/access/host-request")
-    yield Scene("host-request", "table", ".host-request")
+    yield Screen("host-request", "table", ".host-request")
     station.wait(0.6)
     station.tap()
     station.host.move("end_game")
-    yield Scene("eight-podium", "table", ".podium")
-    yield Scene("eight-result", f"history/{game}", ".chart")
-    yield Scene("history", "history", ".past")
-    yield Scene("records", "records", "tbody tr")
-    yield Scene("fairness", "fairness", ".bars")
-    yield Scene("paper", "paper", ".entries")
+    yield Screen("eight-podium", "table", ".podium")
+    yield Screen("eight-result", f"history/{game}", ".chart")
+    yield Screen("history", "history", ".past")
+    yield Screen("records", "records", "tbody tr")
+    yield Screen("fairness", "fairness", ".bars")
+    yield Screen("paper", "paper", ".entries")
     station.host.ask("set_up", game="bunco-party", players=[{"name": name} for name in HALL])
-    yield Scene("hall-gathering", "table", ".guests li")
+    yield Screen("hall-gathering", "table", ".guests li")
 
 
 def play_bunco(station, dice, rolls, table=1):
@@ -136,14 +136,14 @@ def bunco(station):
     roll(station, "111", "222")
     play_bunco(station, random.Random(1), 70)
     roll(station, "353")
-    yield Scene("bunco", "table", ".lane", guest=True)
-    yield Scene("bunco-host", "host", ".outcomes")
-    yield Scene("bunco-moment", "table", ".moment", guest=True, act=lambda _: roll(station, "333"))
+    yield Screen("bunco", "table", ".lane", guest=True)
+    yield Screen("bunco-host", "host", ".outcomes")
+    yield Screen("bunco-moment", "table", ".moment", guest=True, act=lambda _: roll(station, "333"))
     station.start("bunco", HALL[:16], sets=2)
     play_bunco(station, random.Random(2), 40)
-    yield Scene("bunco-sixteen", "table", ".lane")
+    yield Screen("bunco-sixteen", "table", ".lane")
     station.host.move("end_game")
-    yield Scene("bunco-podium", "table", ".awards")
+    yield Screen("bunco-podium", "table", ".awards")
 
 
 def party(station):
@@ -154,99 +154,101 @@ def party(station):
         play_bunco(station, dice, 16, table)
     roll(station, "111")
     host.move("close_round")
-    yield Scene("party-tables", "play", ".table-card", guest=True)
+    yield Screen("party-tables", "play", ".table-card", guest=True)
     station.guest().post("/access/place", json={"table": 3})
-    yield Scene("party-seating", "table", ".table-card", guest=True)
+    yield Screen("party-seating", "table", ".table-card", guest=True)
     host.move("start_round")
     for table in (1, 2, 3):
         play_bunco(station, dice, 24, table)
-    yield Scene("party-phone", "play", ".outcomes", guest=True, act=lambda page: tap(page, "Score table 2"))
-    yield Scene("party", "table", ".table-card", guest=True)
-    yield Scene("party-host", "host", ".outcomes")
-    yield Scene("bell", "play", ".moment", guest=True, act=lambda _: host.move("ring_bell"))
+    yield Screen("party-phone", "play", ".outcomes", guest=True, act=lambda page: tap(page, "Score table 2"))
+    yield Screen("party", "table", ".table-card", guest=True)
+    yield Screen("party-host", "host", ".outcomes")
+    yield Screen("bell", "play", ".moment", guest=True, act=lambda _: host.move("ring_bell"))
     host.move("confirm", table=1)
-    yield Scene("party-bell", "table", ".foot.confirming")
-    yield Scene("party-confirm", "play", "summary", guest=True)
-    yield Scene("party-paper", "host", ".entries", act=lambda page: tap(page, "4"))
+    yield Screen("party-bell", "table", ".foot.confirming")
+    yield Screen("party-confirm", "play", "summary", guest=True)
+    yield Screen("party-paper", "host", ".entries", act=lambda page: tap(page, "4"))
     host.move("close_round")
     host.move("end_game")
-    yield Scene("party-awards", "table", ".awards", guest=True)
-    yield Scene("sheets", f"history/{game}/sheets", ".sheet")
+    yield Screen("party-awards", "table", ".awards", guest=True)
+    yield Screen("sheets", f"history/{game}/sheets", ".sheet")
     station.start("bunco-party", HALL)
-    yield Scene("hall-seating", "table", ".table-card")
+    yield Screen("hall-seating", "table", ".table-card")
     host.move("start_round")
     for table in range(1, 13):
         play_bunco(station, dice, 4, table)
-    yield Scene("hall", "table", ".table-card")
-    yield Scene("rules", "rules", ".example")
+    yield Screen("hall", "table", ".table-card")
+    yield Screen("rules", "rules", ".example")
 
 
 def rulings(station):
     station.start("bank", FRIENDS, rounds=10)
     roll(station, "34", "65", "42")
     throw_surely(station, [6, 1], presses=[(-0.2, 1), (-0.1, 2), (0.25, 3)])
-    yield Scene("photo-finish", "table", ".finish")
+    yield Screen("photo-finish", "table", ".finish")
     station.report([2, 6], Reason.PUT_DOWN)
-    yield Scene("photo-finish-and-offer", "table", ".finish ~ .offer img")
+    yield Screen("photo-finish-and-offer", "table", ".finish ~ .offer img")
     station.host.move("pause")
     station.throw([2, 5])
     station.host.move("resume")
-    yield Scene("set-aside", "table", ".set-aside")
+    yield Screen("set-aside", "table", ".set-aside")
     station.wait(2)
-    station.lookout.doubt = Reason.GLARE
+    station.capture.doubt = Reason.GLARE
     station.throw([5, 3])
-    yield Scene("doubt", "table", ".doubt img")
-    yield Scene("doubt-host", "host", ".doubt img")
-    yield Scene("faces", "host", ".faces", act=lambda page: tap(page, "Other faces"))
+    yield Screen("doubt", "table", ".doubt img")
+    yield Screen("doubt-host", "host", ".doubt img")
+    yield Screen("faces", "host", ".faces", act=lambda page: tap(page, "Other faces"))
     station.host.roll(5, 3)
-    yield Scene("pictures", "log", "dialog img", act=lambda page: page.locator(".line").first.click())
+    yield Screen("pictures", "log", "dialog img", act=lambda page: page.locator(".line").first.click())
     station.start("bunco-party", CLUB)
     station.host.move("start_round")
     station.throw([1, 4, 4])
-    station.lookout.sight = Sight(CameraState.FAULT, "The camera sends no pictures. Check its cable.")
+    station.capture.status = CaptureStatus(
+        CameraState.FAULT, "The camera sends no pictures. Check its cable."
+    )
     station.wait(0.1)
-    yield Scene("party-doubt", "table", ".doubt img")
+    yield Screen("party-doubt", "table", ".doubt img")
 
 
 def offers(station):
     station.host.ask("set_up", players=[{"name": name} for name in FRIENDS[:2]], cup=True)
-    yield Scene("cup-set-up", "new", ".roster li")
+    yield Screen("cup-set-up", "new", ".roster li")
     station.start("bank", FRIENDS, rounds=10)
     roll(station, "34", "65", "42")
     station.report([2, 6], Reason.PUT_DOWN)
-    yield Scene("offer", "table", ".offer img", guest=True)
-    yield Scene("offer-own-screen", "table", ".offer img")
-    yield Scene("offer-host", "host", ".offer img")
+    yield Screen("offer", "table", ".offer img", guest=True)
+    yield Screen("offer-own-screen", "table", ".offer img")
+    yield Screen("offer-host", "host", ".offer img")
     station.tap()
     station.report([3, 5], Reason.PUT_DOWN)
     station.tap()
-    yield Scene("cup-suggestion", "table", ".suggestion")
-    yield Scene("cup-suggestion-host", "host", ".suggestion")
+    yield Screen("cup-suggestion", "table", ".suggestion")
+    yield Screen("cup-suggestion-host", "host", ".suggestion")
     station.report([4, 4], Reason.UNSEEN)
-    yield Scene("unseen", "table", ".doubt img")
+    yield Screen("unseen", "table", ".doubt img")
     station.report([1, 4], Reason.PUT_DOWN)
-    yield Scene("doubt-and-offer", "table", ".offer img")
+    yield Screen("doubt-and-offer", "table", ".offer img")
     station.tap()
     station.report([6, 1])
     station.report([2, 3])
     station.report([5, 5], Reason.PUT_DOWN)
-    yield Scene("set-aside-and-offer", "table", ".set-aside ~ .offer img")
+    yield Screen("set-aside-and-offer", "table", ".set-aside ~ .offer img")
     station.host.move("pause")
-    yield Scene("paused-offer", "table", ".paused ~ .offer img")
+    yield Screen("paused-offer", "table", ".paused ~ .offer img")
     station.start("bunco", HALL[:16])
     station.report([1, 1, 5], Reason.PUT_DOWN)
-    yield Scene("bunco-offer", "table", ".offer img")
+    yield Screen("bunco-offer", "table", ".offer img")
     station.start("bunco", FRIENDS)
     station.host.move("pause")
     station.report([2, 3, 6])
     station.host.move("resume")
     station.report([1, 1, 5], Reason.PUT_DOWN)
-    yield Scene("bunco-set-aside-and-offer", "table", ".set-aside ~ .offer img")
+    yield Screen("bunco-set-aside-and-offer", "table", ".set-aside ~ .offer img")
     station.start("bunco-party", CLUB)
     station.host.move("start_round")
     station.report([1, 4, 4], Reason.PUT_DOWN)
-    yield Scene("party-offer", "table", ".offer img")
-    yield Scene("party-offer-phone", "play", ".offer img", True, lambda page: tap(page, "Score table 1"))
+    yield Screen("party-offer", "table", ".offer img")
+    yield Screen("party-offer-phone", "play", ".offer img", True, lambda page: tap(page, "Score table 1"))
 
 
 def throw_surely(station, faces, presses=()):
@@ -260,11 +262,11 @@ def hardware(station):
     station.start("bank", FRIENDS[:4], rounds=10)
     roll(station, "52")
     throw_surely(station, [6, 4])
-    yield Scene("tray", "table", ".tray img", act=_show_the_tray)
+    yield Screen("tray", "table", ".tray img", act=_show_the_tray)
     station.host.move("end_game")
-    yield Scene("camera", "camera", ".corner", act=lambda page: tap(page, "Rectangle"))
-    yield Scene("station", "station", ".welcome")
-    yield Scene("more", "more", ".invitation")
+    yield Screen("camera", "camera", ".corner", act=lambda page: tap(page, "Rectangle"))
+    yield Screen("station", "station", ".welcome")
+    yield Screen("more", "more", ".invitation")
 
 
 def _show_the_tray(page):

@@ -1,33 +1,33 @@
-"""A station with no writer and no lookout threads, on the virtual table's clock: an evening in seconds."""
+"""A station with no writer and no capture threads, on the virtual table's clock: an evening in seconds."""
 
 from collections import deque
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime, timedelta
 
 from hardware.panel import open_panel
-from hardware.virtual import Table
+from hardware.virtual import VirtualTable
 from hardware.virtual.table import Style
 from service.appliance.appliance import Appliance
-from service.lookout import CameraState, Sight
+from service.capture import CameraState, CaptureStatus
 from service.schema import requests
 from service.settings import Settings
-from service.station.album import Album
+from service.station.devices import Devices
 from service.station.phones import OWN_SCREEN
-from service.station.rig import Rig
+from service.station.picture_writer import PictureWriter
 from service.station.station import Station
-from service.store.journal import Journal
 from service.store.pictures import Pictures
+from service.store.writer import DatabaseWriter
 from vision.events import Seen
 from vision.reader import Reader
 from vision.tracker import Judge, Watcher
 
 
-class Eyes:
-    """The lookout's work, done at once."""
+class InlineCapture:
+    """Does the capture threads' work at once, on the calling thread."""
 
     def __init__(self, reader, post):
         self.watcher, self.judge, self._post = Watcher(), Judge(reader), post
-        self.sight = Sight(CameraState.LIVE)
+        self.status = CaptureStatus(CameraState.LIVE)
 
     def see(self, frame):
         self._post([Seen(frame.at_s), *self.judge.judge(self.watcher.see(frame))])
@@ -46,7 +46,7 @@ class Eyes:
         self.judge.set_tray(tray)
 
 
-class Speaker(Appliance):
+class FakeSpeaker(Appliance):
     def __init__(self, settings):
         super().__init__(settings)
         self.said = []
@@ -63,23 +63,23 @@ class Stepped:
         self.now_s = 0.0
         self.midnight = datetime(2026, 12, 24, tzinfo=UTC)
         """The wall clock at `now_s` 0. Change it to make the date jump."""
-        self.table = Table(seed)
+        self.table = VirtualTable(seed)
         self._events, self._presses = deque(), deque()
-        self.eyes = Eyes(reader or Reader(), self._events.extend)
+        self.capture = InlineCapture(reader or Reader(), self._events.extend)
         self.panel = held.enter_context(
             closing(open_panel("virtual", self._presses.append, clock=self.clock))
         )
         self.sounds = []
         self.panel.play = self.sounds.append
-        self.speaker = Speaker(Settings(data_dir=data_dir))
+        self.speaker = FakeSpeaker(Settings(data_dir=data_dir))
         self.pictures = Pictures(data_dir)
-        self.journal = held.enter_context(closing(Journal(data_dir, self.pictures.give_way)))
-        self.album = Album(self.pictures)
-        held.callback(self.album.close, 30)
+        self.db = held.enter_context(closing(DatabaseWriter(data_dir, self.pictures.free_space)))
+        self.picture_writer = PictureWriter(self.pictures)
+        held.callback(self.picture_writer.close, 30)
         self.station = Station(
-            self.journal,
-            Rig(camera, self.eyes, self.panel, self.speaker),
-            self.album,
+            self.db,
+            Devices(camera, self.capture, self.panel, self.speaker),
+            self.picture_writer,
             address=lambda: "http://localhost",
             clock=self.clock,
             date=lambda: self.midnight + timedelta(seconds=self.now_s),
@@ -136,7 +136,7 @@ class Stepped:
                 self.now_s, seat = due.popleft()
                 self.panel.virtual.tap(seat)
             self.now_s = frame.at_s
-            self.eyes.see(frame)
+            self.capture.see(frame)
             self.catch_up()
             self.station.tick()
 

@@ -9,9 +9,9 @@ from dataclasses import replace
 from functools import cache
 from unittest.mock import patch
 
-from hardware.virtual import Table, VirtualCamera
-from harness.running import PATIENCE_S, Running
-from harness.stepped import Eyes
+from hardware.virtual import VirtualCamera, VirtualTable
+from harness.running import TIMEOUT_S, Running
+from harness.stepped import InlineCapture
 from service.settings import Settings
 from service.station.station import DOUBLE_TAP_S
 from service.web.server import Server
@@ -23,7 +23,7 @@ LONGEST_LOOK_S = 3
 _reader = cache(Reader)
 
 
-class SteppedLookout(Eyes):
+class SteppedCapture(InlineCapture):
     def __init__(self, *_, **__):
         self.events = deque()
         self.doubt = None
@@ -70,15 +70,15 @@ class SteppedStation(Running):
 
     def __init__(self, data_dir, held, seed=0, virtual=False, **settings):
         """The page takes the camera for a real one, unless it is `virtual`."""
-        self.table = Table(seed, frames_per_s=FRAMES_PER_S)
+        self.table = VirtualTable(seed, frames_per_s=FRAMES_PER_S)
         camera = SteppedTray(self.table) if virtual else object()
         chosen = Settings(
             data_dir=data_dir, **{"buttons": "virtual", "host": "127.0.0.1", "port": 0} | settings
         )
-        with patch("service.runtime.Lookout", SteppedLookout):
+        with patch("service.runtime.Capture", SteppedCapture):
             server = Server(chosen, camera=camera, clock=lambda: self.now_s)
         super().__init__(held.enter_context(server), held)
-        self.lookout = self.live.lookout
+        self.capture = self.live.capture
 
     @property
     def game(self):
@@ -102,12 +102,12 @@ class SteppedStation(Running):
     def report(self, faces, reason=None):
         """As if the tracker had just found these dice. The picture is of another tray."""
         self.wait(0.3)
-        picture = Table(frames_per_s=FRAMES_PER_S, dice=len(faces))
+        picture = VirtualTable(frames_per_s=FRAMES_PER_S, dice=len(faces))
         picture.put_down(faces)
         *_, frame = picture.frames()
         reading = replace(_reader().read(frame.picture(), len(faces)), reason=reason)
         thrown = Thrown(self.now_s - 0.01, self.now_s, self.now_s, 0.1, reading, frame)
-        self.lookout.events.extend([Started(thrown.started_s), thrown])
+        self.capture.events.extend([Started(thrown.started_s), thrown])
         self.wait(DOUBLE_TAP_S)
 
     def press(self, seat):
@@ -122,14 +122,14 @@ class SteppedStation(Running):
         def step(station):
             for frame in frames:
                 self.now_s = frame.at_s
-                self.lookout.see(frame)
-                while self.lookout.events:
-                    station.see(self.lookout.events.popleft())
+                self.capture.see(frame)
+                while self.capture.events:
+                    station.see(self.capture.events.popleft())
                 station.tick()
                 if frame.at_s >= until_s:
                     break
 
-        self.live.ask(step).result(PATIENCE_S)
+        self.live.ask(step).result(TIMEOUT_S)
 
 
 @contextmanager

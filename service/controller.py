@@ -1,6 +1,6 @@
 """The one object that the station drives: the set-up before a game, the buttons, and the game that is open.
 
-Every input gives back `Effects`. The caller saves their entries, and only then shows or sounds anything.
+Every input gives back `Effects`. The station saves their entries, and only then shows or sounds anything.
 If saving fails it calls `revert`, and the input has never happened.
 """
 
@@ -12,8 +12,8 @@ from service.games import plugin_for
 from service.history.results import summed_up
 from service.play import announcements, corrections, host, lobby
 from service.play.effects import Effects
-from service.play.journal.entries import Json, Setup, read_setup, write_setup
-from service.play.match import Match, State
+from service.play.journal.entries import GameSetup, Json, read_setup, write_setup
+from service.play.match import Match, MatchState
 from service.play.referee import Referee
 from service.schema import requests
 from service.schema.snapshot import Announcement, Preview, SetUpView, Snapshot, Tap
@@ -24,12 +24,12 @@ from vision.events import Event, Thrown
 
 
 class _Moment(NamedTuple):
-    state: State | None
+    state: MatchState | None
     draft: requests.SetUp | None
     announcements: tuple[Announcement, ...]
 
 
-class Evening:
+class Controller:
     def __init__(self) -> None:
         self._match: Match | None = None
         self._referee: Referee | None = None
@@ -51,14 +51,14 @@ class Evening:
     @property
     def cup(self) -> bool:
         """Cup play, in the open game. A finished game stays open, and so hands its choice on to the next."""
-        return self._match is not None and self._match.ledger.cup
+        return self._match is not None and self._match.journal.cup
 
     def open(
         self, game_id: int, setup: Json, entries: Iterable[Json], now_s: float, *, announce: bool = False
     ) -> Effects:
         """Take up a stored game where it was. `announce` is for one that has just been started."""
-        state = State.load(read_setup(setup), entries)
-        plugin = plugin_for(state.course.game.name)
+        state = MatchState.load(read_setup(setup), entries)
+        plugin = plugin_for(state.replay.game.name)
         match = self._match = Match(game_id, state, plugin.hooks, plugin.sentences, now_s)
         self._referee, self._draft = Referee(match), None
 
@@ -153,7 +153,7 @@ class Evening:
             self.revert()
             raise
         if match and effects.entries and match.game.finished:
-            effects.result = summed_up(match.course).model_dump(mode="json")
+            effects.result = summed_up(match.replay).model_dump(mode="json")
         if self._game_on:
             self._draft = None
         effects.announcements = self._recent.add(effects.announcements)
@@ -194,7 +194,7 @@ class Evening:
         else:
             self._start(lobby.rematch(self._open(request.game_id)[0]))
 
-    def _start(self, setup: Setup, cup: bool | None = None) -> None:
+    def _start(self, setup: GameSetup, cup: bool | None = None) -> None:
         self._effects.new_game = write_setup(replace(setup, cup=self._cup_if(cup)))
 
     def _view(self, draft: requests.SetUp) -> SetUpView:
@@ -207,7 +207,7 @@ class Evening:
         match, referee = self._match, self._referee
         if match and referee and not self._draft and referee.takes_presses(match.clock(at_s)):
             for name in match.game.seating()[0] if match.hooks.seat_move else ():
-                if match.ledger.seats.get(name) == seat:
+                if match.journal.seats.get(name) == seat:
                     referee.press(name, match.clock(at_s), Source.BUTTON)
             return
         self._draft, holder = lobby.claim(self._draft, seat)
@@ -231,4 +231,4 @@ class Evening:
 
     def _hold(self) -> None:
         if self._match and self._game_on:
-            host.set_paused(self._match, not self._match.ledger.paused)
+            host.set_paused(self._match, not self._match.journal.paused)

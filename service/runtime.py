@@ -14,20 +14,20 @@ from hardware.cameras.optics import Adjustable
 from hardware.panel import PanelEvent, open_panel
 from service.appliance.addresses import urls
 from service.appliance.appliance import Appliance
+from service.capture import Capture
 from service.link.link import Link
-from service.lookout import Lookout
 from service.settings import Settings
-from service.station.album import Album
 from service.station.autoplay import Autoplay
-from service.station.backup_keeper import BackupKeeper
+from service.station.backup_scheduler import BackupScheduler
+from service.station.devices import Devices, choose_camera
 from service.station.heap import keep_heap_small
-from service.station.rig import Rig, choose_camera
+from service.station.picture_writer import PictureWriter
 from service.station.station import Station
 from service.station.writer import Writer
-from service.store.archive import Archive
 from service.store.database import StoreError
-from service.store.journal import Journal
 from service.store.pictures import Pictures
+from service.store.reader import DatabaseReader
+from service.store.writer import DatabaseWriter
 from vision.events import Event
 
 T = TypeVar("T")
@@ -52,15 +52,15 @@ class LiveStation:
         """`camera` takes the place of the one that the settings name. Raises `StoreError`."""
         keep_heap_small()
         self.settings = settings
-        self.archive = Archive(settings.data_dir)
+        self.db_reader = DatabaseReader(settings.data_dir)
         self._writer = Writer(self._tick)
         self.link = Link(settings.mqtt, self.post)
         pictures = Pictures(settings.data_dir, settings.picture_cap_mb * 1_000_000)
         camera = camera or choose_camera(settings)
-        self.lookout = Lookout(camera, self._see) if camera else None
+        self.capture = Capture(camera, self._see) if camera else None
         with ExitStack() as held:
-            self._journal = Journal(settings.data_dir, make_room=pictures.give_way)
-            held.callback(self._journal.close)
+            self._db = DatabaseWriter(settings.data_dir, make_room=pictures.free_space)
+            held.callback(self._db.close)
             panel = open_panel(
                 settings.buttons,
                 self._press,
@@ -69,38 +69,38 @@ class LiveStation:
                 clock=clock,
             )
             held.callback(panel.close)
-            self.rig = Rig(camera, self.lookout, panel, Appliance(settings))
+            self.devices = Devices(camera, self.capture, panel, Appliance(settings))
             self.station = Station(
-                self._journal, self.rig, Album(pictures), self.link, address=self._address, clock=clock
+                self._db, self.devices, PictureWriter(pictures), self.link, address=self._address, clock=clock
             )
             held.pop_all()
         self._autoplay = Autoplay(self.station, random.Random()) if demo else None
-        self._backups = BackupKeeper(
-            settings.data_dir, lambda: self._journal.changes, partial(self.post, self.station.recover)
+        self._backups = BackupScheduler(
+            settings.data_dir, lambda: self._db.changes, partial(self.post, self.station.recover)
         )
 
     def start(self) -> None:
         self.link.open(self.station)
         self._writer.start()
-        if self.lookout:
-            self.lookout.start()
+        if self.capture:
+            self.capture.start()
         self._backups.start()
-        self.rig.appliance.start(self.alive)
+        self.devices.appliance.start(self.alive)
 
     def stop(self) -> None:
         """Inputs first, then the writer, so that every press that was heard is saved."""
-        self.rig.appliance.stop()
-        self.rig.panel.close()
-        if self.lookout:
-            self.lookout.stop()
+        self.devices.appliance.stop()
+        self.devices.panel.close()
+        if self.capture:
+            self.capture.stop()
         finished = self._writer.stop(timeout_s=5)  # only a stalled disk takes long, and moves come first
         self.link.close()
         if not finished:
             log.error("The disk does not answer. Stopping without it.")
             return
-        self.station.album.close(timeout_s=0.3)
+        self.station.picture_writer.close(timeout_s=0.3)
         self._backups.stop(timeout_s=0.3)
-        self._journal.close()
+        self._db.close()
 
     def post(self, step: Callable[[], object]) -> None:
         self._writer.post(step)
@@ -117,8 +117,8 @@ class LiveStation:
         return self._writer.ask(job)
 
     def alive(self) -> bool:
-        wedged = isinstance(self.rig.camera, Adjustable) and self.rig.camera.wedged
-        return self._writer.alive() and not wedged and (self.lookout is None or self.lookout.alive())
+        wedged = isinstance(self.devices.camera, Adjustable) and self.devices.camera.wedged
+        return self._writer.alive() and not wedged and (self.capture is None or self.capture.alive())
 
     def _see(self, event: Event) -> None:
         self.post(lambda: self.station.see(event))

@@ -18,7 +18,7 @@ DIE_PX = 56
 
 
 @dataclass(frozen=True)
-class Speed:
+class ReaderSpeed:
     known_tray_ms: float
     unknown_photo_ms: float
     weights_mb: float
@@ -26,7 +26,7 @@ class Speed:
     readings: int
 
 
-def measure_speed(pictures: int = 8, repeats: int = 5) -> Speed:
+def measure_speed(pictures: int = 8, repeats: int = 5) -> ReaderSpeed:
     """Median times of a reading on one thread, over rendered frames of three dice on felt."""
     throws = [random_throw(seed, DICE, SIZE, die_px=DIE_PX, surface="felt") for seed in range(pictures)]
     reader, threads = Reader(threads=1), cv2.getNumThreads()
@@ -36,7 +36,7 @@ def measure_speed(pictures: int = 8, repeats: int = 5) -> Speed:
         unknown = [_timed(reader, throw, Tray(), repeats) for throw in throws]
     finally:
         cv2.setNumThreads(threads)
-    return Speed(
+    return ReaderSpeed(
         known_tray_ms=round(statistics.median(ms for ms, _ in known), 2),
         unknown_photo_ms=round(statistics.median(ms for ms, _ in unknown), 2),
         weights_mb=round(sum(path.stat().st_size for path in WEIGHTS.glob("*.onnx")) / 1e6, 2),

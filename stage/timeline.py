@@ -11,7 +11,7 @@ from cv2.typing import MatLike
 
 from hardware.cameras.camera import Frame
 from models.finder import Spot
-from service.lookout.backlog import Backlog
+from service.capture.backlog import Backlog
 from vision.events import Event, Seen, Thrown
 from vision.reading import Tray
 from vision.search import Box
@@ -62,7 +62,9 @@ class Timeline:
         # A real camera would run on until the reader had caught up. Were it to stop, presses would count at once.
         last_s = self.heard[-1][0]
         self._judge_until(float("inf"))
-        self.heard += [(step / 10, Seen(step / 10)) for step in range(int(10 * last_s) + 1, int(10 * self._free_s))]
+        self.heard += [
+            (step / 10, Seen(step / 10)) for step in range(int(10 * last_s) + 1, int(10 * self._free_s))
+        ]
         self.heard.sort(key=lambda pair: pair[0])
 
     def _judge_until(self, now_s: float) -> None:

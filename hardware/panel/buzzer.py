@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import inf
 
 
-class Sound(StrEnum):
+class Beep(StrEnum):
     NO_POINTS = auto()
     SCORED = auto()
     DOUBLED = auto()
@@ -21,20 +21,20 @@ class Sound(StrEnum):
 
 
 # On, off, on, ...
-RHYTHMS_MS: dict[Sound, tuple[int, ...]] = {
-    Sound.NO_POINTS: (30,),
-    Sound.SCORED: (120,),
-    Sound.DOUBLED: (100, 80, 100),
-    Sound.BANKED: (40, 50, 350),
-    Sound.BUST: (1100,),
-    Sound.REFUSED: (25, 35) * 5 + (25,),
-    Sound.LOOK: (330, 170) * 2 + (330,),
-    Sound.BELL: (100, 40) * 13 + (100,),
-    Sound.BUNCO: (90, 60) * 3 + (600,),
-    Sound.STARTED: (60, 60) * 2 + (60,),
-    Sound.GAME_OVER: (120, 60, 120, 60, 400, 150) * 2 + (900,),
+RHYTHMS_MS: dict[Beep, tuple[int, ...]] = {
+    Beep.NO_POINTS: (30,),
+    Beep.SCORED: (120,),
+    Beep.DOUBLED: (100, 80, 100),
+    Beep.BANKED: (40, 50, 350),
+    Beep.BUST: (1100,),
+    Beep.REFUSED: (25, 35) * 5 + (25,),
+    Beep.LOOK: (330, 170) * 2 + (330,),
+    Beep.BELL: (100, 40) * 13 + (100,),
+    Beep.BUNCO: (90, 60) * 3 + (600,),
+    Beep.STARTED: (60, 60) * 2 + (60,),
+    Beep.GAME_OVER: (120, 60, 120, 60, 400, 150) * 2 + (900,),
 }
-URGENT = {Sound.BUST, Sound.BELL}
+URGENT = {Beep.BUST, Beep.BELL}
 """These stop the players' hands, so they go first."""
 GAP_S = 0.25
 """Silence between sounds, longer than any within one."""
@@ -45,8 +45,8 @@ class Buzzer:
     """Plays sounds one after the other, and drops those that would come too late to mean anything."""
 
     def __init__(self) -> None:
-        self._waiting: deque[tuple[Sound, float]] = deque()
-        self._playing: Sound | None = None
+        self._waiting: deque[tuple[Beep, float]] = deque()
+        self._playing: Beep | None = None
         self._switches_s: deque[float] = deque()
         self._free_s = -inf
 
@@ -60,7 +60,7 @@ class Buzzer:
             return self._switches_s[0]
         return self._free_s if self._waiting else inf
 
-    def play(self, sound: Sound, now_s: float) -> None:
+    def play(self, sound: Beep, now_s: float) -> None:
         self.advance(now_s)
         if any(sound == waiting for waiting, _ in self._waiting):
             return
@@ -69,7 +69,7 @@ class Buzzer:
             return
         self._waiting.appendleft((sound, now_s))
         # A Bunco may be what rang the bell, so it is heard out.
-        if self._switches_s and self._playing not in (*URGENT, Sound.BUNCO):
+        if self._switches_s and self._playing not in (*URGENT, Beep.BUNCO):
             self._switches_s.clear()
             self._free_s = now_s + GAP_S
 
@@ -78,7 +78,7 @@ class Buzzer:
             self._switches_s.popleft()
         while self._waiting and now_s >= self._free_s:
             sound, asked_s = self._waiting.popleft()
-            if now_s - asked_s <= STALE_S or sound in (Sound.LOOK, Sound.GAME_OVER):
+            if now_s - asked_s <= STALE_S or sound in (Beep.LOOK, Beep.GAME_OVER):
                 self._playing = sound
                 self._switches_s.extend(now_s + ms / 1000 for ms in accumulate(RHYTHMS_MS[sound]))
                 self._free_s = self._switches_s[-1] + GAP_S

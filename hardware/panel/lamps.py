@@ -7,7 +7,7 @@ from math import inf
 from hardware.panel.wiring import SEATS
 
 
-class Lamp(StrEnum):
+class LampMode(StrEnum):
     OFF = auto()
     ON = auto()
     BLINK = auto()
@@ -20,12 +20,12 @@ BEAT_S = 0.25
 
 class Lamps:
     def __init__(self) -> None:
-        self.state = dict.fromkeys(SEATS, Lamp.OFF)
+        self.state = dict.fromkeys(SEATS, LampMode.OFF)
         self._trial: list[int] = []
         self._trial_s = 0.0
 
-    def show(self, lamps: Mapping[int, Lamp]) -> None:
-        self.state = {seat: Lamp(lamps.get(seat, Lamp.OFF)) for seat in SEATS}
+    def show(self, lamps: Mapping[int, LampMode]) -> None:
+        self.state = {seat: LampMode(lamps.get(seat, LampMode.OFF)) for seat in SEATS}
 
     def test(self, seat: int | None, now_s: float) -> None:
         """Light one lamp for two seconds, or each in turn. Then the state shows again."""
@@ -36,11 +36,16 @@ class Lamps:
         if (seat := self._on_trial(now_s)) is not None:
             return {seat}
         beat = int(now_s / BEAT_S)
-        bright = {Lamp.OFF: False, Lamp.ON: True, Lamp.BLINK: beat % 4 != 3, Lamp.FLASH: beat % 2 == 0}
+        bright = {
+            LampMode.OFF: False,
+            LampMode.ON: True,
+            LampMode.BLINK: beat % 4 != 3,
+            LampMode.FLASH: beat % 2 == 0,
+        }
         return {seat for seat, lamp in self.state.items() if bright[lamp]}
 
     def due_s(self, now_s: float) -> float:
-        steady = self._on_trial(now_s) is None and set(self.state.values()) <= {Lamp.OFF, Lamp.ON}
+        steady = self._on_trial(now_s) is None and set(self.state.values()) <= {LampMode.OFF, LampMode.ON}
         return inf if steady else (int(now_s / BEAT_S) + 1) * BEAT_S
 
     def _on_trial(self, now_s: float) -> int | None:

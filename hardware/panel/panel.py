@@ -13,8 +13,8 @@ from gpiozero import DigitalInputDevice, DigitalOutputDevice, Factory
 
 from hardware.board import is_pi
 from hardware.panel.buttons import Button, PanelEvent
-from hardware.panel.buzzer import Buzzer, Sound
-from hardware.panel.lamps import Lamp, Lamps
+from hardware.panel.buzzer import Beep, Buzzer
+from hardware.panel.lamps import LampMode, Lamps
 from hardware.panel.pins import PinError, header_pins, mock_pins
 from hardware.panel.wiring import STATION, Wiring
 
@@ -74,16 +74,16 @@ class Panel:
             claimed.callback(factory.close)
             self._claim_pins(claimed)
             self._claimed = claimed.pop_all()
-        self._thread = threading.Thread(target=self._keep_time, name="panel", daemon=True)
+        self._thread = threading.Thread(target=self._run_timers, name="panel", daemon=True)
         self._thread.start()
 
-    def show(self, lamps: Mapping[int, Lamp]) -> None:
+    def show(self, lamps: Mapping[int, LampMode]) -> None:
         """Set all lamps, by seat. Seats that are left out go dark."""
         with self._changed:
             self._lamps.show(lamps)
             self._refresh()
 
-    def lamps(self) -> dict[int, Lamp]:
+    def lamps(self) -> dict[int, LampMode]:
         return dict(self._lamps.state)
 
     def test_lamps(self, seat: int | None = None) -> None:
@@ -91,9 +91,9 @@ class Panel:
             self._lamps.test(seat, self._clock())
             self._refresh()
 
-    def play(self, sound: Sound) -> None:
+    def play(self, sound: Beep) -> None:
         with self._changed:
-            self._buzzer.play(Sound(sound), self._clock())
+            self._buzzer.play(Beep(sound), self._clock())
             self._refresh()
 
     def light(self, on: bool) -> None:
@@ -164,7 +164,7 @@ class Panel:
             except Exception:  # it would end lgpio's one thread, and silence every button
                 log.exception("Could not pass on %s", event)
 
-    def _keep_time(self) -> None:
+    def _run_timers(self) -> None:
         with self._changed:
             while not self._closed:
                 now_s = self._clock()

@@ -3,6 +3,6 @@
 from hardware.virtual.camera import VirtualCamera
 from hardware.virtual.decor import Decor
 from hardware.virtual.film import Flaws
-from hardware.virtual.table import Style, Table, Throw
+from hardware.virtual.table import Style, VirtualTable, VirtualThrow
 
-__all__ = ["Decor", "Flaws", "Style", "Table", "Throw", "VirtualCamera"]
+__all__ = ["Decor", "Flaws", "Style", "VirtualCamera", "VirtualTable", "VirtualThrow"]

@@ -5,7 +5,7 @@ import math
 
 from numpy.random import Generator
 
-from hardware.virtual.scene import HEIGHT, WIDTH, Grip, Hand, Track, eased
+from hardware.virtual.scene import HEIGHT, WIDTH, Grip, Hand, Trajectory, eased
 
 _HEADINGS_DEG = (10, 170, 250, 290, 80)
 _TREMOR = 0.04
@@ -15,7 +15,7 @@ class Arm:
     """Each move starts at the given time, and returns the time at which it ends."""
 
     def __init__(self, rng: Generator) -> None:
-        self.track: Track[Hand | None] = Track(None)
+        self.track: Trajectory[Hand | None] = Trajectory(None)
         self._rng = rng
         self._hand: Hand | None = None
 

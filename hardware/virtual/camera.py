@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from hardware.cameras.camera import CameraError, Frame
-from hardware.virtual.table import Style, Table, Throw
+from hardware.virtual.table import Style, VirtualTable, VirtualThrow
 
 _LIES_S = 0.35
 
 
 class VirtualCamera:
-    """Plays a `Table` in real time. `speed` hurries the gathering; dice always roll as real ones do."""
+    """Plays a `VirtualTable` in real time. `speed` hurries the gathering, but never the rolling."""
 
     def __init__(self, seed: int = 0, frames_per_s: float = 30, speed: float = 1.0) -> None:
-        self._table = Table(seed)
+        self._table = VirtualTable(seed)
         self._table.haste, self._interval_s = speed, 1 / frames_per_s
         self._lock = threading.Lock()
         self._open = False
@@ -28,7 +28,7 @@ class VirtualCamera:
         """Whether a throw is under way, or has only just come to rest."""
         return self._shown_s < self._table.planned_s
 
-    def throw(self, dice: int, faces: Sequence[int] | None = None) -> Throw | None:
+    def throw(self, dice: int, faces: Sequence[int] | None = None) -> VirtualThrow | None:
         """Have the hand gather and throw. Returns at once, with None if it is `busy`."""
         if faces is not None and len(faces) != dice:
             raise ValueError(f"{len(faces)} faces were chosen for {dice} dice")

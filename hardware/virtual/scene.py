@@ -41,7 +41,7 @@ class Scene:
     """How far the view is shifted from where the camera was set up."""
 
 
-class Track(Generic[State]):
+class Trajectory(Generic[State]):
     """How one thing goes on in time. Each stretch holds from its start until the next begins."""
 
     def __init__(self, state: State) -> None:

@@ -13,7 +13,7 @@ from hardware.cameras.camera import Frame
 from hardware.virtual.arm import Arm
 from hardware.virtual.decor import Decor
 from hardware.virtual.film import Film, Flaws
-from hardware.virtual.scene import HEIGHT, WIDTH, Cube, Scene, Track, eased
+from hardware.virtual.scene import HEIGHT, WIDTH, Cube, Scene, Trajectory, eased
 from hardware.virtual.tumble import Tumble, is_inside, lying, rebounded, tumbling
 from models.render.pose import leaning, top_face, turn
 
@@ -40,7 +40,7 @@ class Style:
 
 
 @dataclass(frozen=True)
-class Throw:
+class VirtualThrow:
     """The truth about a throw, for tests and benchmarks only."""
 
     faces: tuple[int, ...]
@@ -50,7 +50,7 @@ class Throw:
     bad: bool = False
 
 
-class Table:
+class VirtualTable:
     """Each act is planned to follow the one before; `frames` then plays them."""
 
     def __init__(
@@ -69,9 +69,9 @@ class Table:
         self._rng = np.random.default_rng([seed, 5])
         self._film = Film(decor or Decor(seed), flaws or Flaws())
         self._arm = Arm(self._rng)
-        self._cubes: list[Track[Cube | None]] = [Track(None) for _ in range(MOST_DICE)]
+        self._cubes: list[Trajectory[Cube | None]] = [Trajectory(None) for _ in range(MOST_DICE)]
         self._lying: dict[int, Cube] = {}
-        self._light, self._aim = Track(1.0), Track(0j)
+        self._light, self._aim = Trajectory(1.0), Trajectory(0j)
         self._next_frame_s = 0.0
 
     def frames(self) -> Iterator[Frame]:
@@ -83,7 +83,7 @@ class Table:
 
     def frame(self, at_s: float) -> Frame | None:
         """The frame at this time, unless the camera drops it. Times must not go back."""
-        tracks: list[Track[Any]] = [*self._cubes, self._arm.track, self._light, self._aim]
+        tracks: list[Trajectory[Any]] = [*self._cubes, self._arm.track, self._light, self._aim]
         for track in tracks:
             track.forget(at_s)
         return self._film.expose(self.scene(at_s), at_s)
@@ -95,13 +95,13 @@ class Table:
     def wait(self, span_s: float) -> None:
         self.planned_s += span_s
 
-    def throw(self, faces: Sequence[int] | None = None, style: Style | None = None) -> Throw:
+    def throw(self, faces: Sequence[int] | None = None, style: Style | None = None) -> VirtualThrow:
         """Throw the dice. If some lie in the tray, the hand gathers them and throws without leaving."""
         faces = self._faces(faces)
         self._pick_up(list(self._lying))
         return self._release(dict(enumerate(faces)), style or Style())
 
-    def throw_again(self, style: Style | None = None) -> Throw:
+    def throw_again(self, style: Style | None = None) -> VirtualThrow:
         """Throw only the last die, as after it was lost or cocked."""
         self._pick_up([self.dice - 1] if self.dice - 1 in self._lying else [])
         return self._release({self.dice - 1: self._faces(None)[0]}, style or Style())
@@ -170,7 +170,7 @@ class Table:
         self._light.move(start_s, lambda at_s: before + (light - before) * eased(at_s, start_s, span_s))
         self.wait(span_s + 0.2)
 
-    def _release(self, faces: dict[int, int], style: Style) -> Throw:
+    def _release(self, faces: dict[int, int], style: Style) -> VirtualThrow:
         rng, heading = self._rng, self._arm.heading
         palm = _MIDDLE - complex(heading.real * 8, heading.imag * 4) + heading * 1j * rng.uniform(-2, 2)
         started_s = self._arm.reach(self.planned_s, palm, 0.25, "closed")
@@ -194,7 +194,7 @@ class Table:
         rested_s = max((tumble.rested_s for tumble in tumbles), default=left_s)
         self.planned_s = max(rested_s + style.lies_s, left_s)
         shown = tuple(sorted(top_face(cube.pose) for cube in self._lying.values()))
-        return Throw(shown, started_s, rested_s, bad=style.lost or style.cocked)
+        return VirtualThrow(shown, started_s, rested_s, bad=style.lost or style.cocked)
 
     def _plan(self, number: int, face: int, origin: complex, start_s: float, style: Style) -> Tumble:
         rng, heading = self._rng, self._arm.heading

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from hardware.virtual.decor import Decor
 from hardware.virtual.film import Flaws
-from hardware.virtual.table import Style, Table, Throw
+from hardware.virtual.table import Style, VirtualTable, VirtualThrow
 from models.render.paint import pick
 
 _STYLES: dict[str, Callable[[Generator], Style]] = {
@@ -23,7 +23,7 @@ _STYLES: dict[str, Callable[[Generator], Style]] = {
 }
 _SHARES = {name: {"plain": 4.0, "die lost": 0.5, "cocked": 0.5}.get(name, 1.0) for name in _STYLES}
 
-DISTURBANCES: dict[str, Callable[[Table, Generator], None]] = {
+DISTURBANCES: dict[str, Callable[[VirtualTable, Generator], None]] = {
     "left lying": lambda table, rng: table.wait(rng.uniform(0.5, 2.5)),
     "bump": lambda table, _: table.bump(),
     "hovering hand": lambda table, rng: table.hover(rng.uniform(0.2, 1.2)),
@@ -36,7 +36,7 @@ DISTURBANCES: dict[str, Callable[[Table, Generator], None]] = {
 }
 
 
-def untidy_table(seed: int, dice: int | None = None) -> Table:
+def untidy_table(seed: int, dice: int | None = None) -> VirtualTable:
     """Any dice on any tray, under a flawed camera that gives 8 to 60 frames a second."""
     rng = np.random.default_rng([seed, 6])
 
@@ -52,17 +52,17 @@ def untidy_table(seed: int, dice: int | None = None) -> Table:
         repeated=half_the_time(0.1),
     )
     frames_per_s = float(rng.choice([8, 12, 15, 24, 30, 30, 30, 60]))
-    return Table(seed, dice or int(rng.integers(2, 4)), frames_per_s, flaws, Decor(seed, varied=True))
+    return VirtualTable(seed, dice or int(rng.integers(2, 4)), frames_per_s, flaws, Decor(seed, varied=True))
 
 
 class Untidy:
     """Picks what happens next at a table."""
 
-    def __init__(self, table: Table, seed: int) -> None:
+    def __init__(self, table: VirtualTable, seed: int) -> None:
         self._table, self._rng = table, np.random.default_rng([seed, 7])
-        self._last: Throw | None = None
+        self._last: VirtualThrow | None = None
 
-    def throw(self) -> tuple[str, Throw]:
+    def throw(self) -> tuple[str, VirtualThrow]:
         """The next throw and the name of its kind. A bad one is mended by throwing one die, or all."""
         if self._last and self._last.bad and self._rng.random() < 0.6:
             name, self._last = "mended", self._table.throw_again()

@@ -1,10 +1,10 @@
-"""The station's one door to the computer that it runs on."""
+"""Everything that the station asks of the computer that it runs on."""
 
 import threading
 from collections.abc import Callable
 
 from service.appliance import qr, watchdog
-from service.appliance.hotspot import Hotspot
+from service.appliance.hotspot import HotspotControl
 from service.appliance.speaker import Speaker
 from service.appliance.system import ApplianceError, Calendar, power_off
 from service.settings import Settings
@@ -19,7 +19,7 @@ class Appliance:
         self.can_shut_down = settings.appliance
         self.wifi_code = qr.wifi_code(settings.hotspot)
         self._calendar = Calendar() if settings.appliance else None
-        self._hotspot = Hotspot() if settings.appliance and self.wifi_code else None
+        self._hotspot = HotspotControl() if settings.appliance and self.wifi_code else None
         self._speaker = Speaker(settings.speaker) if settings.speaker.enabled else None
         self._stopped = threading.Event()
 
@@ -29,9 +29,9 @@ class Appliance:
     def start(self, alive: Callable[[], bool]) -> None:
         """Call once the port is open. systemd restarts a station for which `alive` stays false."""
         watchdog.notify("READY=1")
-        self._in_background("watchdog", watchdog.keep_watch, alive)
+        self._in_background("watchdog", watchdog.monitor, alive)
         if self._hotspot:
-            self._in_background("hotspot", self._hotspot.keep_watch)
+            self._in_background("hotspot", self._hotspot.monitor)
 
     def stop(self) -> None:
         """The hotspot stays up, so that phones are still on it after a restart."""

@@ -42,13 +42,13 @@ class Network:
         return cls(online, joining, hotspot_device)
 
 
-class Hotspot:
+class HotspotControl:
     def __init__(self) -> None:
         self.fault: str | None = None
         self._wanted_s: float | None = None
         """When the present state, hotspot or none, was last seen to serve someone."""
 
-    def keep_watch(self, stopped: threading.Event) -> None:
+    def monitor(self, stopped: threading.Event) -> None:
         self.look(time.monotonic())
         while not stopped.wait(LOOK_EVERY_S):
             self.look(time.monotonic())

@@ -26,7 +26,7 @@ class Speaker:
         self._waiting: deque[tuple[float, str]] = deque(maxlen=WAITING_PHRASES)
         self._speaking: subprocess.Popen[bytes] | None = None
         self._closed = False
-        self._thread = threading.Thread(target=self._speak_on, name="speaker", daemon=True)
+        self._thread = threading.Thread(target=self._speak_queued, name="speaker", daemon=True)
         self._thread.start()
 
     def say(self, text: str) -> None:
@@ -49,7 +49,7 @@ class Speaker:
             self._changed.notify()
         self._thread.join(timeout=1)
 
-    def _speak_on(self) -> None:
+    def _speak_queued(self) -> None:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._closed)

@@ -21,7 +21,7 @@ def notify(message: str) -> None:
         log.warning("systemd was not told %s: %s", message, error)
 
 
-def keep_watch(alive: Callable[[], bool], stopped: threading.Event) -> None:
+def monitor(alive: Callable[[], bool], stopped: threading.Event) -> None:
     """Ping for as long as `alive` holds. When the pings stop, systemd restarts the station."""
     deadline_us = os.environ.get("WATCHDOG_USEC", "")
     if not deadline_us.isdecimal() or os.environ.get("WATCHDOG_PID", str(os.getpid())) != str(os.getpid()):

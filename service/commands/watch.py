@@ -8,7 +8,7 @@ import typer
 
 from hardware.cameras.camera import CameraError
 from hardware.cameras.video import video_frames
-from service.lookout.recording import recorded_frames
+from service.capture.recording import recorded_frames
 from vision.events import Thrown
 from vision.reader import Reader
 from vision.tracker import Tracker

@@ -6,9 +6,9 @@ from scorer import Game
 from scorer.games.bank import Bank, BankGame
 from scorer.moves import Roll, SeatMove
 from service.play.announcements import Sentences, Templates
-from service.play.hooks import Hooks, Place
-from service.play.journal.course import Course, Step
-from service.play.journal.entries import Line, Throw, Timing
+from service.play.hooks import Hooks, Placement
+from service.play.journal.entries import Line, PendingThrow, Timing
+from service.play.journal.replay import Replay, ReplayStep
 from service.play.match import Match
 from service.schema.snapshot import BankView
 from service.schema.values import Aside, Sound
@@ -25,47 +25,51 @@ class BankHooks(Hooks):
         assert isinstance(game, BankGame)
         return game.rules.bank_cutoff == "throw"
 
-    def was_beaten_by(self, roll: Step, move: SeatMove) -> bool:
+    def was_beaten_by(self, roll: ReplayStep, move: SeatMove) -> bool:
         """A 7 beats everyone who was still in, even if the pot was empty."""
         assert isinstance(roll.before, BankGame)
         return roll.called("bust") and move.player in set(roll.before.present) - roll.before.out
 
-    def place_throw(self, match: Match, throw: Throw, timing: Timing) -> Place:
-        game, course = match.game, match.course
+    def place_throw(self, match: Match, throw: PendingThrow, timing: Timing) -> Placement:
+        game, replay = match.game, match.replay
         just_ended = game.between_rounds and not throw.offered
-        end = next((step for step in course.backwards() if step.ends_round), None) if just_ended else None
-        if end and isinstance(end.move, Bank) and _let_go_s(course, end.line.round, timing) <= end.line.at_s:
-            return Place(end.line.round, timing.rested_s, aside=Aside.VOID)
+        end = next((step for step in replay.backwards() if step.ends_round), None) if just_ended else None
+        if (
+            end
+            and isinstance(end.move, Bank)
+            and _released_s(replay, end.line.round, timing) <= end.line.at_s
+        ):
+            return Placement(end.line.round, timing.rested_s, aside=Aside.VOID)
         if end and timing.rested_s < end.line.at_s + BREAK_S:
-            return Place(game.round, timing.rested_s, aside=Aside.ROUND_JUST_ENDED)
+            return Placement(game.round, timing.rested_s, aside=Aside.ROUND_JUST_ENDED)
         return super().place_throw(match, throw, timing)
 
-    def roller(self, course: Course, there: Game, throw: Throw) -> str | None:
+    def roller(self, replay: Replay, there: Game, throw: PendingThrow) -> str | None:
         """Whose turn it was when the dice left the hand, though they may have banked since."""
         if throw.timing is not None:
-            let_go_s = _let_go_s(course, there.round, throw.timing)
-            for step in _since_last_roll(course, there.round):
-                if step.line.at_s >= let_go_s and step.move == Bank(step.before.roller() or ""):
+            released_s = _released_s(replay, there.round, throw.timing)
+            for step in _since_last_roll(replay, there.round):
+                if step.line.at_s >= released_s and step.move == Bank(step.before.roller() or ""):
                     return step.before.roller()
         return there.roller()
 
     def after_inserted_roll(self, match: Match, roll: Line) -> None:
         """The BANKs after it were announced at the pot before it."""
-        steps = match.course.steps_in(roll.round)
-        for step in steps[steps.index(match.course.step(roll.id)) + 1 :]:
+        steps = match.replay.steps_in(roll.round)
+        for step in steps[steps.index(match.replay.step(roll.id)) + 1 :]:
             if isinstance(bank := step.line.move, Bank) and not step.line.aside:
                 now = f"now banks {step.after.calls[0].points:,}" if step.move else "was too late"
                 match.say("corrected", f"{bank.player} {now}.", None, player=bank.player)
 
 
-def _let_go_s(course: Course, number: int, timing: Timing) -> float:
+def _released_s(replay: Replay, number: int, timing: Timing) -> float:
     """When a throw began. One that replaces a bad throw began with that."""
-    lines = (step.line for step in _since_last_roll(course, number))
+    lines = (step.line for step in _since_last_roll(replay, number))
     return next((x.timing for x in lines if x.timing and x.aside is Aside.BAD_THROW), timing).started_s
 
 
-def _since_last_roll(course: Course, number: int) -> tuple[Step, ...]:
-    steps = course.steps_in(number)
+def _since_last_roll(replay: Replay, number: int) -> tuple[ReplayStep, ...]:
+    steps = replay.steps_in(number)
     rolls = (
         n for n, step in enumerate(steps) if isinstance(step.move, Roll) or step.line.aside is Aside.VOID
     )

@@ -18,7 +18,7 @@ _NONCENTRALITY = 18.0
 """What a chi-squared test with five degrees of freedom at that level detects four times in five."""
 
 
-class _Outing(NamedTuple):
+class _Appearance(NamedTuple):
     game_id: int
     row: Standing
     best_round: int | None
@@ -26,7 +26,7 @@ class _Outing(NamedTuple):
 
 def player_records(results: Iterable[tuple[int, Result]]) -> tuple[PlayerRecord, ...]:
     """From finished games, oldest first. Names that differ only in case are one person."""
-    outings: dict[tuple[str, str], list[_Outing]] = defaultdict(list)
+    appearances: dict[tuple[str, str], list[_Appearance]] = defaultdict(list)
     for game_id, result in results:
         if not result.finished or not result.rounds:
             continue
@@ -35,13 +35,18 @@ def player_records(results: Iterable[tuple[int, Result]]) -> tuple[PlayerRecord,
         }
         for row in result.standings:
             if not is_nameless(row.name):
-                outings[result.game, row.name.casefold()].append(_Outing(game_id, row, best[row.name]))
-    records = (_record(game, theirs) for (game, _), theirs in outings.items())
+                appearances[result.game, row.name.casefold()].append(
+                    _Appearance(game_id, row, best[row.name])
+                )
+    records = (_record(game, theirs) for (game, _), theirs in appearances.items())
     return tuple(sorted(records, key=lambda r: (r.game, -r.won, -r.best_score, r.name)))
 
 
-def _record(game: str, outings: list[_Outing]) -> PlayerRecord:
-    rows, best = [outing.row for outing in outings], max(outings, key=lambda outing: outing.row.score)
+def _record(game: str, appearances: list[_Appearance]) -> PlayerRecord:
+    rows, best = (
+        [appearance.row for appearance in appearances],
+        max(appearances, key=lambda appearance: appearance.row.score),
+    )
     streaks = (len(list(run)) for won, run in itertools.groupby(row.rank == 1 for row in rows) if won)
     return PlayerRecord(
         name=rows[-1].name,
@@ -51,7 +56,7 @@ def _record(game: str, outings: list[_Outing]) -> PlayerRecord:
         best_score=best.row.score,
         best_game_id=best.game_id,
         mean_score=(2 * sum(row.score for row in rows) + len(rows)) // (2 * len(rows)),
-        best_round=max((o.best_round for o in outings if o.best_round is not None), default=None),
+        best_round=max((o.best_round for o in appearances if o.best_round is not None), default=None),
         buncos=sum(row.buncos for row in rows),
         rounds_won=sum(row.wins for row in rows),
         longest_streak=max(streaks, default=0),

@@ -8,36 +8,36 @@ from scorer.game import PastRound
 from scorer.moves import Final, Roll
 from scorer.standings import NOTHING
 from service.games import plugin_for
-from service.play.journal.course import Course
 from service.play.journal.entries import Json, read_setup
-from service.play.match import State
+from service.play.journal.replay import Replay
+from service.play.match import MatchState
 from service.schema.history import Result, RoundRow, Sheet
 from service.schema.snapshot import LogLine
 from service.views import board
 from service.views.log import Log
 
 
-def course_of(setup: Json, entries: Iterable[Json]) -> Course:
-    return State.load(read_setup(setup), entries).course
+def replay_of(setup: Json, entries: Iterable[Json]) -> Replay:
+    return MatchState.load(read_setup(setup), entries).replay
 
 
 def result_of(setup: Json, entries: Iterable[Json]) -> Result:
-    return summed_up(course_of(setup, entries))
+    return summed_up(replay_of(setup, entries))
 
 
 def log_of(setup: Json, entries: Iterable[Json]) -> tuple[LogLine, ...]:
-    course = course_of(setup, entries)
-    return Log(course, plugin_for(course.game.name).hooks).whole()
+    replay = replay_of(setup, entries)
+    return Log(replay, plugin_for(replay.game.name).hooks).whole()
 
 
-def summed_up(course: Course) -> Result:
-    game, moves = course.game, list(course.moves())
+def summed_up(replay: Replay) -> Result:
+    game, moves = replay.game, list(replay.moves())
     rolls = [move for move in moves if isinstance(move, Roll)]
     faces = Counter(face for roll in rolls for face in roll.faces or ())
     under_way = () if game.between_rounds else (PastRound(game.round, game.seating(), game.tallies),)
     rounds = (*game.past, *under_way)
     on_paper = any(isinstance(move, Final) for move in moves)
-    pots = (pot for step in course.steps() if (pot := step.after.at_stake) is not None)
+    pots = (pot for step in replay.steps() if (pot := step.after.at_stake) is not None)
     return Result(
         game=game.name,
         title=game.title,

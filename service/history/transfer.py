@@ -8,9 +8,9 @@ from scorer import ScorerError, moves, names, new_game
 from scorer.record import Record
 from scorer.standings import Tally
 from service.games import plugin_for
-from service.history.results import course_of, result_of
+from service.history.results import replay_of, result_of
 from service.play import lobby
-from service.play.journal.entries import Add, Entry, Json, Line, write_entry, write_setup
+from service.play.journal.entries import AddLine, Entry, Json, Line, write_entry, write_setup
 from service.schema.requests import PaperGame, PaperScore, Player
 from service.schema.values import RefusedError, Source
 
@@ -25,8 +25,8 @@ class Stored(NamedTuple):
 
 def export_record(setup: Json, entries: Iterable[Json]) -> str:
     """The moves that count, with corrections worked in."""
-    course = course_of(setup, entries)
-    return Record(course.start, tuple(course.moves())).dump()
+    replay = replay_of(setup, entries)
+    return Record(replay.start, tuple(replay.moves())).dump()
 
 
 def import_record(data: str | bytes) -> Stored:
@@ -58,7 +58,7 @@ def _stored(record: Record) -> Stored:
     lines = (
         Line(n, number, 0.0, move, source=Source.RECORD) for n, (number, move) in enumerate(_live(record), 1)
     )
-    entries = [write_entry(Entry("ruling", 0.0, 0.0, tuple(map(Add, lines))))]
+    entries = [write_entry(Entry("ruling", 0.0, 0.0, tuple(map(AddLine, lines))))]
     return Stored(setup, entries, result_of(setup, entries).model_dump(mode="json"))
 
 

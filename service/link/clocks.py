@@ -7,7 +7,7 @@ clock at some moment between a report and its reply, which fixes the difference 
 import secrets
 from pathlib import Path
 
-from service.link.messages import Part, Reply
+from service.link.messages import MessagePart, Reply
 
 DRIFT = 200e-6
 """How fast two stations' clocks are taken to part: two crystals, each within 100 parts in a million."""
@@ -15,7 +15,7 @@ SLOWEST_TRIP_S = 1.0
 BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 
 
-class Moment(Part):
+class Moment(MessagePart):
     """A time on the game's clock, as it ran in one run of the head station."""
 
     run: str
@@ -23,7 +23,7 @@ class Moment(Part):
     error_s: float
 
 
-class Stamp(Part):
+class Stamp(MessagePart):
     """What a table knew of a moment when it happened. It is saved with the throw."""
 
     boot: str

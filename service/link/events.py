@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from service.link.wire import Login, Wire
+from service.link.connection import BrokerConnection, Login
 from service.schema.snapshot import Announcement
 from service.schema.state import State
 from service.schema.values import Exact
@@ -37,13 +37,13 @@ def events_in(state: State, news: Sequence[Announcement]) -> Iterator[GameEvent]
             yield GameEvent(event=event, game=game.game, game_id=game.id, **dict(call))
 
 
-class Herald:
+class EventPublisher:
     """A light that flashes late is worse than none, so nothing is kept for a broker that is away."""
 
     def __init__(self, mqtt: MqttSettings) -> None:
-        self.wire = Wire(Login.of(mqtt))
+        self.connection = BrokerConnection(Login.of(mqtt))
         self._prefix = mqtt.topic_prefix
 
-    def tell(self, state: State, news: Sequence[Announcement]) -> None:
+    def publish(self, state: State, news: Sequence[Announcement]) -> None:
         for event in events_in(state, news):
-            self.wire.send(f"{self._prefix}/events/{event.event}", event)
+            self.connection.send(f"{self._prefix}/events/{event.event}", event)

@@ -15,7 +15,7 @@ from service.link.messages import (
     SILENCE_S,
     Answer,
     Ask,
-    Party,
+    PartyUpdate,
     Reply,
     Report,
 )
@@ -24,14 +24,14 @@ from service.play.effects import Effects
 from service.schema import requests
 from service.schema.snapshot import Preview, Snapshot
 from service.schema.values import RefusedError, Sound, Way
-from service.station.album import dice_picture
 from service.station.denial import Cause, DeniedError
-from service.station.scorekeeper import Scorekeeper
+from service.station.game_store import GameStore
+from service.station.picture_writer import dice_picture
 from service.store.database import StoreError
 from vision.events import Abandoned, Event, Started, Thrown
 from vision.reading import Reason
 
-PATIENCE_S = 6.0
+TIMEOUT_S = 6.0
 """For the answer to a request."""
 PICTURES_KEPT = 50
 KEPT_SOUNDS = {None: Sound.CLICK, Reason.PUT_DOWN: Sound.OFFER}
@@ -46,14 +46,14 @@ class _Question(NamedTuple):
 
 
 class Follower:
-    """Takes the place of the station's `Evening`, on the writer's thread."""
+    """Takes the place of the station's `Controller`, on the writer's thread."""
 
     def __init__(
-        self, kept: Membership, keeper: Scorekeeper, clocks: Clocks, send: Callable[[Report], object]
+        self, kept: Membership, store: GameStore, clocks: Clocks, send: Callable[[Report], object]
     ) -> None:
         self.kept = kept
         self.in_touch = False
-        self._keeper, self._clocks, self._send = keeper, clocks, send
+        self._store, self._clocks, self._send = store, clocks, send
         self._mirror = Mirror(kept.table)
         self._pictures: dict[str, bytes] = {}
         self._questions: dict[str, _Question] = {}
@@ -116,7 +116,7 @@ class Follower:
                 raise DeniedError(Cause.TOO_MANY, "Too much is waiting for the head station.", 1)
             answer: Future[Answer] = Future()
             answer.set_running_or_notify_cancel()
-            self._questions[ask.id] = _Question(ask, answer, now_s + PATIENCE_S)
+            self._questions[ask.id] = _Question(ask, answer, now_s + TIMEOUT_S)
             self.report(now_s)
         return self._questions[ask.id].answer
 
@@ -154,20 +154,20 @@ class Follower:
 
     # From the head
 
-    def follow(self, party: Party) -> Effects:
+    def follow(self, party: PartyUpdate) -> Effects:
         effects = self._mirror.follow(party)
         game, here = self._mirror.game, self._mirror.here
         playing = None
         if game and here and here.way is Way.LINKED and game.phase != "finished":
             playing = Playing(game_id=game.id, round=game.round, dice=game.dice, cup=game.cup)
-        self.kept = self.kept.noted(self._keeper, playing=playing)
+        self.kept = self.kept.noted(self._store, playing=playing)
         return effects
 
-    def hear(self, reply: Reply, received_s: float, now_s: float) -> Effects:
+    def handle(self, reply: Reply, received_s: float, now_s: float) -> Effects:
         before = self._clocks.run, len(self.kept.unsent)
         self._clocks.compare(reply, received_s)
         unsent = tuple(throw for throw in self.kept.unsent if throw.id not in reply.saved)
-        self.kept = self.kept.noted(self._keeper, unsent=unsent)
+        self.kept = self.kept.noted(self._store, unsent=unsent)
         for throw_id in reply.saved:
             self._pictures.pop(throw_id, None)
         for answer in reply.answers:
@@ -192,7 +192,7 @@ class Follower:
         run, reason = self._mirror.party.run if self._mirror.party else None, thrown.reading.reason
         throw = SavedThrow.of(thrown, playing, self._clocks.stamp(thrown.rested_s, run))
         try:
-            self.kept = self.kept.saved(self._keeper, unsent=(*self.kept.unsent, throw))
+            self.kept = self.kept.saved(self._store, unsent=(*self.kept.unsent, throw))
         except StoreError:
             return [Sound.REFUSED]
         if reason is not Reason.PUT_DOWN:

@@ -7,9 +7,9 @@ from functools import partial
 from typing import TypeVar
 
 from service.link import logins, messages
-from service.link.messages import SILENCE_S, Answer, Ask, Goodbye, Party, Reply, Report, Throw
-from service.link.reception import Member, Reception, Roster
-from service.link.wire import Login, Status, Wire
+from service.link.admission import Admission, Member, Roster
+from service.link.connection import BrokerConnection, ConnectionStatus, Login
+from service.link.messages import SILENCE_S, Answer, Ask, Goodbye, PartyUpdate, Reply, Report, ReportedThrow
 from service.schema import requests
 from service.schema.snapshot import Announcement, GameView
 from service.schema.state import LinkView
@@ -29,75 +29,75 @@ TABLE_OF_TOPIC = {messages.from_table(table): table for table in messages.TABLES
 
 
 class Head:
-    """Lives on the writer's thread, to which the wire's thread hands what it has read."""
+    """Runs on the writer's thread. The connection's thread posts each message to it."""
 
     def __init__(self, station: Station, post: Post, mqtt: MqttSettings, roster: Roster) -> None:
         self._station, self._post = station, post
-        self._evening = station.evening
-        self._wire = Wire(
+        self._controller = station.controller
+        self._connection = BrokerConnection(
             Login.of(mqtt),
-            [messages.from_table("+"), messages.KNOCK, logins.RESPONSES],
+            [messages.from_table("+"), messages.JOIN_TOPIC, logins.RESPONSES],
             self._received,
-            lambda status: self._post(self.reception.connected) if status is Status.UP else None,
+            lambda status: self._post(self.admission.connected) if status is ConnectionStatus.UP else None,
         )
-        self.reception: Reception = Reception(self._station.keeper, self._wire, roster)
-        self._party = Party(run=secrets.token_hex(16), serial=0, game=self._game())
+        self.admission: Admission = Admission(self._station.store, self._connection, roster)
+        self._party = PartyUpdate(run=secrets.token_hex(16), serial=0, game=self._game())
         self._silent_at_s: dict[int, float] = {}
         """For each table that is in touch: it has been heard, and has nothing left to deliver."""
 
     def open(self) -> None:
-        self._wire.open()
+        self._connection.open()
 
     def close(self) -> None:
-        self.reception.withdraw()
-        self._wire.close()
+        self.admission.withdraw()
+        self._connection.close()
 
     def view(self) -> LinkView:
-        tables = tuple(sorted(self.reception.members))
+        tables = tuple(sorted(self.admission.members))
         return LinkView(
             tables=tables,
             in_touch=tuple(table for table in tables if table in self._silent_at_s),
-            problem=self.reception.problem() if tables else None,
+            problem=self.admission.problem() if tables else None,
         )
 
     def tick(self) -> None:
         now_s = self._station.clock()
-        self.reception.tick(now_s)
+        self.admission.tick(now_s)
         self._silent_at_s = {table: at_s for table, at_s in self._silent_at_s.items() if now_s < at_s}
-        self._tell_referee()
+        self._update_in_touch()
 
     def unlink(self, table: int) -> None:
         """Its table goes to a phone, so that the round does not wait for it. Raises `StoreError`."""
-        self.reception.remove(table)
+        self.admission.remove(table)
         self._silent_at_s.pop(table, None)
         if (game := self._party_with(table)) and game.tables[table - 1].way is Way.LINKED:
             self._set_way(game, table, Way.PHONE)
 
     def _game(self) -> GameView | None:
-        game = self._evening.snapshot().game
+        game = self._controller.snapshot().game
         return game if game and game.has_teams else None
 
     def _party_with(self, table: int) -> GameView | None:
         game = self._game()
         return game if game and game.phase != "finished" and table <= len(game.tables) else None
 
-    def tell_tables(self, news: Sequence[Announcement]) -> None:
+    def send_party(self, news: Sequence[Announcement]) -> None:
         game, told = self._game(), self._party
         if game is told.game:
             return
         run = told.run if game and told.game and game.id == told.game.id else secrets.token_hex(16)
-        self._party = Party(run=run, serial=told.serial + 1, game=game)
-        if self.reception.members:
-            self._wire.send(messages.PARTY, self._party.model_copy(update={"news": tuple(news)}))
+        self._party = PartyUpdate(run=run, serial=told.serial + 1, game=game)
+        if self.admission.members:
+            self._connection.send(messages.PARTY, self._party.model_copy(update={"news": tuple(news)}))
 
-    def _tell_referee(self) -> None:
+    def _update_in_touch(self) -> None:
         game = self._game()
         for table in game.tables if game else ():
             in_touch = table.number in self._silent_at_s
             if table.way is Way.LINKED and table.out_of_touch == in_touch:
                 with suppress(StoreError):
-                    self._station.act_on(
-                        self._evening.set_in_touch(table.number, in_touch, self._station.clock())
+                    self._station.apply(
+                        self._controller.set_in_touch(table.number, in_touch, self._station.clock())
                     )
 
     def _received(self, topic: str, payload: bytes) -> None:
@@ -106,14 +106,16 @@ class Head:
                 self._post(partial(job, message))
 
         if topic in TABLE_OF_TOPIC:
-            hand_over(partial(self._hear, TABLE_OF_TOPIC[topic]), messages.read(messages.FROM_TABLE, payload))
-        elif topic == messages.KNOCK:
-            hand_over(self.reception.admit, messages.read(messages.KNOCKS, payload))
+            hand_over(
+                partial(self._handle, TABLE_OF_TOPIC[topic]), messages.read(messages.FROM_TABLE, payload)
+            )
+        elif topic == messages.JOIN_TOPIC:
+            hand_over(self.admission.admit, messages.read(messages.JOIN_REQUESTS, payload))
         elif topic == logins.RESPONSES:
-            hand_over(self.reception.hear_broker, messages.read(logins.RESPONSE_LISTS, payload))
+            hand_over(self.admission.handle_responses, messages.read(logins.RESPONSE_LISTS, payload))
 
-    def _hear(self, table: int, message: Report | Goodbye) -> None:
-        member = self.reception.members.get(table)
+    def _handle(self, table: int, message: Report | Goodbye) -> None:
+        member = self.admission.members.get(table)
         if member is None or member.station != message.station:
             return
         with suppress(StoreError):  # the station shows the fault, and the table will report again
@@ -124,24 +126,24 @@ class Head:
                 self.unlink(table)
             else:
                 self._silent_at_s.pop(table, None)
-        self._tell_referee()
+        self._update_in_touch()
 
     def _seat(self, table: int, member: Member) -> None:
         game = self._party_with(table)
         if game and game.id != member.game_id:
             self._set_way(game, table, Way.LINKED)
-            self.reception.keep(
-                self.reception.members | {table: Member(station=member.station, game_id=game.id)}
+            self.admission.keep(
+                self.admission.members | {table: Member(station=member.station, game_id=game.id)}
             )
 
     def _set_way(self, game: GameView, table: int, way: Way) -> None:
         request = requests.SetWay(game_id=game.id, table=table, way=way)
-        self._station.act_on(self._evening.request(request, self._station.clock()))
+        self._station.apply(self._controller.request(request, self._station.clock()))
 
     def _take_report(self, table: int, report: Report) -> None:
         # Read before anything is saved, so that the disk does not blur the comparison of the clocks.
         now_s, shown = self._station.clock(), self._party
-        game_s, opened_s = self._evening.game_clock(now_s) if shown.game else (0.0, 0.0)
+        game_s, opened_s = self._controller.game_clock(now_s) if shown.game else (0.0, 0.0)
         current = report.run == shown.run
         saved: list[str] = []
         with suppress(StoreError):
@@ -154,10 +156,10 @@ class Head:
         else:
             self._silent_at_s.pop(table, None)
         answers = tuple(self._answer(table, ask) for ask in report.asks if caught_up)
-        self._tell_referee()
+        self._update_in_touch()
         topic = messages.to_table(table)
         if not current or report.serial != shown.serial:
-            self._wire.send(topic, self._party)
+            self._connection.send(topic, self._party)
         reply = Reply(
             run=shown.run,
             serial=self._party.serial,
@@ -168,35 +170,37 @@ class Head:
             caught_up=caught_up,
             answers=answers,
         )
-        self._wire.send(topic, reply)
+        self._connection.send(topic, reply)
 
-    def _take_throw(self, table: int, throw: Throw) -> None:
+    def _take_throw(self, table: int, throw: ReportedThrow) -> None:
         """Its id is saved with its ruling, in one transaction, which is what makes a repeat harmless."""
         station, game, request_id = self._station, self._game(), f"table {table} throw {throw.id}"
-        if station.keeper.game_of_request(request_id):
+        if station.store.game_of_request(request_id):
             return
         if game is None or game.id != throw.game_id or table > len(game.tables):
             if throw.reason is not Reason.PUT_DOWN:
-                station.keeper.notice = (
+                station.store.notice = (
                     f"Table {table} sent throws for a game that is over. They were not scored."
                 )
             return
         now_s = station.clock()
-        rested_s = min(throw.rested_s, self._evening.game_clock(now_s)[0])
+        rested_s = min(throw.rested_s, self._controller.game_clock(now_s)[0])
         dice = tuple(Die(face, confidence=1, x_px=0, y_px=0, size_px=0) for face in throw.faces)
         thrown = Thrown(
             rested_s - throw.flight_s, rested_s, rested_s, throw.error_s, Reading(dice, throw.reason)
         )
-        effects = self._evening.linked_throw(table, thrown, now_s, throw.round, pictured=bool(throw.picture))
-        station.act_on(effects, request_id)
+        effects = self._controller.linked_throw(
+            table, thrown, now_s, throw.round, pictured=bool(throw.picture)
+        )
+        station.apply(effects, request_id)
         if throw.picture:
             for picture in effects.pictures:
-                station.album.keep_dice(game.id, picture.id, throw.picture)
+                station.picture_writer.keep_dice(game.id, picture.id, throw.picture)
 
     def _answer(self, table: int, ask: Ask) -> Answer:
         station, game = self._station, self._game()
         if ask.request is None:
-            picture = station.album.peek(game.id, ask.picture) if game and ask.picture else None
+            picture = station.picture_writer.peek(game.id, ask.picture) if game and ask.picture else None
             return Answer(
                 id=ask.id, picture=picture if len(picture or b"") <= messages.PICTURE_BYTES else None
             )

@@ -8,14 +8,14 @@ from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 from service.link import logins, messages
+from service.link.connection import BrokerConnection, ConnectionStatus, Login
 from service.link.membership import Membership
-from service.link.messages import Knock, Welcome
-from service.link.wire import Login, Status, Wire
+from service.link.messages import JoinRequest, Welcome
 from service.station.denial import Cause, DeniedError
 
 MQTT_PORT = 1883
-PATIENCE_S = 12.0
-KNOCK_AGAIN_S = 3.0
+TIMEOUT_S = 12.0
+RETRY_S = 3.0
 _HOST = re.compile(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?|[0-9a-f.]*:[0-9a-f:.]+")
 
 
@@ -30,35 +30,35 @@ def broker_address(typed: str) -> tuple[str, int]:
     raise DeniedError(Cause.INVALID, "head: give the name or address that the head station shows.")
 
 
-def knock(head: str, code: str, table: int, station: str | None = None) -> Membership:
+def ask_to_join(head: str, code: str, table: int, station: str | None = None) -> Membership:
     """A station that was that table before gives its earlier name as `station`. Raises `DeniedError`."""
     (host, port), code = broker_address(head), logins.plain(code)
     if len(code) != logins.CODE_LENGTH or not code.isascii():
         raise DeniedError(Cause.INVALID, f"code: it has {logins.CODE_LENGTH} letters and digits.")
     station, password = station or secrets.token_hex(16), secrets.token_hex(16)
-    asking = Knock(id=secrets.token_hex(16), station=station, table=table, password=password)
-    heard: queue.SimpleQueue[Status | Welcome | None] = queue.SimpleQueue()
-    wire = Wire(
+    asking = JoinRequest(id=secrets.token_hex(16), station=station, table=table, password=password)
+    heard: queue.SimpleQueue[ConnectionStatus | Welcome | None] = queue.SimpleQueue()
+    connection = BrokerConnection(
         Login(host, port, logins.NEWCOMER, code),
         [messages.WELCOME],
         lambda _, payload: heard.put(messages.read(messages.WELCOMES, payload)),
         heard.put,
     )
-    with closing(wire):
-        wire.open()
-        until_s = time.monotonic() + PATIENCE_S
+    with closing(connection):
+        connection.open()
+        until_s = time.monotonic() + TIMEOUT_S
         while time.monotonic() < until_s:
             try:
-                news = heard.get(timeout=KNOCK_AGAIN_S)
+                news = heard.get(timeout=RETRY_S)
             except queue.Empty:
-                news = wire.status
+                news = connection.status
             match news:
-                case Status.UP:
-                    wire.send(messages.KNOCK, asking)
-                case Status.DOWN:
+                case ConnectionStatus.UP:
+                    connection.send(messages.JOIN_TOPIC, asking)
+                case ConnectionStatus.DOWN:
                     message = f"No head station answers at {head.strip()}. Check the address and the Wi-Fi."
                     raise DeniedError(Cause.UNAVAILABLE, message)
-                case Status.REFUSED:
+                case ConnectionStatus.REFUSED:
                     raise DeniedError(Cause.WRONG_CODE, "That is not the code that the head station shows.")
                 case Welcome(knock=asking.id, refusal=str(refusal)):
                     raise DeniedError(Cause.TAKEN, refusal)

@@ -7,14 +7,14 @@ from concurrent.futures import Future
 from pydantic import ValidationError
 
 from service.link import membership
-from service.link.events import Herald
+from service.link.admission import JoinCode, Roster
+from service.link.connection import ConnectionStatus
+from service.link.events import EventPublisher
 from service.link.follower import Follower
 from service.link.head import Head
 from service.link.membership import Membership
 from service.link.messages import Answer, Ask
-from service.link.reception import Invitation, Roster
-from service.link.table import Table
-from service.link.wire import Status
+from service.link.table import LinkedTable
 from service.schema import requests
 from service.schema.snapshot import Announcement
 from service.schema.state import LinkView, State
@@ -39,21 +39,21 @@ class Link:
     def __init__(self, mqtt: MqttSettings, post: Post) -> None:
         self._mqtt, self._post = mqtt, post
         self._head: Head | None = None
-        self._table: Table | None = None
-        self._herald = Herald(self._mqtt) if self._mqtt.publish_events else None
-        self._herald_status = Status.CONNECTING
+        self._table: LinkedTable | None = None
+        self._publisher = EventPublisher(self._mqtt) if self._mqtt.publish_events else None
+        self._publisher_status = ConnectionStatus.CONNECTING
 
     def open(self, station: Station) -> None:
         self._station = station
-        if self._herald:
-            self._herald.wire.open()
+        if self._publisher:
+            self._publisher.connection.open()
         try:
-            if self._mqtt.host and (roster := Roster.recall(station.keeper)):
-                self._be_head(roster)
-            if kept := Membership.recall(station.keeper):
-                self._be_table(kept)
+            if self._mqtt.host and (roster := Roster.recall(station.store)):
+                self._start_head(roster)
+            if kept := Membership.recall(station.store):
+                self._start_table(kept)
         except ValidationError:
-            station.keeper.notice = FORGOTTEN
+            station.store.notice = FORGOTTEN
         station.publish()
 
     def close(self) -> None:
@@ -61,26 +61,26 @@ class Link:
             self._head.close()
         if self._table:
             self._table.close()
-        if self._herald:
-            self._herald.wire.close()
+        if self._publisher:
+            self._publisher.connection.close()
 
     @property
     def follower(self) -> Follower | None:
         return self._table.follower if self._table else None
 
-    def tell(self, state: State, news: Sequence[Announcement]) -> None:
+    def publish(self, state: State, news: Sequence[Announcement]) -> None:
         if self._head:
-            self._head.tell_tables(news)
-        if self._herald:
-            self._herald.tell(state, news)
+            self._head.send_party(news)
+        if self._publisher:
+            self._publisher.publish(state, news)
 
     def tick(self) -> None:
         if self._head:
             self._head.tick()
-        if self._herald and (status := self._herald.wire.status) is not self._herald_status:
-            self._herald_status = status
-            if status is not Status.UP:
-                cause = "refuses the login" if status is Status.REFUSED else "does not answer"
+        if self._publisher and (status := self._publisher.connection.status) is not self._publisher_status:
+            self._publisher_status = status
+            if status is not ConnectionStatus.UP:
+                cause = "refuses the login" if status is ConnectionStatus.REFUSED else "does not answer"
                 log.warning("No events are published: the broker at %s %s.", self._mqtt.host, cause)
 
     def view(self) -> LinkView:
@@ -88,21 +88,21 @@ class Link:
 
     # As the head
 
-    def invitation(self) -> Invitation | None:
-        return self._head.reception.invitation if self._head else None
+    def invitation(self) -> JoinCode | None:
+        return self._head.admission.invitation if self._head else None
 
-    def invite(self) -> Invitation:
+    def invite(self) -> JoinCode:
         if self._table:
             raise DeniedError(
                 Cause.UNAVAILABLE, "This station is a table at another's party. Leave it first."
             )
         if not self._mqtt.host:
             raise DeniedError(Cause.UNAVAILABLE, NO_BROKER)
-        return (self._head or self._be_head(Roster())).reception.invite(self._station.clock())
+        return (self._head or self._start_head(Roster())).admission.invite(self._station.clock())
 
     def withdraw(self) -> None:
         if self._head:
-            self._head.reception.withdraw()
+            self._head.admission.withdraw()
 
     def unlink(self, table: int) -> None:
         if self._head:
@@ -112,10 +112,10 @@ class Link:
 
     def check_free(self, table: int) -> str | None:
         """Raises unless this station can become that table. Gives its name, if it is that table already."""
-        game = self._station.evening.snapshot().game
+        game = self._station.controller.snapshot().game
         if game and game.phase != "finished":
             raise RefusedError("a game is on at this station: end it first", "game_on")
-        if self._head and self._head.reception.members:
+        if self._head and self._head.admission.members:
             raise DeniedError(Cause.UNAVAILABLE, "Tables have joined this station. Unlink them first.")
         kept = self._table.follower.kept if self._table else None
         if kept and kept.table != table:
@@ -130,20 +130,20 @@ class Link:
         before = self._table.follower.kept if self._table else None
         if before and before.unsent and before.head != granted.head:
             raise DeniedError(Cause.UNAVAILABLE, _unsent(len(before.unsent)))
-        kept = granted.saved(self._station.keeper, unsent=before.unsent if before else ())
+        kept = granted.saved(self._station.store, unsent=before.unsent if before else ())
         self.withdraw()
         if self._table:
             self._table.close()
-        self._station.evening.request(requests.CancelSetUp(), self._station.clock())
+        self._station.controller.request(requests.CancelSetUp(), self._station.clock())
         self._station.demo = False
-        self._be_table(kept)
+        self._start_table(kept)
 
     def leave(self, *, discard: bool) -> None:
         if self._table is None:
             return
         if (unsent := len(self._table.follower.kept.unsent)) and not discard:
             raise DeniedError(Cause.UNAVAILABLE, _unsent(unsent))
-        self._station.keeper.remember(membership.KEY, None)
+        self._station.store.remember(membership.KEY, None)
         self._table.close(for_good=True)
         self._table = None
 
@@ -152,13 +152,13 @@ class Link:
             raise DeniedError(Cause.NOT_FOUND, "This station is not a table at a party.")
         return self._table.follower.ask(Ask(id=f"{picture:032x}", picture=picture), self._station.clock())
 
-    def _be_head(self, roster: Roster) -> Head:
+    def _start_head(self, roster: Roster) -> Head:
         self._head = Head(self._station, self._post, self._mqtt, roster)
         self._head.open()
         return self._head
 
-    def _be_table(self, kept: Membership) -> None:
-        self._table = Table(self._station, self._post, kept)
+    def _start_table(self, kept: Membership) -> None:
+        self._table = LinkedTable(self._station, self._post, kept)
         self._table.open()
 
 

@@ -57,7 +57,7 @@ def roles(events_prefix: str) -> list[dict[str, Any]]:
     everything = ["#", "$CONTROL/dynamic-security/#"]
     return [
         _role("head", everything, everything),
-        _role(NEWCOMER, [messages.KNOCK], [messages.WELCOME]),
+        _role(NEWCOMER, [messages.JOIN_TOPIC], [messages.WELCOME]),
         _role("listener", [], [f"{events_prefix}/events/#"]),
         *(
             _role(of_table(table), [messages.from_table(table)], [messages.PARTY, messages.to_table(table)])

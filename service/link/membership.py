@@ -8,9 +8,9 @@ from pydantic import Field
 
 from service.link import logins
 from service.link.clocks import Moment, Stamp
-from service.link.messages import MOST_DICE, Part, Throw
-from service.link.wire import Login
-from service.station.scorekeeper import Scorekeeper
+from service.link.connection import Login
+from service.link.messages import MOST_DICE, MessagePart, ReportedThrow
+from service.station.game_store import GameStore
 from service.store.database import StoreError
 from vision.events import Thrown
 from vision.reading import Reason
@@ -19,7 +19,7 @@ KEY = "link_table"
 MOST_UNSENT = 500
 
 
-class Playing(Part):
+class Playing(MessagePart):
     """Enough of the party to go on reading dice after a restart, with no word from the head."""
 
     game_id: int
@@ -28,7 +28,7 @@ class Playing(Part):
     cup: bool = False
 
 
-class SavedThrow(Part):
+class SavedThrow(MessagePart):
     id: str
     game_id: int
     round: int
@@ -52,13 +52,13 @@ class SavedThrow(Part):
             rested=rested,
         )
 
-    def timed(self, rested: Moment, picture: bytes | None) -> Throw:
+    def timed(self, rested: Moment, picture: bytes | None) -> ReportedThrow:
         facts = self.model_dump(exclude={"camera_error_s", "rested"})
         error_s = self.camera_error_s + rested.error_s
-        return Throw(**facts, rested_s=rested.game_s, error_s=error_s, picture=picture)
+        return ReportedThrow(**facts, rested_s=rested.game_s, error_s=error_s, picture=picture)
 
 
-class Membership(Part):
+class Membership(MessagePart):
     version: Literal[1] = 1
     head: str
     host: str
@@ -74,20 +74,20 @@ class Membership(Part):
         return Login(self.host, self.port, logins.of_table(self.table), self.password)
 
     @classmethod
-    def recall(cls, keeper: Scorekeeper) -> Self | None:
-        stored = keeper.saving(lambda: keeper.journal.recall(KEY), writes=False)
+    def recall(cls, store: GameStore) -> Self | None:
+        stored = store.saving(lambda: store.db.recall(KEY), writes=False)
         return cls.model_validate(stored) if stored else None
 
-    def saved(self, keeper: Scorekeeper, **changes: Any) -> Self:
+    def saved(self, store: GameStore, **changes: Any) -> Self:
         """Raises `StoreError`."""
         changed = self.model_copy(update=changes)
-        keeper.remember(KEY, changed.model_dump(mode="json"))
+        store.remember(KEY, changed.model_dump(mode="json"))
         return changed
 
-    def noted(self, keeper: Scorekeeper, **changes: Any) -> Self:
+    def noted(self, store: GameStore, **changes: Any) -> Self:
         """For changes that do no harm if a restart forgets them."""
         changed = self.model_copy(update=changes)
         if changed != self:
             with suppress(StoreError):
-                changed.saved(keeper)
+                changed.saved(store)
         return changed

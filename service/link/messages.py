@@ -16,7 +16,7 @@ from vision.reading import Reason
 T = TypeVar("T")
 
 ROOT = "dicestation/link"
-KNOCK = f"{ROOT}/knock"
+JOIN_TOPIC = f"{ROOT}/knock"
 WELCOME = f"{ROOT}/welcome"
 PARTY = f"{ROOT}/party"
 
@@ -46,18 +46,18 @@ def to_table(table: int) -> str:
     return f"{ROOT}/to/{table}"
 
 
-class Part(BaseModel):
+class MessagePart(BaseModel):
     model_config = ConfigDict(frozen=True, ser_json_bytes="base64", val_json_bytes="base64")
 
 
-class Message(Part):
+class Message(MessagePart):
     version: Literal[1] = 1
 
 
 # Joining
 
 
-class Knock(Message):
+class JoinRequest(Message):
     """Only the head can read these, so the newcomer chooses its own password."""
 
     id: Token
@@ -75,7 +75,7 @@ class Welcome(Message):
 # From a table
 
 
-class Throw(Part):
+class ReportedThrow(MessagePart):
     id: Token
     game_id: Id
     round: RoundNumber
@@ -89,7 +89,7 @@ class Throw(Part):
     picture: Jpeg | None = None
 
 
-class Ask(Part):
+class Ask(MessagePart):
     """A request from the table's page or button, or else for the crop of the dice in a `picture`."""
 
     id: Token
@@ -105,10 +105,10 @@ class Report(Message):
     run: Token | None
     """The head's run by whose clock the throws are timed."""
     serial: int
-    """Of the `Party` that the table shows."""
+    """Of the `PartyUpdate` that the table shows."""
     unsent: Annotated[int, Field(ge=0)]
     """How many throws it holds, these included."""
-    throws: Annotated[tuple[Throw, ...], Field(max_length=MOST_THROWS)] = ()
+    throws: Annotated[tuple[ReportedThrow, ...], Field(max_length=MOST_THROWS)] = ()
     asks: Annotated[tuple[Ask, ...], Field(max_length=MOST_ASKS)] = ()
 
 
@@ -123,7 +123,7 @@ class Goodbye(Message):
 # From the head
 
 
-class Party(Message):
+class PartyUpdate(Message):
     type: Literal["party"] = "party"
     run: Token
     """Changes with each start of the head station and each game: whenever the game's clock may have."""
@@ -132,7 +132,7 @@ class Party(Message):
     news: tuple[Announcement, ...] = ()
 
 
-class Answer(Part):
+class Answer(MessagePart):
     id: Token
     refusal: tuple[str, Code] | None = None
     picture: Jpeg | None = None
@@ -154,11 +154,13 @@ class Reply(Message):
     answers: tuple[Answer, ...] = ()
 
 
-KNOCKS, WELCOMES = TypeAdapter(Knock), TypeAdapter(Welcome)
+JOIN_REQUESTS, WELCOMES = TypeAdapter(JoinRequest), TypeAdapter(Welcome)
 FROM_TABLE: TypeAdapter[Report | Goodbye] = TypeAdapter(
     Annotated[Report | Goodbye, Field(discriminator="type")]
 )
-FROM_HEAD: TypeAdapter[Party | Reply] = TypeAdapter(Annotated[Party | Reply, Field(discriminator="type")])
+FROM_HEAD: TypeAdapter[PartyUpdate | Reply] = TypeAdapter(
+    Annotated[PartyUpdate | Reply, Field(discriminator="type")]
+)
 
 
 def read(shape: TypeAdapter[T], payload: bytes) -> T | None:

@@ -1,6 +1,6 @@
 """The head station's party, as one of its tables shows and sounds it."""
 
-from service.link.messages import Party
+from service.link.messages import PartyUpdate
 from service.play import announcements
 from service.play.effects import Effects
 from service.schema import requests
@@ -12,7 +12,7 @@ MISSED_BELL = announcements.announcement("bell", "The bell has rung. Stop rollin
 
 class Mirror:
     def __init__(self, table: int) -> None:
-        self.party: Party | None = None
+        self.party: PartyUpdate | None = None
         self._table = table
         self._in_touch = False
         self._recent = announcements.Recent()
@@ -29,7 +29,7 @@ class Mirror:
     def here(self) -> TableView | None:
         return self.game.tables[self._table - 1] if self.game else None
 
-    def follow(self, party: Party) -> Effects:
+    def follow(self, party: PartyUpdate) -> Effects:
         """Of what was announced while the table was away, only a bell that still holds is made up for."""
         self.party, self._snapshot = party, None
         news = [each for each in party.news if self.game and each.table in (None, self._table)]
@@ -50,7 +50,7 @@ class Mirror:
             game, here = self.game, self.here
             self._snapshot = Snapshot(
                 set_up=None,
-                game=self._seen_from_here(game) if game else None,
+                game=self._for_this_table(game) if game else None,
                 announcements=self._recent.latest,
                 tap=self._tap(),
                 lamps=here.lamps if here and self._in_touch else (Lamp.OFF,) * SEATS,
@@ -82,7 +82,7 @@ class Mirror:
         game, here = self.game, self.here
         return (game.id, game.round) if game and here and here.status in ("finishing", "confirming") else None
 
-    def _seen_from_here(self, game: GameView) -> GameView:
+    def _for_this_table(self, game: GameView) -> GameView:
         """Here it is this table that has the camera, and the head's that is linked."""
 
         def turned(table: TableView) -> TableView:

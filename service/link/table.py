@@ -1,13 +1,13 @@
-"""A linked table's end of the wire."""
+"""A linked table's connection to the head station."""
 
 import math
 
 from service.link import messages
 from service.link.clocks import Clocks, this_boot
+from service.link.connection import BrokerConnection, ConnectionStatus
 from service.link.follower import Follower
 from service.link.membership import MOST_UNSENT, Membership
-from service.link.messages import Goodbye, Party, Reply
-from service.link.wire import Status, Wire
+from service.link.messages import Goodbye, PartyUpdate, Reply
 from service.schema.state import LinkView
 from service.station.station import Station
 from service.station.writer import Post
@@ -19,31 +19,31 @@ AWAY = "Out of touch with the head station."
 KEEPING = f"{AWAY} Throws are kept, and ruled on when it is back."
 
 
-class Table:
-    """Lives on the writer's thread, to which the wire's thread hands what it has read."""
+class LinkedTable:
+    """Runs on the writer's thread. The connection's thread posts each message to it."""
 
     def __init__(self, station: Station, post: Post, kept: Membership) -> None:
         self._station, self._post = station, post
         self._topic = messages.from_table(kept.table)
         self._unreadable = False
-        self._wire = Wire(
+        self._connection = BrokerConnection(
             kept.login,
             [messages.PARTY, messages.to_table(kept.table)],
             self._received,
-            lambda status: self._post(lambda: self._wire_changed(status)),
+            lambda status: self._post(lambda: self._connection_changed(status)),
             will=(self._topic, Goodbye(station=kept.station)),
         )
         clocks = Clocks(*this_boot(self._station.clock()))
         self.follower = Follower(
-            kept, self._station.keeper, clocks, lambda report: self._wire.send(self._topic, report)
+            kept, self._station.store, clocks, lambda report: self._connection.send(self._topic, report)
         )
 
     def open(self) -> None:
-        self._wire.open()
+        self._connection.open()
 
     def close(self, *, for_good: bool = False) -> None:
-        self._wire.send(self._topic, Goodbye(station=self.follower.kept.station, for_good=for_good))
-        self._wire.close()
+        self._connection.send(self._topic, Goodbye(station=self.follower.kept.station, for_good=for_good))
+        self._connection.close()
         self.follower.give_up(math.inf)
 
     def view(self) -> LinkView:
@@ -55,7 +55,7 @@ class Table:
         kept = self.follower.kept
         if self.follower.in_touch:
             return None
-        if self._wire.status is Status.REFUSED:
+        if self._connection.status is ConnectionStatus.REFUSED:
             return UNLINKED
         if self._unreadable:
             return UNREADABLE
@@ -64,20 +64,20 @@ class Table:
     def _received(self, _topic: str, payload: bytes) -> None:
         received_s = self._station.clock()
         message = messages.read(messages.FROM_HEAD, payload)
-        self._post(lambda: self._hear(message, received_s))
+        self._post(lambda: self._handle(message, received_s))
 
-    def _hear(self, message: Party | Reply | None, received_s: float) -> None:
+    def _handle(self, message: PartyUpdate | Reply | None, received_s: float) -> None:
         station, follower = self._station, self.follower
         if station.handler is not follower:
             return
-        if isinstance(message, Party):
-            station.act_on(follower.follow(message))
+        if isinstance(message, PartyUpdate):
+            station.apply(follower.follow(message))
         elif isinstance(message, Reply):
-            station.act_on(follower.hear(message, received_s, station.clock()))
+            station.apply(follower.handle(message, received_s, station.clock()))
         self._unreadable = (self._unreadable or message is None) and not follower.in_touch
 
-    def _wire_changed(self, status: Status) -> None:
-        if status is Status.UP:
+    def _connection_changed(self, status: ConnectionStatus) -> None:
+        if status is ConnectionStatus.UP:
             self.follower.report(self._station.clock())
         else:
             self.follower.lose_touch()

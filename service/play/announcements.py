@@ -7,7 +7,7 @@ from scorer import Game
 from scorer.game import Call
 from scorer.moves import Roll
 from scorer.names import listed
-from service.play.journal.course import Step
+from service.play.journal.replay import ReplayStep
 from service.schema.snapshot import Announcement
 from service.schema.values import Sound
 
@@ -59,7 +59,7 @@ class Sentences(Generic[G]):
         """Anything more urgent to say then. `word` is "Corrected.", "Undone." or "Redone."."""
         return None
 
-    def announce(self, call: Call, step: Step) -> Announcement:
+    def announce(self, call: Call, step: ReplayStep) -> Announcement:
         game: Any = step.after
         kind = self.renamed.get(call.kind, call.kind)
         plain = (f"{{who}}: {kind.replace('_', ' ')}.", Sound.SCORED)

@@ -7,9 +7,17 @@ from typing import Literal, NamedTuple
 
 from scorer import Game, IllegalMoveError, moves, names
 from service.play.hooks import Hooks
-from service.play.journal.course import Course, attempt
-from service.play.journal.entries import Add, Change, Line, Replace, Restore, Shift, Strike
+from service.play.journal.entries import (
+    AddLine,
+    Change,
+    Line,
+    ReplaceMove,
+    RestoreLine,
+    ShiftLine,
+    StrikeLine,
+)
 from service.play.journal.lines import find
+from service.play.journal.replay import Replay, attempt
 from service.play.match import Match
 from service.schema import requests
 from service.schema.snapshot import ScoreChange
@@ -31,7 +39,7 @@ class Plan(NamedTuple):
 def plan(match: Match, request: requests.Correct | requests.Undo | requests.Redo) -> Plan:
     if isinstance(request, requests.Correct):
         return plan_correction(match, request.correction)
-    action = match.ledger.undo if request.type == "undo" else match.ledger.redo
+    action = match.journal.undo if request.type == "undo" else match.journal.redo
     if action is None:
         raise RefusedError(f"there is nothing to {request.type}")
     if request.action not in (None, action.number):
@@ -55,7 +63,7 @@ def plan_correction(match: Match, correction: requests.Correction) -> Plan:
             number = min(line.round, match.game.round)
             text, changes = _alter(match, line, move, correction)
     trial = match.trial(changes)
-    _check_company_stays(match.course, trial.course)
+    _check_same_players(match.replay, trial.replay)
     return Plan("correction", text, changes + match.hooks.changes_after_correction(match, trial, number))
 
 
@@ -85,7 +93,7 @@ def carry_out(match: Match, planned: Plan, table: int | None = None) -> None:
         return
     position = "The game is over." if new.finished else match.sentences.position(new)
     match.say(kind, f"{word} {position}", Sound.CLICK, table=table, pot=new.at_stake)
-    if planned.kind == "correction" and (last := match.course.last_move()):
+    if planned.kind == "correction" and (last := match.replay.last_move()):
         match.announce(last, only_news=True)
 
 
@@ -94,7 +102,7 @@ def roll_of(dice: requests.Dice, by: str | None = None) -> moves.Roll:
 
 
 def _played(match: Match, line_id: int) -> tuple[Line, moves.Roll | moves.SeatMove]:
-    line = find(match.ledger.lines, line_id)
+    line = find(match.journal.lines, line_id)
     if not isinstance(line.move, moves.Roll | moves.SeatMove):
         raise RefusedError("only rolls and presses can be corrected: undo takes back the rest")
     return line, line.move
@@ -104,13 +112,13 @@ def _add(match: Match, number: int, before: int | None, move: moves.Move) -> tup
     if number > match.game.round:
         raise RefusedError(f"round {number} has not been reached", "wrong_round")
     if before is None:
-        before = _latest_place(match.hooks, match.course, number, move)
-    elif find(match.ledger.lines, before).round != number:
+        before = _latest_place(match.hooks, match.replay, number, move)
+    elif find(match.journal.lines, before).round != number:
         raise RefusedError(f"line {before} is not in round {number}")
-    move = _fitted(match.course.game_at(number, before), number, move)
-    at_s = match.now_s if before is None else match.course.step(before).line.at_s
+    move = _fitted(match.replay.game_at(number, before), number, move)
+    at_s = match.now_s if before is None else match.replay.step(before).line.at_s
     line = match.line(move, Source.CORRECTION, round=number, at_s=at_s)
-    return f"Added: {move.describe()}", [Add(line, before)]
+    return f"Added: {move.describe()}", [AddLine(line, before)]
 
 
 def _alter(
@@ -119,11 +127,11 @@ def _alter(
     move: moves.Roll | moves.SeatMove,
     correction: requests.ChangeRoll | requests.Strike | requests.Restore,
 ) -> tuple[str, list[Change]]:
-    step, said = match.course.step(line.id), move.describe()
+    step, said = match.replay.step(line.id), move.describe()
     if isinstance(correction, requests.Strike):
         if line.aside:
             raise RefusedError("that move is already out of the game", "stale")
-        return f"Struck out: {said}", [Strike(line.id, Aside.STRUCK)]
+        return f"Struck out: {said}", [StrikeLine(line.id, Aside.STRUCK)]
     if isinstance(correction, requests.Restore):
         if step.move:
             raise RefusedError("that move already counts", "stale")
@@ -138,30 +146,30 @@ def _alter(
         return text, _count_after_all(match, line, changed)
     # A roller whom the host did not name may have been taken out of the round by another correction.
     _fitted(step.before, line.round, changed if correction.by else replace(changed, by=None))
-    return text, [Replace(line.id, changed, corrected=True)]
+    return text, [ReplaceMove(line.id, changed, corrected=True)]
 
 
 def _count_after_all(match: Match, line: Line, move: moves.Move) -> list[Change]:
     """Where it stands if the rules allow it there, and otherwise as late in its round as they do."""
     number = min(line.round, match.game.round)
     changes = match.hooks.changes_before_restoring(match, number)
-    course = match.trial(changes).course
-    there = course.step(line.id).before
+    replay = match.trial(changes).replay
+    there = replay.step(line.id).before
     if number != line.round or _fault(there, number, move):
-        before = _latest_place(match.hooks, course, number, move)
-        changes.append(Shift(line.id, number, before))
-        there = course.game_at(number, before)
+        before = _latest_place(match.hooks, replay, number, move)
+        changes.append(ShiftLine(line.id, number, before))
+        there = replay.game_at(number, before)
     fitted = _fitted(there, number, move)
-    return [*changes, Replace(line.id, fitted, line.corrected or move != line.move), Restore(line.id)]
+    return [*changes, ReplaceMove(line.id, fitted, line.corrected or move != line.move), RestoreLine(line.id)]
 
 
-def _latest_place(hooks: Hooks, course: Course, number: int, move: moves.Move) -> int | None:
+def _latest_place(hooks: Hooks, replay: Replay, number: int, move: moves.Move) -> int | None:
     """The end of the round, or else before the move that stopped play."""
-    end = course.game_at(number, None)
+    end = replay.game_at(number, None)
     fault = _fault(end, number, move)
     if fault is None:
         return None
-    for step in reversed(course.steps_in(number)):
+    for step in reversed(replay.steps_in(number)):
         if step.move and hooks.play_has_stopped(step):
             fault = _fault(step.before, number, move)
             if fault is None:
@@ -187,7 +195,7 @@ def _fitted(game: Game, number: int, move: moves.Move) -> moves.Move:
     return move
 
 
-def _check_company_stays(old: Course, new: Course) -> None:
+def _check_same_players(old: Replay, new: Replay) -> None:
     came_or_went = {step.line.id for step in old.steps() if isinstance(step.move, moves.Join | moves.Leave)}
     for step in new.steps() if came_or_went else ():
         if step.line.id in came_or_went and step.line.move and not step.move:

@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from scorer import Game
 from scorer.moves import LastRound, Move, Roll, SeatMove
-from service.play.journal.course import Course, Step
-from service.play.journal.entries import Change, Line, Throw, Timing
+from service.play.journal.entries import Change, Line, PendingThrow, Timing
+from service.play.journal.replay import Replay, ReplayStep
 from service.schema import requests
 from service.schema.snapshot import Tap
 from service.schema.values import Aside, RefusedError
 
 if TYPE_CHECKING:
-    from service.play.match import Match, State
+    from service.play.match import Match, MatchState
 
 
-class Place(NamedTuple):
+class Placement(NamedTuple):
     """Where a throw's line goes, and why it does not count, if it does not."""
 
     round: int
@@ -38,33 +38,33 @@ class Hooks:
     def cutoff_s(self, game: Game, timing: Timing) -> float:
         return timing.started_s if self.cutoff_is_throw(game) else timing.rested_s
 
-    def was_beaten_by(self, roll: Step, move: SeatMove) -> bool:
+    def was_beaten_by(self, roll: ReplayStep, move: SeatMove) -> bool:
         """Whether this roll is why the move is illegal. The press is kept, in case the roll was misread."""
         return roll.before.allows(move) and not roll.after.allows(move)
 
     # Throws
 
-    def place_throw(self, match: "Match", throw: Throw, timing: Timing) -> Place:
+    def place_throw(self, match: "Match", throw: PendingThrow, timing: Timing) -> Placement:
         """A counted offer goes before the presses that came after it, even if they have ended its round."""
         game = match.game
         if not throw.offered:
-            return Place(game.round, timing.rested_s, aside=Aside.ROUND_CLOSED if game.finished else None)
-        made = (step for step in match.course.backwards() if step.move)
+            return Placement(game.round, timing.rested_s, aside=Aside.ROUND_CLOSED if game.finished else None)
+        made = (step for step in match.replay.backwards() if step.move)
         since = list(takewhile(lambda s: s.line.at_s > throw.at_s and not isinstance(s.move, Roll), made))
         if since:
-            return Place(since[-1].line.round, timing.rested_s, since[-1].line.id)
-        return Place(game.round, timing.rested_s)
+            return Placement(since[-1].line.round, timing.rested_s, since[-1].line.id)
+        return Placement(game.round, timing.rested_s)
 
-    def place_typed(self, match: "Match", table: int) -> Place:
+    def place_typed(self, match: "Match", table: int) -> Placement:
         """A roll that is typed in place of an undone one goes before the presses which that made late."""
-        steps = match.course.steps_in(match.game.round)
+        steps = match.replay.steps_in(match.game.round)
         late = (step for step in steps if step.line.aside is Aside.TOO_LATE and step.before is match.game)
-        return Place(match.game.round, match.now_s, next((step.line.id for step in late), None))
+        return Placement(match.game.round, match.now_s, next((step.line.id for step in late), None))
 
-    def roller(self, course: Course, there: Game, throw: Throw) -> str | None:
+    def roller(self, replay: Replay, there: Game, throw: PendingThrow) -> str | None:
         return there.roller(throw.table)
 
-    def changes_with_roll(self, match: "Match", table: int, where: Place) -> list[Change]:
+    def changes_with_roll(self, match: "Match", table: int, where: Placement) -> list[Change]:
         """What else changes when a roll is scored there."""
         return []
 
@@ -93,7 +93,7 @@ class Hooks:
 
     # Corrections and imports
 
-    def play_has_stopped(self, step: Step) -> bool:
+    def play_has_stopped(self, step: ReplayStep) -> bool:
         """Whether a move that is added to the round may have to go before this one."""
         return step.ends_round
 
@@ -101,7 +101,7 @@ class Hooks:
         """What must happen first, if a move that was set aside is to count in that round."""
         return []
 
-    def changes_after_correction(self, match: "Match", trial: "State", number: int) -> list[Change]:
+    def changes_after_correction(self, match: "Match", trial: "MatchState", number: int) -> list[Change]:
         """What a correction of that round must add. `trial` is the game with the correction made."""
         return []
 

@@ -2,7 +2,7 @@
 
 from scorer import moves, names
 from service.play import corrections, lobby, offers, rulings
-from service.play.journal.entries import SetCup, SetPaused, SetSeat
+from service.play.journal.entries import SetCupPlay, SetPaused, SetSeat
 from service.play.match import Match
 from service.play.referee import Referee
 from service.schema import requests
@@ -30,7 +30,7 @@ def grant(match: Match, referee: Referee, request: requests.InGame) -> None:
 def set_paused(match: Match, paused: bool) -> None:
     if match.game.finished:
         raise RefusedError("the game is over")
-    if paused != match.ledger.paused:
+    if paused != match.journal.paused:
         word = "Paused" if paused else "Resumed"
         match.write("ruling", [SetPaused(paused), match.note(word)])
         match.say(word.lower(), f"{word}.", Sound.CLICK)
@@ -40,9 +40,9 @@ def set_paused(match: Match, paused: bool) -> None:
 def waiting_for_tap(match: Match) -> Tap | None:
     """What a tap of the station button would do. Whatever play waits for comes before an offer."""
     game, table = match.game, match.camera_table
-    if table and (doubt := match.ledger.doubt_at(table)):
+    if table and (doubt := match.journal.doubt_at(table)):
         return "accept_guess" if rulings.guess_of(doubt, game) else None
-    if game.finished or match.ledger.paused:
+    if game.finished or match.journal.paused:
         return None
     if waiting := match.hooks.waiting_for_tap(match):
         return waiting
@@ -51,22 +51,22 @@ def waiting_for_tap(match: Match) -> Tap | None:
 
 def tap(match: Match, referee: Referee) -> None:
     waiting, table = waiting_for_tap(match), match.camera_table
-    if waiting == "accept_guess" and table and (doubt := match.ledger.doubt_at(table)):
+    if waiting == "accept_guess" and table and (doubt := match.journal.doubt_at(table)):
         referee.settle(table, doubt.id, None)
     elif waiting == "count_offer" and table:
-        referee.count_offer(table, match.ledger.offers[table].id, None)
+        referee.count_offer(table, match.journal.offers[table].id, None)
     elif waiting:
         match.hooks.tap(match, waiting)
     referee.work()
 
 
 def _set_cup(match: Match, cup: bool) -> None:
-    if cup != match.ledger.cup:
+    if cup != match.journal.cup:
         text = f"Cup play is {'on' if cup else 'off'}"
-        match.write("ruling", [SetCup(cup), match.note(text)])
+        match.write("ruling", [SetCupPlay(cup), match.note(text)])
         match.say("cup", f"{text}.", Sound.CLICK)
-    elif not match.ledger.cup_answered:
-        match.write("ruling", [SetCup(cup)])
+    elif not match.journal.cup_answered:
+        match.write("ruling", [SetCupPlay(cup)])
 
 
 def _wrong_round(match: Match, number: int) -> RefusedError:
@@ -130,7 +130,7 @@ def _on_play(match: Match, request: requests.InGame) -> bool:
 def _rewrite(match: Match, request: requests.Correct | requests.Undo | requests.Redo) -> None:
     plan = corrections.plan(match, request)
     token = request.token if isinstance(request, requests.Correct) else None
-    if token is not None and token != corrections.token(match.game, match.trial(plan.changes).course.game):
+    if token is not None and token != corrections.token(match.game, match.trial(plan.changes).replay.game):
         raise RefusedError("play has gone on, and other scores would change now: look again", "stale")
     corrections.carry_out(match, plan)
 
@@ -140,7 +140,7 @@ def _skip(match: Match, table: int) -> None:
     player = match.game.roller(table)
     if player is None:
         raise RefusedError("it is nobody's turn")
-    if match.ledger.doubt_at(table):
+    if match.journal.doubt_at(table):
         raise RefusedError("there is a doubtful roll to settle first")
     match.play(moves.Skip(player))
     match.hooks.go_on(match)

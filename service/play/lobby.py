@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from scorer import SetUpError, new_game
-from service.play.journal.entries import Setup
+from service.play.journal.entries import GameSetup
 from service.play.match import Match
 from service.schema.requests import Player, SetUp
 from service.schema.values import SEATS, RefusedError, RuleValue, Way
@@ -19,7 +19,7 @@ def is_nameless(name: str) -> bool:
 
 def setup_for(
     game_name: str, players: Sequence[Player], rules: Mapping[str, RuleValue], ways: Sequence[Way] = ()
-) -> Setup:
+) -> GameSetup:
     try:
         game = new_game(game_name, [player.name for player in players], rules)
     except SetUpError as error:
@@ -32,23 +32,25 @@ def setup_for(
     if ways.count(Way.CAMERA) > 1:
         raise RefusedError("the station's camera can read only one table")
     seats = {} if game.several_tables else _seats(list(game.totals), [player.seat for player in players])
-    return Setup(game.name, tuple(game.totals), game.rules.values(), seats, tuple(ways))
+    return GameSetup(game.name, tuple(game.totals), game.rules.values(), seats, tuple(ways))
 
 
-def rematch(match: Match) -> Setup:
-    game, start = match.game, match.course.start
+def rematch(match: Match) -> GameSetup:
+    game, start = match.game, match.replay.start
     seated = {name for table in game.seating() for name in table}
-    players = [Player(name=name, seat=match.ledger.seats.get(name)) for name in game.totals if name in seated]
+    players = [
+        Player(name=name, seat=match.journal.seats.get(name)) for name in game.totals if name in seated
+    ]
     setup = setup_for(game.name, players, start.rules.values())
-    same_tables = len(setup.ways) == len(match.ledger.ways)
-    return setup_for(game.name, players, setup.rules, match.ledger.ways) if same_tables else setup
+    same_tables = len(setup.ways) == len(match.journal.ways)
+    return setup_for(game.name, players, setup.rules, match.journal.ways) if same_tables else setup
 
 
 def free_seat(match: Match, wanted: int | None) -> int | None:
     """The button for a newcomer."""
     if match.game.several_tables:
         return None
-    taken = {match.ledger.seats.get(name) for name in match.game.seating()[0]}
+    taken = {match.journal.seats.get(name) for name in match.game.seating()[0]}
     if wanted is not None and wanted in taken:
         raise RefusedError(f"seat {wanted} is taken")
     return wanted or next((seat for seat in range(1, SEATS + 1) if seat not in taken), None)

@@ -9,80 +9,80 @@ from scorer.moves import Move, Roll, SeatMove
 from service.play.announcements import Sentences, announcement
 from service.play.effects import Effects
 from service.play.hooks import Hooks
-from service.play.journal.course import Course, Step
 from service.play.journal.entries import (
-    Add,
+    AddLine,
     Change,
     Entry,
+    GameSetup,
     Json,
     Kind,
     Line,
-    Setup,
     read_entry,
     write_entry,
 )
-from service.play.journal.ledger import Ledger
+from service.play.journal.replay import Replay, ReplayStep
+from service.play.journal.state import JournalState
 from service.schema.values import RefusedError, Sound, Source, Way
 
 
-class State(NamedTuple):
+class MatchState(NamedTuple):
     """Immutable, so trying a change or taking one back costs nothing."""
 
-    ledger: Ledger
-    course: Course
+    journal: JournalState
+    replay: Replay
 
     @classmethod
-    def load(cls, setup: Setup, entries: Iterable[Json]) -> Self:
-        ledger = Ledger(setup.ways, setup.seats, setup.cup)
+    def load(cls, setup: GameSetup, entries: Iterable[Json]) -> Self:
+        journal = JournalState(setup.ways, setup.seats, setup.cup)
         for entry in entries:
-            ledger = ledger.after(read_entry(entry))
-        return cls(ledger, Course(new_game(setup.game, setup.players, setup.rules)).following(ledger.lines))
+            journal = journal.after(read_entry(entry))
+        return cls(journal, Replay(new_game(setup.game, setup.players, setup.rules)).following(journal.lines))
 
-    def after(self, entry: Entry) -> "State":
-        ledger = self.ledger.after(entry)
-        same = ledger.lines is self.ledger.lines
-        return State(ledger, self.course if same else self.course.following(ledger.lines))
+    def after(self, entry: Entry) -> "MatchState":
+        journal = self.journal.after(entry)
+        same = journal.lines is self.journal.lines
+        return MatchState(journal, self.replay if same else self.replay.following(journal.lines))
 
 
 class Match:
     def __init__(
-        self, game_id: int, state: State, hooks: Hooks, sentences: Sentences[Any], now_s: float
+        self, game_id: int, state: MatchState, hooks: Hooks, sentences: Sentences[Any], now_s: float
     ) -> None:
         self.id, self.state, self.hooks, self.sentences = game_id, state, hooks, sentences
-        self.offset_s = self.ledger.offset_s
-        if now_s + self.offset_s < self.ledger.at_s:
+        self.offset_s = self.journal.offset_s
+        if now_s + self.offset_s < self.journal.at_s:
             # The monotonic clock has started again, at some moment after the last entry.
-            self.offset_s = self.ledger.at_s - min(now_s, 0.0)
+            self.offset_s = self.journal.at_s - min(now_s, 0.0)
         self.now_s = self.opened_s = now_s + self.offset_s
         self.effects = Effects()
         self.in_touch: set[int] = set()
         self._announced = {
-            (s.line.id, call.kind) for s in self.course.steps() if s.move for call in s.after.calls
+            (s.line.id, call.kind) for s in self.replay.steps() if s.move for call in s.after.calls
         }
-        self._next_id = self.ledger.next_id
+        self._next_id = self.journal.next_id
 
     @property
-    def ledger(self) -> Ledger:
-        return self.state.ledger
+    def journal(self) -> JournalState:
+        return self.state.journal
 
     @property
-    def course(self) -> Course:
-        return self.state.course
+    def replay(self) -> Replay:
+        return self.state.replay
 
     @property
     def game(self) -> Game:
-        return self.state.course.game
+        return self.state.replay.game
 
     @property
     def camera_table(self) -> int | None:
-        ways = self.ledger.ways
+        ways = self.journal.ways
         return ways.index(Way.CAMERA) + 1 if Way.CAMERA in ways else None
 
     def out_of_touch(self, table: int) -> bool:
-        return self.ledger.ways[table - 1] is Way.LINKED and table not in self.in_touch
+        return self.journal.ways[table - 1] is Way.LINKED and table not in self.in_touch
 
     def check_table(self, table: int) -> None:
-        if not 1 <= table <= len(self.ledger.ways):
+        if not 1 <= table <= len(self.journal.ways):
             raise RefusedError(f"there is no table {table} in this game", "not_found")
 
     def check_started(self) -> None:
@@ -116,17 +116,19 @@ class Match:
         more = {"round": self.game.round, "at_s": self.now_s, **more}
         return Line(self.new_id(), move=move, source=source, **more)
 
-    def note(self, text: str) -> Add:
-        return Add(Line(self.new_id(), max(self.game.round, len(self.ledger.lines)), self.now_s, note=text))
+    def note(self, text: str) -> AddLine:
+        return AddLine(
+            Line(self.new_id(), max(self.game.round, len(self.journal.lines)), self.now_s, note=text)
+        )
 
-    def trial(self, changes: Sequence[Change]) -> State:
+    def trial(self, changes: Sequence[Change]) -> MatchState:
         return self.state.after(Entry("ruling", self.now_s, self.offset_s, tuple(changes)))
 
     def write(self, kind: Kind, changes: Sequence[Change], text: str | None = None) -> None:
         entry = Entry(kind, self.now_s, self.offset_s, tuple(changes), text)
-        offers, self.state = self.ledger.offers.values(), self.state.after(entry)
+        offers, self.state = self.journal.offers.values(), self.state.after(entry)
         self.effects.entries.append(write_entry(entry))
-        kept = {item.id for item in (*self.ledger.offers.values(), *self.ledger.queue)}
+        kept = {item.id for item in (*self.journal.offers.values(), *self.journal.queue)}
         self.effects.withdrawn += [offer.id for offer in offers if offer.pictured and offer.id not in kept]
 
     def check(self, move: Move) -> None:
@@ -138,15 +140,15 @@ class Match:
     def make(self, line: Line, before: int | None = None, *also: Change, kind: Kind = "move") -> None:
         """Make a move that is known to be legal, and announce it."""
         assert line.move is not None
-        self.write(kind, [*also, Add(line, before)], line.move.describe())
-        self.announce(self.course.step(line.id))
+        self.write(kind, [*also, AddLine(line, before)], line.move.describe())
+        self.announce(self.replay.step(line.id))
 
     def play(self, move: Move, *also: Change) -> None:
         """Make a move here and now, or refuse it."""
         self.check(move)
         self.make(self.line(move), None, *also)
 
-    def announce(self, step: Step, *, only_news: bool = False) -> None:
+    def announce(self, step: ReplayStep, *, only_news: bool = False) -> None:
         for call in step.after.calls if step.move else ():
             if not (only_news and (step.line.id, call.kind) in self._announced):
                 self._announced.add((step.line.id, call.kind))

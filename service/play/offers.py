@@ -8,61 +8,63 @@ from dataclasses import replace
 
 from scorer import IllegalMoveError
 from service.play import rulings
-from service.play.journal.course import attempt
-from service.play.journal.entries import Offer, Release, Throw
-from service.play.journal.ledger import Ledger
+from service.play.journal.entries import MakeOffer, PendingThrow, Release
+from service.play.journal.replay import attempt
+from service.play.journal.state import JournalState
 from service.play.match import Match
 from service.schema.values import Sound
 
 SUGGEST_CUP_AFTER = 2
 
 
-def make(match: Match, throw: Throw) -> bool:
+def make(match: Match, throw: PendingThrow) -> bool:
     """Offer the dice in place of the table's last offer, unless they could not be a roll."""
     offer = replace(throw, reason=None, offered=True)
     if not _could_count(match, offer):
         return False
-    match.write("ruling", [Offer(offer)])
+    match.write("ruling", [MakeOffer(offer)])
     match.say("offer", f"Dice set down: {offer.roll.describe_dice()}.", Sound.OFFER, table=offer.roll.table)
     return True
 
 
-def open_at(match: Match, table: int) -> Throw | None:
+def open_at(match: Match, table: int) -> PendingThrow | None:
     """The offer that can be counted now. A later throw that is still in doubt hides it."""
-    offer = match.ledger.offers.get(table)
+    offer = match.journal.offers.get(table)
     if offer is None:
         return None
-    hidden = any(isinstance(item, Throw) and item.id > offer.id for item in match.ledger.waiting_at(table))
+    hidden = any(
+        isinstance(item, PendingThrow) and item.id > offer.id for item in match.journal.waiting_at(table)
+    )
     return offer if not hidden and _could_count(match, offer) else None
 
 
 def withdraw(match: Match, table: int) -> None:
-    if offer := match.ledger.offers.get(table):
+    if offer := match.journal.offers.get(table):
         match.write("ruling", [Release(offer.id)])
 
 
 def withdraw_overtaken(match: Match) -> None:
     """Withdraw each offer whose table has played on."""
-    if not (match.ledger.offers and match.effects.entries):
+    if not (match.journal.offers and match.effects.entries):
         return
     number = match.game.round
-    recent = (*match.course.steps_in(number - 1), *match.course.steps_in(number))
-    for offer in match.ledger.offers.values():
+    recent = (*match.replay.steps_in(number - 1), *match.replay.steps_in(number))
+    for offer in match.journal.offers.values():
         since = (step for step in recent if step.line.id > offer.id and step.table in (None, offer.table))
         if any(step.move and match.hooks.withdraws_offer(step.move) for step in since):
             withdraw(match, offer.table)
 
 
-def suggest_cup(ledger: Ledger) -> bool:
-    return not (ledger.cup or ledger.cup_answered) and ledger.offers_counted >= SUGGEST_CUP_AFTER
+def suggest_cup(journal: JournalState) -> bool:
+    return not (journal.cup or journal.cup_answered) and journal.offers_counted >= SUGGEST_CUP_AFTER
 
 
-def _could_count(match: Match, offer: Throw) -> bool:
+def _could_count(match: Match, offer: PendingThrow) -> bool:
     where = rulings.place(match, offer)
     if where.aside or match.game.finished:
         return False
     try:
-        attempt(match.course.game_at(where.round, where.before), where.round, offer.roll)
+        attempt(match.replay.game_at(where.round, where.before), where.round, offer.roll)
     except IllegalMoveError:
         return False
     return True

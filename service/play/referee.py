@@ -11,9 +11,9 @@ from scorer import IllegalMoveError
 from scorer.moves import Roll, SeatMove
 from service.play import offers, rulings, wording
 from service.play.effects import Picture
-from service.play.hooks import Place
-from service.play.journal.course import attempt
-from service.play.journal.entries import Hold, Press, Release, Throw, Timing, Waiting
+from service.play.hooks import Placement
+from service.play.journal.entries import Enqueue, PendingPress, PendingThrow, Release, Timing, Waiting
+from service.play.journal.replay import attempt
 from service.play.match import Match
 from service.schema.values import Aside, RefusedError, Sound, Source, Way
 from vision.events import Abandoned, Event, Judged, Started, Thrown
@@ -67,7 +67,7 @@ class Referee:
         match.check_table(table)
         timing = Timing(thrown.started_s, thrown.rested_s, thrown.error_s)
         throw = self._throw_for(table, thrown, timing, pictured, round_number)
-        linked = match.ledger.ways[table - 1] is Way.LINKED
+        linked = match.journal.ways[table - 1] is Way.LINKED
         if throw.reason is Reason.PUT_DOWN:
             if linked:
                 self._offer(throw, thrown)
@@ -78,31 +78,31 @@ class Referee:
     def press(self, player: str, at_s: float, source: Source, round_number: int | None = None) -> int:
         """Take in a press, and give its id."""
         match = self._match
-        press = Press(match.new_id(), player, at_s, source, round_number)
-        held = sum(isinstance(item, Press) and item.player == player for item in match.ledger.queue)
-        if match.ledger.paused_at(at_s):
+        press = PendingPress(match.new_id(), player, at_s, source, round_number)
+        held = sum(isinstance(item, PendingPress) and item.player == player for item in match.journal.queue)
+        if match.journal.paused_at(at_s):
             rulings.refuse(match, press, "the game is paused")
         elif held >= MOST_HELD_PRESSES:
             rulings.refuse(match, press, f"{player} has too many presses waiting")
         else:
-            match.write("ruling", [Hold(press)])
+            match.write("ruling", [Enqueue(press)])
             self.work()
         return press.id
 
     def type_roll(self, table: int, roll: Roll) -> None:
         match = self._match
-        if doubt := match.ledger.doubt_at(table):
+        if doubt := match.journal.doubt_at(table):
             self.settle(table, doubt.id, roll)
             return
-        if match.ledger.paused:
+        if match.journal.paused:
             raise RefusedError("the game is paused")
-        throw = Throw(match.new_id(), table, match.now_s, match.at_table(roll, table))
+        throw = PendingThrow(match.new_id(), table, match.now_s, match.at_table(roll, table))
         where = match.hooks.place_typed(match, table)
         self._check(where, throw.roll)
         self._typed = [(n, at_s) for n, at_s in self._typed if at_s > match.now_s - 10 * TYPED_COVERS_S]
         self._typed.append((table, match.now_s))
-        if match.ledger.waiting_at(table):
-            match.write("ruling", [Hold(throw)])
+        if match.journal.waiting_at(table):
+            match.write("ruling", [Enqueue(throw)])
         else:
             rulings.score(match, throw, where, throw.roll)
             match.hooks.go_on(match)
@@ -139,7 +139,7 @@ class Referee:
         self._check(rulings.place(match, counted), counted.roll)
         if (picture := self._offered.get(table)) and picture.id == offer.id:
             match.effects.pictures.append(picture)
-        match.write("ruling", [Hold(counted)])
+        match.write("ruling", [Enqueue(counted)])
         self.work()
 
     def work(self) -> None:
@@ -147,18 +147,18 @@ class Referee:
         match = self._match
         ruled = False
         # A ruling at one table can settle the fate of a doubt at another, as when it rings the bell.
-        while any(self._rule_on_first(table) for table in sorted({it.table for it in match.ledger.queue})):
+        while any(self._rule_on_first(table) for table in sorted({it.table for it in match.journal.queue})):
             ruled = True
         if ruled:
             match.hooks.go_on(match)
         offers.withdraw_overtaken(match)
-        for table in sorted({item.table for item in match.ledger.queue}):
+        for table in sorted({item.table for item in match.journal.queue}):
             self._ask(table)
 
     def _rule_on_first(self, table: int) -> bool:
         match = self._match
-        first, *behind = match.ledger.waiting_at(table)
-        if isinstance(first, Press):
+        first, *behind = match.journal.waiting_at(table)
+        if isinstance(first, PendingPress):
             if ready := self._nothing_can_precede(first, behind):
                 rulings.rule_on_press(match, first)
             return ready
@@ -173,9 +173,9 @@ class Referee:
             return False
         return True
 
-    def _nothing_can_precede(self, press: Press, behind: list[Waiting]) -> bool:
+    def _nothing_can_precede(self, press: PendingPress, behind: list[Waiting]) -> bool:
         match, now_s = self._match, self._match.now_s
-        throws = [item for item in behind if isinstance(item, Throw)]
+        throws = [item for item in behind if isinstance(item, PendingThrow)]
         if now_s - self._heard_s >= SILENCE_S or any(
             t.timing or now_s - t.at_s >= TYPED_WAITS_S for t in throws
         ):
@@ -186,16 +186,18 @@ class Referee:
         return self._judged_s >= press.at_s
 
     def _is_rethrow(self, item: Waiting) -> bool:
-        return isinstance(item, Throw) and bool(item.timing) and not rulings.is_paused(self._match, item)
+        return (
+            isinstance(item, PendingThrow) and bool(item.timing) and not rulings.is_paused(self._match, item)
+        )
 
     def _throw_for(
         self, table: int, thrown: Thrown, timing: Timing, pictured: bool, round_number: int | None = None
-    ) -> Throw:
+    ) -> PendingThrow:
         match, reading = self._match, thrown.reading
-        throws = [item for item in match.ledger.waiting_at(table) if isinstance(item, Throw)]
+        throws = [item for item in match.journal.waiting_at(table) if isinstance(item, PendingThrow)]
         at_s = match.hooks.cutoff_s(match.game, timing) + timing.error_s
         surest = sorted(reading.dice, key=lambda die: -die.confidence)[: match.game.dice]
-        return Throw(
+        return PendingThrow(
             match.new_id(),
             table,
             max([at_s, *(earlier.at_s for earlier in throws if earlier.timing)]),
@@ -207,28 +209,28 @@ class Referee:
             round_number,
         )
 
-    def _offer(self, throw: Throw, thrown: Thrown) -> None:
+    def _offer(self, throw: PendingThrow, thrown: Thrown) -> None:
         match = self._match
         if not self._was_typed(throw) and offers.make(match, throw) and throw.pictured:
             picture = self._offered[throw.table] = Picture(throw.id, thrown, doubted=True)
             match.effects.pictures.append(picture._replace(offered=True))
 
-    def _hold_throw(self, throw: Throw, thrown: Thrown) -> bool:
+    def _hold_throw(self, throw: PendingThrow, thrown: Thrown) -> bool:
         """Queue a throw. False if a typed roll stands for it."""
         match = self._match
         if throw.pictured:
             match.effects.pictures.append(Picture(throw.id, thrown, throw.reason is not None))
         if not self._was_typed(throw):
-            match.write("ruling", [Hold(throw)])
+            match.write("ruling", [Enqueue(throw)])
             return True
-        throws = (item for item in match.ledger.waiting_at(throw.table) if isinstance(item, Throw))
+        throws = (item for item in match.journal.waiting_at(throw.table) if isinstance(item, PendingThrow))
         if typed := next((item for item in throws if item.timing is None), None):
-            match.write("ruling", [Release(typed.id), Hold(replace(throw, roll=typed.roll, reason=None))])
+            match.write("ruling", [Release(typed.id), Enqueue(replace(throw, roll=typed.roll, reason=None))])
         else:
             rulings.set_aside(match, throw, rulings.place(match, throw), Aside.TYPED_INSTEAD)
         return False
 
-    def _was_typed(self, throw: Throw) -> bool:
+    def _was_typed(self, throw: PendingThrow) -> bool:
         table, timing = throw.table, throw.timing
         assert timing is not None
         for typed in self._typed:
@@ -237,16 +239,16 @@ class Referee:
                 return True
         return False
 
-    def _check(self, where: Place, roll: Roll) -> None:
-        there = self._match.course.game_at(where.round, where.before)
+    def _check(self, where: Placement, roll: Roll) -> None:
+        there = self._match.replay.game_at(where.round, where.before)
         try:
             there.play(roll)
             attempt(there, where.round, roll)
         except IllegalMoveError as error:
             raise RefusedError(str(error)) from error
 
-    def _doubt(self, table: int, doubt_id: int) -> Throw:
-        doubt = self._match.ledger.doubt_at(table)
+    def _doubt(self, table: int, doubt_id: int) -> PendingThrow:
+        doubt = self._match.journal.doubt_at(table)
         if doubt is None or doubt.id != doubt_id:
             raise RefusedError("that doubt has been settled", "stale")
         return doubt
@@ -254,12 +256,12 @@ class Referee:
     def _ask(self, table: int) -> None:
         """Call for an answer when a doubt opens, when play goes on without one, and now and then."""
         match = self._match
-        doubt = match.ledger.doubt_at(table)
+        doubt = match.journal.doubt_at(table)
         if doubt is None or doubt.reason is None:
             return
-        waiting = len(match.ledger.waiting_at(table))
+        waiting = len(match.journal.waiting_at(table))
         asked = self._asked.get(table)
-        if asked and asked[:2] == (doubt.id, waiting) and (match.ledger.paused or match.now_s < asked[2]):
+        if asked and asked[:2] == (doubt.id, waiting) and (match.journal.paused or match.now_s < asked[2]):
             return
         self._asked[table] = doubt.id, waiting, match.now_s + ASK_AGAIN_S
         question = wording.question(doubt.reason, rulings.guess_of(doubt, match.game))
@@ -267,6 +269,6 @@ class Referee:
 
     def takes_presses(self, at_s: float) -> bool:
         """Whether the seat buttons belong to this game. They still do just after the game's last roll."""
-        game, last = self._match.game, self._match.course.last_move()
+        game, last = self._match.game, self._match.replay.last_move()
         just_ended = last is not None and at_s <= last.line.at_s + rulings.LATE_S
         return not game.finished or (just_ended and isinstance(last and last.move, Roll | SeatMove))

@@ -5,9 +5,9 @@ from dataclasses import replace
 from scorer import Game, IllegalMoveError
 from scorer.moves import Roll
 from service.play import wording
-from service.play.hooks import Hooks, Place
-from service.play.journal.course import Step, attempt
-from service.play.journal.entries import Add, Line, Press, Release, Throw
+from service.play.hooks import Hooks, Placement
+from service.play.journal.entries import AddLine, Line, PendingPress, PendingThrow, Release
+from service.play.journal.replay import ReplayStep, attempt
 from service.play.match import Match
 from service.schema.values import Aside, RefusedError, Sound, Source
 
@@ -16,7 +16,7 @@ LATE_S = 10.0
 PHOTO_FINISH_S = 1.0
 
 
-def margin_s(hooks: Hooks, press_s: float, roll: Step) -> float | None:
+def margin_s(hooks: Hooks, press_s: float, roll: ReplayStep) -> float | None:
     """How late a press was for a roll, or how early if negative. None unless it was a photo finish."""
     if roll.line.timing is None:
         return None
@@ -27,37 +27,37 @@ def margin_s(hooks: Hooks, press_s: float, roll: Step) -> float | None:
 # Throws
 
 
-def place(match: Match, throw: Throw) -> Place:
+def place(match: Match, throw: PendingThrow) -> Placement:
     game = match.game
     if throw.timing is None:
-        return Place(game.round, throw.at_s, aside=Aside.ROUND_CLOSED if game.finished else None)
+        return Placement(game.round, throw.at_s, aside=Aside.ROUND_CLOSED if game.finished else None)
     where = match.hooks.place_throw(match, throw, throw.timing)
     return where._replace(aside=Aside.PAUSED) if is_paused(match, throw) else where
 
 
-def is_paused(match: Match, throw: Throw) -> bool:
+def is_paused(match: Match, throw: PendingThrow) -> bool:
     """Whether a pause keeps the throw out. Counting an offer overrules that, as restoring a throw does."""
-    return throw.timing is not None and not throw.offered and match.ledger.paused_at(throw.timing.rested_s)
+    return throw.timing is not None and not throw.offered and match.journal.paused_at(throw.timing.rested_s)
 
 
-def set_aside(match: Match, throw: Throw, where: Place, why: Aside) -> None:
+def set_aside(match: Match, throw: PendingThrow, where: Placement, why: Aside) -> None:
     line = replace(_line_for(throw, where, throw.roll), aside=why)
-    match.write("ruling", [Release(throw.id), Add(line, where.before)])
+    match.write("ruling", [Release(throw.id), AddLine(line, where.before)])
     if why is not Aside.BAD_THROW:
         match.effects.start_afresh |= is_bad(throw) and throw.table == match.camera_table
         quiet = why in (Aside.DISMISSED, Aside.TYPED_INSTEAD)
         _say_ignored(match, throw.roll, wording.ASIDES[why], None if quiet else Sound.REFUSED)
 
 
-def score(match: Match, throw: Throw, where: Place, roll: Roll) -> None:
+def score(match: Match, throw: PendingThrow, where: Placement, roll: Roll) -> None:
     """Make the throw a move, with `roll` for its dice."""
-    there = match.course.game_at(where.round, where.before)
-    roll = replace(roll, by=roll.by or match.hooks.roller(match.course, there, throw))
+    there = match.replay.game_at(where.round, where.before)
+    roll = replace(roll, by=roll.by or match.hooks.roller(match.replay, there, throw))
     line = _line_for(throw, where, roll)
     try:
         attempt(there, where.round, roll)
     except IllegalMoveError as error:
-        match.write("ruling", [Release(throw.id), Add(line, where.before)])
+        match.write("ruling", [Release(throw.id), AddLine(line, where.before)])
         _say_ignored(match, roll, str(error), Sound.REFUSED)
         return
     match.make(
@@ -67,16 +67,16 @@ def score(match: Match, throw: Throw, where: Place, roll: Roll) -> None:
         match.hooks.after_inserted_roll(match, line)
 
 
-def guess_of(throw: Throw, game: Game) -> tuple[int, ...] | None:
+def guess_of(throw: PendingThrow, game: Game) -> tuple[int, ...] | None:
     """The faces that one tap would score. None if too few dice were seen."""
     return throw.roll.faces if len(throw.roll.faces or ()) == game.dice else None
 
 
-def is_bad(throw: Throw) -> bool:
+def is_bad(throw: PendingThrow) -> bool:
     return throw.reason is not None and throw.reason.is_bad_throw
 
 
-def _line_for(throw: Throw, where: Place, roll: Roll) -> Line:
+def _line_for(throw: PendingThrow, where: Placement, roll: Roll) -> Line:
     read = throw.seen if throw.offered else throw.roll.faces
     return Line(
         throw.id,
@@ -97,8 +97,8 @@ def _say_ignored(match: Match, roll: Roll, why: str, sound: Sound | None) -> Non
 # Presses
 
 
-def rule_on_press(match: Match, press: Press) -> None:
-    hooks, move, roll = match.hooks, match.seat_move(press.player), match.course.last_roll()
+def rule_on_press(match: Match, press: PendingPress) -> None:
+    hooks, move, roll = match.hooks, match.seat_move(press.player), match.replay.last_roll()
     number, before = match.game.round, None
     # Word of a press can be slower than word of the roll that it beat.
     timing = roll.line.timing if roll else None
@@ -106,7 +106,7 @@ def rule_on_press(match: Match, press: Press) -> None:
         number, before = roll.line.round, roll.line.id
     line = Line(press.id, number, press.at_s, move, source=press.source)
     try:
-        attempt(match.course.game_at(number, before), press.round or number, move)
+        attempt(match.replay.game_at(number, before), press.round or number, move)
     except IllegalMoveError as error:
         if (
             roll
@@ -122,15 +122,15 @@ def rule_on_press(match: Match, press: Press) -> None:
     match.make(line, before, Release(press.id))
 
 
-def refuse(match: Match, press: Press, why: str) -> None:
+def refuse(match: Match, press: PendingPress, why: str) -> None:
     match.effects.refusals[press.id] = RefusedError(why)
     match.say("refused", wording.sentence(why), Sound.REFUSED, player=press.player)
 
 
-def _refuse_as_late(match: Match, press: Press, line: Line, roll: Step) -> None:
-    steps = match.course.steps_in(line.round)
+def _refuse_as_late(match: Match, press: PendingPress, line: Line, roll: ReplayStep) -> None:
+    steps = match.replay.steps_in(line.round)
     again = any((s.line.move, s.line.aside) == (line.move, line.aside) for s in steps[steps.index(roll) :])
-    match.write("ruling", [Release(press.id)] if again else [Release(press.id), Add(line)])
+    match.write("ruling", [Release(press.id)] if again else [Release(press.id), AddLine(line)])
     margin = margin_s(match.hooks, press.at_s, roll)
     text = f"{press.player} is too late" + ("" if margin is None else f", by {margin:.2f} seconds")
     match.effects.refusals[press.id] = RefusedError(text, "too_late")

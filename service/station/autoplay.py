@@ -20,7 +20,7 @@ class Autoplay:
     """Sees only what a page sees, so the dice are really read. `step` is for the writer's thread."""
 
     def __init__(self, station: Station, luck: random.Random) -> None:
-        camera, buttons = station.rig.camera, station.rig.panel.virtual
+        camera, buttons = station.devices.camera, station.devices.panel.virtual
         assert isinstance(camera, VirtualCamera)
         assert buttons is not None
         self._station, self._camera, self._buttons, self._luck = station, camera, buttons, luck
@@ -42,7 +42,7 @@ class Autoplay:
         if game is None or game.phase == "finished":
             players = tuple(requests.Player(name=name) for name in PLAYERS)
             start = requests.StartGame(game="bank", players=players, rules={"rounds": ROUNDS})
-            station.act_on(station.evening.request(start, now_s))
+            station.apply(station.controller.request(start, now_s))
         else:
             self._move(game, now_s)
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from pydantic import BaseModel, Field
 
 from service.station.denial import Cause, DeniedError
-from service.store.archive import Json
+from service.store.reader import Json
 
 Place = TypeVar("Place", str, int)
 
@@ -15,16 +15,16 @@ HOSTS_KEPT = 16
 
 
 @dataclass(frozen=True)
-class Caller:
+class Requester:
     phone: str
     own_screen: bool = False
 
 
-OWN_SCREEN = Caller("", own_screen=True)
+OWN_SCREEN = Requester("", own_screen=True)
 
 
 class You(BaseModel, frozen=True):
-    """What the caller may do, beyond watching."""
+    """What the requester may do, beyond watching."""
 
     host: bool
     player: str | None = Field(description="The player for whom this phone may bank.")
@@ -45,11 +45,11 @@ class Phones:
     def to_json(self) -> Json:
         return {"hosts": self.hosts, "players": self.players, "tables": self.tables}
 
-    def you(self, caller: Caller) -> You:
+    def you(self, requester: Requester) -> You:
         return You(
-            host=caller.own_screen or caller.phone in self.hosts,
-            player=_place_of(caller.phone, self.players),
-            table=_place_of(caller.phone, self.tables),
+            host=requester.own_screen or requester.phone in self.hosts,
+            player=_place_of(requester.phone, self.players),
+            table=_place_of(requester.phone, self.tables),
         )
 
     def with_host(self, phone: str) -> "Phones":

@@ -12,7 +12,7 @@ from vision.events import Event
 
 
 class InputHandler(Protocol):
-    """The station's own `Evening`, or at a linked table the follower."""
+    """The station's own `Controller`, or at a linked table the follower."""
 
     @property
     def game_id(self) -> int | None: ...
@@ -50,4 +50,4 @@ class LinkPort(Protocol):
 
     def view(self) -> LinkView: ...
 
-    def tell(self, state: State, news: Sequence[Announcement]) -> None: ...
+    def publish(self, state: State, news: Sequence[Announcement]) -> None: ...

@@ -8,33 +8,33 @@ from service.schema.snapshot import Announcement, GameView
 from service.schema.values import Lamp, Sound, Way
 
 _LAMPS = {
-    Lamp.OFF: panel.Lamp.OFF,
-    Lamp.TURN: panel.Lamp.BLINK,
-    Lamp.BANKED: panel.Lamp.ON,
-    Lamp.CLAIMED: panel.Lamp.ON,
-    Lamp.WINNER: panel.Lamp.FLASH,
+    Lamp.OFF: panel.LampMode.OFF,
+    Lamp.TURN: panel.LampMode.BLINK,
+    Lamp.BANKED: panel.LampMode.ON,
+    Lamp.CLAIMED: panel.LampMode.ON,
+    Lamp.WINNER: panel.LampMode.FLASH,
 }
 
 _SOUNDS = {
-    Sound.SCORED: panel.Sound.SCORED,
-    Sound.NOTHING: panel.Sound.NO_POINTS,
-    Sound.DOUBLED: panel.Sound.DOUBLED,
-    Sound.BUST: panel.Sound.BUST,
-    Sound.BANKED: panel.Sound.BANKED,
-    Sound.BUNCO: panel.Sound.BUNCO,
-    Sound.REFUSED: panel.Sound.REFUSED,
-    Sound.LOOK: panel.Sound.LOOK,
-    Sound.BELL: panel.Sound.BELL,
-    Sound.WON: panel.Sound.GAME_OVER,
-    Sound.CLICK: panel.Sound.STARTED,
+    Sound.SCORED: panel.Beep.SCORED,
+    Sound.NOTHING: panel.Beep.NO_POINTS,
+    Sound.DOUBLED: panel.Beep.DOUBLED,
+    Sound.BUST: panel.Beep.BUST,
+    Sound.BANKED: panel.Beep.BANKED,
+    Sound.BUNCO: panel.Beep.BUNCO,
+    Sound.REFUSED: panel.Beep.REFUSED,
+    Sound.LOOK: panel.Beep.LOOK,
+    Sound.BELL: panel.Beep.BELL,
+    Sound.WON: panel.Beep.GAME_OVER,
+    Sound.CLICK: panel.Beep.STARTED,
 }
 
 
-def lamps(meanings: Sequence[Lamp]) -> dict[int, panel.Lamp]:
+def lamps(meanings: Sequence[Lamp]) -> dict[int, panel.LampMode]:
     return {seat: _LAMPS[meaning] for seat, meaning in enumerate(meanings, 1)}
 
 
-def sounds(meanings: Sequence[Sound]) -> list[panel.Sound]:
+def sounds(meanings: Sequence[Sound]) -> list[panel.Beep]:
     """A buzzer has no soft sound, so an offer's click is left to the pages."""
     return [_SOUNDS[meaning] for meaning in meanings if meaning is not Sound.OFFER]
 

@@ -11,30 +11,30 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 from hardware.cameras.video import VideoCamera
-from hardware.panel import STATION, Held, PanelEvent, Pressed, Released, Sound, Tapped
+from hardware.panel import STATION, Beep, Held, PanelEvent, Pressed, Released, Tapped
 from service.play.effects import Effects
 from service.schema import requests, values
 from service.schema.snapshot import Announcement, Snapshot
 from service.schema.state import LinkView, PhonesView, State, StationView
 from service.schema.values import RefusedError
 from service.station import signals
-from service.station.album import Album
-from service.station.doorkeeper import Doorkeeper
-from service.station.phones import Caller, Phones
+from service.station.access import AccessControl
+from service.station.calibration import Calibration
+from service.station.devices import Devices
+from service.station.game_store import GameStore
+from service.station.phones import Phones, Requester
+from service.station.picture_writer import PictureWriter
 from service.station.ports import InputHandler, LinkPort
-from service.station.rig import Rig
-from service.station.scorekeeper import Scorekeeper
-from service.station.workshop import Workshop
-from service.store.archive import Json
 from service.store.database import StoreError, check
-from service.store.journal import Journal
+from service.store.reader import Json
+from service.store.writer import DatabaseWriter
 from vision.events import Event, Thrown
 
 T = TypeVar("T")
 
 VERSION = version("dicestation")
 ANSWERS_KEPT = 1000
-LOOK_AROUND_S = 2.0
+POLL_S = 2.0
 DOUBLE_TAP_S = 1.0
 """A tap so soon after another counts no offer: the first may only just have uncovered it."""
 FRESH_OFFER_S = 10.0
@@ -50,26 +50,26 @@ class Station:
 
     def __init__(
         self,
-        journal: Journal,
-        rig: Rig,
-        album: Album,
+        db: DatabaseWriter,
+        devices: Devices,
+        picture_writer: PictureWriter,
         link: LinkPort | None = None,
         *,
         address: Callable[[], str],
         clock: Callable[[], float] = time.monotonic,
         date: Callable[[], datetime] = local_date,
     ) -> None:
-        self.rig, self.album, self.link, self.clock = rig, album, link, clock
-        self.keeper = Scorekeeper(journal, date, clock)
-        self.evening = self.keeper.evening
-        resumed = self.keeper.resume()
-        self.door = Doorkeeper(self.keeper)
-        self.workshop = Workshop(self.keeper, rig)
+        self.devices, self.picture_writer, self.link, self.clock = devices, picture_writer, link, clock
+        self.store = GameStore(db, date, clock)
+        self.controller = self.store.controller
+        resumed = self.store.resume()
+        self.access = AccessControl(self.store)
+        self.calibration = Calibration(self.store, devices)
         self.demo = False
         self.listeners: list[Callable[[State], object]] = []
         """Called on the writer's thread with each new state. They must not wait for anything."""
         self._find_address, self._address = address, address()
-        self._looked_around_s = clock()
+        self._polled_s = clock()
         self._answers: OrderedDict[str, Any] = OrderedDict()
         self._unpublished: list[Announcement] = []
         self._expected: int | None = None
@@ -78,67 +78,67 @@ class Station:
         self._shown: tuple[Snapshot, StationView, Phones, tuple[int, ...]] | None = None
         self.state: State
         """Immutable, and all on the disk, so any thread may read it."""
-        self._hear(resumed)
+        self._try_apply(resumed)
 
     @property
     def handler(self) -> InputHandler:
-        return self.link.follower if self.link and self.link.follower else self.evening
+        return self.link.follower if self.link and self.link.follower else self.controller
 
     # From the table
 
     def see(self, event: Event) -> None:
-        if isinstance(event, Thrown) and self.workshop.testing:
+        if isinstance(event, Thrown) and self.calibration.testing:
             with suppress(StoreError):
-                self.workshop.see(event, self.clock())
+                self.calibration.see(event, self.clock())
             self.publish()
         else:
-            self._hear(self.handler.see(event, self.clock()), by_player=isinstance(event, Thrown))
+            self._try_apply(self.handler.see(event, self.clock()), by_player=isinstance(event, Thrown))
 
     def press(self, event: PanelEvent) -> None:
-        if self.workshop.testing and not isinstance(event, Released):
-            self.workshop.hear(event)
-            self.rig.panel.show(self.workshop.lamps() or {})
+        if self.calibration.testing and not isinstance(event, Released):
+            self.calibration.handle(event)
+            self.devices.panel.show(self.calibration.lamps() or {})
             return
         match event:
             case Pressed(seat, at_s):
-                self._hear(self.handler.seat_button(seat, at_s), by_player=True)
+                self._try_apply(self.handler.seat_button(seat, at_s), by_player=True)
             case Held(at_s):
-                self._hear(self.handler.station_hold(at_s), by_player=True)
+                self._try_apply(self.handler.station_hold(at_s), by_player=True)
             case Tapped(at_s):
                 self._tap(at_s)
 
     def tick(self) -> None:
         now_s = self.clock()
-        self.workshop.tick(now_s)
-        if now_s >= self._looked_around_s + LOOK_AROUND_S:
-            self._looked_around_s, self._address = now_s, self._find_address()
-            if self.keeper.fault:
-                self.keeper.try_the_disk()
-        self._hear(self.handler.tick(now_s))
+        self.calibration.tick(now_s)
+        if now_s >= self._polled_s + POLL_S:
+            self._polled_s, self._address = now_s, self._find_address()
+            if self.store.fault:
+                self.store.probe_disk()
+        self._try_apply(self.handler.tick(now_s))
 
     def recover(self) -> None:
         """Another thread has met damage. It may have been reading a file that has been replaced since."""
         with suppress(StoreError):
-            self.keeper.saving(lambda: check(self.keeper.journal.path), writes=False)
+            self.store.saving(lambda: check(self.store.db.path), writes=False)
         self.publish()
 
     # From the web
 
     def play(
-        self, caller: Caller, request: requests.Request, at_s: float, request_id: str | None = None
+        self, requester: Requester, request: requests.Request, at_s: float, request_id: str | None = None
     ) -> Future[Any] | None:
         """Raises `DeniedError`, `RefusedError` or `StoreError`. A linked table gives the answer to come."""
 
         def decide() -> None:
-            if request_id and self.keeper.game_of_request(request_id):
+            if request_id and self.store.game_of_request(request_id):
                 return
-            effects = self.evening.request(request, at_s)
-            self.workshop.stop()
-            self.act_on(effects, request_id)
+            effects = self.controller.request(request, at_s)
+            self.calibration.stop()
+            self.apply(effects, request_id)
             if effects.refused:
                 raise effects.refused
 
-        self.door.check(caller, request)
+        self.access.check(requester, request)
         if self.link and self.link.follower:
             return self.link.follower.forward(request, at_s, request_id)
         self.demo = False
@@ -146,16 +146,16 @@ class Station:
         return None
 
     def add_to_history(self, setup: Json, entries: list[Json], result: Json, request_id: str | None) -> int:
-        if request_id and (earlier := self.keeper.game_of_request(request_id)):
+        if request_id and (earlier := self.store.game_of_request(request_id)):
             return earlier
-        game = self.keeper.add_game(setup, entries, result, request_id)
-        self.album.forget(game)
+        game = self.store.add_game(setup, entries, result, request_id)
+        self.picture_writer.forget(game)
         return game
 
     def delete_game(self, game: int) -> None:
-        self.act_on(self.keeper.delete(game))
-        self.album.forget(game)
-        self.door.follow(self.handler.snapshot())
+        self.apply(self.store.delete(game))
+        self.picture_writer.forget(game)
+        self.access.follow(self.handler.snapshot())
 
     def once(self, request_id: str | None, step: Callable[[], T]) -> T:
         """Answer a repeat as the first time. A refused BANK stays refused, whatever has been rolled since."""
@@ -175,11 +175,11 @@ class Station:
 
     # Outwards
 
-    def act_on(self, effects: Effects, request_id: str | None = None) -> None:
+    def apply(self, effects: Effects, request_id: str | None = None) -> None:
         """Save what the referee has decided, and then let it be known. Raises `StoreError` instead."""
         try:
-            self.keeper.commit(effects, request_id)
-            self._let_it_be_known(effects)
+            self.store.commit(effects, request_id)
+            self._announce(effects)
             if effects.new_game is not None:
                 self._start_game(effects.new_game, request_id)
         finally:
@@ -187,9 +187,9 @@ class Station:
 
     def publish(self) -> None:
         """Bring camera, lamps and listeners in line with the present state. Cheap if nothing changed."""
-        self._aim_camera()
-        snapshot, phones = self.handler.snapshot(), self.door.phones
-        view, stuck = self._view(snapshot), tuple(sorted(self.rig.panel.stuck() - {STATION}))
+        self._update_capture()
+        snapshot, phones = self.handler.snapshot(), self.access.phones
+        view, stuck = self._view(snapshot), tuple(sorted(self.devices.panel.stuck() - {STATION}))
         before, self._shown = self._shown, (snapshot, view, phones, stuck)
         if self._shown == before:
             return
@@ -197,20 +197,20 @@ class Station:
         play = dict(snapshot) | ({"tap": None} if view.host_request else {})
         self.state = State.model_construct(**play, stuck_seats=stuck, station=view, phones=held)
         news, self._unpublished = self._unpublished, []
-        testing = self.workshop.lamps()
-        self.rig.panel.show(signals.lamps(snapshot.lamps) if testing is None else testing)
+        testing = self.calibration.lamps()
+        self.devices.panel.show(signals.lamps(snapshot.lamps) if testing is None else testing)
         if self.link:
-            self.link.tell(self.state, news)
+            self.link.publish(self.state, news)
         for listener in self.listeners:
             listener(self.state)
 
-    def _hear(self, effects: Effects, *, by_player: bool = False) -> None:
+    def _try_apply(self, effects: Effects, *, by_player: bool = False) -> None:
         """Nobody waits for an answer, so the state's fault and the buzzer tell of a failure."""
         try:
-            self.act_on(effects)
+            self.apply(effects)
         except StoreError:
             if by_player:
-                self.rig.panel.play(Sound.REFUSED)
+                self.devices.panel.play(Beep.REFUSED)
 
     def _tap(self, at_s: float) -> None:
         twice, self._tapped_s = at_s < self._tapped_s + DOUBLE_TAP_S, at_s
@@ -219,62 +219,64 @@ class Station:
         else:
             effects = self.handler.station_tap(at_s)
         with suppress(StoreError):
-            if effects.spare_tap and self.door.grant_request(at_s):
-                self.rig.panel.play(Sound.STARTED)
-        self._hear(effects, by_player=True)
+            if effects.spare_tap and self.access.grant_request(at_s):
+                self.devices.panel.play(Beep.STARTED)
+        self._try_apply(effects, by_player=True)
 
     def _start_game(self, setup: Json, request_id: str | None) -> None:
-        earlier = self.keeper.open_game
-        effects = self.keeper.start_game(setup, request_id)
+        earlier = self.store.open_game
+        effects = self.store.start_game(setup, request_id)
         if earlier:
-            self.album.thin_out(earlier.id, earlier.setup, earlier.entries)
-        assert self.evening.game_id is not None
-        self.album.forget(self.evening.game_id)  # a restored backup hands out the ids of lost games again
+            self.picture_writer.prune_frames(earlier.id, earlier.setup, earlier.entries)
+        assert self.controller.game_id is not None
+        self.picture_writer.forget(
+            self.controller.game_id
+        )  # a restored backup hands out the ids of lost games again
         with suppress(StoreError):
-            self.door.follow(self.handler.snapshot())
-        self.act_on(effects)
-        if isinstance(self.rig.camera, VideoCamera):
-            self.rig.camera.play()
+            self.access.follow(self.handler.snapshot())
+        self.apply(effects)
+        if isinstance(self.devices.camera, VideoCamera):
+            self.devices.camera.play()
 
-    def _let_it_be_known(self, effects: Effects) -> None:
+    def _announce(self, effects: Effects) -> None:
         for sound in signals.sounds(effects.sounds):
-            self.rig.panel.play(sound)
+            self.devices.panel.play(sound)
         if values.Sound.OFFER in effects.sounds:
             self._offered_s = self.clock()
         self._unpublished += effects.announcements
-        if effects.start_afresh and self.rig.eyes:
-            self.rig.eyes.start_afresh()
+        if effects.start_afresh and self.devices.capture:
+            self.devices.capture.start_afresh()
         news = effects.announcements or effects.pictures or effects.withdrawn
         if news and (game := self.handler.snapshot().game):
-            signals.call(self.rig.appliance, game, effects.announcements)
+            signals.call(self.devices.appliance, game, effects.announcements)
             for picture in effects.pictures:
-                keep = self.album.keep_offer if picture.offered else self.album.keep
+                keep = self.picture_writer.keep_offer if picture.offered else self.picture_writer.keep
                 keep(game.id, picture.id, picture.thrown)
             for picture_id in effects.withdrawn:
-                self.album.discard(game.id, picture_id)
+                self.picture_writer.discard(game.id, picture_id)
 
-    def _aim_camera(self) -> None:
-        dice, cup = self.workshop.trial_dice or self.handler.dice, self.handler.cup
-        if self.rig.eyes and cup != self._cup:
+    def _update_capture(self) -> None:
+        dice, cup = self.calibration.trial_dice or self.handler.dice, self.handler.cup
+        if self.devices.capture and cup != self._cup:
             self._cup = cup
-            self.rig.eyes.set_cup(cup)
-        if self.rig.eyes and dice != self._expected:
+            self.devices.capture.set_cup(cup)
+        if self.devices.capture and dice != self._expected:
             self._expected = dice
-            self.rig.eyes.expect(dice)
+            self.devices.capture.expect(dice)
 
     def _view(self, snapshot: Snapshot) -> StationView:
         passed_over = snapshot.tap == "count_offer" and self.clock() >= self._offered_s + FRESH_OFFER_S
-        button_is_free = (snapshot.tap is None or passed_over) and not self.workshop.testing
+        button_is_free = (snapshot.tap is None or passed_over) and not self.calibration.testing
         return StationView(
             version=VERSION,
             address=self._address,
-            camera=self.rig.camera_kind,
-            camera_state=self.rig.eyes.sight.camera.value if self.rig.eyes else "off",
-            buttons=self.rig.panel.kind,
-            faults=self.rig.faults() + self.keeper.faults(),
-            notice=self.keeper.notice,
-            host_request=self.door.show_request(self.clock(), button_is_free=button_is_free),
-            testing=self.workshop.testing,
+            camera=self.devices.camera_kind,
+            camera_state=self.devices.capture.status.camera.value if self.devices.capture else "off",
+            buttons=self.devices.panel.kind,
+            faults=self.devices.faults() + self.store.faults(),
+            notice=self.store.notice,
+            host_request=self.access.show_request(self.clock(), button_is_free=button_is_free),
+            testing=self.calibration.testing,
             demo=self.demo,
             link=self.link.view() if self.link else LinkView(),
         )

@@ -30,7 +30,7 @@ class Writer:
         self._tick = tick
         self._jobs: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
-        self._door = threading.Lock()
+        self._access = threading.Lock()
         self._closed = False
         self._beat_s = time.monotonic()
 
@@ -51,7 +51,7 @@ class Writer:
             except Exception as error:
                 future.set_exception(error)
 
-        with self._door:
+        with self._access:
             if self._closed:
                 raise DeniedError(Cause.STOPPING, "The station is stopping.")
             self._jobs.put(answer)
@@ -62,7 +62,7 @@ class Writer:
 
     def stop(self, timeout_s: float) -> bool:
         """Finish the jobs that are queued. Says whether that was done in time."""
-        with self._door:
+        with self._access:
             self._closed = True
             self._jobs.put(None)
         if self._thread.is_alive():
@@ -79,12 +79,12 @@ class Writer:
             else:
                 if job is None:
                     return
-                _survive(job)
+                _run_logged(job)
             if self._jobs.empty():
-                _survive(self._tick)
+                _run_logged(self._tick)
 
 
-def _survive(job: Callable[[], object]) -> None:
+def _run_logged(job: Callable[[], object]) -> None:
     try:
         job()
     except Exception:

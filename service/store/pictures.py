@@ -14,7 +14,7 @@ KEEP_FREE_BYTES = 100_000_000
 GIVE_WAY_BYTES = 10_000_000
 
 
-class Part(StrEnum):
+class PicturePart(StrEnum):
     """What is kept of a roll, by the ending of its file."""
 
     PICTURE = "picture.jpg"
@@ -37,7 +37,7 @@ class Pictures:
         self._used_bytes: int | None = None  # counted at the first save, not at start-up
         self._lock = threading.Lock()
 
-    def save(self, game: int, roll: int, parts: Mapping[Part, bytes]) -> bool:
+    def save(self, game: int, roll: int, parts: Mapping[PicturePart, bytes]) -> bool:
         """Whether there was room."""
         size = sum(map(len, parts.values()))
         with self._lock:
@@ -51,13 +51,13 @@ class Pictures:
                 return False
         return True
 
-    def load(self, game: int, roll: int, part: Part) -> bytes | None:
+    def load(self, game: int, roll: int, part: PicturePart) -> bytes | None:
         try:
             return self._path(game, roll, part).read_bytes() or None  # a power cut can leave an empty file
         except OSError:
             return None
 
-    def delete(self, game: int, roll: int, part: Part) -> None:
+    def delete(self, game: int, roll: int, part: PicturePart) -> None:
         with self._lock, suppress(OSError):
             path = self._path(game, roll, part)
             size = path.stat().st_size
@@ -72,7 +72,7 @@ class Pictures:
                 shutil.rmtree(folder, ignore_errors=True)
                 self._used_bytes = None
 
-    def give_way(self) -> bool:
+    def free_space(self) -> bool:
         """Delete some of the oldest, because the journal needs the room. Says whether any were left."""
         with self._lock:
             return self._delete_oldest(GIVE_WAY_BYTES) > 0
@@ -117,7 +117,7 @@ class Pictures:
             draft.unlink(missing_ok=True)
         self._used_bytes = (self._used_bytes or 0) + len(content) - replaced
 
-    def _path(self, game: int, roll: int, part: Part) -> Path:
+    def _path(self, game: int, roll: int, part: PicturePart) -> Path:
         return self._folder / str(game) / f"{roll}-{part}"
 
 

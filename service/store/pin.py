@@ -3,8 +3,8 @@
 import secrets
 from pathlib import Path
 
-from service.store.archive import Archive
-from service.store.journal import Journal
+from service.store.reader import DatabaseReader
+from service.store.writer import DatabaseWriter
 
 KEY = "pin"
 DIGITS = 6
@@ -12,15 +12,15 @@ DIGITS = 6
 
 def read_pin(data_dir: Path) -> str | None:
     """None before the station's first start. Safe beside a running station; may raise `StoreError`."""
-    archive = Archive(data_dir)
-    return archive.recall(KEY) if archive.path.exists() else None
+    db_reader = DatabaseReader(data_dir)
+    return db_reader.recall(KEY) if db_reader.path.exists() else None
 
 
-def ensure_pin(journal: Journal) -> str:
-    pin: str | None = journal.recall(KEY)
+def ensure_pin(db: DatabaseWriter) -> str:
+    pin: str | None = db.recall(KEY)
     if pin is None:
         pin = random_pin()
-        journal.remember({KEY: pin})
+        db.remember({KEY: pin})
     return pin
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from scorer import Game
 from scorer.moves import Roll
 from service.play import offers, rulings, wording
-from service.play.journal.entries import Press, Throw
-from service.play.journal.ledger import Action
+from service.play.journal.entries import PendingPress, PendingThrow
+from service.play.journal.state import Action
 from service.play.match import Match
 from service.schema.snapshot import (
     Award,
@@ -27,7 +27,7 @@ LOG_LINES = 30
 
 
 def game_view(match: Match, presenter: Presenter[Any]) -> GameView:
-    game, log = match.game, Log(match.course, match.hooks)
+    game, log = match.game, Log(match.replay, match.hooks)
     rows, players_may_change = standings(game), game.players_may_change and not game.finished
     plain: dict[str, Any] = {
         "phase": "finished" if game.finished else "playing",
@@ -41,9 +41,9 @@ def game_view(match: Match, presenter: Presenter[Any]) -> GameView:
         title=game.title,
         dice=game.dice,
         rules=game.rules.values(),
-        paused=match.ledger.paused and not game.finished,
-        cup=match.ledger.cup,
-        suggest_cup=offers.suggest_cup(match.ledger) and not game.finished,
+        paused=match.journal.paused and not game.finished,
+        cup=match.journal.cup,
+        suggest_cup=offers.suggest_cup(match.journal) and not game.finished,
         round=game.round,
         rounds=game.rounds,
         standings=rows,
@@ -55,8 +55,8 @@ def game_view(match: Match, presenter: Presenter[Any]) -> GameView:
         offers=log.restorable(),
         photo_finish=log.photo_finish(),
         log=log.tail(LOG_LINES),
-        undo=_step(match.ledger.undo),
-        redo=_step(match.ledger.redo),
+        undo=_step(match.journal.undo),
+        redo=_step(match.journal.redo),
         **plain | presenter.game_fields(game),
     )
 
@@ -95,15 +95,15 @@ def _table(match: Match, presenter: Presenter[Any], number: int, rows: tuple[Sta
         **presenter.table_fields(match, game, number),
     }
     if game.several_tables:
-        steps = reversed(match.course.steps_in(game.round))
+        steps = reversed(match.replay.steps_in(game.round))
         last = next((s for s in steps if isinstance(s.move, Roll) and s.move.table == number), None)
     else:
-        last = match.course.last_roll()
+        last = match.replay.last_roll()
     return TableView(
         number=number,
-        way=match.ledger.ways[number - 1],
+        way=match.journal.ways[number - 1],
         seats=seats,
-        last_roll=Log(match.course, match.hooks).line(last) if last else None,
+        last_roll=Log(match.replay, match.hooks).line(last) if last else None,
         doubt=_doubt(match, number),
         offer=_offer(match, number),
         out_of_touch=match.out_of_touch(number),
@@ -116,8 +116,8 @@ def _seat(match: Match, presenter: Presenter[Any], place: int, name: str) -> Sea
     return SeatView(
         name=name,
         points=match.game.tally(name).score,
-        pressed=any(isinstance(item, Press) and item.player == name for item in match.ledger.queue),
-        **{"seat": match.ledger.seats.get(name), **presenter.seat_fields(match.game, place, name)},
+        pressed=any(isinstance(item, PendingPress) and item.player == name for item in match.journal.queue),
+        **{"seat": match.journal.seats.get(name), **presenter.seat_fields(match.game, place, name)},
     )
 
 
@@ -133,13 +133,13 @@ def _lamps(
             lamps[seat.seat - 1] = Lamp.WINNER
         elif seat.banked:
             lamps[seat.seat - 1] = Lamp.BANKED
-        elif seat.name == turn and not match.ledger.paused:
+        elif seat.name == turn and not match.journal.paused:
             lamps[seat.seat - 1] = Lamp.TURN
     return tuple(lamps)
 
 
 def _doubt(match: Match, table: int) -> Doubt | None:
-    throw = match.ledger.doubt_at(table)
+    throw = match.journal.doubt_at(table)
     if throw is None or throw.reason is None:
         return None
     return Doubt(
@@ -150,7 +150,7 @@ def _doubt(match: Match, table: int) -> Doubt | None:
         seen=throw.seen,
         guess=rulings.guess_of(throw, match.game),
         picture=throw.id if throw.pictured else None,
-        throws_behind=sum(isinstance(item, Throw) for item in match.ledger.waiting_at(table)) - 1,
+        throws_behind=sum(isinstance(item, PendingThrow) for item in match.journal.waiting_at(table)) - 1,
     )
 
 

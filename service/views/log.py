@@ -7,7 +7,7 @@ from typing import Any
 from scorer.moves import Roll, SeatMove
 from service.play import rulings, wording
 from service.play.hooks import Hooks
-from service.play.journal.course import Course, Step
+from service.play.journal.replay import Replay, ReplayStep
 from service.schema.snapshot import LogLine
 from service.schema.values import Aside, Source
 
@@ -16,10 +16,10 @@ _RESTORABLE = (Aside.PAUSED, Aside.CHANGING_TABLES, Aside.ROUND_JUST_ENDED, Asid
 
 @dataclass(frozen=True)
 class Log:
-    course: Course
+    replay: Replay
     hooks: Hooks
 
-    def line(self, step: Step) -> LogLine:
+    def line(self, step: ReplayStep) -> LogLine:
         line, move = step.line, step.move or step.line.move
         if move is None:
             return LogLine(
@@ -53,18 +53,18 @@ class Log:
         )
 
     def whole(self) -> tuple[LogLine, ...]:
-        return tuple(map(self.line, self.course.steps()))
+        return tuple(map(self.line, self.replay.steps()))
 
     def tail(self, count: int) -> tuple[LogLine, ...]:
-        return tuple(map(self.line, itertools.islice(self.course.backwards(), count)))[::-1]
+        return tuple(map(self.line, itertools.islice(self.replay.backwards(), count)))[::-1]
 
     def restorable(self) -> tuple[LogLine, ...]:
         """What was set aside since each table's last roll, and would count if it were restored."""
-        game = self.course.game
+        game = self.replay.game
         if game.finished:
             return ()
         tables, rolled, found = len(game.seating()), set(), []
-        for step in itertools.takewhile(lambda step: step.line.round >= game.round, self.course.backwards()):
+        for step in itertools.takewhile(lambda step: step.line.round >= game.round, self.replay.backwards()):
             move = step.line.move
             if isinstance(step.move, Roll):
                 rolled.add(step.move.table)
@@ -77,24 +77,24 @@ class Log:
         return tuple(map(self.line, reversed(found[:8])))
 
     def photo_finish(self) -> tuple[LogLine, ...]:
-        roll = self.course.last_roll()
+        roll = self.replay.last_roll()
         if roll is None:
             return ()
-        finishes = ((step, self._nearest_roll(step)) for step in self.course.steps_in(roll.line.round))
+        finishes = ((step, self._nearest_roll(step)) for step in self.replay.steps_in(roll.line.round))
         return tuple(self.line(step) for step, finish in finishes if finish and finish[1] == roll.line.id)
 
-    def _nearest_roll(self, step: Step) -> tuple[float, int] | None:
+    def _nearest_roll(self, step: ReplayStep) -> tuple[float, int] | None:
         """For a press in a photo finish: its margin to the nearest roll, and that roll's line."""
         line = step.line
         if line.source not in (Source.BUTTON, Source.TYPED) or not isinstance(line.move, SeatMove):
             return None
-        rolls = (s for s in self.course.steps_in(line.round) if s.move or s.line.aside is Aside.VOID)
+        rolls = (s for s in self.replay.steps_in(line.round) if s.move or s.line.aside is Aside.VOID)
         margins = ((rulings.margin_s(self.hooks, line.at_s, roll), roll.line.id) for roll in rolls)
         near = [(margin, roll_id) for margin, roll_id in margins if margin is not None]
         return min(near, key=lambda pair: abs(pair[0]), default=None)
 
 
-def _can_restore(step: Step) -> bool:
+def _can_restore(step: ReplayStep) -> bool:
     move = step.line.move
     if step.move or not isinstance(move, Roll | SeatMove):
         return False

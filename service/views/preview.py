@@ -7,7 +7,7 @@ from service.views.log import Log
 
 
 def preview(match: Match, planned: corrections.Plan) -> Preview:
-    old, new = match.course, match.trial(planned.changes).course
+    old, new = match.replay, match.trial(planned.changes).replay
     counted = {step.line.id for step in old.steps() if step.move}
     known = {step.line.id for step in old.steps()}
     flipped = [s for s in new.steps() if s.line.id in known and bool(s.move) != (s.line.id in counted)]

@@ -16,7 +16,7 @@ from service.store.database import DamagedError
 from service.web import problems
 from service.web.guard import Guard
 from service.web.routes import access, games, hardware, history, link, play, station
-from service.web.stream import Audience
+from service.web.stream import Subscribers
 
 API = "/api/v1"
 
@@ -27,7 +27,7 @@ _DESCRIPTION = (
 )
 
 
-def create_app(live: LiveStation, audience: Audience) -> FastAPI:
+def create_app(live: LiveStation, subscribers: Subscribers) -> FastAPI:
     app = FastAPI(
         title="dicestation",
         version=VERSION,
@@ -40,8 +40,8 @@ def create_app(live: LiveStation, audience: Audience) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
-    app.state.live, app.state.audience = live, audience
-    app.state.attempts, app.state.surveys = access.Attempts(), history.Surveys(live)
+    app.state.live, app.state.subscribers = live, subscribers
+    app.state.attempts, app.state.cache = access.Attempts(), history.HistoryCache(live)
     app.state.replay_turn = asyncio.Lock()
     for routes in (play, access, games, history, hardware, station, link):
         app.include_router(routes.router, prefix=API)
@@ -51,7 +51,7 @@ def create_app(live: LiveStation, audience: Audience) -> FastAPI:
         Guard,
         names=live.settings.allowed_hosts,
         clock=live.station.clock,
-        is_host=lambda caller: live.station.door.phones.you(caller).host,
+        is_host=lambda requester: live.station.access.phones.you(requester).host,
     )
     problems.explain_failures(app)
 

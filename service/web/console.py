@@ -50,7 +50,7 @@ def _greeting(server: Server) -> list[str]:
         lines.append(f"On other devices, open {station.address}/")
         lines += [qr.terminal(station.address)] if sys.stdout.isatty() else []
     if not settings.appliance:  # there this goes to the system's log, which more people can read
-        lines.append(f"The host's PIN is {server.live.station.door.pin}.")
+        lines.append(f"The host's PIN is {server.live.station.access.pin}.")
     if station.demo:
         lines.append("A game plays itself on the virtual tray until you take over. Nothing is kept.")
     elif station.camera == "virtual" and settings.camera == "auto":

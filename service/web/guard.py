@@ -1,4 +1,4 @@
-"""What every request passes first: other web sites and floods are turned away, and the caller is named."""
+"""What every request passes first: other web sites and floods are turned away, and the requester is named."""
 
 import asyncio
 import hashlib
@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from service.station.denial import Cause, DeniedError
-from service.station.phones import Caller
+from service.station.phones import Requester
 from service.web import limits, problems
 
 COOKIE = "dicestation"
@@ -39,7 +39,7 @@ SAFE_HEADERS = {
 class Arrival:
     """What the guard found out about a request. Routes find it in `request.state.arrival`."""
 
-    caller: Caller
+    requester: Requester
     address: str
     at_s: float
     request_id: str | None
@@ -53,7 +53,7 @@ class Guard:
         *,
         names: Iterable[str],
         clock: Callable[[], float],
-        is_host: Callable[[Caller], bool],
+        is_host: Callable[[Requester], bool],
     ) -> None:
         self._app = app
         self._clock, self._is_host = clock, is_host
@@ -100,21 +100,21 @@ class Guard:
             raise DeniedError(Cause.CROSS_SITE, "Other web sites cannot use the station.")
 
     async def _admit(self, request: Request, token: str) -> tuple[Arrival, bytes]:
-        address, own_screen = whence(request)
+        address, own_screen = client_address(request)
         if not own_screen:
             allowance = self._reads if request.method in ("GET", "HEAD") else self._changes
             allowance.spend(address, self._clock())
-        caller = Caller(_digest(token), own_screen)
-        importing = request.scope["path"] == RECORDS_PATH and self._is_host(caller)
+        requester = Requester(_digest(token), own_screen)
+        importing = request.scope["path"] == RECORDS_PATH and self._is_host(requester)
         body = await _read_body(request, limits.RECORD_BYTES if importing else limits.BODY_BYTES)
         key = request.headers.get("idempotency-key")
         request_id = _digest(repr((key, request.method, request.scope["path"], body))) if key else None
         # Stamped only now, or a phone could send its headers early and finish the BANK after seeing the dice.
-        return Arrival(caller, address, self._clock(), request_id), body
+        return Arrival(requester, address, self._clock(), request_id), body
 
 
-def whence(request: Request) -> tuple[str, bool]:
-    """The caller's address, and whether it is the station's own screen. A proxy's callers never are."""
+def client_address(request: Request) -> tuple[str, bool]:
+    """The requester's address, and whether it is the station's own screen. A proxy's clients never are."""
     peer = request.client.host if request.client else ""
     address = _ip_address(peer)
     if address is None or not (getattr(address, "ipv4_mapped", None) or address).is_loopback:

@@ -14,7 +14,7 @@ from service.runtime import LiveStation
 from service.schema.state import State
 from service.settings import Settings
 from service.web.app import create_app
-from service.web.stream import Audience
+from service.web.stream import Subscribers
 
 LAST_ANSWERS_S = 0.6
 CUT_OFF_S = 1
@@ -41,8 +41,8 @@ class Server:
         except BaseException:
             self._socket.close()
             raise
-        self._audience = Audience(self.live.station.state, self.live.station.door.phones)
-        self.app = create_app(self.live, self._audience)
+        self._subscribers = Subscribers(self.live.station.state, self.live.station.access.phones)
+        self.app = create_app(self.live, self._subscribers)
         config = uvicorn.Config(
             self.app,
             log_config=None,
@@ -65,7 +65,7 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         with suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(self._audience.close)
+            self._loop.call_soon_threadsafe(self._subscribers.close)
         # uvicorn cuts off the clients that have stalled, and would report each as an error of ours.
         uvicorn_log = logging.getLogger("uvicorn.error")
         uvicorn_log.disabled = self._web.should_exit = True
@@ -84,7 +84,7 @@ class Server:
 
     def _broadcast(self, state: State) -> None:
         with suppress(RuntimeError):  # the loop has ended, and the writer is finishing its queue
-            self._loop.call_soon_threadsafe(self._audience.tell, state, self.live.station.door.phones)
+            self._loop.call_soon_threadsafe(self._subscribers.publish, state, self.live.station.access.phones)
 
 
 def _listen(host: str, port: int) -> socket.socket:

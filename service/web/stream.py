@@ -11,14 +11,14 @@ from starlette.types import Message, Receive, Scope, Send
 
 from service.schema.state import State
 from service.station.denial import Cause, DeniedError
-from service.station.phones import Caller, Phones
+from service.station.phones import Phones, Requester
 from service.web import limits
 
 PING_S = 5
 STALLED_S = 30
 
 
-class Audience:
+class Subscribers:
     """The open pages. Lives on the web loop."""
 
     def __init__(self, state: State, phones: Phones) -> None:
@@ -27,20 +27,20 @@ class Audience:
         self.closed = False
         self.streams: set[Stream] = set()
 
-    def tell(self, state: State, phones: Phones) -> None:
+    def publish(self, state: State, phones: Phones) -> None:
         self.state_event = _event("state", state)
         self.phones = phones
         for stream in self.streams:
             stream.news.set()
 
-    def admit(self, caller: Caller, address: str) -> "Stream":
+    def admit(self, requester: Requester, address: str) -> "Stream":
         """A sleeping page may never hang up, so an address's newest stream displaces its oldest."""
         same = [stream for stream in self.streams if stream.address == address and not stream.ended]
-        if len(same) >= limits.STREAMS_AN_ADDRESS and not caller.own_screen:
+        if len(same) >= limits.STREAMS_AN_ADDRESS and not requester.own_screen:
             min(same, key=lambda stream: stream.opened_s).end()
-        elif len(self.streams) >= limits.STREAMS and not caller.own_screen:
+        elif len(self.streams) >= limits.STREAMS and not requester.own_screen:
             raise DeniedError(Cause.TOO_MANY, f"{limits.STREAMS} pages are open already.", STALLED_S)
-        return Stream(self, caller, address)
+        return Stream(self, requester, address)
 
     def close(self) -> None:
         self.closed = True
@@ -54,15 +54,15 @@ class Stream(EventSourceResponse):
     If the route itself yielded them, FastAPI would queue old states and never drop a stalled page.
     """
 
-    def __init__(self, audience: Audience, caller: Caller, address: str) -> None:
+    def __init__(self, subscribers: Subscribers, requester: Requester, address: str) -> None:
         super().__init__(
-            self._events(caller), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+            self._events(requester), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         )
         self.address = address
         self.opened_s = asyncio.get_running_loop().time()
         self.news = asyncio.Event()
-        self.ended = audience.closed
-        self._audience = audience
+        self.ended = subscribers.closed
+        self._subscribers = subscribers
 
     def end(self) -> None:
         self.ended = True
@@ -73,19 +73,19 @@ class Stream(EventSourceResponse):
             async with asyncio.timeout(STALLED_S):
                 await send(message)
 
-        self._audience.streams.add(self)
+        self._subscribers.streams.add(self)
         try:
             with suppress(TimeoutError, ClientDisconnect):
                 await super().__call__(scope, receive, send_in_time)
         finally:
-            self._audience.streams.discard(self)
+            self._subscribers.streams.discard(self)
 
-    async def _events(self, caller: Caller) -> AsyncIterator[bytes]:
+    async def _events(self, requester: Requester) -> AsyncIterator[bytes]:
         sent_you, sent_state = None, None
         yield format_sse_event(retry=1000)
         while not self.ended:
             self.news.clear()
-            you, state = self._audience.phones.you(caller), self._audience.state_event
+            you, state = self._subscribers.phones.you(requester), self._subscribers.state_event
             unsent = (_event("you", you) if you != sent_you else b"") + (
                 b"" if state is sent_state else state
             )

@@ -9,7 +9,7 @@ from fastapi import Depends, Request
 
 from service.runtime import LiveStation
 from service.station.denial import Cause, DeniedError
-from service.station.phones import Caller, You
+from service.station.phones import Requester, You
 from service.station.station import Station
 from service.web.guard import Arrival
 
@@ -22,12 +22,12 @@ class Visit:
     arrival: Arrival
 
     @property
-    def caller(self) -> Caller:
-        return self.arrival.caller
+    def requester(self) -> Requester:
+        return self.arrival.requester
 
     @property
     def you(self) -> You:
-        return self.live.station.door.phones.you(self.caller)
+        return self.live.station.access.phones.you(self.requester)
 
     async def ask(self, step: Callable[[Station], T]) -> T:
         return await asyncio.wrap_future(self.live.ask(step))

@@ -157,7 +157,7 @@ def test_the_host_lends_the_date_prints_the_wifi_code_and_shuts_down(tmp_path, v
         tmp_path, hotspot=HotspotSettings(name="cabin", password="roll the dice")
     ) as station:
         dates, shutdowns = [], []
-        appliance = station.live.rig.appliance
+        appliance = station.live.devices.appliance
         appliance.can_shut_down, appliance.offer_date = True, dates.append
         appliance.shut_down = lambda: shutdowns.append(True)
 

@@ -72,7 +72,7 @@ def test_a_pot_beyond_a_floats_precision_is_exact(station, visitors):
 def test_doubts_show_the_picture_and_are_answered_in_each_way(station, visitors):
     station.start()
     host, tv = visitors.open(station, "host"), visitors.open(station, guest=True, size=SMALL)
-    station.lookout.doubt = Reason.GLARE
+    station.capture.doubt = Reason.GLARE
     station.throw([2, 6])
     expect(tv.locator(".doubt")).to_contain_text("Glare hides a face")
     expect(tv.get_by_alt_text("What the camera saw")).not_to_have_js_property("naturalWidth", 0)
@@ -87,7 +87,7 @@ def test_doubts_show_the_picture_and_are_answered_in_each_way(station, visitors)
     pick_faces(host, [6, 5], "Score these")
     expect(pot(tv)).to_have_text(str(before + 11))
 
-    station.lookout.doubt = None
+    station.capture.doubt = None
     station.throw(style=Style(lost=True))
     expect(tv.locator(".doubt")).to_contain_text("A die is missing")
     tap(host, "No roll")

@@ -6,7 +6,7 @@ from harness.browsing import SMALL, button, tap, visit
 from harness.running import eventually
 from harness.scenes import CLUB, roll
 from harness.stepped_server import stepped_station
-from service.lookout import CameraState, Sight
+from service.capture import CameraState, CaptureStatus
 
 # Notes what the page says and plays, which streams it opens, and every moment that it shows.
 LISTENER = """
@@ -126,11 +126,11 @@ def test_a_roll_whose_answer_is_lost_is_sent_again_and_counts_once(station, visi
 
 def test_a_camera_fault_is_plain_until_it_is_over(station, visitors):
     tv = visitors.open(station, guest=True, size=SMALL)
-    station.lookout.sight = Sight(CameraState.FAULT, "Check its cable.")
+    station.capture.status = CaptureStatus(CameraState.FAULT, "Check its cable.")
     station.wait(0.1)
     expect(tv.get_by_role("banner")).to_contain_text("Camera fault")
     expect(tv.locator(".troubles")).to_have_text("Check its cable.")
-    station.lookout.sight = Sight(CameraState.LIVE)
+    station.capture.status = CaptureStatus(CameraState.LIVE)
     station.wait(0.1)
     expect(tv.get_by_role("banner")).to_contain_text("Camera on")
     expect(tv.locator(".troubles")).to_be_empty()

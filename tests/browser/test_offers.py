@@ -18,7 +18,7 @@ LISTENER = """{
 
 def set_down(station, faces):
     """The tracker reports these as an offer, or in cup play as a sure roll."""
-    station.report(faces, None if station.lookout.judge.cup else Reason.PUT_DOWN)
+    station.report(faces, None if station.capture.judge.cup else Reason.PUT_DOWN)
 
 
 def offer(page):

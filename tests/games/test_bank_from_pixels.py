@@ -49,9 +49,9 @@ def test_a_game_of_bank_with_a_restart_in_the_middle(tmp_path):
         for _ in range(2):
             play_round(table, luck, scores)
         assert (table.game.phase, table.scores) == ("finished", scores)
-        stored = table.journal.game(1)
+        stored = table.db.game(1)
         assert stored.result["finished"]
-        assert sum(line.doubted for line in history.log_of(stored.setup, table.journal.entries(1))) <= 2
+        assert sum(line.doubted for line in history.log_of(stored.setup, table.db.entries(1))) <= 2
 
 
 def test_a_doubt_and_the_press_behind_it_survive_a_restart(tmp_path):

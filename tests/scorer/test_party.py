@@ -1,7 +1,7 @@
 import pytest
 
 from scorer import IllegalMoveError, SetUpError, new_game
-from scorer.games.bunco.party import Status
+from scorer.games.bunco.party import TableStatus
 from tests.scorer.playing import counts, play, start
 
 
@@ -29,7 +29,11 @@ def test_buncos_at_two_tables_in_one_round_both_count():
 
 def test_a_tied_table_rolls_off_from_whoever_holds_the_dice_until_it_is_decided():
     game = play(play(party(), "none", table=2), "bunco", table=1)
-    assert (statuses(game), game.roller(2), game.roller(1)) == ([Status.DONE, Status.ROLL_OFF], "Flo", None)
+    assert (statuses(game), game.roller(2), game.roller(1)) == (
+        [TableStatus.DONE, TableStatus.ROLL_OFF],
+        "Flo",
+        None,
+    )
     game = play(game, "one", "none", "one", "none", "none", "none", table=2)
     game = play(game, "two", "none", "none", "none", table=2)
     assert (game.round, game.roller(2)) == (1, "Eve")
@@ -40,7 +44,7 @@ def test_a_tied_table_rolls_off_from_whoever_holds_the_dice_until_it_is_decided(
 def test_a_turn_under_way_can_be_played_out_after_the_bell():
     game = play(play(party(12, finish_turn_after_bell=True), "one", table=2), "one", "none", table=3)
     game = play(game, "bunco", table=1)
-    assert statuses(game) == [Status.DONE, Status.FINISHING, Status.DONE]
+    assert statuses(game) == [TableStatus.DONE, TableStatus.FINISHING, TableStatus.DONE]
     game = play(game, "two", "none", table=2)
     assert (game.round, counts(game)["Eve"]) == (2, 3)
 
@@ -70,7 +74,7 @@ class TestARoundRunByHand:
         return play(play(party(), {"start": 1}, "one", table=2), "bunco", table=1)
 
     def test_it_waits_for_every_confirmation_and_for_the_close(self, game):
-        assert statuses(game) == [Status.CONFIRMING] * 2
+        assert statuses(game) == [TableStatus.CONFIRMING] * 2
         game = play(game, {"confirm": 2}, {"confirm": 1})
         assert (game.round, counts(game, "wins")) == (1, {})
         assert len(counts(play(game, {"close": 1}), "wins")) == 4

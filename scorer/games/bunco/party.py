@@ -24,7 +24,7 @@ class PartyRules(SharedRules):
     team_size: int = rule("Players in a team", 2, (2, 3))
 
 
-class Status(StrEnum):
+class TableStatus(StrEnum):
     PLAYING = "playing"
     FINISHING = "finishing"
     CONFIRMING = "confirming"
@@ -33,10 +33,10 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class PartyTable:
     seats: Seats
     turn: int = 0
-    status: Status = Status.PLAYING
+    status: TableStatus = TableStatus.PLAYING
     mid_turn: bool = False
     """The last roll scored, so its roller still has the dice."""
     turns_left: int = 0
@@ -44,11 +44,11 @@ class Table:
 
     @property
     def rolling(self) -> bool:
-        return self.status in (Status.PLAYING, Status.FINISHING, Status.ROLL_OFF)
+        return self.status in (TableStatus.PLAYING, TableStatus.FINISHING, TableStatus.ROLL_OFF)
 
     @property
     def confirmed(self) -> bool:
-        return self.status in (Status.ROLL_OFF, Status.DONE)
+        return self.status in (TableStatus.ROLL_OFF, TableStatus.DONE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +65,7 @@ class Party(Game):
     rounds_stand_alone = True
 
     rules: PartyRules
-    tables: tuple[Table, ...]
+    tables: tuple[PartyTable, ...]
     bell: bool = False
     by_hand: bool = False
     """This round began with `Start`, so nothing in it confirms or closes by itself."""
@@ -74,7 +74,7 @@ class Party(Game):
     def _start(cls, totals: Mapping[str, Tally], rules: PartyRules) -> Self:
         for name in filter(is_ghost, totals):
             raise SetUpError(f"the name {name} is kept for a ghost")
-        tables = tuple(map(Table, first_seating(list(totals), 2 * rules.team_size)))
+        tables = tuple(map(PartyTable, first_seating(list(totals), 2 * rules.team_size)))
         return cls(rules=rules, rounds=ROUNDS_A_SET * rules.sets, totals=totals, tables=tables)
 
     def seating(self) -> tuple[Seats, ...]:
@@ -87,7 +87,7 @@ class Party(Game):
     def details(self) -> dict[str, Any]:
         return {"target": target_of(self.round), "tables": [list(seats) for seats in self.seating()]}
 
-    def table(self, number: int) -> Table:
+    def table(self, number: int) -> PartyTable:
         if not 1 <= number <= len(self.tables):
             raise IllegalMoveError(f"there is no table {number}: this party has {len(self.tables)}")
         return self.tables[number - 1]
@@ -108,7 +108,7 @@ class Party(Game):
 
     @property
     def decided(self) -> bool:
-        return all(table.status is Status.DONE for table in self.tables)
+        return all(table.status is TableStatus.DONE for table in self.tables)
 
     @property
     def between_rounds(self) -> bool:
@@ -177,29 +177,29 @@ class Party(Game):
         table = self.table(number)
         turn = (table.seats.index(roller) + 1) % len(table.seats)
         game = self._changing(number, turn=turn, mid_turn=False, turns_left=max(0, table.turns_left - 1))
-        if table.status is Status.FINISHING:
+        if table.status is TableStatus.FINISHING:
             return game._stop(number)
-        if table.status is Status.ROLL_OFF and table.turns_left == 1:
+        if table.status is TableStatus.ROLL_OFF and table.turns_left == 1:
             return game._judge(number)
         return game
 
     def _ring(self) -> Self:
         game = replace(self, bell=True)._calling("bell")
         for number, table in enumerate(self.tables, 1):
-            if table.status is Status.PLAYING:
+            if table.status is TableStatus.PLAYING:
                 goes_on = self.rules.finish_turn_after_bell and table.mid_turn and number != HEAD
-                game = game._changing(number, status=Status.FINISHING) if goes_on else game._stop(number)
+                game = game._changing(number, status=TableStatus.FINISHING) if goes_on else game._stop(number)
         return game
 
     def _stop(self, number: int) -> Self:
-        return self._changing(number, status=Status.CONFIRMING) if self.by_hand else self._judge(number)
+        return self._changing(number, status=TableStatus.CONFIRMING) if self.by_hand else self._judge(number)
 
     def _judge(self, number: int) -> Self:
         seats, side = self.table(number).seats, self.leading_side(number)
         if side is None:
-            game = self._changing(number, status=Status.ROLL_OFF, turns_left=len(seats))
+            game = self._changing(number, status=TableStatus.ROLL_OFF, turns_left=len(seats))
             return game._calling("roll_off", table=number)
-        game = self._changing(number, status=Status.DONE, turns_left=0)
+        game = self._changing(number, status=TableStatus.DONE, turns_left=0)
         return game._calling("round_won", *team(seats, side), table=number)
 
     def _confirm(self, number: int) -> Self:
@@ -243,7 +243,7 @@ class Party(Game):
         if game.finished:
             return game
         seating = next_seating(self.seating(), sides, self.rules.movement)
-        return replace(game, tables=tuple(map(Table, seating)))
+        return replace(game, tables=tuple(map(PartyTable, seating)))
 
     def _join(self, name: str, ghost: str | None) -> Self:
         self._check_between_rounds()
@@ -276,7 +276,7 @@ class Party(Game):
         tables[number - 1] = replace(tables[number - 1], **changes)
         return replace(self, tables=tuple(tables))
 
-    def _check_rolling(self, number: int) -> Table:
+    def _check_rolling(self, number: int) -> PartyTable:
         if not self.table(number).rolling:
             raise IllegalMoveError(f"table {number} has stopped" + (" for the bell" if self.bell else ""))
         return self.table(number)

@@ -3,28 +3,28 @@
 from collections.abc import Iterator, Sequence
 
 from scorer import Game, names
-from scorer.games.bunco.party import Party, Status
+from scorer.games.bunco.party import Party, TableStatus
 from scorer.games.bunco.party_moves import Bell, Confirm, Start, Totals
 from scorer.moves import Close, Move, Roll, Skip
 from scorer.standings import Tally
 from service.games.party import placing, rounds
-from service.play.hooks import Hooks, Place
-from service.play.journal.course import Step
-from service.play.journal.entries import Add, Change, Throw, Timing
-from service.play.match import Match, State
+from service.play.hooks import Hooks, Placement
+from service.play.journal.entries import AddLine, Change, PendingThrow, Timing
+from service.play.journal.replay import ReplayStep
+from service.play.match import Match, MatchState
 from service.schema import requests
 from service.schema.snapshot import Tap
 from service.schema.values import RefusedError
 
 
 class PartyHooks(Hooks):
-    def place_throw(self, match: Match, throw: Throw, timing: Timing) -> Place:
+    def place_throw(self, match: Match, throw: PendingThrow, timing: Timing) -> Placement:
         return placing.place_throw(match, throw, timing)
 
-    def place_typed(self, match: Match, table: int) -> Place:
+    def place_typed(self, match: Match, table: int) -> Placement:
         return placing.place_typed(match, table)
 
-    def changes_with_roll(self, match: Match, table: int, where: Place) -> list[Change]:
+    def changes_with_roll(self, match: Match, table: int, where: Placement) -> list[Change]:
         return placing.unconfirm(match, table, where.before)
 
     def withdraws_offer(self, move: Move) -> bool:
@@ -54,7 +54,7 @@ class PartyHooks(Hooks):
 
     def waiting_for_tap(self, match: Match) -> Tap | None:
         game = rounds.party_of(match)
-        if match.camera_table and game.table(match.camera_table).status is Status.CONFIRMING:
+        if match.camera_table and game.table(match.camera_table).status is TableStatus.CONFIRMING:
             return "confirm"
         return "start_round" if not game.by_hand else "close_round" if rounds.can_close(match) else None
 
@@ -66,16 +66,16 @@ class PartyHooks(Hooks):
         else:
             rounds.close(match)
 
-    def play_has_stopped(self, step: Step) -> bool:
+    def play_has_stopped(self, step: ReplayStep) -> bool:
         assert isinstance(step.after, Party)
         return step.ends_round or step.after.bell
 
     def changes_before_restoring(self, match: Match, number: int) -> list[Change]:
         game = match.game
         unstarted = number == game.round and game.awaits_start and not game.finished
-        return [Add(match.line(Start(number)))] if unstarted else []
+        return [AddLine(match.line(Start(number)))] if unstarted else []
 
-    def changes_after_correction(self, match: Match, trial: State, number: int) -> list[Change]:
+    def changes_after_correction(self, match: Match, trial: MatchState, number: int) -> list[Change]:
         return rounds.keeping_the_bell(match, trial, number)
 
     def live_moves(self, start: Game, moves: Sequence[Move]) -> Iterator[Move]:
@@ -108,5 +108,7 @@ def _tallies(totals: Sequence[requests.PlayerTotal]) -> dict[str, Tally]:
 def _sequel(game: Party) -> Move | None:
     if game.finished:
         return None
-    stopped = (number for number, table in enumerate(game.tables, 1) if table.status is Status.CONFIRMING)
+    stopped = (
+        number for number, table in enumerate(game.tables, 1) if table.status is TableStatus.CONFIRMING
+    )
     return next(map(Confirm, stopped), game.closing() if game.decided else None)

@@ -5,12 +5,12 @@ arrives. So whether a roll beat the bell is only a question of where its line st
 """
 
 from scorer import moves
-from scorer.games.bunco.party import HEAD, Status
+from scorer.games.bunco.party import HEAD, TableStatus
 from scorer.games.bunco.party_moves import Confirm, Start
 from service.games.party.rounds import bell_in, party_of, started
-from service.play.hooks import Place
-from service.play.journal.course import Course
-from service.play.journal.entries import Change, Strike, Throw, Timing
+from service.play.hooks import Placement
+from service.play.journal.entries import Change, PendingThrow, StrikeLine, Timing
+from service.play.journal.replay import Replay
 from service.play.match import Match
 from service.schema.values import Aside, RefusedError
 
@@ -18,23 +18,23 @@ TYPING_S = 2.0
 """A roll that is typed at another table than the head is taken to have been thrown this long before."""
 
 
-def place_throw(match: Match, throw: Throw, timing: Timing) -> Place:
+def place_throw(match: Match, throw: PendingThrow, timing: Timing) -> Placement:
     number, aside = _round_of(match, throw, timing.rested_s)
     at_s = _time_of(match, number, throw, timing)
-    before = _first_after(match.course, number, at_s)
+    before = _first_after(match.replay, number, at_s)
     # A sure roll after the bell is left for the rules to strike out, so that it counts if the bell is
     # undone. A guess must never come to count by itself.
-    if aside is None and throw.reason and match.course.game_at(number, before).roller(throw.table) is None:
+    if aside is None and throw.reason and match.replay.game_at(number, before).roller(throw.table) is None:
         aside = Aside.AFTER_BELL
-    return Place(number, at_s, before, aside)
+    return Placement(number, at_s, before, aside)
 
 
-def _round_of(match: Match, throw: Throw, rested_s: float) -> tuple[int, Aside | None]:
+def _round_of(match: Match, throw: PendingThrow, rested_s: float) -> tuple[int, Aside | None]:
     """The round in which a throw was made, and why it cannot count there, if it cannot."""
     game = party_of(match)
     if game.finished or (throw.round or game.round) < game.round:
         return min(throw.round or game.round, game.round), Aside.ROUND_CLOSED
-    for step in match.course.backwards():
+    for step in match.replay.backwards():
         if isinstance(step.move, Start | moves.Close) and step.line.at_s <= rested_s:
             if isinstance(step.move, moves.Close):
                 return step.line.round + 1, Aside.CHANGING_TABLES
@@ -42,37 +42,37 @@ def _round_of(match: Match, throw: Throw, rested_s: float) -> tuple[int, Aside |
     return 1, Aside.CHANGING_TABLES
 
 
-def _time_of(match: Match, number: int, throw: Throw, timing: Timing) -> float:
+def _time_of(match: Match, number: int, throw: PendingThrow, timing: Timing) -> float:
     """The time for a throw's line. Timing error favours the roller."""
     at_s = timing.rested_s - (0.0 if throw.table == HEAD else timing.error_s)
     # A linked station's clock may jump, but its throws arrive in order.
-    steps = (step for step in reversed(match.course.steps_in(number)) if step.line.id < throw.id)
+    steps = (step for step in reversed(match.replay.steps_in(number)) if step.line.id < throw.id)
     earlier = next((step for step in steps if step.line.timing and step.table == throw.table), None)
     return max(at_s, earlier.line.at_s) if earlier else at_s
 
 
-def place_typed(match: Match, table: int) -> Place:
+def place_typed(match: Match, table: int) -> Placement:
     """After the bell a typed roll is one that was thrown before, unless play goes on."""
     game = started(match)
-    steps, status = match.course.steps_in(game.round), game.table(table).status
+    steps, status = match.replay.steps_in(game.round), game.table(table).status
     own = next((step for step in reversed(steps) if step.move and step.table == table), None)
-    if status is Status.PLAYING and table != HEAD:
+    if status is TableStatus.PLAYING and table != HEAD:
         at_s = max(match.now_s - TYPING_S, own.line.at_s) if own else match.now_s - TYPING_S
-        return Place(game.round, at_s, _first_after(match.course, game.round, at_s))
+        return Placement(game.round, at_s, _first_after(match.replay, game.round, at_s))
     if game.table(table).rolling:
-        return Place(game.round, match.now_s)
-    if status is Status.DONE:
+        return Placement(game.round, match.now_s)
+    if status is TableStatus.DONE:
         raise RefusedError(f"table {table} has confirmed its totals")
-    bell = bell_in(match.course, game.round)
+    bell = bell_in(match.replay, game.round)
     assert bell is not None
     if own is not None and steps.index(own) >= steps.index(bell):
         raise RefusedError(f"table {table} has made its last roll of this round")
-    return Place(game.round, bell.line.at_s, bell.line.id)
+    return Placement(game.round, bell.line.at_s, bell.line.id)
 
 
-def _first_after(course: Course, number: int, at_s: float) -> int | None:
+def _first_after(replay: Replay, number: int, at_s: float) -> int | None:
     first = None
-    for step in reversed(course.steps_in(number)):
+    for step in reversed(replay.steps_in(number)):
         if step.line.move is None:
             continue
         if step.line.at_s <= at_s or isinstance(step.move, Start):
@@ -83,6 +83,6 @@ def _first_after(course: Course, number: int, at_s: float) -> int | None:
 
 def unconfirm(match: Match, table: int, before: int | None) -> list[Change]:
     """A roll that turns up after its table confirmed changes the totals, so the table confirms again."""
-    steps = match.course.steps_in(match.game.round)
-    later = steps[steps.index(match.course.step(before)) :] if before is not None else ()
-    return [Strike(step.line.id, Aside.UNDONE) for step in later if step.move == Confirm(table)]
+    steps = match.replay.steps_in(match.game.round)
+    later = steps[steps.index(match.replay.step(before)) :] if before is not None else ()
+    return [StrikeLine(step.line.id, Aside.UNDONE) for step in later if step.move == Confirm(table)]

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from scorer import moves
-from scorer.games.bunco.party import HEAD, Party, Status
+from scorer.games.bunco.party import HEAD, Party, TableStatus
 from scorer.games.bunco.party_moves import Bell, Confirm, Start, Totals
 from scorer.standings import Tally
 from service.play import corrections, wording
-from service.play.journal.course import Course, Step
-from service.play.journal.entries import Add, Change, SetWays, Strike
+from service.play.journal.entries import AddLine, Change, SetWays, StrikeLine
 from service.play.journal.lines import following
-from service.play.match import Match, State
+from service.play.journal.replay import Replay, ReplayStep
+from service.play.match import Match, MatchState
 from service.schema import requests
 from service.schema.values import Aside, RefusedError, Sound, Source, Way
 
@@ -25,11 +25,11 @@ def started(match: Match) -> Party:
     return party_of(match)
 
 
-def bell_in(course: Course, number: int) -> Step | None:
-    return next((step for step in reversed(course.steps_in(number)) if step.called("bell")), None)
+def bell_in(replay: Replay, number: int) -> ReplayStep | None:
+    return next((step for step in reversed(replay.steps_in(number)) if step.called("bell")), None)
 
 
-def is_roll_off(step: Step) -> bool:
+def is_roll_off(step: ReplayStep) -> bool:
     table = step.table
     return isinstance(step.before, Party) and table is not None and step.before.table(table).confirmed
 
@@ -51,7 +51,7 @@ def enter_totals(match: Match, table: int, tallies: Mapping[str, Tally]) -> None
     _check_no_doubt(match, table)
     if not game.bell and table != HEAD:
         raise RefusedError("the bell has not rung")
-    if game.table(table).status is Status.DONE:
+    if game.table(table).status is TableStatus.DONE:
         raise RefusedError(f"table {table} has confirmed its totals: the host can reopen it")
     match.play(Totals(table, tallies))
     close_if_ready(match)
@@ -73,7 +73,7 @@ def close(match: Match) -> None:
 def can_close(match: Match) -> bool:
     """Whether every table is done, and nothing more can arrive from any."""
     game = party_of(match)
-    if not (game.by_hand and game.decided) or game.finished or match.ledger.queue:
+    if not (game.by_hand and game.decided) or game.finished or match.journal.queue:
         return False
     return not any(match.out_of_touch(table) for table in range(1, len(game.tables) + 1))
 
@@ -87,8 +87,8 @@ def reopen(match: Match, table: int | None) -> None:
     """Take back the close, and confirmations. A table with a roll-off keeps its own, unless named."""
     game = party_of(match)
     number = game.round if game.bell or game.finished else game.round - 1
-    since = [step for step in match.course.steps_in(number + 1) if step.move]
-    steps = [step for step in match.course.steps_in(number) if step.move]
+    since = [step for step in match.replay.steps_in(number + 1) if step.move]
+    steps = [step for step in match.replay.steps_in(number) if step.move]
     if any(not isinstance(s.move, Start) for s in since) or any(s.move == moves.End() for s in steps):
         raise RefusedError("the party has moved on: correct that round's rolls instead, or undo")
     rolled_off = {step.table for step in steps if isinstance(step.move, moves.Roll) and is_roll_off(step)}
@@ -101,37 +101,37 @@ def reopen(match: Match, table: int | None) -> None:
     if not struck:
         raise RefusedError("there is nothing to reopen")
     text = f"Round {number} is reopened" + (f" for table {table}" if table else "")
-    changes: list[Change] = [Strike(step.line.id, Aside.UNDONE) for step in (*since, *struck)]
-    if (bell := bell_in(match.course, number)) and bell in struck:
-        changes.append(Add(match.line(Bell(), round=number, at_s=bell.line.at_s), bell.line.id))
+    changes: list[Change] = [StrikeLine(step.line.id, Aside.UNDONE) for step in (*since, *struck)]
+    if (bell := bell_in(match.replay, number)) and bell in struck:
+        changes.append(AddLine(match.line(Bell(), round=number, at_s=bell.line.at_s), bell.line.id))
     match.write("correction", [*changes, match.note(text)], text)
     match.say("corrected", wording.sentence(text), Sound.LOOK)
 
 
-def keeping_the_bell(match: Match, trial: State, number: int) -> list[Change]:
+def keeping_the_bell(match: Match, trial: MatchState, number: int) -> list[Change]:
     """What a correction must add if it takes away the roll, or the points, that rang the bell.
 
     In a closed round the bell stands. In the open one every table plays on, and must confirm again.
     """
-    bell = bell_in(match.course, number)
+    bell = bell_in(match.replay, number)
     if bell is None:
         return []
-    there = trial.course.step(bell.line.id)
+    there = trial.replay.step(bell.line.id)
     if isinstance(there.after, Party) and there.after.bell:
         return []
-    steps = match.course.steps_in(number)
+    steps = match.replay.steps_in(number)
     if any(isinstance(step.move, moves.Close) for step in steps):
         line = match.line(Bell(), Source.CORRECTION, round=number, at_s=bell.line.at_s)
-        return [Add(line, following(trial.ledger.lines, there.line))]
-    return [Strike(step.line.id, Aside.UNDONE) for step in steps if step.move and _follows_play(step)]
+        return [AddLine(line, following(trial.journal.lines, there.line))]
+    return [StrikeLine(step.line.id, Aside.UNDONE) for step in steps if step.move and _follows_play(step)]
 
 
-def own_last_roll(match: Match, table: int) -> Step | None:
+def own_last_roll(match: Match, table: int) -> ReplayStep | None:
     """The roll that a table may take back by itself."""
     game = party_of(match)
     if not game.by_hand:
         return None
-    last = next((s for s in reversed(match.course.steps_in(game.round)) if s.move and s.table == table), None)
+    last = next((s for s in reversed(match.replay.steps_in(game.round)) if s.move and s.table == table), None)
     if last is None or not isinstance(last.move, moves.Roll):
         return None
     return last
@@ -150,19 +150,19 @@ def undo_roll(match: Match, table: int, line: int | None) -> None:
 
 
 def set_way(match: Match, table: int, way: Way) -> None:
-    ways = [Way.PHONE if old is way is Way.CAMERA else old for old in match.ledger.ways]
+    ways = [Way.PHONE if old is way is Way.CAMERA else old for old in match.journal.ways]
     ways[table - 1] = way
-    if tuple(ways) != match.ledger.ways:
+    if tuple(ways) != match.journal.ways:
         match.effects.start_afresh = way is Way.CAMERA
         by = "a linked station" if way is Way.LINKED else way.value
         match.write("ruling", [SetWays(tuple(ways)), match.note(f"Table {table} scores by {by}")])
         close_if_ready(match)
 
 
-def _follows_play(step: Step) -> bool:
+def _follows_play(step: ReplayStep) -> bool:
     return isinstance(step.move, Confirm | Totals) or is_roll_off(step)
 
 
 def _check_no_doubt(match: Match, table: int) -> None:
-    if match.ledger.waiting_at(table):
+    if match.journal.waiting_at(table):
         raise RefusedError(f"table {table} has a doubtful roll to settle first")

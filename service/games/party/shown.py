@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from scorer.games.bunco.party import Party, Status
+from scorer.games.bunco.party import Party, TableStatus
 from scorer.games.bunco.seating import is_ghost, team
 from service.games.bunco import BuncoPresenter, BuncoSentences
 from service.games.party.rounds import own_last_roll
@@ -53,7 +53,7 @@ class PartyPresenter(BuncoPresenter[Party]):
             "status": table.status.value,
             "rolls_for_ghost": partners[0] if for_ghost and partners else None,
             "team_points": game.team_points(number),
-            "winning_team": game.leading_side(number) if table.status is Status.DONE else None,
+            "winning_team": game.leading_side(number) if table.status is TableStatus.DONE else None,
             "can_undo_roll": own_last_roll(match, number) is not None,
         }
 

@@ -2,7 +2,7 @@
 
 import { inRound } from "../lib/api.js";
 import { classes, html, range, useState } from "../lib/ui.js";
-import { counted, figure, ordinal } from "../lib/words.js";
+import { counted, figure, ordinal } from "../lib/format.js";
 import { LastRoll, Turn } from "../parts/arena.js";
 import { Button, Card, colour, Figure, Name, PlayerChip } from "../parts/basics.js";
 import { Board, PlayerRow } from "../parts/board.js";

@@ -1,7 +1,7 @@
 // Bunco at one table: a race to 21.
 
 import { classes, html } from "../lib/ui.js";
-import { counted, ordinal } from "../lib/words.js";
+import { counted, ordinal } from "../lib/format.js";
 import { LastRoll, Turn } from "../parts/arena.js";
 import { Card, Name, PlayerChip } from "../parts/basics.js";
 import { Board, tally } from "../parts/board.js";

@@ -2,7 +2,7 @@
 
 import { inRound } from "../lib/api.js";
 import { html } from "../lib/ui.js";
-import { figure } from "../lib/words.js";
+import { figure } from "../lib/format.js";
 import { LastRoll, Turn } from "../parts/arena.js";
 import { Card, Empty, Link, PlayerChip } from "../parts/basics.js";
 import { Board, PlayerRow } from "../parts/board.js";

@@ -4,7 +4,7 @@ import { post } from "../lib/api.js";
 import { muted } from "../lib/caller.js";
 import { audible } from "../lib/sounds.js";
 import { classes, html, useRef, useShared } from "../lib/ui.js";
-import { counted } from "../lib/words.js";
+import { counted } from "../lib/format.js";
 import { Button } from "./basics.js";
 import { Die } from "./dice.js";
 import { Icon } from "./icon.js";

@@ -2,7 +2,7 @@
 
 import { API } from "../lib/api.js";
 import { classes, html, useState } from "../lib/ui.js";
-import { figure, initial } from "../lib/words.js";
+import { figure, initial } from "../lib/format.js";
 import { Icon } from "./icon.js";
 
 const COLOURS = 8;

@@ -1,7 +1,7 @@
 // The players' rows on the table view.
 
 import { classes, html, prefersStill, range, useLayoutEffect, useRef, useTicks } from "../lib/ui.js";
-import { counted, ordinal } from "../lib/words.js";
+import { counted, ordinal } from "../lib/format.js";
 import { Figure, Name } from "./basics.js";
 
 const PAGE_S = 7;

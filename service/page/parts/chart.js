@@ -1,7 +1,7 @@
 // The scores after each round, as lines. The score sheets hold the same figures as tables.
 
 import { classes, html, range, useState } from "../lib/ui.js";
-import { figure } from "../lib/words.js";
+import { figure } from "../lib/format.js";
 import { Chip, colour, Name } from "./basics.js";
 
 const LINES_NAMED = 8;

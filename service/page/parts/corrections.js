@@ -3,7 +3,7 @@
 import { viewOf } from "../games/index.js";
 import { play, post } from "../lib/api.js";
 import { html } from "../lib/ui.js";
-import { figure, ordinal, titled } from "../lib/words.js";
+import { figure, ordinal, titled } from "../lib/format.js";
 import { Button, Name } from "./basics.js";
 import { ask } from "./dialog.js";
 import { askFaces } from "./rulings.js";

@@ -1,5 +1,5 @@
 import { classes, html, range, useState } from "../lib/ui.js";
-import { listed } from "../lib/words.js";
+import { listed } from "../lib/format.js";
 import { Button } from "./basics.js";
 
 // The cells of a three-by-three grid that hold a pip.

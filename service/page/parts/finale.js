@@ -3,7 +3,7 @@
 import { viewOf } from "../games/index.js";
 import { inGame } from "../lib/api.js";
 import { html } from "../lib/ui.js";
-import { counted, listed, ordinal, titled } from "../lib/words.js";
+import { counted, listed, ordinal, titled } from "../lib/format.js";
 import { Button, Figure, Link, Name } from "./basics.js";
 import { Board, PlayerRow, tally } from "./board.js";
 import { Icon } from "./icon.js";

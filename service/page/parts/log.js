@@ -2,7 +2,7 @@
 
 import { pictureUrl } from "../lib/api.js";
 import { classes, html, useState } from "../lib/ui.js";
-import { counted, figure, margin, notCounted } from "../lib/words.js";
+import { counted, figure, margin, notCounted } from "../lib/format.js";
 import { Link, Photo, Select } from "./basics.js";
 import { Additions, LineCorrections } from "./corrections.js";
 import { ask } from "./dialog.js";

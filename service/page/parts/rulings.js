@@ -3,7 +3,7 @@
 import { API, inGame, pictureUrl } from "../lib/api.js";
 import { state } from "../lib/live.js";
 import { html } from "../lib/ui.js";
-import { counted, listed, margin, notCounted } from "../lib/words.js";
+import { counted, listed, margin, notCounted } from "../lib/format.js";
 import { Button, Name, Photo } from "./basics.js";
 import { ask } from "./dialog.js";
 import { Dice, FacePicker } from "./dice.js";

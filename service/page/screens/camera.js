@@ -2,7 +2,7 @@
 
 import { get, post, tell, useFetched } from "../lib/api.js";
 import { classes, html, range, useEffect, useRef, useState, useTicks } from "../lib/ui.js";
-import { listed } from "../lib/words.js";
+import { listed } from "../lib/format.js";
 import { Button, Card, Chip, Choice, Loaded } from "../parts/basics.js";
 import { Dice } from "../parts/dice.js";
 import { Icon } from "../parts/icon.js";

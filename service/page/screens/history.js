@@ -3,7 +3,7 @@
 import { API, post, tell, useFetched } from "../lib/api.js";
 import { go } from "../lib/route.js";
 import { html, useRef, useState } from "../lib/ui.js";
-import { counted, dated, listed } from "../lib/words.js";
+import { counted, dated, listed } from "../lib/format.js";
 import { Button, Figure, Link, Loaded, Name } from "../parts/basics.js";
 import { HistoryTabs } from "../parts/history-tabs.js";
 import { Icon } from "../parts/icon.js";

@@ -4,7 +4,7 @@ import { tableName } from "../games/party/table-card.js";
 import { post, remove, useFetched } from "../lib/api.js";
 import { go } from "../lib/route.js";
 import { html, range, useState, useTicks } from "../lib/ui.js";
-import { counted } from "../lib/words.js";
+import { counted } from "../lib/format.js";
 import { Button, Card, Form } from "../parts/basics.js";
 import { confirmed } from "../parts/dialog.js";
 import { Icon } from "../parts/icon.js";

@@ -4,7 +4,7 @@ import { viewOf } from "../games/index.js";
 import { API, remove, tell, useFetched } from "../lib/api.js";
 import { goInstead } from "../lib/route.js";
 import { html } from "../lib/ui.js";
-import { counted, dated, figure, listed, ordinal } from "../lib/words.js";
+import { counted, dated, figure, listed, ordinal } from "../lib/format.js";
 import { Button, Card, Link, Loaded, Name, Wide } from "../parts/basics.js";
 import { countOf, tally } from "../parts/board.js";
 import { ScoreChart } from "../parts/chart.js";

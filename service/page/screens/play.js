@@ -3,7 +3,7 @@
 import { viewOf } from "../games/index.js";
 import { useAwake } from "../lib/awake.js";
 import { html } from "../lib/ui.js";
-import { figure, ordinal } from "../lib/words.js";
+import { figure, ordinal } from "../lib/format.js";
 import { Empty, Link } from "../parts/basics.js";
 import { verdict } from "../parts/finale.js";
 

@@ -3,7 +3,7 @@
 import { viewOf } from "../games/index.js";
 import { useFetched } from "../lib/api.js";
 import { html } from "../lib/ui.js";
-import { counted, figure } from "../lib/words.js";
+import { counted, figure } from "../lib/format.js";
 import { Card, Loaded, Name, Wide } from "../parts/basics.js";
 import { Die } from "../parts/dice.js";
 import { HistoryTabs } from "../parts/history-tabs.js";

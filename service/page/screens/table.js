@@ -4,7 +4,7 @@ import { viewOf } from "../games/index.js";
 import { inGame } from "../lib/api.js";
 import { useAwake } from "../lib/awake.js";
 import { html } from "../lib/ui.js";
-import { listed } from "../lib/words.js";
+import { listed } from "../lib/format.js";
 import { Button } from "../parts/basics.js";
 import { CupSuggestion } from "../parts/cup.js";
 import { Finale } from "../parts/finale.js";

@@ -20,7 +20,7 @@ Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Setup:
+class GameSetup:
     game: str
     players: tuple[str, ...]
     rules: dict[str, RuleValue]
@@ -57,7 +57,7 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Throw:
+class PendingThrow:
     """A throw that waits for its ruling. Without `timing` it was typed."""
 
     id: int
@@ -77,7 +77,7 @@ class Throw:
 
 
 @dataclass(frozen=True, slots=True)
-class Press:
+class PendingPress:
     """A seat move that waits for its ruling."""
 
     id: int
@@ -90,11 +90,11 @@ class Press:
     what: Literal["press"] = "press"
 
 
-Waiting = Throw | Press
+Waiting = PendingThrow | PendingPress
 
 
 @dataclass(frozen=True, slots=True)
-class Add:
+class AddLine:
     """Put a line before another, or else at the end of its round."""
 
     line: Line
@@ -103,7 +103,7 @@ class Add:
 
 
 @dataclass(frozen=True, slots=True)
-class Replace:
+class ReplaceMove:
     id: int
     move: StoredMove
     corrected: bool
@@ -111,20 +111,20 @@ class Replace:
 
 
 @dataclass(frozen=True, slots=True)
-class Strike:
+class StrikeLine:
     id: int
     why: Aside
     op: Literal["strike"] = "strike"
 
 
 @dataclass(frozen=True, slots=True)
-class Restore:
+class RestoreLine:
     id: int
     op: Literal["restore"] = "restore"
 
 
 @dataclass(frozen=True, slots=True)
-class Shift:
+class ShiftLine:
     """Put a line somewhere else."""
 
     id: int
@@ -134,16 +134,16 @@ class Shift:
 
 
 @dataclass(frozen=True, slots=True)
-class Hold:
+class Enqueue:
     item: Annotated[Waiting, Field(discriminator="what")]
     op: Literal["hold"] = "hold"
 
 
 @dataclass(frozen=True, slots=True)
-class Offer:
+class MakeOffer:
     """Make a throw its table's offer, in place of any other. Holding it counts it."""
 
-    throw: Throw
+    throw: PendingThrow
     op: Literal["offer"] = "offer"
 
 
@@ -168,7 +168,7 @@ class SetWays:
 
 
 @dataclass(frozen=True, slots=True)
-class SetCup:
+class SetCupPlay:
     cup: bool
     op: Literal["set_cup"] = "set_cup"
 
@@ -180,8 +180,8 @@ class SetSeat:
     op: Literal["set_seat"] = "set_seat"
 
 
-Edit = Add | Replace | Strike | Restore | Shift
-Change = Edit | Hold | Offer | Release | SetPaused | SetWays | SetCup | SetSeat
+Edit = AddLine | ReplaceMove | StrikeLine | RestoreLine | ShiftLine
+Change = Edit | Enqueue | MakeOffer | Release | SetPaused | SetWays | SetCupPlay | SetSeat
 Kind = Literal["move", "correction", "sequel", "undo", "redo", "ruling"]
 
 
@@ -203,10 +203,10 @@ class Entry:
     version: Literal[1] = 1
 
 
-_SETUP, _ENTRY = TypeAdapter(Setup), TypeAdapter(Entry)
+_SETUP, _ENTRY = TypeAdapter(GameSetup), TypeAdapter(Entry)
 
 
-def read_setup(stored: Json) -> Setup:
+def read_setup(stored: Json) -> GameSetup:
     return _SETUP.validate_python(stored)
 
 
@@ -214,7 +214,7 @@ def read_entry(stored: Json) -> Entry:
     return _ENTRY.validate_python(stored)
 
 
-def write_setup(setup: Setup) -> Json:
+def write_setup(setup: GameSetup) -> Json:
     stored: Json = _SETUP.dump_python(setup, mode="json")
     return stored
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from service.play.journal.entries import Add, Edit, Line, Replace, Restore, Shift, Strike
+from service.play.journal.entries import AddLine, Edit, Line, ReplaceMove, RestoreLine, ShiftLine, StrikeLine
 from service.schema.values import Aside, RefusedError
 
 Lines = tuple[tuple[Line, ...], ...]
@@ -25,21 +25,21 @@ def following(lines: Lines, line: Line) -> int | None:
 
 def edited(lines: Lines, edit: Edit) -> tuple[Lines, Edit | None]:
     """The lines after an edit, and the edit that takes it back. Notes are never taken back."""
-    if isinstance(edit, Add):
-        opposite = Strike(edit.line.id, Aside.UNDONE) if edit.line.move else None
+    if isinstance(edit, AddLine):
+        opposite = StrikeLine(edit.line.id, Aside.UNDONE) if edit.line.move else None
         return _inserted(lines, edit.line, edit.before), opposite
     old = find(lines, edit.id)
     match edit:
-        case Shift(_, number, before):
+        case ShiftLine(_, number, before):
             without = _with_round(lines, old.round, tuple(x for x in lines[old.round - 1] if x is not old))
-            back = Shift(old.id, old.round, following(lines, old))
+            back = ShiftLine(old.id, old.round, following(lines, old))
             return _inserted(without, replace(old, round=number), before), back
-        case Replace(_, move, corrected):
+        case ReplaceMove(_, move, corrected):
             assert old.move is not None
             new = replace(old, move=move, corrected=corrected)
-            return _swapped(lines, old, new), Replace(old.id, old.move, old.corrected)
-    new = replace(old, aside=edit.why if isinstance(edit, Strike) else None)
-    return _swapped(lines, old, new), Strike(old.id, old.aside) if old.aside else Restore(old.id)
+            return _swapped(lines, old, new), ReplaceMove(old.id, old.move, old.corrected)
+    new = replace(old, aside=edit.why if isinstance(edit, StrikeLine) else None)
+    return _swapped(lines, old, new), StrikeLine(old.id, old.aside) if old.aside else RestoreLine(old.id)
 
 
 def _inserted(lines: Lines, line: Line, before: int | None) -> Lines:

@@ -67,11 +67,11 @@ async def become_host(visit: Anyone, given: Pin, request: Request) -> You:
     attempts.pins.check(address, now_s)
     attempts.pins_in_all.check(EVERYONE, now_s)
     digits = "".join(given.pin.split()).replace("-", "")
-    if not secrets.compare_digest(digits.encode(), visit.live.station.door.pin.encode()):
+    if not secrets.compare_digest(digits.encode(), visit.live.station.access.pin.encode()):
         attempts.pins.spend(address, now_s)
         attempts.pins_in_all.spend(EVERYONE, now_s)
         raise DeniedError(Cause.WRONG_PIN, "That is not the station's PIN.")
-    await visit.ask(lambda station: station.door.make_host(visit.caller))
+    await visit.ask(lambda station: station.access.make_host(visit.requester))
     return visit.you
 
 
@@ -80,7 +80,9 @@ async def ask_for_button(visit: Anyone, request: Request) -> ButtonRequest:
     """A tap of the station button makes this phone a host, while the table view shows the code."""
     attempts: Attempts = request.app.state.attempts
     attempts.buttons.spend(visit.arrival.address, visit.arrival.at_s)
-    code, left_s = await visit.ask(lambda station: station.door.ask_for_button(visit.caller, station.clock()))
+    code, left_s = await visit.ask(
+        lambda station: station.access.ask_for_button(visit.requester, station.clock())
+    )
     return ButtonRequest(code=code, expires_in_s=left_s)
 
 
@@ -88,9 +90,9 @@ async def ask_for_button(visit: Anyone, request: Request) -> ButtonRequest:
 async def take_place(visit: Anyone, claim: SeatClaim | TableClaim) -> You:
     def take(station: Station) -> None:
         if isinstance(claim, SeatClaim):
-            station.door.take_seat(visit.caller, station.state, claim.player)
+            station.access.take_seat(visit.requester, station.state, claim.player)
         else:
-            station.door.take_table(visit.caller, station.state, claim.table, claim.key)
+            station.access.take_table(visit.requester, station.state, claim.table, claim.key)
 
     await visit.ask(take)
     return visit.you
@@ -104,9 +106,9 @@ async def free_place(
 ) -> You:
     """Give up a seat or a table. The host can take back anyone's."""
     if player and not table:
-        await visit.ask(lambda station: station.door.free_seat(visit.caller, player))
+        await visit.ask(lambda station: station.access.free_seat(visit.requester, player))
     elif table and not player:
-        await visit.ask(lambda station: station.door.free_table(visit.caller, table))
+        await visit.ask(lambda station: station.access.free_table(visit.requester, table))
     else:
         raise DeniedError(Cause.INVALID, "Name either a player or a table.")
     return visit.you
@@ -115,5 +117,7 @@ async def free_place(
 @router.post("/hand-over")
 async def hand_over(visit: Anyone, given: Table) -> HandOver:
     """A key with which one other phone can take this table."""
-    key = await visit.ask(lambda station: station.door.hand_over(visit.caller, station.state, given.table))
+    key = await visit.ask(
+        lambda station: station.access.hand_over(visit.requester, station.state, given.table)
+    )
     return HandOver(key=key)

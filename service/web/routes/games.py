@@ -10,13 +10,13 @@ from fastapi.responses import Response
 from pydantic import Field, ValidationError
 
 from service import history
-from service.lookout.bundle import relabel
+from service.capture.bundle import relabel
 from service.schema.history import Result
 from service.schema.snapshot import LogLine, Standing
 from service.schema.values import Id, RefusedError, View
 from service.station.denial import Cause, DeniedError
-from service.store.archive import Archive, Json, StoredGame
-from service.store.pictures import Part
+from service.store.pictures import PicturePart
+from service.store.reader import DatabaseReader, Json, StoredGame
 from service.web.files import CSV, JPEG, JSON, ZIP, download, serves
 from service.web.visit import Anyone, Host, Visit
 
@@ -55,11 +55,11 @@ async def _take_turn(request: Request) -> AsyncIterator[None]:
 IN_TURN = [Depends(_take_turn, scope="function")]
 
 
-def results(archive: Archive, games: Iterable[StoredGame]) -> Iterator[tuple[StoredGame, Result]]:
+def results(db_reader: DatabaseReader, games: Iterable[StoredGame]) -> Iterator[tuple[StoredGame, Result]]:
     """A game that cannot be read is left out, rather than hide all the others."""
     for game in games:
         try:
-            yield game, _result(archive, game)
+            yield game, _result(db_reader, game)
         except DeniedError as error:
             log.warning("%s", error)
 
@@ -71,10 +71,10 @@ def list_games(
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
 ) -> list[GameSummary]:
     """Newest first. For more, give the last id as `before`."""
-    archive = visit.live.archive
+    db_reader = visit.live.db_reader
     return [
         GameSummary(id=game.id, started=game.started, **dict(result))
-        for game, result in results(archive, archive.games(before=before, limit=limit))
+        for game, result in results(db_reader, db_reader.games(before=before, limit=limit))
     ]
 
 
@@ -82,7 +82,7 @@ def list_games(
 def game_story(visit: Anyone, game_id: PathId) -> GameStory:
     game = _stored(visit, game_id)
     return GameStory(
-        id=game.id, started=game.started, result=_result(visit.live.archive, game), log=_log(visit, game_id)
+        id=game.id, started=game.started, result=_result(visit.live.db_reader, game), log=_log(visit, game_id)
     )
 
 
@@ -94,7 +94,7 @@ async def delete_game(visit: Host, game_id: PathId) -> None:
 
 @router.get("/{game_id}/record.json", dependencies=IN_TURN, **serves(JSON))
 def game_record(visit: Anyone, game_id: PathId) -> Response:
-    record = _replay(visit.live.archive, _stored(visit, game_id), history.export_record)
+    record = _replay(visit.live.db_reader, _stored(visit, game_id), history.export_record)
     return download(record, JSON, f"dicestation-game-{game_id}.json")
 
 
@@ -106,18 +106,18 @@ def game_log(visit: Anyone, game_id: PathId) -> Response:
 @router.get("/{game_id}/pictures/{picture}/dice.jpg", **serves(JPEG))
 def dice_picture(visit: Anyone, game_id: PathId, picture: PathId) -> Response:
     """The dice alone, side by side."""
-    return Response(_load(visit, game_id, picture, Part.DICE), media_type=JPEG)
+    return Response(_load(visit, game_id, picture, PicturePart.DICE), media_type=JPEG)
 
 
 @router.get("/{game_id}/pictures/{picture}/picture.jpg", **serves(JPEG))
 def whole_picture(visit: Host, game_id: PathId, picture: PathId) -> Response:
-    return Response(_load(visit, game_id, picture, Part.PICTURE), media_type=JPEG)
+    return Response(_load(visit, game_id, picture, PicturePart.PICTURE), media_type=JPEG)
 
 
 @router.get("/{game_id}/pictures/{picture}/frames.zip", **serves(ZIP))
 def frames(visit: Host, game_id: PathId, picture: PathId) -> Response:
     """A roll as a fixture, with the faces that now count. Earlier games keep only the questioned rolls."""
-    bundle = _load(visit, game_id, picture, Part.FRAMES)
+    bundle = _load(visit, game_id, picture, PicturePart.FRAMES)
     for line in _log(visit, game_id):
         if line.picture == picture and line.counts and line.faces and (line.corrected or line.doubted):
             bundle = relabel(bundle, line.faces)
@@ -125,33 +125,33 @@ def frames(visit: Host, game_id: PathId, picture: PathId) -> Response:
 
 
 def _stored(visit: Visit, game_id: int) -> StoredGame:
-    game = visit.live.archive.game(game_id)
+    game = visit.live.db_reader.game(game_id)
     if game is None:
         raise DeniedError(Cause.NOT_FOUND, f"There is no game {game_id}.")
     return game
 
 
 def _log(visit: Visit, game_id: int) -> tuple[LogLine, ...]:
-    return _replay(visit.live.archive, _stored(visit, game_id), history.log_of)
+    return _replay(visit.live.db_reader, _stored(visit, game_id), history.log_of)
 
 
-def _result(archive: Archive, game: StoredGame) -> Result:
+def _result(db_reader: DatabaseReader, game: StoredGame) -> Result:
     """Only a game that is still on is replayed."""
     with suppress(ValidationError):
         return Result.model_validate(game.result)
-    return _replay(archive, game, history.result_of)
+    return _replay(db_reader, game, history.result_of)
 
 
-def _replay(archive: Archive, game: StoredGame, read: Callable[[Json, list[Json]], T]) -> T:
+def _replay(db_reader: DatabaseReader, game: StoredGame, read: Callable[[Json, list[Json]], T]) -> T:
     try:
-        return read(game.setup, archive.entries(game.id))
+        return read(game.setup, db_reader.entries(game.id))
     except (ValueError, LookupError, RefusedError) as error:
         raise DeniedError(Cause.UNAVAILABLE, f"Game {game.id} is damaged, and cannot be read.") from error
 
 
-def _load(visit: Visit, game_id: int, picture: int, part: Part) -> bytes:
+def _load(visit: Visit, game_id: int, picture: int, part: PicturePart) -> bytes:
     _stored(visit, game_id)
-    content = visit.live.station.album.load(game_id, picture, part)
+    content = visit.live.station.picture_writer.load(game_id, picture, part)
     if content is None:
         raise DeniedError(Cause.NOT_FOUND, "That picture was not kept, or has given way to newer ones.")
     return content

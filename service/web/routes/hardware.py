@@ -12,9 +12,9 @@ from hardware.panel import STATION
 from hardware.virtual import VirtualCamera
 from service.schema.requests import Asked
 from service.schema.values import SEATS, View
+from service.station.calibration import Setup, SetupAction
 from service.station.denial import Cause, DeniedError
 from service.station.station import Station
-from service.station.workshop import Setup, SetupAction
 from service.web.files import JPEG, serves
 from service.web.visit import Host, Visit
 from vision.jpeg import encode_jpeg
@@ -52,7 +52,7 @@ class Advice(View):
 
 @router.get("/camera.jpg", **serves(JPEG))
 def camera_picture(visit: Host, width: Annotated[int, Query(ge=64, le=1920)] = 640) -> Response:
-    frame = visit.live.lookout.latest() if visit.live.lookout else None
+    frame = visit.live.capture.latest() if visit.live.capture else None
     if frame is None:
         raise DeniedError(Cause.UNAVAILABLE, NO_PICTURE)
     return Response(
@@ -65,10 +65,10 @@ async def throw(visit: Host) -> None:
     """A hand throws the game's dice into the virtual tray."""
 
     def step(station: Station) -> None:
-        if not isinstance(station.rig.camera, VirtualCamera):
+        if not isinstance(station.devices.camera, VirtualCamera):
             raise DeniedError(Cause.UNAVAILABLE, "This station has no virtual tray.")
         station.demo = False
-        if not station.rig.camera.throw(station.workshop.trial_dice or station.handler.dice or 2):
+        if not station.devices.camera.throw(station.calibration.trial_dice or station.handler.dice or 2):
             raise DeniedError(Cause.UNAVAILABLE, "The dice are still rolling.")
 
     await visit.ask_once(step)
@@ -77,7 +77,7 @@ async def throw(visit: Host) -> None:
 @router.post("/virtual/button", status_code=204)
 async def press(visit: Host, button: VirtualPress) -> None:
     def step(station: Station) -> None:
-        buttons = station.rig.panel.virtual
+        buttons = station.devices.panel.virtual
         if buttons is None or button.seat not in visit.live.settings.pins.wiring().buttons():
             raise DeniedError(Cause.UNAVAILABLE, "This station has no such virtual button.")
         station.demo = False
@@ -92,7 +92,7 @@ async def press(visit: Host, button: VirtualPress) -> None:
 
 @router.get("/setup")
 async def setup(visit: Host) -> Setup:
-    return await visit.ask(lambda station: station.workshop.view())
+    return await visit.ask(lambda station: station.calibration.view())
 
 
 @router.post("/setup")
@@ -100,14 +100,14 @@ async def change_setup(visit: Host, action: Annotated[SetupAction, Body()]) -> S
     if action.type == "hold_optics":
         await _hold_optics(visit)
     else:
-        await visit.ask_once(lambda station: station.workshop.act(action, station.clock()))
+        await visit.ask_once(lambda station: station.calibration.act(action, station.clock()))
     return await setup(visit)
 
 
 @router.get("/setup/advice")
 def advice(visit: Host) -> Advice:
     """Reads the tray as it is now, and says what would help."""
-    found = visit.live.lookout.inspect() if visit.live.lookout else None
+    found = visit.live.capture.inspect() if visit.live.capture else None
     if found is None:
         raise DeniedError(Cause.UNAVAILABLE, NO_PICTURE)
     height, width = found.frame.picture().shape[:2]
@@ -122,9 +122,9 @@ def advice(visit: Host) -> Advice:
 
 
 async def _hold_optics(visit: Visit) -> None:
-    camera = await visit.ask(lambda station: station.workshop.adjustable())
+    camera = await visit.ask(lambda station: station.calibration.adjustable())
     try:
         optics = await asyncio.wait_for(asyncio.shield(asyncio.wrap_future(camera.tune())), TUNING_S)
     except (CameraError, TimeoutError) as error:
         raise DeniedError(Cause.UNAVAILABLE, str(error) or NO_PICTURE) from error
-    await visit.ask(lambda station: station.workshop.hold(optics))
+    await visit.ask(lambda station: station.calibration.hold(optics))

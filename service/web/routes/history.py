@@ -14,7 +14,7 @@ from service.schema import requests
 from service.schema.history import Fairness, PlayerRecord, Result
 from service.schema.values import RefusedError, View
 from service.station.denial import Cause, DeniedError
-from service.store.archive import StoredGame
+from service.store.reader import StoredGame
 from service.web.files import CSV, JSON, download, serves
 from service.web.routes.games import results
 from service.web.visit import Host, Visit
@@ -35,7 +35,7 @@ class Added(View):
     id: int
 
 
-class Surveys:
+class HistoryCache:
     """Passes over the whole history: one at a time, and not again until something has been saved."""
 
     def __init__(self, live: LiveStation) -> None:
@@ -43,12 +43,12 @@ class Surveys:
         self._turn = asyncio.Lock()
         self._done: dict[object, tuple[int, Any]] = {}
 
-    async def take(self, survey: Callable[["Surveys"], T]) -> T:
-        changes = self._live.station.keeper.journal.changes
+    async def take(self, compute: Callable[["HistoryCache"], T]) -> T:
+        changes = self._live.station.store.db.changes
         async with self._turn:
-            if survey not in self._done or self._done[survey][0] < changes:
-                self._done[survey] = changes, await run_in_threadpool(survey, self)
-            found: T = self._done[survey][1]
+            if compute not in self._done or self._done[compute][0] < changes:
+                self._done[compute] = changes, await run_in_threadpool(compute, self)
+            found: T = self._done[compute][1]
             return found
 
     def figures(self) -> Figures:
@@ -61,20 +61,20 @@ class Surveys:
         return history.games_csv((game.id, game.started, result) for game, result in self._results())
 
     def _results(self) -> Iterator[tuple[StoredGame, Result]]:
-        return results(self._live.archive, self._live.archive.every_game())
+        return results(self._live.db_reader, self._live.db_reader.every_game())
 
 
 @router.get("/figures")
 async def figures(request: Request) -> Figures:
     """Each player's records across evenings, and how fair the dice look."""
-    surveys: Surveys = request.app.state.surveys
-    return await surveys.take(Surveys.figures)
+    cache: HistoryCache = request.app.state.cache
+    return await cache.take(HistoryCache.figures)
 
 
 @router.get("/scores.csv", **serves(CSV))
 async def scores(request: Request) -> Response:
-    surveys: Surveys = request.app.state.surveys
-    return download(await surveys.take(Surveys.scores), CSV, "dicestation-scores.csv")
+    cache: HistoryCache = request.app.state.cache
+    return download(await cache.take(HistoryCache.scores), CSV, "dicestation-scores.csv")
 
 
 @router.post("/records", status_code=201, openapi_extra=_RECORD_BODY)

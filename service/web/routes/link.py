@@ -8,7 +8,7 @@ from fastapi import APIRouter, Path, Query
 from fastapi.responses import Response
 from pydantic import Field
 
-from service.link import joining, logins, reception
+from service.link import admission, joining, logins
 from service.schema.requests import Asked
 from service.schema.state import LinkView
 from service.schema.values import Id, TableNumber, View
@@ -61,7 +61,7 @@ async def unlink(visit: Host, table: Annotated[TableNumber, Path()]) -> None:
 async def join(visit: Host, given: Joining) -> LinkView:
     """Make this station a table at a head station's party, until it leaves."""
     earlier = await visit.ask(lambda _: visit.live.link.check_free(given.table))
-    granted = await asyncio.to_thread(joining.knock, given.head, given.code, given.table, earlier)
+    granted = await asyncio.to_thread(joining.ask_to_join, given.head, given.code, given.table, earlier)
     await visit.ask(lambda _: visit.live.link.join(granted))
     return visit.live.station.state.station.link
 
@@ -81,7 +81,7 @@ async def linked_dice_picture(visit: Anyone, picture: Annotated[Id, Path()]) -> 
     return Response(answer.picture, media_type=JPEG)
 
 
-def _shown(visit: Visit, made: reception.Invitation) -> Invitation:
+def _shown(visit: Visit, made: admission.JoinCode) -> Invitation:
     station, port = visit.live.station, visit.live.settings.mqtt.port
     page = urlsplit(station.state.station.address)
     host = page.netloc.removesuffix(f":{page.port}")

@@ -12,7 +12,7 @@ from service.schema.snapshot import GameKind, Preview
 from service.schema.state import State
 from service.views import set_up
 from service.web.files import SVG, serves
-from service.web.stream import Audience
+from service.web.stream import Subscribers
 from service.web.visit import Anyone, Host
 
 router = APIRouter(tags=["play"])
@@ -26,8 +26,8 @@ async def state(visit: Anyone) -> State:
 @router.get("/events", **serves("text/event-stream"))
 async def events(visit: Anyone, request: Request) -> Response:
     """Server-sent events: `you` and `state` on connecting and on each change, and `ping` in between."""
-    audience: Audience = request.app.state.audience
-    return audience.admit(visit.caller, visit.arrival.address)
+    subscribers: Subscribers = request.app.state.subscribers
+    return subscribers.admit(visit.requester, visit.arrival.address)
 
 
 @router.get("/catalogue")
@@ -50,7 +50,7 @@ async def play(visit: Anyone, request: Annotated[requests.Request, Body()]) -> S
     """The host may ask for anything, a seat's phone for its BANK, and a table's phone for its own scoring."""
     arrival = visit.arrival
     at_head = await visit.ask(
-        lambda station: station.play(arrival.caller, request, arrival.at_s, arrival.request_id)
+        lambda station: station.play(arrival.requester, request, arrival.at_s, arrival.request_id)
     )
     if at_head:
         await asyncio.wrap_future(at_head)

@@ -42,9 +42,9 @@ class Keys(View):
 
 @router.get("")
 async def keys(visit: Host) -> Keys:
-    appliance, wifi = visit.live.rig.appliance, visit.live.settings.hotspot
+    appliance, wifi = visit.live.devices.appliance, visit.live.settings.hotspot
     return Keys(
-        pin=visit.live.station.door.pin,
+        pin=visit.live.station.access.pin,
         can_shut_down=appliance.can_shut_down,
         hotspot=Hotspot(name=wifi.name, password=wifi.password.get_secret_value())
         if appliance.wifi_code
@@ -55,7 +55,7 @@ async def keys(visit: Host) -> Keys:
 @router.get("/hotspot.svg", **serves(SVG))
 def hotspot_code(visit: Host) -> Response:
     """A QR code that joins the station's own Wi-Fi."""
-    code = visit.live.rig.appliance.wifi_code
+    code = visit.live.devices.appliance.wifi_code
     if code is None:
         raise DeniedError(Cause.NOT_FOUND, "This station offers no Wi-Fi of its own.")
     return Response(qr.svg(code), media_type=SVG)
@@ -65,15 +65,15 @@ def hotspot_code(visit: Host) -> Response:
 async def act(
     visit: Host, action: Annotated[OfferDate | PlainStationAction, Body(discriminator="type")]
 ) -> Keys:
-    appliance = visit.live.rig.appliance
+    appliance = visit.live.devices.appliance
     match action:
         case OfferDate(unix_s=unix_s):
             if await run_in_threadpool(appliance.offer_date, unix_s):
-                await visit.ask(lambda station: station.keeper.redate())
+                await visit.ask(lambda station: station.store.redate())
         case PlainStationAction(type="dismiss_notice"):
-            await visit.ask(lambda station: station.keeper.dismiss_notice())
+            await visit.ask(lambda station: station.store.dismiss_notice())
         case PlainStationAction(type="new_pin"):
-            await visit.ask_once(lambda station: station.door.new_pin(visit.caller))
+            await visit.ask_once(lambda station: station.access.new_pin(visit.requester))
         case PlainStationAction(type="shut_down"):
             try:
                 await run_in_threadpool(appliance.shut_down)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from gpiozero.pins.pi import PiBoardInfo
 
-from hardware.panel import Sound, Wiring
+from hardware.panel import Beep, Wiring
 
 GUIDE = (Path(__file__).parents[3] / "docs/build.md").read_text()
 
@@ -27,4 +27,4 @@ def test_outputs_are_on_pins_that_are_low_from_power_on():
 
 def test_the_guide_describes_every_sound():
     table = GUIDE.partition("| Buzzer | Meaning |")[2].partition("\n\n")[0]
-    assert len(table.splitlines()) - 2 == len(Sound)
+    assert len(table.splitlines()) - 2 == len(Beep)

@@ -3,7 +3,7 @@ from math import inf
 
 import pytest
 
-from hardware.panel import Sound
+from hardware.panel import Beep
 from hardware.panel.buzzer import GAP_S, RHYTHMS_MS, Buzzer
 
 
@@ -28,33 +28,33 @@ def heard(*asked):
     return [names.get(tuple(rhythm)) for rhythm in rhythms]
 
 
-@pytest.mark.parametrize("sound", Sound)
+@pytest.mark.parametrize("sound", Beep)
 def test_each_sound_is_played_whole_and_ends_in_silence(sound):
     assert heard((5, sound)) == [sound]
 
 
 def test_any_two_sounds_differ_in_their_count_of_beeps_or_threefold_in_a_beep():
-    for one, other in combinations(Sound, 2):
+    for one, other in combinations(Beep, 2):
         beeps, others = RHYTHMS_MS[one][::2], RHYTHMS_MS[other][::2]
         if len(beeps) == len(others):
             assert any(max(pair) >= 3 * min(pair) for pair in zip(beeps, others, strict=True)), (one, other)
 
 
 def test_two_quick_scores_do_not_sound_like_a_double():
-    assert heard((0, Sound.SCORED), (0.01, Sound.SCORED)) == [Sound.SCORED, Sound.SCORED]
+    assert heard((0, Beep.SCORED), (0.01, Beep.SCORED)) == [Beep.SCORED, Beep.SCORED]
 
 
 def test_a_whole_table_banking_builds_no_backlog():
-    assert heard(*[(seat / 100, Sound.BANKED) for seat in range(8)]) == [Sound.BANKED] * 2
+    assert heard(*[(seat / 100, Beep.BANKED) for seat in range(8)]) == [Beep.BANKED] * 2
 
 
 def test_the_bell_cuts_in_but_lets_a_bunco_finish():
-    assert heard((0, Sound.LOOK), (0.1, Sound.BELL)) == [None, Sound.BELL]
-    assert heard((0, Sound.BUNCO), (0.1, Sound.BELL)) == [Sound.BUNCO, Sound.BELL]
+    assert heard((0, Beep.LOOK), (0.1, Beep.BELL)) == [None, Beep.BELL]
+    assert heard((0, Beep.BUNCO), (0.1, Beep.BELL)) == [Beep.BUNCO, Beep.BELL]
 
 
 def test_late_sounds_are_dropped_except_the_call_to_look():
-    assert heard((0, Sound.GAME_OVER), (0.1, Sound.SCORED), (0.2, Sound.LOOK)) == [
-        Sound.GAME_OVER,
-        Sound.LOOK,
+    assert heard((0, Beep.GAME_OVER), (0.1, Beep.SCORED), (0.2, Beep.LOOK)) == [
+        Beep.GAME_OVER,
+        Beep.LOOK,
     ]

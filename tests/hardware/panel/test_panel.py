@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hardware.panel import SEATS, STATION, Held, Lamp, Pressed, Released, Sound, Tapped, Wiring, open_panel
+from hardware.panel import SEATS, STATION, Beep, Held, LampMode, Pressed, Released, Tapped, Wiring, open_panel
 from hardware.panel.buttons import HOLD_S
 from hardware.panel.lamps import BEAT_S, Lamps
 
@@ -64,18 +64,18 @@ def test_a_failing_listener_silences_no_button():
 
 
 def test_lamps_follow_the_present_state_whatever_came_before(table):
-    table.panel.show({1: Lamp.ON, 2: Lamp.BLINK, 3: Lamp.FLASH})
+    table.panel.show({1: LampMode.ON, 2: LampMode.BLINK, 3: LampMode.FLASH})
     table.panel.test_lamps(7)
-    table.panel.show({5: Lamp.ON})
+    table.panel.show({5: LampMode.ON})
     assert lit(table.panel) == {7}
     table.now_s += 3
     eventually(lambda: lit(table.panel) == {5})
-    assert table.panel.lamps() == dict.fromkeys(SEATS, Lamp.OFF) | {5: Lamp.ON}
+    assert table.panel.lamps() == dict.fromkeys(SEATS, LampMode.OFF) | {5: LampMode.ON}
 
 
 def test_blinking_flashing_and_the_lamp_test():
     lamps = Lamps()
-    lamps.show({1: Lamp.ON, 2: Lamp.BLINK, 3: Lamp.FLASH})
+    lamps.show({1: LampMode.ON, 2: LampMode.BLINK, 3: LampMode.FLASH})
     assert [lamps.lit(beat * BEAT_S) for beat in range(4)] == [{1, 2, 3}, {1, 2}, {1, 2, 3}, {1}]
     lamps.test(None, 10)
     assert [lamps.lit(10 + step / 2) for step in range(9)] == [*({seat} for seat in SEATS), {1, 2, 3}]
@@ -83,7 +83,7 @@ def test_blinking_flashing_and_the_lamp_test():
 
 def test_the_buzzer_sounds_after_play_has_returned_and_stops_by_itself(table):
     buzzer = table.panel.factory.pin(Wiring().buzzer)
-    table.panel.play(Sound.SCORED)
+    table.panel.play(Beep.SCORED)
     assert buzzer.state
     table.now_s += 1
     eventually(lambda: not buzzer.state)
@@ -114,5 +114,5 @@ def test_a_small_panel_and_a_closed_one():
     with pytest.raises(ValueError, match="seat 3"):
         panel.virtual.tap(3)
     panel.close(), panel.close()
-    panel.play(Sound.BELL), panel.show({1: Lamp.ON})
+    panel.play(Beep.BELL), panel.show({1: LampMode.ON})
     assert set(threading.enumerate()) <= before

@@ -5,7 +5,7 @@ from types import ModuleType
 import pytest
 
 from hardware import board
-from hardware.panel import Lamp, Pressed, open_panel
+from hardware.panel import LampMode, Pressed, open_panel
 from tests.hardware.panel.fake_lgpio import FakeLgpio
 
 
@@ -17,7 +17,7 @@ def lgpio(monkeypatch, tmp_path):
 def fault_of(**options):
     with closing(open_panel("gpio", print, **options)) as panel:
         assert (panel.kind, panel.virtual) == ("none", None)
-        panel.show({1: Lamp.ON})
+        panel.show({1: LampMode.ON})
         return panel.fault
 
 
@@ -61,7 +61,7 @@ def test_a_button_shorted_at_start_up_is_stuck_not_pressed(lgpio):
 
 def test_closing_leaves_every_output_low(lgpio):
     with closing(open_panel("gpio", print)) as panel:
-        panel.show({1: Lamp.ON})
+        panel.show({1: LampMode.ON})
         panel.play("bust")
         assert [lgpio.levels[pin] for pin in (18, 12)] == [1, 1]
     assert [lgpio.levels[pin] for pin in (18, 12, 13)] == [0, 0, 0]
@@ -76,7 +76,7 @@ def test_a_busy_pin_is_named_and_the_rest_are_given_back(lgpio):
 def test_a_lamp_that_fails_is_a_fault_and_the_others_go_on(lgpio):
     with closing(open_panel("gpio", print)) as panel:
         lgpio.busy = {18}
-        panel.show({1: Lamp.ON, 2: Lamp.ON})
+        panel.show({1: LampMode.ON, 2: LampMode.ON})
         assert "GPIO 18" in panel.fault
         assert lgpio.levels[22] == 1
         lgpio.busy = set()

@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 from hardware.cameras.camera import CameraError, Frame
-from hardware.virtual import Flaws, Style, Table, VirtualCamera
+from hardware.virtual import Flaws, Style, VirtualCamera, VirtualTable
 from hardware.virtual.tumble import is_inside
 from models.render.pose import top_face, top_normal
 from tests.vision.tracker.bench import DECOR
 
 
 def filmed(seed, **options):
-    table = Table(seed, frames_per_s=15, decor=DECOR, **options)
+    table = VirtualTable(seed, frames_per_s=15, decor=DECOR, **options)
     return table.throw(), list(table.frames())
 
 
@@ -25,7 +25,7 @@ def test_a_seed_gives_the_same_film_again():
 @pytest.mark.parametrize("dice", range(1, 7))
 @pytest.mark.parametrize("style", [Style(), Style(spins_s=1, shaken_s=0.5), Style(staggered_s=1)])
 def test_the_truth_is_what_lies_in_the_tray_and_when_it_stopped(dice, style):
-    table = Table(dice, dice)
+    table = VirtualTable(dice, dice)
     for _ in range(10):
         throw = table.throw(style=style)
         before, at_rest, later = (table.scene(throw.rested_s + s).cubes for s in (-0.001, 0, 0.5))
@@ -36,7 +36,7 @@ def test_the_truth_is_what_lies_in_the_tray_and_when_it_stopped(dice, style):
 
 
 def test_mishaps():
-    table = Table(dice=3)
+    table = VirtualTable(dice=3)
     assert len(table.throw(style=Style(lost=True)).faces) == 2
     cocked = table.throw(style=Style(cocked=True))
     tilts = sorted(top_normal(cube.pose)[2] for cube in table.scene(cocked.rested_s).cubes)
@@ -47,7 +47,7 @@ def test_mishaps():
 @pytest.mark.parametrize("faces", [[], [0, 1], [7], [1] * 7])
 def test_impossible_faces_are_refused(faces):
     with pytest.raises(ValueError, match="1 to 6 dice"):
-        Table().throw(faces)
+        VirtualTable().throw(faces)
 
 
 def test_the_small_picture_is_the_full_one_shrunk():

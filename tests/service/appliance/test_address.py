@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 from service import cli
 from service.appliance import addresses, qr
 from service.settings.model import HotspotSettings
-from service.store.journal import Journal
 from service.store.pin import ensure_pin
+from service.store.writer import DatabaseWriter
 
 
 @pytest.fixture
@@ -71,8 +71,8 @@ def test_an_svg_code_stands_alone_and_scales():
 
 def test_the_command_shows_address_code_and_pin(adapters, tmp_path):
     assert "first starts" in address("--data-dir", tmp_path).output
-    with closing(Journal(tmp_path)) as journal:
-        pin = ensure_pin(journal)
+    with closing(DatabaseWriter(tmp_path)) as db:
+        pin = ensure_pin(db)
         printed = address("--data-dir", tmp_path).output
     assert scan(printed) == "http://192.168.1.23:8080/"
     assert f"PIN:  {pin}" in printed

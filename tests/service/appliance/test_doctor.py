@@ -20,12 +20,12 @@ from service.appliance import addresses
 from service.appliance.doctor import computer, devices, examine, station
 from service.appliance.hotspot import PROFILE
 from service.settings import Settings
-from service.store.journal import Journal
+from service.store.writer import DatabaseWriter
 from service.web.server import Server
 from tests.hardware.cameras import fake_picamera2
 from tests.hardware.panel.fake_lgpio import FakeLgpio
 
-HEALTHY = speed.Speed(known_tray_ms=150, unknown_photo_ms=700, weights_mb=2, read_right=6, readings=6)
+HEALTHY = speed.ReaderSpeed(known_tray_ms=150, unknown_photo_ms=700, weights_mb=2, read_right=6, readings=6)
 RIGHTS = "\n".join(f"org.freedesktop.NetworkManager.{right}:yes" for right in computer.HOTSPOT_RIGHTS)
 
 
@@ -73,7 +73,7 @@ def doctor(*arguments):
 
 
 def test_a_healthy_pi_only_needs_starting_and_is_left_as_it_was(pi):
-    Journal(pi.settings.data_dir).close()
+    DatabaseWriter(pi.settings.data_dir).close()
     findings = list(examine(pi.settings))
     parts = "computer station permissions camera pins speaker network hotspot storage database models speed"
     assert [finding.part for finding in findings] == parts.split()

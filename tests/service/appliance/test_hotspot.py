@@ -1,7 +1,7 @@
 import pytest
 
 from service.appliance.appliance import Appliance
-from service.appliance.hotspot import IDLE_S, JOIN_S, PROFILE, SEARCH_S, Hotspot
+from service.appliance.hotspot import IDLE_S, JOIN_S, PROFILE, SEARCH_S, HotspotControl
 from service.settings import Settings
 
 ALWAYS = "lo:loopback:connected (externally):lo\np2p-dev-wlan0:wifi-p2p:disconnected:"
@@ -30,26 +30,26 @@ def switches(commands):
 
 
 def test_it_starts_when_no_known_network_turns_up(switches):
-    hotspot = Hotspot()
+    hotspot = HotspotControl()
     assert switches(hotspot, ALONE, 100, 99 + SEARCH_S) == []
     assert switches(hotspot, ALONE, 100 + SEARCH_S) == ["up"]
 
 
 @pytest.mark.parametrize("devices", [AT_HOME, "eth0:ethernet:connected:Wired\nwlan0:wifi:disconnected:"])
 def test_it_stays_off_on_a_network_and_through_a_short_drop(switches, devices):
-    hotspot = Hotspot()
+    hotspot = HotspotControl()
     assert switches(hotspot, devices, 0, 1000) + switches(hotspot, ALONE, 1010, 1030) == []
 
 
 def test_joining_gets_longer_but_not_for_ever(switches):
-    hotspot, joining = Hotspot(), "wlan0:wifi:connecting (need authentication):home"
+    hotspot, joining = HotspotControl(), "wlan0:wifi:connecting (need authentication):home"
     assert switches(hotspot, joining, 0, JOIN_S - 1) == []
     assert switches(hotspot, joining, JOIN_S) == ["up"]
 
 
 def test_an_unused_hotspot_steps_aside_for_a_late_router_and_comes_back(switches, commands):
     commands.add("iw")
-    hotspot = Hotspot()
+    hotspot = HotspotControl()
     assert switches(hotspot, HOSTING, 0, IDLE_S - 1, IDLE_S) == ["down"]
     assert switches(hotspot, ALONE, IDLE_S + 10, IDLE_S + SEARCH_S) == ["up"]
 
@@ -59,11 +59,11 @@ def test_an_unused_hotspot_steps_aside_for_a_late_router_and_comes_back(switches
 )
 def test_it_stays_up_with_guests_in_doubt_and_with_nothing_else_to_join(switches, commands, iw, known):
     commands.add("iw", iw)
-    assert switches(Hotspot(), HOSTING, 0, IDLE_S, 3 * IDLE_S, known=known) == []
+    assert switches(HotspotControl(), HOSTING, 0, IDLE_S, 3 * IDLE_S, known=known) == []
 
 
 def test_a_refusal_is_shown_and_tried_again_later(switches):
-    hotspot, refusal = Hotspot(), "echo Not authorized >&2; exit 4"
+    hotspot, refusal = HotspotControl(), "echo Not authorized >&2; exit 4"
     assert switches(hotspot, ALONE, 0, SEARCH_S, SEARCH_S + 10, switching=refusal) == ["up"]
     assert "Not authorized" in hotspot.fault
     assert switches(hotspot, ALONE, 2 * SEARCH_S) == ["up"]

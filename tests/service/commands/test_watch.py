@@ -6,7 +6,7 @@ import cv2
 import pytest
 from typer.testing import CliRunner
 
-from hardware.virtual import Table
+from hardware.virtual import VirtualTable
 from service.cli import build
 from tests.vision.tracker.bench import DECOR
 
@@ -22,7 +22,10 @@ def lines(text):
 
 @pytest.fixture(scope="module")
 def clip(tmp_path_factory):
-    path, table = tmp_path_factory.mktemp("clips") / "two throws.avi", Table(1, frames_per_s=15, decor=DECOR)
+    path, table = (
+        tmp_path_factory.mktemp("clips") / "two throws.avi",
+        VirtualTable(1, frames_per_s=15, decor=DECOR),
+    )
     throws = [table.throw([2, 5]), table.throw([6, 6])]
     writer = cv2.VideoWriter(
         str(path), cv2.VideoWriter.fourcc(*"MJPG"), 15, (DECOR.width_px, DECOR.height_px)

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from unittest.mock import patch
 
 from harness.network import Broker, Listener, Relay
-from harness.running import PATIENCE_S, Running, eventually
+from harness.running import TIMEOUT_S, Running, eventually
 from service.settings import Settings
 from service.web.server import Server
 from vision.events import Thrown
@@ -33,7 +33,7 @@ class Pi(Running):
         self.close()
         self._held = ExitStack()
         server = Server(self._settings, clock=self.clock)
-        server.live.rig.panel.play = self.sounds.append
+        server.live.devices.panel.play = self.sounds.append
         with patch("service.link.table.this_boot", return_value=(str(self._booted_s), 0.0)):
             super().__init__(self._held.enter_context(server), self._held)
 
@@ -63,7 +63,7 @@ class Pi(Running):
         rested_s = self.clock() - ago_s
         dice = tuple(Die(face, 0.9, 100 * place + 50, 50, 30) for place, face in enumerate(faces))
         thrown = Thrown(rested_s - 0.01, rested_s, rested_s, CAMERA_ERROR_S, Reading(dice, reason), frame)
-        self.live.ask(lambda station: station.see(thrown)).result(PATIENCE_S)
+        self.live.ask(lambda station: station.see(thrown)).result(TIMEOUT_S)
 
 
 class Club(ExitStack):
@@ -99,7 +99,7 @@ class Club(ExitStack):
         """Until both say so, nothing is unsent, and the table shows the head's party."""
 
         def agreed():
-            unsent = self.table.live.ask(lambda station: station.link.follower.kept.unsent).result(PATIENCE_S)
+            unsent = self.table.live.ask(lambda station: station.link.follower.kept.unsent).result(TIMEOUT_S)
             ours, theirs = self.table.game, self.head.game
             same = (ours and (ours.id, ours.log)) == (theirs and (theirs.id, theirs.log))
             return not unsent and same and self.head.link.in_touch == (2,) and not self.table.link.problem

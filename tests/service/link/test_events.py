@@ -3,16 +3,16 @@ from pathlib import Path
 
 from harness.running import eventually
 from service.link import logins
+from service.link.connection import ConnectionStatus
 from service.link.events import MOMENTS, GameEvent
-from service.link.wire import Status
 from tests.service.link.club import BUNCO, ONE
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "linking.md").read_text()
 
 
-def herald(club, name):
+def publisher(club, name):
     station = club.station(name, mqtt=club.broker.mqtt | {"publish_events": True})
-    eventually(lambda: station.live.link._herald.wire.status is Status.UP)
+    eventually(lambda: station.live.link._publisher.connection.status is ConnectionStatus.UP)
     return station
 
 
@@ -33,7 +33,7 @@ def until(listener, last):
 
 
 def test_a_game_of_bank_is_told_as_it_happens(club):
-    lights, station = home_automation(club), herald(club, "alone")
+    lights, station = home_automation(club), publisher(club, "alone")
     station.start(rounds=1, safe_rolls=1)
     station.host.roll(3, 4)
     station.host.roll(2, 2)
@@ -54,7 +54,7 @@ def test_a_game_of_bank_is_told_as_it_happens(club):
 
 def test_a_linked_table_tells_of_its_own_rolls_and_the_bell(club):
     lights = home_automation(club)
-    club.table = herald(club, "table with lights")
+    club.table = publisher(club, "table with lights")
     club.link_up()
     club.start_party()
     club.head.see(ONE)
@@ -66,7 +66,7 @@ def test_a_linked_table_tells_of_its_own_rolls_and_the_bell(club):
 
 
 def test_a_broker_that_is_away_costs_only_the_events(club, caplog):
-    station = herald(club, "alone")
+    station = publisher(club, "alone")
     club.broker.close()
     eventually(lambda: "No events are published" in caplog.text)
     station.start()

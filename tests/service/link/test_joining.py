@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from harness.running import eventually, running
-from service.link import logins, messages, reception
+from service.link import admission, logins, messages
 from service.link.joining import broker_address
 from service.link.table import UNLINKED
 from service.station.denial import DeniedError
@@ -70,7 +70,7 @@ def test_a_code_ends_with_its_time_or_a_restart(club, monkeypatch):
     club.head.restart()
     eventually(lambda: not club.listener(logins.NEWCOMER, logins.plain(code)).admitted)
     assert club.code() != code
-    monkeypatch.setattr(reception, "CODE_LIFE_S", 0)
+    monkeypatch.setattr(admission, "CODE_LIFE_S", 0)
     eventually(lambda: club.head.host.get("/link/invitation").json() is None)
 
 
@@ -91,7 +91,7 @@ def test_joining_says_what_is_in_the_way(club, monkeypatch):
     club.head.host.delete("/link/invitation")
     club.broker.close()
     eventually(lambda: club.head.link.problem)
-    monkeypatch.setattr(reception, "PATIENCE_S", 0.1)
+    monkeypatch.setattr(admission, "TIMEOUT_S", 0.1)
     assert "The broker does not answer" in refusal(club.head.host.post("/link/invitation"))[2]
 
 
@@ -99,7 +99,14 @@ def test_a_login_reaches_only_its_own_topics(club):
     club.link_up()
     table = "table-2", club.table.live.station.link.follower.kept.password
     newcomer = logins.NEWCOMER, logins.plain(club.code())
-    topics = [messages.PARTY, messages.to_table(3), messages.KNOCK, messages.WELCOME, logins.RESPONSES, "#"]
+    topics = [
+        messages.PARTY,
+        messages.to_table(3),
+        messages.JOIN_TOPIC,
+        messages.WELCOME,
+        logins.RESPONSES,
+        "#",
+    ]
     assert [topic for topic in topics if club.listener(*table, topic).admitted] == [messages.PARTY]
     assert [topic for topic in topics if club.listener(*newcomer, topic).admitted] == [messages.WELCOME]
     assert not club.listener(None, None).admitted

@@ -10,12 +10,12 @@ import cv2
 import numpy as np
 import pytest
 
-from hardware.panel import Lamp, Sound
+from hardware.panel import Beep, LampMode
 from harness.running import eventually
 from service.link import follower, membership, messages
+from service.link.connection import MOST_A_SECOND, BrokerConnection, ConnectionStatus, Login
 from service.link.link import FORGOTTEN
 from service.link.table import FULL, UNREADABLE
-from service.link.wire import MOST_A_SECOND, Login, Status, Wire
 from service.store.database import DiskError
 from tests.service.link.club import BUNCO, CAMERA_ERROR_S, NOTHING, ONE, PLAYERS, TWO
 from vision.reading import Reason
@@ -36,11 +36,11 @@ def test_its_page_lamps_buzzer_and_button_follow_the_head(party):
         table.see(faces)
     party.in_touch()
     assert head.scores == table.scores == {"Eve": 2}
-    assert [seat for seat, lamp in table.panel.lamps().items() if lamp is Lamp.BLINK] == [2]
+    assert [seat for seat, lamp in table.panel.lamps().items() if lamp is LampMode.BLINK] == [2]
     head.see(BUNCO)
     eventually(lambda: table.state.tap == "confirm")
-    assert table.sounds[-3:] == [Sound.SCORED, Sound.NO_POINTS, Sound.BELL]
-    assert Sound.SCORED not in head.sounds
+    assert table.sounds[-3:] == [Beep.SCORED, Beep.NO_POINTS, Beep.BELL]
+    assert Beep.SCORED not in head.sounds
     table.tap()
     head.tap()
     eventually(lambda: table.game.round == 2)
@@ -54,7 +54,7 @@ def test_its_doubts_are_shown_with_their_picture_and_answered_there(party):
     table.see(NOTHING, Reason.GLARE)
     party.in_touch()
     doubt = eventually(lambda: table.game.tables[1].doubt)
-    assert (table.sounds[-1], head.scores) == (Sound.LOOK, {})
+    assert (table.sounds[-1], head.scores) == (Beep.LOOK, {})
     crop = head.guest().get(f"/games/{head.game.id}/pictures/{doubt.picture}/dice.jpg").content
     assert cv2.imdecode(np.frombuffer(crop, np.uint8), cv2.IMREAD_COLOR).shape == (160, 480, 3)
     assert table.guest().get(f"/link/pictures/{doubt.picture}/dice.jpg").content == crop
@@ -113,11 +113,11 @@ def test_a_table_that_missed_the_bell_hears_it_and_sees_its_later_rolls_struck_o
     assert "Throws are kept" in table.link.problem
     assert table.host.roll(*ONE, table=2).json()["error"] == "unavailable"
     table.see(TWO)
-    assert table.sounds[-1] is Sound.STARTED
+    assert table.sounds[-1] is Beep.STARTED
     party.wifi.mend()
     party.in_touch()
     assert rolls(table) == [(ONE, True), (BUNCO, False), (TWO, False)]
-    assert (table.scores, table.sounds.count(Sound.BELL)) == ({"Ada": 21, "Eve": 1}, 1)
+    assert (table.scores, table.sounds.count(Beep.BELL)) == ({"Ada": 21, "Eve": 1}, 1)
 
 
 def test_a_roll_that_beat_the_bell_counts_however_late_it_is_read(party):
@@ -125,7 +125,7 @@ def test_a_roll_that_beat_the_bell_counts_however_late_it_is_read(party):
     party.head.see(BUNCO)
     eventually(lambda: party.table.game.phase == "bell")
     party.table.see(
-        ONE, ago_s=party.head.clock() - party.head.live.station.keeper.open_game.entries[-1]["at_s"] + 0.1
+        ONE, ago_s=party.head.clock() - party.head.live.station.store.open_game.entries[-1]["at_s"] + 0.1
     )
     party.in_touch()
     assert rolls(party.head) == [(ONE, True)]
@@ -175,7 +175,7 @@ def test_the_bell_is_judged_rightly_although_both_reboot_before_the_table_is_bac
 def test_the_error_that_favours_the_roller_is_the_cameras_and_the_clocks(party):
     party.table.see(ONE)
     party.in_touch()
-    entries = party.head.live.station.keeper.open_game.entries
+    entries = party.head.live.station.store.open_game.entries
     (timing,) = (c["item"]["timing"] for entry in entries for c in entry["changes"] if c["op"] == "hold")
     assert CAMERA_ERROR_S < timing["error_s"] < CLEARLY_S
 
@@ -186,14 +186,14 @@ def test_a_throw_is_acknowledged_only_once_it_is_on_the_disk(party, whose):
         raise DiskError("The disk is full.")
 
     station = getattr(party, whose)
-    with patch.object(station.live.station.keeper.journal, "_write", fail):
+    with patch.object(station.live.station.store.db, "_write", fail):
         party.table.see(ONE)
         eventually(lambda: station.state.station.faults)
         assert party.head.scores == {}
         eventually(lambda: whose == "table" or party.table.link.unsent == 1)
     party.in_touch()
     assert party.head.scores == ({"Eve": 1} if whose == "head" else {})
-    assert (party.table.sounds[-1] is Sound.REFUSED) == (whose == "table")
+    assert (party.table.sounds[-1] is Beep.REFUSED) == (whose == "table")
 
 
 def test_it_takes_its_table_in_each_party_but_not_back_from_the_host(party):
@@ -240,7 +240,7 @@ def test_malformed_and_oversized_messages_change_nothing(party):
     ]
     before = head.game.log
     anyone = party.listener(party.broker.mqtt["user"], party.broker.mqtt["password"])
-    for topic in (messages.from_table(2), messages.from_table(99), messages.KNOCK, messages.to_table(2)):
+    for topic in (messages.from_table(2), messages.from_table(99), messages.JOIN_TOPIC, messages.to_table(2)):
         for payload in (*nonsense, *bad_reports):
             anyone.say(topic, payload)
     anyone.say(messages.from_table(2), report({"faces": TWO, "id": "d" * 32}, from_a_later_version=True))
@@ -256,10 +256,12 @@ def test_malformed_and_oversized_messages_change_nothing(party):
 def test_a_flood_on_one_topic_is_cut_short_and_spares_the_others(club):
     mqtt, heard = club.broker.mqtt, []
     speaker = club.listener(mqtt["user"], mqtt["password"])
-    with closing(Wire(Login(**mqtt), ["#"], lambda topic, _: heard.append(topic))) as wire:
-        with patch("service.link.wire.time", SimpleNamespace(monotonic=lambda: 1.0)):
-            wire.open()
-            eventually(lambda: wire.status is Status.UP and (speaker.say("hello", "") or heard))
+    with closing(BrokerConnection(Login(**mqtt), ["#"], lambda topic, _: heard.append(topic))) as connection:
+        with patch("service.link.connection.time", SimpleNamespace(monotonic=lambda: 1.0)):
+            connection.open()
+            eventually(
+                lambda: connection.status is ConnectionStatus.UP and (speaker.say("hello", "") or heard)
+            )
             for _ in range(3 * MOST_A_SECOND):
                 speaker.client.publish("flood", "")
             speaker.say("last", "")
@@ -269,8 +271,8 @@ def test_a_flood_on_one_topic_is_cut_short_and_spares_the_others(club):
 
 def test_the_tracker_starts_afresh_once_a_bad_throw_has_been_answered(party):
     station, afresh = party.table.live.station, []
-    act_on = station.act_on
-    station.act_on = lambda effects, *more: (afresh.append(effects.start_afresh), act_on(effects, *more))
+    apply = station.apply
+    station.apply = lambda effects, *more: (afresh.append(effects.start_afresh), apply(effects, *more))
     party.table.see((1, 2), Reason.MISSING)
     doubt = eventually(lambda: party.table.game.tables[1].doubt)
     party.in_touch()
@@ -280,14 +282,14 @@ def test_the_tracker_starts_afresh_once_a_bad_throw_has_been_answered(party):
 
 
 def test_a_table_says_when_it_can_keep_no_more_and_when_a_request_goes_unanswered(party, monkeypatch):
-    monkeypatch.setattr(follower, "PATIENCE_S", 0.2)
+    monkeypatch.setattr(follower, "TIMEOUT_S", 0.2)
     for module in ("follower", "table"):
         monkeypatch.setattr(f"service.link.{module}.MOST_UNSENT", 2)
     party.wifi.cut()
     assert party.table.host.roll(*ONE, table=2).json()["error"] == "unavailable"
     for _ in range(3):
         party.table.see(ONE)
-    assert party.table.sounds[-1] is Sound.REFUSED
+    assert party.table.sounds[-1] is Beep.REFUSED
     eventually(lambda: party.table.link.problem == FULL)
     party.wifi.mend()
     party.in_touch()
@@ -295,6 +297,6 @@ def test_a_table_says_when_it_can_keep_no_more_and_when_a_request_goes_unanswere
 
 
 def test_a_link_that_cannot_be_read_does_not_keep_the_station_from_starting(club):
-    club.table.live.ask(lambda station: station.keeper.remember(membership.KEY, {"version": 9})).result()
+    club.table.live.ask(lambda station: station.store.remember(membership.KEY, {"version": 9})).result()
     club.table.restart()
     assert (club.table.link.table, club.table.state.station.notice) == (None, FORGOTTEN)

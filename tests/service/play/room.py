@@ -1,11 +1,11 @@
-"""A station without hardware: an `Evening`, a stepped clock, and a list in place of the database."""
+"""A station without hardware: an `Controller`, a stepped clock, and a list in place of the database."""
 
 import json
 
 from pydantic import TypeAdapter
 
 from service import history
-from service.controller import Evening
+from service.controller import Controller
 from service.schema.requests import InRound, Previewable, Request
 from vision.events import Judged, Seen, Started, Thrown
 from vision.reading import Die, Reading
@@ -37,7 +37,7 @@ def dice(said):
 
 class Room:
     def __init__(self, game="bank", players=3, ways=(), **rules):
-        self.now_s, self.evening = 1000.0, Evening()
+        self.now_s, self.controller = 1000.0, Controller()
         self.setup, self.entries, self.result, self.said, self.sounds = None, [], None, [], []
         if game:
             listed = [{"name": name} for name in (NAMES[:players] if isinstance(players, int) else players)]
@@ -50,31 +50,35 @@ class Room:
         self.sounds += effects.sounds
         if effects.new_game:
             self.setup, self.entries, self.result = json.loads(json.dumps(effects.new_game)), [], None
-            game_id = (self.evening.game_id or 0) + 1
-            self.save(self.evening.open(game_id, self.setup, [], self.now_s, announce=True))
+            game_id = (self.controller.game_id or 0) + 1
+            self.save(self.controller.open(game_id, self.setup, [], self.now_s, announce=True))
         return effects
 
     def restart(self, now_s=5.0):
         """As after a power cut: the monotonic clock starts again."""
-        game_id, self.now_s, self.evening = self.evening.game_id, now_s, Evening()
-        return self.save(self.evening.open(game_id, self.setup, self.entries, now_s))
+        game_id, self.now_s, self.controller = self.controller.game_id, now_s, Controller()
+        return self.save(self.controller.open(game_id, self.setup, self.entries, now_s))
 
     def request(self, kind, **fields):
         if kind not in ("set_up", "cancel_set_up", "start_game"):
-            fields.setdefault("game_id", self.evening.game_id)
+            fields.setdefault("game_id", self.controller.game_id)
         if kind in _IN_ROUND:
             fields.setdefault("round", self.game.round)
         return _REQUEST.validate_python({"type": kind, **fields})
 
     def ask(self, kind, **fields):
-        return self.save(self.evening.request(self.request(kind, **fields), self.now_s))
+        return self.save(self.controller.request(self.request(kind, **fields), self.now_s))
 
     def correct(self, kind, token=None, **fields):
         return self.ask("correct", correction={"kind": kind, **fields}, token=token)
 
     def preview(self, kind, **fields):
-        request = {"type": "correct", "game_id": self.evening.game_id, "correction": {"kind": kind, **fields}}
-        return self.evening.preview(_PREVIEWABLE.validate_python(request), self.now_s)
+        request = {
+            "type": "correct",
+            "game_id": self.controller.game_id,
+            "correction": {"kind": kind, **fields},
+        }
+        return self.controller.preview(_PREVIEWABLE.validate_python(request), self.now_s)
 
     def type(self, *rolls, table=1):
         """Type rolls, a few seconds apart, and give the last one's line."""
@@ -89,7 +93,7 @@ class Room:
             self.ask("bank", player=player)
 
     def see(self, event):
-        return self.save(self.evening.see(event, self.now_s))
+        return self.save(self.controller.see(event, self.now_s))
 
     def wait(self, seconds, *, frames=True, judged=True):
         self.now_s += seconds
@@ -97,7 +101,7 @@ class Room:
             self.see(Seen(self.now_s))
         if frames and judged:
             self.see(Judged(self.now_s))
-        return self.save(self.evening.tick(self.now_s))
+        return self.save(self.controller.tick(self.now_s))
 
     def let_go(self):
         """The dice leave the hand. They will rest a second later."""
@@ -120,26 +124,26 @@ class Room:
     def press(self, seat, at_s=None):
         """Press a seat's button while frames arrive. It is ruled on once they are judged."""
         self.wait(max(0, (at_s or self.now_s) - self.now_s), judged=False)
-        return self.save(self.evening.seat_button(seat, at_s or self.now_s))
+        return self.save(self.controller.seat_button(seat, at_s or self.now_s))
 
     def tap(self):
-        return self.save(self.evening.station_tap(self.now_s))
+        return self.save(self.controller.station_tap(self.now_s))
 
     def hold(self):
-        return self.save(self.evening.station_hold(self.now_s))
+        return self.save(self.controller.station_hold(self.now_s))
 
     def link(self, table, faces, rested_s=None, reason=None, round=None):
         event = thrown(
-            faces, self.evening.game_clock(self.now_s)[0] if rested_s is None else rested_s, reason
+            faces, self.controller.game_clock(self.now_s)[0] if rested_s is None else rested_s, reason
         )
-        return self.save(self.evening.linked_throw(table, event, self.now_s, round))
+        return self.save(self.controller.linked_throw(table, event, self.now_s, round))
 
     def touch(self, table, in_touch=True):
-        return self.save(self.evening.set_in_touch(table, in_touch, self.now_s))
+        return self.save(self.controller.set_in_touch(table, in_touch, self.now_s))
 
     @property
     def game(self):
-        return self.evening.snapshot().game
+        return self.controller.snapshot().game
 
     @property
     def table(self):

@@ -54,7 +54,7 @@ class Crowd:
             room.link(
                 table.number,
                 faces,
-                room.evening.game_clock(room.now_s)[0] - chance.choice([0, 2, 20]),
+                room.controller.game_clock(room.now_s)[0] - chance.choice([0, 2, 20]),
                 reason,
             )
         else:

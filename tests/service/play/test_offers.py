@@ -28,7 +28,7 @@ def count(room, table=1, **more):
 
 
 def button_would(room):
-    return room.evening.snapshot().tap
+    return room.controller.snapshot().tap
 
 
 class TestAnOffer:
@@ -329,7 +329,7 @@ class TestCupPlay:
         room.ask("end_game")
         room.restart()
         room.ask("set_up", game="bunco")
-        assert room.evening.snapshot().set_up.cup
+        assert room.controller.snapshot().set_up.cup
         room.ask("start_game", game="bunco", players=self.PLAYERS)
         assert room.game.cup
         room.ask("end_game")

@@ -43,11 +43,11 @@ def rung(room):
 class TestBetweenRounds:
     def test_play_waits_for_the_host_or_the_station_button(self):
         room = Room("bunco-party", 8)
-        assert (room.game.phase, room.evening.snapshot().tap) == ("waiting", "start_round")
+        assert (room.game.phase, room.controller.snapshot().tap) == ("waiting", "start_round")
         with pytest.raises(RefusedError, match="has not started"):
             room.type("one", table=2)
         assert room.ask("start_round").start_afresh
-        assert (room.game.phase, room.evening.snapshot().lamps[0]) == ("playing", Lamp.TURN)
+        assert (room.game.phase, room.controller.snapshot().lamps[0]) == ("playing", Lamp.TURN)
 
     def test_a_throw_is_ignored_visibly_and_one_tap_scores_it(self):
         room = Room("bunco-party", 8)

@@ -60,7 +60,7 @@ def test_a_press_counts_as_it_stands_when_no_frame_arrives_for_half_a_second(roo
 def test_with_no_camera_a_press_counts_at_once():
     room = Room()
     room.type(8)
-    room.save(room.evening.seat_button(2, room.now_s))
+    room.save(room.controller.seat_button(2, room.now_s))
     assert room.scores == {"Bo": 8}
 
 
@@ -232,6 +232,6 @@ def test_a_press_far_from_any_roll_has_no_margin(room):
 def test_lamps_follow_the_present_state(room):
     room.press(1)
     room.wait(0.1)
-    assert room.evening.snapshot().lamps[:4] == (Lamp.BANKED, Lamp.TURN, Lamp.OFF, Lamp.OFF)
+    assert room.controller.snapshot().lamps[:4] == (Lamp.BANKED, Lamp.TURN, Lamp.OFF, Lamp.OFF)
     room.ask("undo")
-    assert room.evening.snapshot().lamps[:4] == (Lamp.OFF, Lamp.TURN, Lamp.OFF, Lamp.OFF)
+    assert room.controller.snapshot().lamps[:4] == (Lamp.OFF, Lamp.TURN, Lamp.OFF, Lamp.OFF)

@@ -71,7 +71,7 @@ def test_the_scores_are_those_of_the_true_order_however_late_it_is_known(
     for now_s, what in sorted(deliveries(throws, presses, room.now_s, lag_s), key=lambda it: it[0]):
         room.now_s = now_s
         if isinstance(what, int):
-            room.save(room.evening.seat_button(what, room.now_s))
+            room.save(room.controller.seat_button(what, room.now_s))
         else:
             room.see(what)
         if room.now_s >= answer_s:

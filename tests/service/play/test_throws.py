@@ -147,7 +147,7 @@ class TestTheQuestion:
     @pytest.mark.parametrize(("faces", "reason"), [((2,), Reason.MISSING), ((), Reason.BEHIND)])
     def test_it_speaks_no_guess_when_the_button_accepts_none(self, room, faces, reason):
         room.throw(faces, reason=reason)
-        assert (room.said[-1].text, room.evening.snapshot().tap) == (room.table.doubt.text, None)
+        assert (room.said[-1].text, room.controller.snapshot().tap) == (room.table.doubt.text, None)
 
     def test_a_throw_that_was_not_seen_holds_play_and_blames_no_face(self, room):
         room.throw((2, 6), reason=Reason.UNSEEN)
@@ -229,7 +229,7 @@ class TestAnUnsureCamera:
         assert room.heard() == ["doubt"]
 
     def test_the_station_button_accepts_the_guess_at_its_original_time(self, room):
-        assert room.evening.snapshot().tap == "accept_guess"
+        assert room.controller.snapshot().tap == "accept_guess"
         room.tap()
         assert room.scores == {"Ada": 13, "Bo": 26}
 

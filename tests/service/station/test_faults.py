@@ -8,16 +8,16 @@ from contextlib import closing
 import pytest
 
 from hardware.cameras.camera import CameraError
-from hardware.panel import Sound
+from hardware.panel import Beep
 from hardware.virtual import VirtualCamera
 from harness.running import eventually, running
 from harness.stepped import stepped
 from service.schema import requests
 from service.settings import Settings
-from service.station import rig
-from service.store import backups, database, journal
+from service.station import devices
+from service.store import backups, database, writer
 from service.store.database import DiskError
-from service.store.pictures import Part
+from service.store.pictures import PicturePart
 
 
 def roll_until_refused(table):
@@ -57,7 +57,7 @@ def test_a_throw_or_press_that_cannot_be_saved_is_refused_audibly(tmp_path, disk
         table.sounds.clear()
         table.throw((2, 3))
         table.press(1)
-        assert table.sounds == [Sound.REFUSED] * 2
+        assert table.sounds == [Beep.REFUSED] * 2
         assert (table.game.bank.pot, table.scores["Ada"]) == (70, 0)
         disk.mend()
         table.press(1)
@@ -68,11 +68,11 @@ def test_pictures_give_way_before_a_move_is_refused(tmp_path, disk):
     with stepped(tmp_path) as table:
         table.start()
         table.throw((2, 3))
-        picture = table.game.id, table.game.log[-1].picture, Part.FRAMES
-        assert table.album.load(*picture)
+        picture = table.game.id, table.game.log[-1].picture, PicturePart.FRAMES
+        assert table.picture_writer.load(*picture)
         disk.fill()
         roll_until_refused(table)
-        assert table.album.load(*picture) is None
+        assert table.picture_writer.load(*picture) is None
 
 
 def test_a_read_only_station_shows_its_game_and_says_why_it_takes_no_move(tmp_path, disk):
@@ -116,7 +116,7 @@ def test_damage_found_after_the_start_costs_nothing_of_the_present_game(tmp_path
         table.type_roll(3, 4)
     with closing(sqlite3.connect(tmp_path / database.FILE_NAME)) as other, other:
         other.execute("UPDATE games SET setup = '{garbled' WHERE id = 1")
-    monkeypatch.setattr(journal, "CHECKED_AT_START_BYTES", 0)
+    monkeypatch.setattr(writer, "CHECKED_AT_START_BYTES", 0)
     with running(tmp_path, camera="none") as station:
         assert "present game is complete" in eventually(lambda: station.state.station.notice)
         station.host.roll(1, 2).raise_for_status()
@@ -168,6 +168,6 @@ def test_play_goes_on_without_the_camera_which_comes_back_by_itself(tmp_path, fa
 
 @pytest.mark.parametrize(("on_a_pi", "kind"), [(True, "real"), (False, "virtual")])
 def test_auto_never_invents_dice_on_a_pi(monkeypatch, tmp_path, on_a_pi, kind):
-    monkeypatch.setattr(rig, "is_pi", lambda: on_a_pi)
-    camera = rig.choose_camera(Settings(data_dir=tmp_path))
-    assert rig.Rig(camera, None, None, None).camera_kind == kind
+    monkeypatch.setattr(devices, "is_pi", lambda: on_a_pi)
+    camera = devices.choose_camera(Settings(data_dir=tmp_path))
+    assert devices.Devices(camera, None, None, None).camera_kind == kind

@@ -6,12 +6,12 @@ from hardware.cameras.camera import Frame
 from hardware.panel import STATION
 from harness.stepped import stepped
 from service.schema import requests
-from service.station.phones import Caller
+from service.station.phones import Requester
 from service.station.station import DOUBLE_TAP_S, FRESH_OFFER_S
 from tests.service.play.room import thrown
 from vision.reading import Reason
 
-PHONE = Caller("phone")
+PHONE = Requester("phone")
 
 
 def report(table, faces, reason=Reason.PUT_DOWN):
@@ -41,7 +41,7 @@ def test_offers_leave_no_pictures_but_those_that_are_counted_or_still_open(tmp_p
         for ending in ("counted", "replaced", "typed", "open"):
             report(table, (2, 3))
             offer = table.game.tables[0].offer.picture
-            assert table.album.load(table.game.id, offer, "dice.jpg")
+            assert table.picture_writer.load(table.game.id, offer, "dice.jpg")
             if ending == "counted":
                 tap(table, 1)
             elif ending == "typed":
@@ -66,23 +66,23 @@ def test_a_double_tap_on_a_doubt_does_not_count_the_offer_behind_it(table):
 
 def test_a_tap_for_a_fresh_offer_makes_nobody_host(table):
     table.start()
-    table.station.door.ask_for_button(PHONE, table.now_s)
+    table.station.access.ask_for_button(PHONE, table.now_s)
     table.station.tick()
     report(table, (2, 3))
     assert table.state.station.host_request is None
     tap(table, 2)
-    assert (table.game.bank.pot, table.station.door.phones.you(PHONE).host) == (5, False)
+    assert (table.game.bank.pot, table.station.access.phones.you(PHONE).host) == (5, False)
 
 
 def test_an_offer_that_nobody_wants_gives_the_button_up_to_a_phone_that_asks(table):
     table.start()
     report(table, (2, 3))
     table.now_s += FRESH_OFFER_S
-    table.station.door.ask_for_button(PHONE, table.now_s)
+    table.station.access.ask_for_button(PHONE, table.now_s)
     table.station.tick()
     assert (table.state.tap, bool(table.state.station.host_request)) == (None, True)
     tap(table, 2)
-    assert (table.game.bank.pot, table.station.door.phones.you(PHONE).host) == (0, True)
+    assert (table.game.bank.pot, table.station.access.phones.you(PHONE).host) == (0, True)
     assert table.state.tap == "count_offer"
 
 
@@ -90,8 +90,8 @@ def test_cup_play_reaches_the_tracker_and_survives_a_restart(tmp_path):
     with stepped(tmp_path) as table:
         table.start()
         table.ask(requests.SetCup(game_id=table.game.id, cup=True))
-        assert table.eyes.judge.cup
+        assert table.capture.judge.cup
     with stepped(tmp_path) as table:
-        assert table.eyes.judge.cup
+        assert table.capture.judge.cup
         table.ask(requests.SetCup(game_id=table.game.id, cup=False))
-        assert not table.eyes.judge.cup
+        assert not table.capture.judge.cup

@@ -2,18 +2,18 @@ from datetime import timedelta
 
 import pytest
 
-from hardware.panel import Lamp, Sound
+from hardware.panel import Beep, LampMode
 from harness.running import eventually
 from harness.stepped import stepped
 from service.schema import requests, values
-from service.station import doorkeeper, signals
-from service.station.phones import Caller
+from service.station import access, signals
+from service.station.phones import Requester
 
-PHONE = Caller("phone")
+PHONE = Requester("phone")
 
 
 def lit(table):
-    return {seat: lamp for seat, lamp in table.panel.lamps().items() if lamp is not Lamp.OFF}
+    return {seat: lamp for seat, lamp in table.panel.lamps().items() if lamp is not LampMode.OFF}
 
 
 def test_every_lamp_and_every_sound_but_an_offers_has_one_on_the_panel():
@@ -31,9 +31,9 @@ def test_lamps_follow_the_present_state(table):
     table.start(players=("Ada", "Bo", "Cy"))
     table.type_roll(3, 4)
     table.press(3)
-    assert lit(table) == {2: Lamp.BLINK, 3: Lamp.ON}
+    assert lit(table) == {2: LampMode.BLINK, 3: LampMode.ON}
     table.ask(requests.Undo(game_id=table.game.id))
-    assert lit(table) == {2: Lamp.BLINK}
+    assert lit(table) == {2: LampMode.BLINK}
 
 
 def test_the_buzzer_tells_what_happened(table):
@@ -44,7 +44,7 @@ def test_the_buzzer_tells_what_happened(table):
     table.type_roll(2, 2)
     table.press(2)
     table.type_roll(3, 4)
-    assert table.sounds[:5] == [Sound.REFUSED, Sound.SCORED, Sound.DOUBLED, Sound.BANKED, Sound.BUST]
+    assert table.sounds[:5] == [Beep.REFUSED, Beep.SCORED, Beep.DOUBLED, Beep.BANKED, Beep.BUST]
 
 
 def test_a_restart_lights_the_lamps_and_announces_nothing(tmp_path):
@@ -54,7 +54,7 @@ def test_a_restart_lights_the_lamps_and_announces_nothing(tmp_path):
         assert "70" in table.speaker.said[-1]
     with stepped(tmp_path) as table:
         table.wait(0.3)
-        assert (table.game.bank.pot, lit(table)) == (70, {2: Lamp.BLINK})
+        assert (table.game.bank.pot, lit(table)) == (70, {2: LampMode.BLINK})
         assert (table.sounds, table.speaker.said, table.state.announcements) == ([], [], ())
 
 
@@ -76,14 +76,14 @@ def test_a_held_station_button_pauses_and_resumes(table):
 
 def test_frames_alone_publish_and_save_nothing(table):
     table.start()
-    state, changes = table.station.state, table.journal.changes
+    state, changes = table.station.state, table.db.changes
     table.wait(3)
     assert table.station.state is state
-    assert table.journal.changes == changes
+    assert table.db.changes == changes
 
 
 def test_a_jumping_clock_changes_no_ruling_and_no_order(tmp_path):
-    def evening(folder, jump):
+    def controller(folder, jump):
         with stepped(folder) as table:
             for _ in range(2):
                 table.start(safe_rolls=1, rounds=1)
@@ -91,10 +91,10 @@ def test_a_jumping_clock_changes_no_ruling_and_no_order(tmp_path):
                 table.throw((2, 3))
                 table.midnight += jump
                 table.throw((3, 4), presses=[(-0.1, 1), (0.25, 2)])
-            return table.scores, table.game.log, [game.id for game in table.journal.games(limit=9)]
+            return table.scores, table.game.log, [game.id for game in table.db.games(limit=9)]
 
-    jumping = evening(tmp_path / "jumping", timedelta(days=-400))
-    assert jumping == evening(tmp_path / "steady", timedelta())
+    jumping = controller(tmp_path / "jumping", timedelta(days=-400))
+    assert jumping == controller(tmp_path / "steady", timedelta())
     assert (jumping[0], jumping[2]) == ({"Ada": 5, "Bo": 0}, [2, 1])
 
 
@@ -102,29 +102,29 @@ def test_a_game_begun_before_the_date_was_known_gets_its_true_date(table):
     table.start()
     table.wait(2)
     table.midnight += timedelta(days=30)
-    table.station.keeper.redate()
-    assert table.journal.game(table.game.id).started == "2027-01-23T00:00:00+00:00"
+    table.station.store.redate()
+    assert table.db.game(table.game.id).started == "2027-01-23T00:00:00+00:00"
 
 
-@pytest.mark.parametrize(("after_s", "granted"), [(0.1, False), (1, True), (doorkeeper.REQUEST_S + 1, False)])
+@pytest.mark.parametrize(("after_s", "granted"), [(0.1, False), (1, True), (access.REQUEST_S + 1, False)])
 def test_a_host_request_is_granted_only_while_people_can_see_it(table, after_s, granted):
-    table.station.door.ask_for_button(PHONE, table.now_s)
+    table.station.access.ask_for_button(PHONE, table.now_s)
     table.station.publish()
     table.now_s += after_s
     table.panel.virtual.tap(0)
     table.catch_up()
-    assert table.station.door.phones.you(PHONE).host is granted
+    assert table.station.access.phones.you(PHONE).host is granted
 
 
 def test_a_tap_that_something_else_waits_for_grants_no_host_request(table):
     table.press(1)
     table.press(2)
-    table.station.door.ask_for_button(PHONE, table.now_s)
+    table.station.access.ask_for_button(PHONE, table.now_s)
     table.wait(1)
     assert table.state.station.host_request is None
     table.press(0)
     assert table.game is not None
-    assert not table.station.door.phones.you(PHONE).host
+    assert not table.station.access.phones.you(PHONE).host
 
 
 def test_a_stuck_button_banks_once_and_is_shown(table):

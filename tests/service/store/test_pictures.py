@@ -1,8 +1,8 @@
 import os
 
-from service.store.pictures import KEEP_FREE_BYTES, Part, Pictures
+from service.store.pictures import KEEP_FREE_BYTES, PicturePart, Pictures
 
-PICTURE = {Part.PICTURE: b"p" * 1000}
+PICTURE = {PicturePart.PICTURE: b"p" * 1000}
 
 
 def roomy(folder, cap_bytes):
@@ -10,7 +10,7 @@ def roomy(folder, cap_bytes):
 
 
 def kept(pictures, rolls):
-    return [roll for roll in rolls if pictures.load(*roll, Part.PICTURE)]
+    return [roll for roll in rolls if pictures.load(*roll, PicturePart.PICTURE)]
 
 
 def test_the_oldest_go_first_whatever_their_dates_and_across_restarts(tmp_path):
@@ -26,7 +26,7 @@ def test_the_oldest_go_first_whatever_their_dates_and_across_restarts(tmp_path):
 def test_the_cap_holds_over_many_rolls(tmp_path):
     pictures = roomy(tmp_path, 10_000)
     for roll in range(100):
-        assert pictures.save(roll // 7, roll, {**PICTURE, Part.DICE: b"d" * 100})
+        assert pictures.save(roll // 7, roll, {**PICTURE, PicturePart.DICE: b"d" * 100})
         assert sum(file.stat().st_size for file in tmp_path.rglob("*.jpg")) <= 10_000
     assert len(list(tmp_path.glob("pictures/*"))) <= 3
 
@@ -36,7 +36,7 @@ def test_a_deleted_picture_frees_its_share_of_the_cap(tmp_path):
     pictures.save(*rolls[0], PICTURE)
     for roll in rolls[1:]:
         pictures.save(*roll, PICTURE)
-        pictures.delete(*roll, Part.PICTURE)
+        pictures.delete(*roll, PicturePart.PICTURE)
     assert kept(pictures, rolls) == rolls[:1]
 
 
@@ -51,7 +51,7 @@ def test_giving_way_says_when_nothing_is_left_and_spares_other_files(tmp_path):
     pictures = roomy(tmp_path, 10_000)
     pictures.save(1, 1, PICTURE)
     (tmp_path / "pictures/notes.txt").write_text("mine")
-    assert [pictures.give_way(), pictures.give_way()] == [True, False]
+    assert [pictures.free_space(), pictures.free_space()] == [True, False]
     assert (tmp_path / "pictures/notes.txt").exists()
 
 
@@ -63,7 +63,7 @@ def test_a_folder_that_cannot_be_written_costs_only_the_picture(tmp_path):
     (tmp_path / "pictures").write_text("in the way")
     pictures = roomy(tmp_path, 10_000)
     assert not pictures.save(1, 1, PICTURE)
-    assert pictures.load(1, 1, Part.PICTURE) is None
+    assert pictures.load(1, 1, PicturePart.PICTURE) is None
 
 
 def test_a_deleted_game_takes_its_pictures(tmp_path):

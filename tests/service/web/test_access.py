@@ -3,7 +3,7 @@ import re
 import pytest
 
 from harness.running import running
-from service.station import doorkeeper
+from service.station import access
 from service.web import limits
 
 PARTY = [f"Player {number}" for number in range(1, 13)]
@@ -99,7 +99,7 @@ def test_a_new_pin_signs_out_the_other_hosts(station):
 
 
 def test_the_station_button_grants_the_one_request_that_is_shown(station, monkeypatch):
-    monkeypatch.setattr(doorkeeper, "SEEN_S", 0)
+    monkeypatch.setattr(access, "SEEN_S", 0)
     phone, other = station.guest(), station.guest()
     code = phone.post("/access/host-request").json()["code"]
     assert error(other.post("/access/host-request")) == "taken"

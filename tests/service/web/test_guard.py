@@ -110,12 +110,15 @@ def test_the_cookie_is_set_once_and_hidden_from_scripts(station):
     [("127.0.0.1", True), ("::1", True), ("::ffff:127.0.0.1", True), ("192.168.1.7", False), ("", False)],
 )
 def test_only_loopback_is_the_own_screen(peer, own_screen):
-    assert guard.whence(Request({"type": "http", "client": (peer, 1), "headers": []})) == (peer, own_screen)
+    assert guard.client_address(Request({"type": "http", "client": (peer, 1), "headers": []})) == (
+        peer,
+        own_screen,
+    )
 
 
 def test_a_phone_cannot_name_its_own_address():
     scope = {"type": "http", "client": ("192.168.1.7", 1), "headers": [(b"x-forwarded-for", b"127.0.0.1")]}
-    assert guard.whence(Request(scope)) == ("192.168.1.7", False)
+    assert guard.client_address(Request(scope)) == ("192.168.1.7", False)
 
 
 @pytest.mark.parametrize("header", guard.PROXY_HEADERS)

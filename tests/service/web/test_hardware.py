@@ -11,7 +11,7 @@ from hardware.cameras.camera import CameraError
 from hardware.cameras.optics import Optics
 from hardware.virtual import VirtualCamera
 from harness.running import eventually, running
-from service.station import album
+from service.station import picture_writer
 
 
 def size_of(response):
@@ -43,7 +43,10 @@ def test_guests_see_only_the_dice_of_a_roll(tray):
     game = tray.start()
     tray.throw((2, 5))
     folder = f"/games/{game}/pictures/{tray.state.game.log[-1].picture}"
-    assert size_of(tray.guest().get(f"{folder}/dice.jpg")) == (2 * album.TILE_PX, album.TILE_PX)
+    assert size_of(tray.guest().get(f"{folder}/dice.jpg")) == (
+        2 * picture_writer.TILE_PX,
+        picture_writer.TILE_PX,
+    )
     assert size_of(tray.host.get(f"{folder}/picture.jpg")) == (1280, 720)
     seen = tray.host.get("/setup/advice").json()["dice"]
     assert sorted(die["face"] for die in seen) == [2, 5]
@@ -119,7 +122,7 @@ def test_a_laptop_is_not_shut_down(host):
 
 def test_the_host_reaches_power_date_and_hotspot(tmp_path):
     with running(tmp_path, camera="none", hotspot={"name": "Cabin", "password": "six sided"}) as station:
-        asked, appliance = [], station.live.rig.appliance
+        asked, appliance = [], station.live.devices.appliance
         appliance.shut_down, appliance.offer_date = lambda: asked.append("off"), asked.append
         station.host.post("/station", json={"type": "offer_date", "unix_s": 1.8e9})
         keys = station.host.post("/station", json={"type": "shut_down"}).json()

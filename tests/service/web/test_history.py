@@ -3,7 +3,7 @@ import io
 from contextlib import closing
 
 from harness.running import running
-from service.store.journal import Journal
+from service.store.writer import DatabaseWriter
 
 PAPER = {
     "game": "bank",
@@ -107,8 +107,8 @@ def test_only_the_host_may_send_a_long_record(station, host):
 def test_a_game_that_makes_no_sense_hides_no_other_and_stops_no_start(tmp_path):
     with running(tmp_path, camera="none") as station:
         good, bad = finished_game(station.host), station.start()
-    with closing(Journal(tmp_path)) as journal:
-        journal.append(bad, [{"flipped": "bits"}])
+    with closing(DatabaseWriter(tmp_path)) as db:
+        db.append(bad, [{"flipped": "bits"}])
     with running(tmp_path, camera="none") as station:
         assert "damaged" in station.state.station.notice
         assert [game["id"] for game in station.host.get("/games").json()] == [good]

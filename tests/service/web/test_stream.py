@@ -49,16 +49,16 @@ def test_a_quiet_stream_is_pinged(station, monkeypatch):
 
 def test_a_page_that_stops_reading_holds_up_nobody_and_is_dropped(station, monkeypatch):
     monkeypatch.setattr(stream, "STALLED_S", 0.5)
-    game, audience = station.start(), station.server.app.state.audience
+    game, subscribers = station.start(), station.server.app.state.subscribers
     with station.host.events() as events, socket.socket() as stalled:
         stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         stalled.connect(("127.0.0.1", station.server.port))
         stalled.sendall(b"GET /api/v1/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
-        eventually(lambda: len(audience.streams) == 2)
+        eventually(lambda: len(subscribers.streams) == 2)
         for rolls in range(1, 61):
             station.host.ask("roll", game_id=game, round=1, dice={"sum": 5})
             assert until(events, "state", lambda state: state["game"]["bank"]["rolls"] == rolls)  # noqa: B023
-        eventually(lambda: len(audience.streams) == 1)
+        eventually(lambda: len(subscribers.streams) == 1)
 
 
 def test_streams_are_limited(station, monkeypatch):

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from hardware.virtual import Decor, Table
+from hardware.virtual import Decor, VirtualTable
 from vision.events import Thrown
 from vision.reader import Reader
 from vision.tracker import Tracker
@@ -19,7 +19,7 @@ class Bench:
     """`alter` may change each reading, to stand for a picture that is hard to read."""
 
     def __init__(self, dice=2, frames_per_s=20, flaws=None, seed=1, tray=None):
-        self.table = Table(seed, dice, frames_per_s, flaws, DECOR)
+        self.table = VirtualTable(seed, dice, frames_per_s, flaws, DECOR)
         self.tracker = Tracker(self, dice, tray)
         self.events, self.trays = [], []
         self.alter = lambda reading: reading

@@ -4,7 +4,7 @@ from pathlib import Path
 import cv2
 import pytest
 
-from service.lookout.recording import LABELS, recorded_frames
+from service.capture.recording import LABELS, recorded_frames
 from tests.vision.tracker.bench import reader
 from vision.tracker import Tracker
 

@@ -18,7 +18,7 @@ LARGE_BYTES = 10_000_000
 log = logging.getLogger(__name__)
 
 
-class BackupKeeper:
+class BackupScheduler:
     """Backs up at the start, while anything changes, and at the end."""
 
     def __init__(self, data_dir: Path, changes: Callable[[], int], on_damage: Callable[[], None]) -> None:

@@ -11,9 +11,9 @@ from typing import Any
 from cv2.typing import MatLike
 
 from hardware.cameras.camera import Camera, Frame
-from service.lookout.backlog import Backlog
-from service.lookout.feed import CameraState, Feed, Patience
-from service.lookout.setup import Inspection, advise
+from service.capture.backlog import Backlog
+from service.capture.feed import CameraState, Feed, Timeouts
+from service.capture.inspection import Inspection, advise
 from vision.events import Event, Seen, Thrown
 from vision.reading import Reading, Tray
 from vision.tracker import DiceReader, Glance, Judge, Watcher
@@ -25,7 +25,7 @@ _LONGEST_READING_S = 30.0
 
 
 @dataclass(frozen=True)
-class Sight:
+class CaptureStatus:
     """How well the station can see."""
 
     camera: CameraState = CameraState.STARTING
@@ -55,24 +55,24 @@ class _SharedReader:
             return reader.read(picture_bgr, dice, tray)
 
 
-class Lookout:
+class Capture:
     """Any thread may call its methods. The callbacks come from its own threads, and must only queue."""
 
     def __init__(
         self,
         camera: Camera,
         on_event: Callable[[Event], None],
-        on_sight: Callable[[Sight], None] | None = None,
+        on_status: Callable[[CaptureStatus], None] | None = None,
         reader: DiceReader | None = None,
-        patience: Patience | None = None,
+        timeouts: Timeouts | None = None,
     ) -> None:
-        self._on_event, self._on_sight = on_event, on_sight
+        self._on_event, self._on_status = on_event, on_status
         self._reader = _SharedReader(reader)
         self._watcher, self._backlog = Watcher(), Backlog()
-        self._feed = Feed(camera, self._watch, self._show_camera, patience or Patience())
+        self._feed = Feed(camera, self._watch, self._show_camera, timeouts or Timeouts())
         self._judging = threading.Thread(target=self._judge_all, name="reader", daemon=True)
         self._tray = Tray()
-        self._sight, self._sight_lock = Sight(), threading.Lock()
+        self._status, self._status_lock = CaptureStatus(), threading.Lock()
         self._latest: Frame | None = None
         self._interval_s = math.inf
         self._seen_s = -math.inf
@@ -111,9 +111,9 @@ class Lookout:
         self._backlog.put(lambda judge: judge.set_tray(tray))
 
     @property
-    def sight(self) -> Sight:
-        live = self._sight.camera is CameraState.LIVE
-        return replace(self._sight, frames_per_s=round(1 / self._interval_s, 1) if live else 0)
+    def status(self) -> CaptureStatus:
+        live = self._status.camera is CameraState.LIVE
+        return replace(self._status, frames_per_s=round(1 / self._interval_s, 1) if live else 0)
 
     def latest(self) -> Frame | None:
         """The newest frame, unless the camera has failed."""
@@ -150,7 +150,7 @@ class Lookout:
             for event in judge.start_afresh() if events is None else events:
                 self._on_event(event)
             self._busy_since_s = math.inf
-            if judge.knocked != self._sight.knocked:
+            if judge.knocked != self._status.knocked:
                 self._show(knocked=judge.knocked)
 
     def _load(self) -> list[Event]:
@@ -165,7 +165,7 @@ class Lookout:
             _log.exception("The dice could not be read")
             self._show(message=f"The dice could not be read ({error}). Type the roll.")
             return None
-        if self._sight.camera is CameraState.LIVE and any(isinstance(event, Thrown) for event in events):
+        if self._status.camera is CameraState.LIVE and any(isinstance(event, Thrown) for event in events):
             self._show(message=None)
         return events
 
@@ -175,7 +175,7 @@ class Lookout:
         self._show(camera=state, message=message)
 
     def _show(self, **changes: Any) -> None:
-        with self._sight_lock:
-            before, self._sight = self._sight, replace(self._sight, **changes)
-            if self._on_sight and self._sight != before:
-                self._on_sight(self.sight)
+        with self._status_lock:
+            before, self._status = self._status, replace(self._status, **changes)
+            if self._on_status and self._status != before:
+                self._on_status(self.status)

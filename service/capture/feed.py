@@ -19,7 +19,7 @@ class CameraState(StrEnum):
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     silence_s: float = 2.5
     """Without a frame for this long, the fault is shown."""
     retry_s: float = 1.0
@@ -46,15 +46,15 @@ class Feed:
         camera: Camera,
         on_frame: Callable[[Frame], None],
         on_state: Callable[[CameraState, str | None], None],
-        patience: Patience,
+        timeouts: Timeouts,
     ) -> None:
-        self._camera, self._on_frame, self._on_state, self._patience = camera, on_frame, on_state, patience
+        self._camera, self._on_frame, self._on_state, self._timeouts = camera, on_frame, on_state, timeouts
         self._state = CameraState.STARTING
         self._frame_s = time.monotonic()
         self._attempts: list[_Attempt] = []
         self._lock = threading.Lock()
         self._stopping = threading.Event()
-        self._minder = threading.Thread(target=self._mind, name="camera minder", daemon=True)
+        self._minder = threading.Thread(target=self._supervise, name="camera minder", daemon=True)
 
     def start(self) -> None:
         self._frame_s = time.monotonic()
@@ -84,14 +84,14 @@ class Feed:
             self._attempts = [*(old for old in self._attempts if old.thread.is_alive()), attempt]
             attempt.thread.start()
 
-    def _mind(self) -> None:
-        patience = self._patience
-        while not self._stopping.wait(patience.silence_s / 20):
+    def _supervise(self) -> None:
+        timeouts = self._timeouts
+        while not self._stopping.wait(timeouts.silence_s / 20):
             now_s, attempt = time.monotonic(), self._attempts[-1]
-            if self._state is not CameraState.FAULT and now_s - self._frame_s > patience.silence_s:
+            if self._state is not CameraState.FAULT and now_s - self._frame_s > timeouts.silence_s:
                 self._show(CameraState.FAULT, "The camera sends no pictures. Check its cable.")
-            if now_s - attempt.active_s > patience.hang_s:
-                if sum(old.thread.is_alive() for old in self._attempts) >= patience.most_hung:
+            if now_s - attempt.active_s > timeouts.hang_s:
+                if sum(old.thread.is_alive() for old in self._attempts) >= timeouts.most_hung:
                     self._show(CameraState.FAULT, "The camera's driver is stuck. Restart the station.")
                     return
                 attempt.given_up.set()
@@ -105,13 +105,13 @@ class Feed:
                 self._deliver(attempt)
             except Exception as error:
                 if not attempt.given_up.is_set():
-                    self._blame(error)
+                    self._report_fault(error)
             # A thread that wakes from a hang must not close the camera under its successor.
             if attempt is self._attempts[-1]:
                 attempt.active_s = time.monotonic()
                 self._close()
             attempt.active_s = time.monotonic()
-            attempt.given_up.wait(self._patience.retry_s)
+            attempt.given_up.wait(self._timeouts.retry_s)
 
     def _deliver(self, attempt: _Attempt) -> None:
         self._camera.open()
@@ -130,7 +130,7 @@ class Feed:
         except Exception:
             _log.exception("The camera could not be closed")
 
-    def _blame(self, error: Exception) -> None:
+    def _report_fault(self, error: Exception) -> None:
         expected = isinstance(error, CameraError)
         if self._state is not CameraState.FAULT:
             _log.warning("Camera fault: %s", error, exc_info=not expected)

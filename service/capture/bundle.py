@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 from zipfile import ZipFile
 
-from service.lookout.recording import LABELS, labelled, throw_files
+from service.capture.recording import LABELS, labelled, throw_files
 from vision.events import Thrown
 
 

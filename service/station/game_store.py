@@ -8,12 +8,12 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import TypeVar
 
-from service.controller import Evening
+from service.controller import Controller
 from service.play.effects import Effects
 from service.schema.state import Fault
-from service.store.archive import Json
 from service.store.database import DamagedError, StoreError
-from service.store.journal import NOTICE, Journal
+from service.store.reader import Json
+from service.store.writer import NOTICE, DatabaseWriter
 
 T = TypeVar("T")
 
@@ -34,12 +34,12 @@ class OpenGame:
     result: Json | None
 
 
-class Scorekeeper:
+class GameStore:
     """Every write passes through `saving`, so `fault` and `notice` always tell how the disk is doing."""
 
-    def __init__(self, journal: Journal, date: Callable[[], datetime], clock: Callable[[], float]) -> None:
-        self.journal = journal
-        self.evening = Evening()
+    def __init__(self, db: DatabaseWriter, date: Callable[[], datetime], clock: Callable[[], float]) -> None:
+        self.db = db
+        self.controller = Controller()
         self.fault: str | None = None
         self.notice: str | None = None
         self._date, self._clock = date, clock
@@ -49,15 +49,17 @@ class Scorekeeper:
 
     def resume(self) -> Effects:
         """Open the game that was on when the station stopped."""
-        self.try_the_disk()
-        self.notice = self.saving(lambda: self.journal.recall(NOTICE), writes=False)
+        self.probe_disk()
+        self.notice = self.saving(lambda: self.db.recall(NOTICE), writes=False)
         game = self.open_game = self.saving(self._read_open_game, writes=False)
         try:
-            return self.evening.open(game.id, game.setup, game.entries, self._clock()) if game else Effects()
+            return (
+                self.controller.open(game.id, game.setup, game.entries, self._clock()) if game else Effects()
+            )
         except Exception:  # or one bad entry would keep the station from ever starting again
             log.exception("The last game cannot be replayed")
             self.open_game, self.notice = None, UNREADABLE
-            return self.evening.close()
+            return self.controller.close()
 
     def commit(self, effects: Effects, request: str | None = None) -> None:
         """Save what the referee has just decided. If that fails, it is taken back and `StoreError` raised."""
@@ -66,10 +68,10 @@ class Scorekeeper:
             return
         try:
             self.saving(
-                lambda: self.journal.append(game.id, effects.entries, result=effects.result, request=request)
+                lambda: self.db.append(game.id, effects.entries, result=effects.result, request=request)
             )
         except StoreError:
-            self.evening.revert()
+            self.controller.revert()
             self._missed_moves = True
             raise
         game.entries += effects.entries
@@ -79,10 +81,10 @@ class Scorekeeper:
         try:
             game = self.add_game(setup, [], None, request, remember_as=OPEN_GAME)
         except StoreError:
-            self.evening.revert()
+            self.controller.revert()
             raise
         self.open_game = OpenGame(game, setup, [], None)
-        return self.evening.open(game, setup, [], self._clock(), announce=True)
+        return self.controller.open(game, setup, [], self._clock(), announce=True)
 
     def add_game(
         self,
@@ -93,39 +95,39 @@ class Scorekeeper:
         remember_as: str | None = None,
     ) -> int:
         now_s = self._clock()
-        add = partial(self.journal.add_game, setup, entries, started=self._date_at(now_s), result=result)
+        add = partial(self.db.add_game, setup, entries, started=self._date_at(now_s), result=result)
         game = self.saving(partial(add, request=request, remember_as=remember_as))
         self._started_s[game] = now_s
         return game
 
     def game_of_request(self, request: str) -> int | None:
-        return self.saving(lambda: self.journal.game_of_request(request), writes=False)
+        return self.saving(lambda: self.db.game_of_request(request), writes=False)
 
     def redate(self) -> None:
         """The date has just been put right, so put right that of the games begun since the start."""
         for game, started_s in self._started_s.items():
-            self.saving(partial(self.journal.redate, game, self._date_at(started_s)))
+            self.saving(partial(self.db.redate, game, self._date_at(started_s)))
 
     def faults(self) -> tuple[Fault, ...]:
         return (Fault(part="storage", message=self.fault),) if self.fault else ()
 
     def delete(self, game: int) -> Effects:
-        self.saving(lambda: self.journal.delete_game(game))
-        if game != self.evening.game_id:
+        self.saving(lambda: self.db.delete_game(game))
+        if game != self.controller.game_id:
             return Effects()
         self.open_game = None
-        return self.evening.close()
+        return self.controller.close()
 
     def remember(self, key: str, value: object) -> None:
-        self.saving(lambda: self.journal.remember({key: value}))
+        self.saving(lambda: self.db.remember({key: value}))
 
     def dismiss_notice(self) -> None:
         self.remember(NOTICE, None)
         self.notice = None
 
-    def try_the_disk(self) -> None:
+    def probe_disk(self) -> None:
         with suppress(StoreError):
-            self.saving(self.journal.probe)
+            self.saving(self.db.probe)
 
     def saving(self, step: Callable[[], T], *, writes: bool = True) -> T:
         try:
@@ -145,18 +147,18 @@ class Scorekeeper:
 
     def _recover(self) -> None:
         """Go on from the last backup, with the open game written into it again."""
-        self.journal.recover()
-        self.notice = self.journal.recall(NOTICE)
+        self.db.recover()
+        self.notice = self.db.recall(NOTICE)
         if game := self.open_game:
             started = self._date_at(self._clock())
-            self.journal.rewrite_game(game.id, game.setup, game.entries, started=started, result=game.result)
-            self.journal.remember({OPEN_GAME: game.id})
+            self.db.rewrite_game(game.id, game.setup, game.entries, started=started, result=game.result)
+            self.db.remember({OPEN_GAME: game.id})
             self.notice = f"{self.notice} The present game is complete."
 
     def _read_open_game(self) -> OpenGame | None:
-        game = self.journal.recall(OPEN_GAME)
-        stored = self.journal.game(game) if game else None
-        return OpenGame(game, stored.setup, self.journal.entries(game), stored.result) if stored else None
+        game = self.db.recall(OPEN_GAME)
+        stored = self.db.game(game) if game else None
+        return OpenGame(game, stored.setup, self.db.entries(game), stored.result) if stored else None
 
     def _date_at(self, at_s: float) -> str:
         return (self._date() - timedelta(seconds=self._clock() - at_s)).isoformat(timespec="seconds")

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from service.store import backups, database
-from service.store.archive import Archive, Json
 from service.store.database import DamagedError, DiskError, StoreError
+from service.store.reader import DatabaseReader, Json
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ NOTICE = "notice"
 """The key under which a restored backup is remembered, until the host has seen it."""
 
 
-class Journal(Archive):
+class DatabaseWriter(DatabaseReader):
     """Each change is one transaction, which is on the disk when the call returns, or else raises.
 
     `make_room` is called when the disk is full, and says whether it freed anything.
@@ -35,7 +35,7 @@ class Journal(Archive):
         self._known: dict[str, Any] = {}
         self._lock: int | None = _lock(data_dir)
         try:
-            self._look_over()
+            self._check_at_start()
         except BaseException:
             self.close()
             raise
@@ -125,7 +125,7 @@ class Journal(Archive):
             os.close(self._lock)
             self._lock = None
 
-    def _look_over(self) -> None:
+    def _check_at_start(self) -> None:
         size = self.path.stat().st_size if self.path.exists() else 0
         try:
             if not size and backups.backups(self.path.parent):

@@ -8,8 +8,8 @@ from service.schema import requests
 from service.schema.snapshot import Snapshot
 from service.schema.state import HostRequest
 from service.station.denial import Cause, DeniedError
-from service.station.phones import Caller, Phones
-from service.station.scorekeeper import Scorekeeper
+from service.station.game_store import GameStore
+from service.station.phones import Phones, Requester
 from service.store import pin
 
 PHONES = "phones"
@@ -26,17 +26,17 @@ class _Request:
     shown_s: float | None = None
 
 
-class Doorkeeper:
-    def __init__(self, keeper: Scorekeeper) -> None:
-        self._keeper = keeper
-        self.pin = keeper.saving(lambda: pin.ensure_pin(keeper.journal), writes=False)
-        stored = keeper.saving(lambda: keeper.journal.recall(PHONES), writes=False)
+class AccessControl:
+    def __init__(self, store: GameStore) -> None:
+        self._store = store
+        self.pin = store.saving(lambda: pin.ensure_pin(store.db), writes=False)
+        stored = store.saving(lambda: store.db.recall(PHONES), writes=False)
         self.phones = Phones.from_json(stored) if stored else Phones()
         self._request: _Request | None = None
         self._hand_over_keys: dict[int, str] = {}
 
-    def check(self, caller: Caller, request: requests.Request) -> None:
-        you = self.phones.you(caller)
+    def check(self, requester: Requester, request: requests.Request) -> None:
+        you = self.phones.you(requester)
         if you.host or (you.player and requests.player_may(request, you.player)):
             return
         if you.table and requests.table_may(request, you.table):
@@ -48,21 +48,21 @@ class Doorkeeper:
 
     # The host
 
-    def make_host(self, caller: Caller) -> None:
-        self._keep(self.phones.with_host(caller.phone))
+    def make_host(self, requester: Requester) -> None:
+        self._keep(self.phones.with_host(requester.phone))
 
-    def new_pin(self, caller: Caller) -> None:
-        self._keep(replace(self.phones, hosts=() if caller.own_screen else (caller.phone,)))
+    def new_pin(self, requester: Requester) -> None:
+        self._keep(replace(self.phones, hosts=() if requester.own_screen else (requester.phone,)))
         new = pin.random_pin()
-        self._keeper.remember(pin.KEY, new)
+        self._store.remember(pin.KEY, new)
         self.pin = new
 
-    def ask_for_button(self, caller: Caller, now_s: float) -> tuple[str, int]:
+    def ask_for_button(self, requester: Requester, now_s: float) -> tuple[str, int]:
         """The code that the phone and the table view both show, and for how many seconds."""
         if self._request is None or self._request.expires_s <= now_s:
-            self._request = _Request(caller.phone, f"{secrets.randbelow(90) + 10}", now_s + REQUEST_S)
+            self._request = _Request(requester.phone, f"{secrets.randbelow(90) + 10}", now_s + REQUEST_S)
         left_s = ceil(self._request.expires_s - now_s)
-        if self._request.phone != caller.phone:
+        if self._request.phone != requester.phone:
             raise DeniedError(Cause.TAKEN, f"Another phone is asking. Try again in {left_s} s.")
         return self._request.code, left_s
 
@@ -86,50 +86,50 @@ class Doorkeeper:
             and request.shown_s + SEEN_S <= tapped_s < request.expires_s
         ):
             return False
-        self.make_host(Caller(request.phone))
+        self.make_host(Requester(request.phone))
         self._request = None
         return True
 
     # Seats and tables
 
-    def take_seat(self, caller: Caller, shown: Snapshot, player: str) -> None:
+    def take_seat(self, requester: Requester, shown: Snapshot, player: str) -> None:
         if player not in _players(shown):
             raise DeniedError(Cause.NOT_FOUND, f"Nobody called {player} is playing.")
-        self._keep(self.phones.with_player(player, caller.phone))
+        self._keep(self.phones.with_player(player, requester.phone))
 
-    def take_table(self, caller: Caller, shown: Snapshot, table: int, key: str | None) -> None:
+    def take_table(self, requester: Requester, shown: Snapshot, table: int, key: str | None) -> None:
         if table not in _tables(shown):
             raise DeniedError(Cause.NOT_FOUND, f"There is no table {table} to score for.")
         expected = self._hand_over_keys.get(table)
         handed_over = bool(key and expected and secrets.compare_digest(key.encode(), expected.encode()))
-        self._keep(self.phones.with_table(table, caller.phone, handed_over=handed_over))
+        self._keep(self.phones.with_table(table, requester.phone, handed_over=handed_over))
 
-    def hand_over(self, caller: Caller, shown: Snapshot, table: int) -> str:
-        self._check_holder(caller, self.phones.tables.get(table), f"table {table}")
+    def hand_over(self, requester: Requester, shown: Snapshot, table: int) -> str:
+        self._check_holder(requester, self.phones.tables.get(table), f"table {table}")
         if table not in _tables(shown):
             raise DeniedError(Cause.NOT_FOUND, f"There is no table {table} to score for.")
         return self._hand_over_keys.setdefault(table, secrets.token_urlsafe(12))
 
-    def free_seat(self, caller: Caller, player: str) -> None:
-        self._check_holder(caller, self.phones.players.get(player), f"{player}'s seat")
+    def free_seat(self, requester: Requester, player: str) -> None:
+        self._check_holder(requester, self.phones.players.get(player), f"{player}'s seat")
         self._keep(self.phones.keeping(self.phones.players.keys() - {player}, self.phones.tables))
 
-    def free_table(self, caller: Caller, table: int) -> None:
-        self._check_holder(caller, self.phones.tables.get(table), f"table {table}")
+    def free_table(self, requester: Requester, table: int) -> None:
+        self._check_holder(requester, self.phones.tables.get(table), f"table {table}")
         self._keep(self.phones.keeping(self.phones.players, self.phones.tables.keys() - {table}))
 
     def follow(self, shown: Snapshot) -> None:
         """A place lasts for as long as it exists, so a rematch needs no new scanning."""
         self._keep(self.phones.keeping(_players(shown), _tables(shown)))
 
-    def _check_holder(self, caller: Caller, holder: str | None, place: str) -> None:
-        if holder != caller.phone and not self.phones.you(caller).host:
+    def _check_holder(self, requester: Requester, holder: str | None, place: str) -> None:
+        if holder != requester.phone and not self.phones.you(requester).host:
             raise DeniedError(Cause.NOT_YOURS, f"This phone does not hold {place}.")
 
     def _keep(self, phones: Phones) -> None:
         if phones == self.phones:
             return
-        self._keeper.remember(PHONES, phones.to_json())
+        self._store.remember(PHONES, phones.to_json())
         self._hand_over_keys = {
             table: key
             for table, key in self._hand_over_keys.items()

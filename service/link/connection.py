@@ -22,7 +22,7 @@ MOST_A_SECOND = 100
 """Messages on one topic. The rest are dropped, so that no flood can hold up the game."""
 
 
-class Status(Enum):
+class ConnectionStatus(Enum):
     CONNECTING = auto()
     UP = auto()
     DOWN = auto()
@@ -41,25 +41,25 @@ class Login:
         return cls(mqtt.host, mqtt.port, mqtt.user, mqtt.password.get_secret_value())
 
 
-class Wire:
-    """Nothing is queued here or at the broker: what is sent while the wire is not up is lost.
+class BrokerConnection:
+    """Nothing is queued here or at the broker: what is sent while the connection is down is lost.
 
-    `hear(topic, payload)` and `changed(status)` are called on the wire's own thread, and must not wait.
+    `handle(topic, payload)` and `changed(status)` are called on its own thread, and must not wait.
     """
 
     def __init__(
         self,
         login: Login,
         topics: Sequence[str] = (),
-        hear: Callable[[str, bytes], object] = lambda topic, payload: None,
-        changed: Callable[[Status], object] = lambda status: None,
+        handle: Callable[[str, bytes], object] = lambda topic, payload: None,
+        changed: Callable[[ConnectionStatus], object] = lambda status: None,
         will: tuple[str, BaseModel] | None = None,
     ) -> None:
         from paho.mqtt.client import Client  # a single station is spared the time and the memory
         from paho.mqtt.enums import CallbackAPIVersion
 
-        self.status = Status.CONNECTING
-        self._login, self._topics, self._hear, self._changed = login, topics, hear, changed
+        self.status = ConnectionStatus.CONNECTING
+        self._login, self._topics, self._handle, self._changed = login, topics, handle, changed
         self._closed = False
         self._second = 0
         self._heard: dict[str, int] = {}
@@ -71,7 +71,7 @@ class Wire:
             client.will_set(will[0], will[1].model_dump_json())
         client.reconnect_delay_set(1, 1)
         client.suppress_exceptions = True  # or one message that nobody foresaw would end the thread
-        client.on_socket_open = _send_at_once
+        client.on_socket_open = _disable_nagle
         client.on_connect, client.on_message = self._connected, self._received
         client.on_connect_fail = client.on_disconnect = self._lost
 
@@ -80,7 +80,7 @@ class Wire:
         self._client.loop_start()
 
     def send(self, topic: str, message: BaseModel) -> None:
-        if self.status is Status.UP:
+        if self.status is ConnectionStatus.UP:
             self._client.publish(topic, message.model_dump_json())
 
     def close(self) -> None:
@@ -92,16 +92,18 @@ class Wire:
         self, client: "Client", _data: Any, _flags: Any, verdict: "ReasonCode", _more: Any
     ) -> None:
         if verdict.is_failure:
-            self._become(Status.REFUSED)
+            self._set_status(ConnectionStatus.REFUSED)
             return
         if self._topics:
             client.subscribe([(topic, 0) for topic in self._topics])
-        self._become(Status.UP)
+        self._set_status(ConnectionStatus.UP)
 
     def _lost(self, *_: Any) -> None:
-        self._become(Status.REFUSED if self.status is Status.REFUSED else Status.DOWN)
+        self._set_status(
+            ConnectionStatus.REFUSED if self.status is ConnectionStatus.REFUSED else ConnectionStatus.DOWN
+        )
 
-    def _become(self, status: Status) -> None:
+    def _set_status(self, status: ConnectionStatus) -> None:
         if self._closed:
             self._client.disconnect()
         elif status is not self.status:
@@ -113,10 +115,10 @@ class Wire:
             self._second, self._heard = second, {}
         count = self._heard[message.topic] = self._heard.get(message.topic, 0) + 1
         if count <= MOST_A_SECOND and not (message.retain or self._closed):
-            self._hear(message.topic, bytes(message.payload))
+            self._handle(message.topic, bytes(message.payload))
 
 
-def _send_at_once(_client: "Client", _data: Any, connection: Any) -> None:
+def _disable_nagle(_client: "Client", _data: Any, connection: Any) -> None:
     """Or else the bell could wait 40 ms for the acknowledgement of the message before it."""
     with suppress(OSError):
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

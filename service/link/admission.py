@@ -10,38 +10,38 @@ from typing import Literal
 from pydantic import Field
 
 from service.link import logins, messages
-from service.link.messages import Knock, Part, Welcome
-from service.link.wire import Status, Wire
+from service.link.connection import BrokerConnection, ConnectionStatus
+from service.link.messages import JoinRequest, MessagePart, Welcome
 from service.station.denial import Cause, DeniedError
-from service.station.scorekeeper import Scorekeeper
+from service.station.game_store import GameStore
 from service.store.database import StoreError
 
 KEY = "link_head"
 CODE_LIFE_S = 30 * 60
-PATIENCE_S = 8.0
+TIMEOUT_S = 8.0
 NO_LOGINS = "The broker does not let this station give out logins. Run the installer with --broker."
 
 
-class Member(Part):
+class Member(MessagePart):
     station: str
     game_id: int | None = None
     """The last party in which it was given its table. After that the host decides how the table scores."""
 
 
-class Roster(Part):
+class Roster(MessagePart):
     version: Literal[1] = 1
     head: str = Field(default_factory=lambda: secrets.token_hex(16))
     members: dict[int, Member] = Field(default_factory=dict)
 
     @classmethod
-    def recall(cls, keeper: Scorekeeper) -> "Roster | None":
+    def recall(cls, store: GameStore) -> "Roster | None":
         """None if this station has never invited a table."""
-        stored = keeper.saving(lambda: keeper.journal.recall(KEY), writes=False)
+        stored = store.saving(lambda: store.db.recall(KEY), writes=False)
         return cls.model_validate(stored) if stored else None
 
 
 @dataclass
-class Invitation:
+class JoinCode:
     code: str
     made_s: float
     ready: Future[None]
@@ -51,20 +51,20 @@ class Invitation:
         return math.ceil(self.made_s + CODE_LIFE_S - now_s)
 
 
-class Reception:
+class Admission:
     """The roster decides who is heard. The broker's logins follow it, at the latest when it is next there."""
 
-    def __init__(self, keeper: Scorekeeper, wire: Wire, roster: Roster) -> None:
+    def __init__(self, store: GameStore, connection: BrokerConnection, roster: Roster) -> None:
         self._head, self.members = roster.head, roster.members
-        self.invitation: Invitation | None = None
-        self._keeper, self._wire = keeper, wire
+        self.invitation: JoinCode | None = None
+        self._store, self._connection = store, connection
         self._on_receipt: dict[str, Callable[[str | None], None]] = {}
 
-    def invite(self, now_s: float) -> Invitation:
+    def invite(self, now_s: float) -> JoinCode:
         """The present invitation, or else a new one. Its code lets in any number of tables."""
         if self.invitation is None:
             self.keep(self.members)
-            self.invitation = Invitation(logins.new_code(), now_s, Future())
+            self.invitation = JoinCode(logins.new_code(), now_s, Future())
             self.invitation.ready.set_running_or_notify_cancel()
             self._announce_code(self.invitation)
         return self.invitation
@@ -75,26 +75,28 @@ class Reception:
         self.invitation = None
         self._command([logins.remove(logins.NEWCOMER)])
 
-    def admit(self, knock: Knock) -> None:
-        """A newcomer knocks until it is answered, so this may come more than once."""
+    def admit(self, request: JoinRequest) -> None:
+        """A newcomer asks until it is answered, so this may come more than once."""
 
         def answer(refusal: str | None) -> None:
-            self._wire.send(messages.WELCOME, Welcome(knock=knock.id, head=self._head, refusal=refusal))
+            self._connection.send(
+                messages.WELCOME, Welcome(knock=request.id, head=self._head, refusal=refusal)
+            )
 
-        member = self.members.get(knock.table)
+        member = self.members.get(request.table)
         if self.invitation is None:
             answer("That code is no longer good. Have the head station show a new one.")
-        elif member and member.station != knock.station:
+        elif member and member.station != request.station:
             answer(
-                f"Another station is table {knock.table}. Choose another, or have the host unlink that one."
+                f"Another station is table {request.table}. Choose another, or have the host unlink that one."
             )
         else:
             try:
-                self.keep({knock.table: Member(station=knock.station)} | self.members)
+                self.keep({request.table: Member(station=request.station)} | self.members)
             except StoreError as error:
                 answer(f"The head station cannot save. {error}")
             else:
-                self._grant(logins.of_table(knock.table), knock.password, answer)
+                self._grant(logins.of_table(request.table), request.password, answer)
 
     def remove(self, table: int) -> None:
         self.keep({number: member for number, member in self.members.items() if number != table})
@@ -102,7 +104,7 @@ class Reception:
 
     def keep(self, members: dict[int, Member]) -> None:
         """Raises `StoreError`."""
-        self._keeper.remember(KEY, Roster(head=self._head, members=members).model_dump(mode="json"))
+        self._store.remember(KEY, Roster(head=self._head, members=members).model_dump(mode="json"))
         self.members = members
 
     def tick(self, now_s: float) -> None:
@@ -111,14 +113,16 @@ class Reception:
             return
         if invitation.left_s(now_s) <= 0:
             self.withdraw()
-        elif not invitation.ready.done() and now_s >= invitation.made_s + PATIENCE_S:
+        elif not invitation.ready.done() and now_s >= invitation.made_s + TIMEOUT_S:
             self.withdraw(self.problem() or NO_LOGINS)
 
     def problem(self) -> str | None:
         return {
-            Status.DOWN: "The broker does not answer, so no linked table can be reached.",
-            Status.REFUSED: "The broker refuses this station's login. Run the installer with --broker.",
-        }.get(self._wire.status)
+            ConnectionStatus.DOWN: "The broker does not answer, so no linked table can be reached.",
+            ConnectionStatus.REFUSED: (
+                "The broker refuses this station's login. Run the installer with --broker."
+            ),
+        }.get(self._connection.status)
 
     def connected(self) -> None:
         """The broker may have missed a removal, or have outlived a code."""
@@ -129,12 +133,12 @@ class Reception:
         else:
             self.withdraw()
 
-    def hear_broker(self, responses: logins.Responses) -> None:
+    def handle_responses(self, responses: logins.Responses) -> None:
         for response in responses.responses:
             if then := self._on_receipt.pop(response.correlationData or "", None):
                 then(NO_LOGINS if response.error else None)
 
-    def _announce_code(self, invitation: Invitation) -> None:
+    def _announce_code(self, invitation: JoinCode) -> None:
         def granted(refusal: str | None) -> None:
             if refusal and invitation is self.invitation:
                 self.withdraw(refusal)
@@ -151,4 +155,4 @@ class Reception:
         self._command(logins.grant(login, password, receipt))
 
     def _command(self, commands: list[logins.Command]) -> None:
-        self._wire.send(logins.CONTROL, logins.Commands(commands=commands))
+        self._connection.send(logins.CONTROL, logins.Commands(commands=commands))

@@ -1,21 +1,21 @@
 import pytest
 from pydantic import TypeAdapter, ValidationError
 
-from hardware.panel import Lamp
+from hardware.panel import LampMode
 from harness.stepped import stepped
-from service.lookout import CameraState, Sight
+from service.capture import CameraState, CaptureStatus
 from service.schema import requests
-from service.station import workshop
+from service.station import calibration
 from service.station.denial import DeniedError
 
-ACTION = TypeAdapter(workshop.SetupAction)
+ACTION = TypeAdapter(calibration.SetupAction)
 SQUARE = [[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]]
 
 
 def act(table, type, **fields):
-    table.station.workshop.act(ACTION.validate_python({"type": type, **fields}), table.now_s)
+    table.station.calibration.act(ACTION.validate_python({"type": type, **fields}), table.now_s)
     table.station.publish()
-    return table.station.workshop.view()
+    return table.station.calibration.view()
 
 
 def test_trial_throws_teach_the_size_and_score_nothing(tmp_path):
@@ -28,14 +28,14 @@ def test_trial_throws_teach_the_size_and_score_nothing(tmp_path):
         needed = act(table, "trial").trial.needed
         table.wait(0.3)
         table.throw((2, 5))
-        assert table.station.workshop.view().trial.faces == (2, 5)
+        assert table.station.calibration.view().trial.faces == (2, 5)
         for _ in range(needed - 1):
             table.throw()
         assert (table.state.station.testing, table.game.log) == (False, log)
         size = act(table, "outline", corners=SQUARE).die_size
         assert 0.02 < size < 0.1
     with stepped(tmp_path) as table:
-        tray = table.eyes.judge.tray
+        tray = table.capture.judge.tray
         assert (tray.die_size, [list(corner) for corner in tray.outline]) == (size, SQUARE)
 
 
@@ -49,13 +49,13 @@ def test_a_button_test_lights_lamps_and_starts_no_game(table):
     act(table, "test_buttons")
     for seat in (1, 4, 0):
         table.press(seat)
-    assert table.station.workshop.view().button_test == (0, 1, 4)
-    assert [seat for seat, lamp in table.panel.lamps().items() if lamp is Lamp.ON] == [1, 4]
+    assert table.station.calibration.view().button_test == (0, 1, 4)
+    assert [seat for seat, lamp in table.panel.lamps().items() if lamp is LampMode.ON] == [1, 4]
     assert (table.state.set_up, table.game) == (None, None)
-    table.now_s += workshop.IDLE_S
+    table.now_s += calibration.IDLE_S
     table.station.tick()
     assert not table.state.station.testing
-    assert set(table.panel.lamps().values()) == {Lamp.OFF}
+    assert set(table.panel.lamps().values()) == {LampMode.OFF}
 
 
 def test_starting_a_game_ends_a_test(table):
@@ -72,6 +72,6 @@ def test_the_tray_light_stays_as_it_was_set(tmp_path):
 
 
 def test_a_knocked_camera_is_shown(table):
-    table.eyes.sight = Sight(CameraState.LIVE, knocked=True)
+    table.capture.status = CaptureStatus(CameraState.LIVE, knocked=True)
     table.wait(0.1)
     assert [fault.part for fault in table.state.station.faults] == ["tray"]

@@ -4,15 +4,15 @@ from contextlib import closing
 import pytest
 
 from harness.running import eventually
-from service.station import backup_keeper
+from service.station import backup_scheduler
 from service.store.backups import backups
-from service.store.journal import Journal
+from service.store.writer import DatabaseWriter
 
 
 def test_a_large_database_is_copied_only_in_a_lull(tmp_path, monkeypatch):
-    monkeypatch.setattr(backup_keeper, "LARGE_BYTES", 0)
-    monkeypatch.setattr(backup_keeper, "EVERY_S", 0.001)
-    monkeypatch.setattr(backup_keeper, "REST_PER_WORK", 0)
+    monkeypatch.setattr(backup_scheduler, "LARGE_BYTES", 0)
+    monkeypatch.setattr(backup_scheduler, "EVERY_S", 0.001)
+    monkeypatch.setattr(backup_scheduler, "REST_PER_WORK", 0)
     looks, copies_in_play = itertools.count(), []
 
     def changes():
@@ -22,9 +22,9 @@ def test_a_large_database_is_copied_only_in_a_lull(tmp_path, monkeypatch):
             copies_in_play.extend(backups(tmp_path))
         return min(look, 20)
 
-    with closing(Journal(tmp_path)):
-        keeper = backup_keeper.BackupKeeper(tmp_path, changes, on_damage=pytest.fail)
-        keeper.start()
+    with closing(DatabaseWriter(tmp_path)):
+        store = backup_scheduler.BackupScheduler(tmp_path, changes, on_damage=pytest.fail)
+        store.start()
         eventually(lambda: backups(tmp_path))
-        keeper.stop(timeout_s=30)
+        store.stop(timeout_s=30)
     assert (copies_in_play, len(backups(tmp_path))) == ([], 1)

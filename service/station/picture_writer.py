@@ -10,9 +10,9 @@ import numpy as np
 from cv2.typing import MatLike
 
 from service import history
-from service.lookout.bundle import pack_throw
-from service.store.archive import Json
-from service.store.pictures import Part, Pictures
+from service.capture.bundle import pack_throw
+from service.store.pictures import PicturePart, Pictures
+from service.store.reader import Json
 from vision.events import Thrown
 from vision.jpeg import encode_jpeg
 from vision.reading import Die
@@ -29,12 +29,12 @@ WAIT_S = 10
 log = logging.getLogger(__name__)
 
 
-class Album:
+class PictureWriter:
     """`load` is for any thread, and the rest for the writer."""
 
     def __init__(self, pictures: Pictures) -> None:
         self._pictures = pictures
-        self._darkroom = ThreadPoolExecutor(1, thread_name_prefix="pictures")
+        self._executor = ThreadPoolExecutor(1, thread_name_prefix="pictures")
         self._pending: dict[tuple[int, int, bool], Future[None]] = {}
 
     def keep(self, game: int, picture: int, thrown: Thrown) -> None:
@@ -42,7 +42,9 @@ class Album:
             return
         save = partial(self._pictures.save, game, picture)
         self._pending[game, picture, False] = self._later(lambda: save(_pictures_of(thrown)))
-        self._pending[game, picture, True] = self._later(lambda: save({Part.FRAMES: pack_throw(thrown)}))
+        self._pending[game, picture, True] = self._later(
+            lambda: save({PicturePart.FRAMES: pack_throw(thrown)})
+        )
 
     def keep_offer(self, game: int, picture: int, thrown: Thrown) -> None:
         """Only the crop of the dice, since there may be an offer after every roll and few are counted."""
@@ -59,39 +61,39 @@ class Album:
         self._pending[game, picture, False] = self._later(lambda: self._save_crop(game, picture, crop))
 
     def discard(self, game: int, picture: int) -> None:
-        for part in Part:
+        for part in PicturePart:
             self._later(partial(self._pictures.delete, game, picture, part))
 
     def peek(self, game: int, picture: int) -> bytes | None:
         """The crop of the dice, without waiting for one that is on its way."""
-        return self._pictures.load(game, picture, Part.DICE)
+        return self._pictures.load(game, picture, PicturePart.DICE)
 
-    def thin_out(self, game: int, setup: Json, entries: list[Json]) -> None:
+    def prune_frames(self, game: int, setup: Json, entries: list[Json]) -> None:
         """Frames are bulky. Once a game can no longer be corrected, only its questioned rolls keep theirs."""
 
         def thin() -> None:
             for line in history.log_of(setup, entries):
                 if line.picture and line.counts and not (line.corrected or line.doubted):
-                    self._pictures.delete(game, line.picture, Part.FRAMES)
+                    self._pictures.delete(game, line.picture, PicturePart.FRAMES)
 
         self._later(thin)
 
     def forget(self, game: int) -> None:
         self._later(lambda: self._pictures.forget(game))
 
-    def load(self, game: int, picture: int, part: Part) -> bytes | None:
+    def load(self, game: int, picture: int, part: PicturePart) -> bytes | None:
         """A page asks as soon as it hears of the roll, so this waits for a picture that is on its way."""
-        if pending := self._pending.get((game, picture, part is Part.FRAMES)):
+        if pending := self._pending.get((game, picture, part is PicturePart.FRAMES)):
             wait([pending], WAIT_S)
         return self._pictures.load(game, picture, part)
 
     def close(self, timeout_s: float) -> None:
         wait([self._later(lambda: None)], timeout_s)
-        self._darkroom.shutdown(wait=False, cancel_futures=True)
+        self._executor.shutdown(wait=False, cancel_futures=True)
 
     def _save_crop(self, game: int, picture: int, crop: bytes) -> None:
         """It stands for the whole picture too."""
-        self._pictures.save(game, picture, {Part.DICE: crop, Part.PICTURE: crop})
+        self._pictures.save(game, picture, {PicturePart.DICE: crop, PicturePart.PICTURE: crop})
 
     def _is_behind(self) -> bool:
         """A slow card costs pictures, not memory."""
@@ -105,19 +107,19 @@ class Album:
             except Exception:
                 log.exception("A picture was lost")
 
-        return self._darkroom.submit(logged)
+        return self._executor.submit(logged)
 
 
 def dice_picture(thrown: Thrown) -> bytes | None:
     return _crop(thrown.frame.picture(), thrown) if thrown.frame else None
 
 
-def _pictures_of(thrown: Thrown) -> dict[Part, bytes]:
+def _pictures_of(thrown: Thrown) -> dict[PicturePart, bytes]:
     assert thrown.frame is not None
     picture = thrown.frame.picture()
-    parts = {Part.PICTURE: encode_jpeg(picture, QUALITY, PICTURE_PX)}
+    parts = {PicturePart.PICTURE: encode_jpeg(picture, QUALITY, PICTURE_PX)}
     if crop := _crop(picture, thrown):
-        parts[Part.DICE] = crop
+        parts[PicturePart.DICE] = crop
     return parts
 
 

@@ -15,7 +15,7 @@ _OUTLAST_THEIR_ROUND = (Join, Leave, LastRound, End)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Step:
+class ReplayStep:
     line: Line
     before: Game
     after: Game
@@ -40,7 +40,7 @@ class Step:
 class Round:
     lines: tuple[Line, ...]
     start: Game
-    steps: tuple[Step, ...]
+    steps: tuple[ReplayStep, ...]
     """Once the round is played past, their games' totals may not show a correction of an earlier round."""
     played_past: bool
     close: Close | None
@@ -49,8 +49,8 @@ class Round:
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
-    """The course of a game."""
+class Replay:
+    """A game played through from its lines, with the state after each."""
 
     start: Game
     rounds: tuple[Round, ...] = ()
@@ -60,7 +60,7 @@ class Course:
         return self.rounds[-1].end if self.rounds else self.start
 
     def following(self, lines: Lines) -> Self:
-        """The course that these lines take. Only what comes after the first difference is played again."""
+        """The replay of these lines. Only what comes after the first difference is played again."""
         played = (n for n in range(len(lines), 0, -1) if any(x.move and not x.aside for x in lines[n - 1]))
         last_played = next(played, 0)
         rounds, game = [], self.start
@@ -70,22 +70,22 @@ class Course:
             game = rounds[-1].end
         return replace(self, rounds=tuple(rounds))
 
-    def steps_in(self, number: int) -> tuple[Step, ...]:
+    def steps_in(self, number: int) -> tuple[ReplayStep, ...]:
         return self.rounds[number - 1].steps if 1 <= number <= len(self.rounds) else ()
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[ReplayStep]:
         return (step for in_round in self.rounds for step in in_round.steps)
 
-    def backwards(self) -> Iterator[Step]:
+    def backwards(self) -> Iterator[ReplayStep]:
         return (step for in_round in reversed(self.rounds) for step in reversed(in_round.steps))
 
-    def step(self, line_id: int) -> Step:
+    def step(self, line_id: int) -> ReplayStep:
         return next(step for step in self.backwards() if step.line.id == line_id)
 
-    def last_move(self) -> Step | None:
+    def last_move(self) -> ReplayStep | None:
         return next((step for step in self.backwards() if step.move), None)
 
-    def last_roll(self) -> Step | None:
+    def last_roll(self) -> ReplayStep | None:
         return next((step for step in self.backwards() if isinstance(step.move, Roll)), None)
 
     def game_at(self, number: int, before: int | None) -> Game:
@@ -126,7 +126,7 @@ def attempt(game: Game, number: int, move: Move) -> tuple[Move, Game]:
 
 
 def _round(number: int, lines: tuple[Line, ...], start: Game, played_past: bool, old: Round | None) -> Round:
-    steps: list[Step] = []
+    steps: list[ReplayStep] = []
     if old is not None and old.lines is lines and old.played_past == played_past:
         if old.start is start:
             return old
@@ -144,11 +144,11 @@ def _round(number: int, lines: tuple[Line, ...], start: Game, played_past: bool,
     return Round(lines, start, tuple(steps), played_past, close, game.play(close) if close else game)
 
 
-def _step(line: Line, game: Game) -> Step:
+def _step(line: Line, game: Game) -> ReplayStep:
     if line.move is None or line.aside:
-        return Step(line, game, game)
+        return ReplayStep(line, game, game)
     try:
         move, after = attempt(game, line.round, line.move)
     except IllegalMoveError as error:
-        return Step(line, game, game, why_not=str(error))
-    return Step(line, game, after, move)
+        return ReplayStep(line, game, game, why_not=str(error))
+    return ReplayStep(line, game, after, move)

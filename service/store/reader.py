@@ -22,7 +22,7 @@ class StoredGame:
     result: Json | None
 
 
-class Archive:
+class DatabaseReader:
     def __init__(self, data_dir: Path) -> None:
         self.path = data_dir / database.FILE_NAME
 

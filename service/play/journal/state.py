@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from service.play.journal.entries import (
-    Add,
+    AddLine,
     Edit,
+    Enqueue,
     Entry,
-    Hold,
-    Offer,
+    MakeOffer,
+    PendingThrow,
     Release,
-    SetCup,
+    SetCupPlay,
     SetPaused,
     SetSeat,
     SetWays,
-    Throw,
     Waiting,
 )
 from service.play.journal.lines import Lines, edited
@@ -35,7 +35,7 @@ class Action:
 
 
 @dataclass(frozen=True)
-class Ledger:
+class JournalState:
     ways: tuple[Way, ...]
     seats: Mapping[str, int | None]
     cup: bool = False
@@ -44,7 +44,7 @@ class Ledger:
     lines: Lines = ()
     queue: tuple[Waiting, ...] = ()
     """The throws and presses that wait for a ruling, in the order in which they happened."""
-    offers: Mapping[int, Throw] = field(default_factory=dict)
+    offers: Mapping[int, PendingThrow] = field(default_factory=dict)
     """By table."""
     offers_counted: int = 0
     pauses: tuple[tuple[float, float], ...] = ()
@@ -65,45 +65,45 @@ class Ledger:
     def waiting_at(self, table: int) -> tuple[Waiting, ...]:
         return tuple(item for item in self.queue if item.table == table)
 
-    def doubt_at(self, table: int) -> Throw | None:
+    def doubt_at(self, table: int) -> PendingThrow | None:
         first = next(iter(self.waiting_at(table)), None)
-        return first if isinstance(first, Throw) and first.reason else None
+        return first if isinstance(first, PendingThrow) and first.reason else None
 
     def after(self, entry: Entry) -> Self:
-        ledger = replace(self, entries=self.entries + 1, at_s=entry.at_s, offset_s=entry.offset_s)
+        journal = replace(self, entries=self.entries + 1, at_s=entry.at_s, offset_s=entry.offset_s)
         opposites: list[Edit] = []
         for change in entry.changes:
-            if isinstance(change, Hold | Offer | Release):
-                ledger = ledger._with_waiting(change)
-            elif isinstance(change, SetPaused | SetWays | SetCup | SetSeat):
-                ledger = ledger._with_setting(change)
+            if isinstance(change, Enqueue | MakeOffer | Release):
+                journal = journal._with_waiting(change)
+            elif isinstance(change, SetPaused | SetWays | SetCupPlay | SetSeat):
+                journal = journal._with_setting(change)
             else:
-                ledger, opposite = ledger._edited(change)
+                journal, opposite = journal._edited(change)
                 opposites += [opposite] if opposite else []
-        return ledger._stacked(entry, tuple(reversed(opposites)))
+        return journal._stacked(entry, tuple(reversed(opposites)))
 
-    def _with_waiting(self, change: Hold | Offer | Release) -> Self:
+    def _with_waiting(self, change: Enqueue | MakeOffer | Release) -> Self:
         match change:
-            case Offer(throw):
+            case MakeOffer(throw):
                 offers = {**self.offers, throw.table: throw}
                 return replace(self, offers=offers, next_id=max(self.next_id, throw.id + 1))
-            case Hold(item):
-                queue = sorted((*self.queue, item), key=lambda it: (it.at_s, isinstance(it, Throw)))
+            case Enqueue(item):
+                queue = sorted((*self.queue, item), key=lambda it: (it.at_s, isinstance(it, PendingThrow)))
                 return replace(
                     self,
                     queue=tuple(queue),
                     offers=self._offers_but(item.id),
-                    offers_counted=self.offers_counted + (isinstance(item, Throw) and item.offered),
+                    offers_counted=self.offers_counted + (isinstance(item, PendingThrow) and item.offered),
                     next_id=max(self.next_id, item.id + 1),
                 )
             case Release(item_id):
                 left = tuple(item for item in self.queue if item.id != item_id)
                 return replace(self, queue=left, offers=self._offers_but(item_id))
 
-    def _offers_but(self, item_id: int) -> dict[int, Throw]:
+    def _offers_but(self, item_id: int) -> dict[int, PendingThrow]:
         return {table: offer for table, offer in self.offers.items() if offer.id != item_id}
 
-    def _with_setting(self, change: SetPaused | SetWays | SetCup | SetSeat) -> Self:
+    def _with_setting(self, change: SetPaused | SetWays | SetCupPlay | SetSeat) -> Self:
         match change:
             case SetPaused(True):
                 return replace(self, pauses=(*self.pauses, (self.at_s, math.inf)))
@@ -111,14 +111,14 @@ class Ledger:
                 return replace(self, pauses=(*self.pauses[:-1], (self.pauses[-1][0], self.at_s)))
             case SetWays(ways):
                 return replace(self, ways=ways)
-            case SetCup(cup):
+            case SetCupPlay(cup):
                 return replace(self, cup=cup, cup_answered=True)
             case SetSeat(player, seat):
                 return replace(self, seats={**self.seats, player: seat})
 
     def _edited(self, edit: Edit) -> tuple[Self, Edit | None]:
         lines, opposite = edited(self.lines, edit)
-        next_id = max(self.next_id, edit.line.id + 1) if isinstance(edit, Add) else self.next_id
+        next_id = max(self.next_id, edit.line.id + 1) if isinstance(edit, AddLine) else self.next_id
         return replace(self, lines=lines, next_id=next_id), opposite
 
     def _stacked(self, entry: Entry, opposites: tuple[Edit, ...]) -> Self:

@@ -9,15 +9,15 @@ from hardware.board import is_pi
 from hardware.cameras.camera import Camera, CameraError
 from hardware.cameras.real import real_camera
 from hardware.cameras.video import video_frames
-from hardware.virtual import Throw
+from hardware.virtual import VirtualThrow
 from hardware.virtual.untidy import Untidy, untidy_table
-from service.lookout.feed import Patience
-from service.lookout.lookout import Lookout, Sight
+from service.capture.feed import Timeouts
+from service.capture.threads import Capture, CaptureStatus
 from service.settings import Settings
 from vision.events import Event, Thrown
 from vision.tracker import DiceReader, Tracker
 
-Source = Iterator[tuple[Thrown, Throw | None]]
+Source = Iterator[tuple[Thrown, VirtualThrow | None]]
 """Each throw as it was reported, with the truth if it was staged."""
 
 _MOST_UNSEEN = 20
@@ -43,7 +43,7 @@ def throws_from(settings: Settings, reader: DiceReader, dice: int, seed: int) ->
 @contextmanager
 def live_throws(camera: Camera, reader: DiceReader, dice: int) -> Iterator[Source]:
     """Ends with a `CameraError` at the camera's first fault, since someone is there to mend it."""
-    news: SimpleQueue[Thrown | Sight] = SimpleQueue()
+    news: SimpleQueue[Thrown | CaptureStatus] = SimpleQueue()
 
     def on_event(event: Event) -> None:
         if isinstance(event, Thrown):
@@ -57,13 +57,13 @@ def live_throws(camera: Camera, reader: DiceReader, dice: int) -> Iterator[Sourc
                 raise CameraError(item.message)
 
     # No screen waits to show a fault here, so a camera may take its time to start.
-    lookout = Lookout(camera, on_event, news.put, reader, Patience(silence_s=_START_S))
-    lookout.expect(dice)
-    lookout.start()
+    capture = Capture(camera, on_event, news.put, reader, Timeouts(silence_s=_START_S))
+    capture.expect(dice)
+    capture.start()
     try:
         yield source()
     finally:
-        lookout.stop()
+        capture.stop()
 
 
 def _staged(reader: DiceReader, dice: int, seed: int) -> Source:

@@ -2,8 +2,8 @@ import io
 import json
 from zipfile import ZipFile
 
-from service.lookout.bundle import pack_throw, relabel
-from service.lookout.recording import recorded_frames
+from service.capture.bundle import pack_throw, relabel
+from service.capture.recording import recorded_frames
 from tests.vision.tracker.bench import Bench, reader
 from vision.tracker import Tracker
 

@@ -12,7 +12,7 @@ from hardware.cameras.video import VideoCamera
 from hardware.panel import Panel
 from hardware.virtual import VirtualCamera
 from service.appliance.appliance import Appliance
-from service.lookout import CameraState, Sight
+from service.capture import CameraState, CaptureStatus
 from service.schema.state import CameraKind, Fault
 from service.settings import Settings
 from vision.reading import Tray
@@ -20,11 +20,11 @@ from vision.reading import Tray
 KNOCKED = "The camera or the tray has moved. Put it back, or mark the tray again in the set-up."
 
 
-class Eyes(Protocol):
-    """What the writer needs of the lookout. Tests on a stepped clock put the bare tracker here."""
+class CaptureControl(Protocol):
+    """What the writer needs of `Capture`. Tests on a stepped clock put the bare tracker here."""
 
     @property
-    def sight(self) -> Sight: ...
+    def status(self) -> CaptureStatus: ...
 
     def expect(self, dice: int | None) -> None: ...
 
@@ -36,9 +36,9 @@ class Eyes(Protocol):
 
 
 @dataclass(frozen=True)
-class Rig:
+class Devices:
     camera: Camera | None
-    eyes: Eyes | None
+    capture: CaptureControl | None
     panel: Panel
     appliance: Appliance
 
@@ -57,10 +57,10 @@ class Rig:
         faults = [Fault(part="system", message=message) for message in self.appliance.faults()]
         if self.panel.fault:
             faults.insert(0, Fault(part="buttons", message=self.panel.fault))
-        sight = self.eyes.sight if self.eyes else None
-        if sight and (sight.message or sight.camera is CameraState.FAULT):
-            faults.insert(0, Fault(part="camera", message=sight.message or "The camera has failed."))
-        elif sight and sight.knocked:
+        status = self.capture.status if self.capture else None
+        if status and (status.message or status.camera is CameraState.FAULT):
+            faults.insert(0, Fault(part="camera", message=status.message or "The camera has failed."))
+        elif status and status.knocked:
             faults.insert(0, Fault(part="tray", message=KNOCKED))
         return tuple(faults)
 

@@ -3,42 +3,42 @@ import threading
 import pytest
 
 from hardware.cameras.camera import CameraError
-from hardware.virtual import Style, Table, VirtualCamera
-from service.lookout import CameraState, Lookout
-from service.lookout.backlog import MOST_GLANCES, MOST_PICTURES, Backlog
-from service.lookout.feed import Patience
-from service.lookout.sources import live_throws
-from tests.service.lookout.fakes import FaultyCamera, eventually
+from hardware.virtual import Style, VirtualCamera, VirtualTable
+from service.capture import CameraState, Capture
+from service.capture.backlog import MOST_GLANCES, MOST_PICTURES, Backlog
+from service.capture.feed import Timeouts
+from service.capture.sources import live_throws
+from tests.service.capture.fakes import FaultyCamera, eventually
 from tests.vision.tracker.bench import DECOR, reader
 from vision.events import Judged, Seen, Thrown
 from vision.reading import Reading, Reason
 from vision.tracker import Glance, Judge, Tracker, Watcher
 
-QUICK = Patience(silence_s=0.2, retry_s=0.02, hang_s=0.6)
+QUICK = Timeouts(silence_s=0.2, retry_s=0.02, hang_s=0.6)
 
 
 @pytest.fixture
 def start():
     started = []
 
-    def start(camera, dice=None, reader=reader(), patience=QUICK):  # noqa: B008
-        events, sights = [], []
-        lookout = Lookout(camera, events.append, sights.append, reader, patience)
-        lookout.expect(dice)
-        lookout.start()
-        started.append((lookout, camera))
-        return lookout, events, sights
+    def start(camera, dice=None, reader=reader(), timeouts=QUICK):  # noqa: B008
+        events, statuses = [], []
+        capture = Capture(camera, events.append, statuses.append, reader, timeouts)
+        capture.expect(dice)
+        capture.start()
+        started.append((capture, camera))
+        return capture, events, statuses
 
     yield start
-    for lookout, camera in started:
+    for capture, camera in started:
         if isinstance(camera, FaultyCamera):
             camera.release.set()
-        lookout.stop()
+        capture.stop()
 
 
 @pytest.fixture(scope="module")
 def film():
-    table = Table(1, frames_per_s=20, decor=DECOR)
+    table = VirtualTable(1, frames_per_s=20, decor=DECOR)
     return [table.throw(), table.throw()], list(table.frames())
 
 
@@ -53,17 +53,17 @@ def test_two_threads_report_what_one_does(start, film):
             yield frame
 
     started = []
-    started += start(FaultyCamera(paced()), dice=2, patience=Patience())
+    started += start(FaultyCamera(paced()), dice=2, timeouts=Timeouts())
     eventually(lambda: len(throws(started[1])) == 2)
     assert throws(started[1]) == list(Tracker(reader(), 2).throws(film[1]))
 
 
 def test_cup_play_reaches_the_judge(start, monkeypatch):
     judge = Judge(reader())
-    monkeypatch.setattr("service.lookout.lookout.Judge", lambda _: judge)
-    lookout, _, _ = start(FaultyCamera())
+    monkeypatch.setattr("service.capture.threads.Judge", lambda _: judge)
+    capture, _, _ = start(FaultyCamera())
     for cup in (True, False):
-        lookout.set_cup(cup)
+        capture.set_cup(cup)
         eventually(lambda cup=cup: judge.cup is cup)
 
 
@@ -75,7 +75,7 @@ def test_capture_never_waits_for_the_reader_and_no_throw_is_lost(start, film):
             go_on.wait()
             return reader().read(*arguments)
 
-    _, events, _ = start(camera, 2, Stalled(), Patience())
+    _, events, _ = start(camera, 2, Stalled(), Timeouts())
     assert camera.played.wait(30)
     assert max(event.at_s for event in events if isinstance(event, Seen)) > film[0][1].rested_s
     assert all(event.up_to_s < film[0][0].rested_s for event in events if isinstance(event, Judged))
@@ -111,7 +111,7 @@ def judged_afterwards(frames):
 
 
 def test_a_throw_whose_pictures_were_let_go_is_asked_about():
-    table = Table(1, frames_per_s=12, decor=DECOR)
+    table = VirtualTable(1, frames_per_s=12, decor=DECOR)
     staged = [table.throw() for _ in range(MOST_PICTURES + 2)]
     reported = judged_afterwards(table.frames())
     assert [thrown.rested_s for thrown in reported] == pytest.approx([t.rested_s for t in staged], abs=0.2)
@@ -122,7 +122,7 @@ def test_a_throw_whose_pictures_were_let_go_is_asked_about():
 
 
 def test_frames_that_overflow_the_backlog_are_asked_about_and_the_next_throw_is_scored():
-    table = Table(1, frames_per_s=60, decor=DECOR)
+    table = VirtualTable(1, frames_per_s=60, decor=DECOR)
     lost = table.throw(style=Style(lies_s=MOST_GLANCES / 60))
     throw = table.throw()
     question, roll = judged_afterwards(table.frames())
@@ -145,29 +145,29 @@ def test_frames_that_overflow_the_backlog_are_asked_about_and_the_next_throw_is_
 )
 def test_a_failing_camera_is_shown_and_reopened(start, faults, message):
     camera = FaultyCamera()
-    lookout, _, sights = start(camera)
-    eventually(lambda: lookout.sight.camera is CameraState.LIVE)
+    capture, _, statuses = start(camera)
+    eventually(lambda: capture.status.camera is CameraState.LIVE)
     camera.faults = faults
-    eventually(lambda: any(message in (sight.message or "") for sight in sights))
+    eventually(lambda: any(message in (status.message or "") for status in statuses))
     eventually(lambda: faults.get(camera.calls[-1]) == "hang" or "hang" not in faults.values())
-    assert (lookout.sight.camera, lookout.latest(), lookout.alive()) == (CameraState.FAULT, None, True)
+    assert (capture.status.camera, capture.latest(), capture.alive()) == (CameraState.FAULT, None, True)
     camera.faults = {}
-    eventually(lambda: lookout.sight.camera is CameraState.LIVE)
-    assert lookout.sight.message is None
+    eventually(lambda: capture.status.camera is CameraState.LIVE)
+    assert capture.status.message is None
     assert camera.calls.count("open") >= 2
 
 
 def test_a_fault_is_shown_within_three_seconds():
-    assert Patience().silence_s * 1.05 < 3
+    assert Timeouts().silence_s * 1.05 < 3
 
 
 def test_a_driver_stuck_for_good_asks_for_a_restart_and_does_not_block_stopping(start):
     camera = FaultyCamera()
     camera.faults = {"open": "hang", "close": "hang"}
-    lookout, _, _ = start(camera, patience=Patience(silence_s=0.05, hang_s=0.1))
-    eventually(lambda: not lookout.alive())
-    assert "Restart" in lookout.sight.message
-    stopping = threading.Thread(target=lookout.stop)
+    capture, _, _ = start(camera, timeouts=Timeouts(silence_s=0.05, hang_s=0.1))
+    eventually(lambda: not capture.alive())
+    assert "Restart" in capture.status.message
+    stopping = threading.Thread(target=capture.stop)
     stopping.start()
     stopping.join(10)
     assert not stopping.is_alive()
@@ -175,10 +175,10 @@ def test_a_driver_stuck_for_good_asks_for_a_restart_and_does_not_block_stopping(
 
 def test_stopping_releases_the_camera(start):
     camera = FaultyCamera()
-    lookout, _, _ = start(camera)
-    eventually(lookout.latest)
-    lookout.stop()
-    eventually(lambda: camera.calls[-1] == "close" and not lookout.alive())
+    capture, _, _ = start(camera)
+    eventually(capture.latest)
+    capture.stop()
+    eventually(lambda: camera.calls[-1] == "close" and not capture.alive())
 
 
 def test_a_reading_that_fails_is_shown_and_the_next_throw_is_read(start, film):
@@ -191,10 +191,10 @@ def test_a_reading_that_fails_is_shown_and_the_next_throw_is_read(start, film):
                 raise RuntimeError("out of memory")
             return reader().read(*arguments)
 
-    lookout, events, sights = start(FaultyCamera(film[1]), 2, FailsOnce(), Patience())
+    capture, events, statuses = start(FaultyCamera(film[1]), 2, FailsOnce(), Timeouts())
     eventually(lambda: any(thrown.reading.faces == film[0][1].faces for thrown in throws(events)))
-    assert any("out of memory" in (sight.message or "") for sight in sights)
-    assert lookout.alive()
+    assert any("out of memory" in (status.message or "") for status in statuses)
+    assert capture.alive()
 
 
 def test_live_from_the_virtual_camera():
@@ -212,9 +212,9 @@ def test_recording_ends_at_a_camera_fault():
 
 
 def test_inspecting_reads_the_latest_frame(start, film):
-    assert Lookout(FaultyCamera(), print).inspect() is None
+    assert Capture(FaultyCamera(), print).inspect() is None
     camera = FaultyCamera(film[1][-1] for _ in iter(lambda: threading.Event().wait(0.02), True))
-    lookout, _, _ = start(camera, patience=Patience())
-    eventually(lookout.latest)
-    inspection = lookout.inspect()
+    capture, _, _ = start(camera, timeouts=Timeouts())
+    eventually(capture.latest)
+    inspection = capture.inspect()
     assert (inspection.reading.faces, inspection.advice) == (film[0][1].faces, ())

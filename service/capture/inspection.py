@@ -20,7 +20,7 @@ _SIZE_SPREAD = 0.2
 
 
 @dataclass(frozen=True)
-class Advice:
+class PictureAdvice:
     topic: Literal["light", "glare", "distance", "focus"]
     text: str
 
@@ -29,31 +29,35 @@ class Advice:
 class Inspection:
     frame: Frame
     reading: Reading
-    advice: tuple[Advice, ...]
+    advice: tuple[PictureAdvice, ...]
     """Empty when all is well."""
 
 
-def advise(picture_bgr: MatLike, reading: Reading, tray: Tray) -> tuple[Advice, ...]:
+def advise(picture_bgr: MatLike, reading: Reading, tray: Tray) -> tuple[PictureAdvice, ...]:
     """What would make the dice in this picture easier to read."""
     levels = _levels_inside(picture_bgr, tray)
     doubts = {reading.reason, *(die.doubt for die in reading.dice)}
     advice = []
     # Dark felt is no fault if the dice on it are bright, so look at the brightest thousandth.
     if Reason.DARK in doubts or np.quantile(levels, 0.999) < _DARK_LEVEL:
-        advice.append(Advice("light", "The tray is too dark. Add a lamp, or lengthen the exposure."))
+        advice.append(PictureAdvice("light", "The tray is too dark. Add a lamp, or lengthen the exposure."))
     if Reason.GLARE in doubts or np.mean(levels >= _BURNT_LEVEL) > _BURNT_SHARE:
-        advice.append(Advice("glare", "Part of the tray is burnt out. Move the lamp aside, or soften it."))
+        advice.append(
+            PictureAdvice("glare", "Part of the tray is burnt out. Move the lamp aside, or soften it.")
+        )
     if Reason.BLURRED in doubts:
-        advice.append(Advice("focus", "The dice are blurred. Focus again with dice in the tray."))
+        advice.append(PictureAdvice("focus", "The dice are blurred. Focus again with dice in the tray."))
     if reading.dice:
         size_px = median(die.size_px for die in reading.dice)
         if size_px < _SMALLEST_DIE_PX:
             text = (
                 f"The dice are {size_px:.0f} pixels wide, and should be {_SMALLEST_DIE_PX}. Lower the camera."
             )
-            advice.append(Advice("distance", text))
+            advice.append(PictureAdvice("distance", text))
         elif size_px > _LARGEST_DIE_SHARE * min(picture_bgr.shape[:2]):
-            advice.append(Advice("distance", "The dice have little room to roll in view. Raise the camera."))
+            advice.append(
+                PictureAdvice("distance", "The dice have little room to roll in view. Raise the camera.")
+            )
     return tuple(advice)
 
 

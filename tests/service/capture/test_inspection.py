@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from hardware.cameras.camera import Frame
-from service.lookout import Trial
-from service.lookout.setup import advise
+from service.capture import Trial
+from service.capture.inspection import advise
 from vision.events import Thrown
 from vision.reading import Die, Reading, Reason, Tray
 

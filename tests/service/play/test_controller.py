@@ -8,7 +8,7 @@ from tests.service.play.room import Room
 
 
 def draft(room):
-    return [(player.name, player.seat) for player in room.evening.snapshot().set_up.players]
+    return [(player.name, player.seat) for player in room.controller.snapshot().set_up.players]
 
 
 class TestSettingUp:
@@ -18,18 +18,22 @@ class TestSettingUp:
         assert room.tap().spare_tap
         for seat in (2, 7, 7):
             room.press(seat)
-        assert room.evening.snapshot().lamps.count(Lamp.CLAIMED) == 2
+        assert room.controller.snapshot().lamps.count(Lamp.CLAIMED) == 2
         room.tap()
         room.throw((3, 4))
         room.press(5)
-        assert (room.scores, room.evening.dice, room.evening.snapshot().set_up) == ({"Player 5": 70}, 2, None)
+        assert (room.scores, room.controller.dice, room.controller.snapshot().set_up) == (
+            {"Player 5": 70},
+            2,
+            None,
+        )
         assert [seat.seat for seat in room.table.seats] == [2, 5]
 
     def test_a_stray_press_is_taken_back_by_another(self):
         room = Room(None)
         room.press(3)
         room.press(3)
-        assert room.evening.snapshot().set_up is None
+        assert room.controller.snapshot().set_up is None
 
     def test_named_players_claim_their_seats_in_turn(self):
         room = Room(None)
@@ -38,7 +42,7 @@ class TestSettingUp:
             room.press(seat)
         assert draft(room) == [("Ada", 6), ("Bo", 2), ("Player 3", 3)]
         room.tap()
-        assert (room.game.game, room.game.rounds, room.evening.snapshot().lamps[5]) == (
+        assert (room.game.game, room.game.rounds, room.controller.snapshot().lamps[5]) == (
             "bunco",
             12,
             Lamp.TURN,
@@ -47,9 +51,9 @@ class TestSettingUp:
     def test_the_draft_says_what_keeps_it_from_starting(self):
         room = Room(None)
         room.ask("set_up", game="bunco-party", players=[{"name": name} for name in "ABCDE"])
-        assert "play 'bunco'" in room.evening.snapshot().set_up.problem
+        assert "play 'bunco'" in room.controller.snapshot().set_up.problem
         room.ask("cancel_set_up")
-        assert room.evening.snapshot().set_up is None
+        assert room.controller.snapshot().set_up is None
 
     @pytest.mark.parametrize(
         ("fields", "message"),
@@ -78,15 +82,15 @@ class TestAfterAGame:
         return room
 
     def test_the_winners_lamp_is_lit_and_the_camera_rests(self, room):
-        assert (room.evening.snapshot().lamps[1], room.evening.dice) == (Lamp.WINNER, None)
+        assert (room.controller.snapshot().lamps[1], room.controller.dice) == (Lamp.WINNER, None)
 
     def test_a_press_just_after_the_last_seven_is_late_and_a_later_one_claims_a_seat(self, room):
         room.press(3)
-        assert (room.heard()[-1], room.evening.snapshot().set_up) == ("too_late", None)
+        assert (room.heard()[-1], room.controller.snapshot().set_up) == ("too_late", None)
         room.press(3, room.now_s + 11)
         assert draft(room) == [("Player 3", 3)]
         room.ask("undo")
-        assert room.evening.snapshot().set_up is None
+        assert room.controller.snapshot().set_up is None
 
     def test_a_rematch_keeps_rules_and_seats_for_those_who_stayed(self, room):
         room.ask("rematch")
@@ -113,10 +117,10 @@ def test_a_request_that_does_not_fit_the_game_is_refused(kind, fields, code):
 def test_an_input_that_could_not_be_saved_has_never_happened():
     room = Room()
     room.type(8)
-    before = room.evening.snapshot()
-    room.evening.request(room.request("bank", player="Bo"), room.now_s)
-    room.evening.revert()
-    assert room.evening.snapshot() == before
+    before = room.controller.snapshot()
+    room.controller.request(room.request("bank", player="Bo"), room.now_s)
+    room.controller.revert()
+    assert room.controller.snapshot() == before
     room.bank("Cy")
     room.restart()
     assert room.scores == {"Cy": 8}
@@ -126,21 +130,21 @@ def test_announcements_are_numbered_once_and_only_the_latest_are_kept():
     room = Room()
     room.type(*[4] * 30)
     assert [said.number for said in room.said] == list(range(1, 33))
-    assert room.evening.snapshot().announcements == tuple(room.said[-24:])
+    assert room.controller.snapshot().announcements == tuple(room.said[-24:])
 
 
 def test_idle_frames_change_nothing():
     room = Room()
-    before = room.evening.snapshot()
+    before = room.controller.snapshot()
     assert not room.wait(1).changed
-    assert room.evening.snapshot() is before
+    assert room.controller.snapshot() is before
 
 
 def test_a_huge_pot_reaches_pages_as_exact_digits():
     room = Room(safe_rolls=1)
     room.type(3, *["doubles"] * 70)
     room.bank("Bo")
-    shown = json.loads(room.evening.snapshot().model_dump_json())["game"]
+    shown = json.loads(room.controller.snapshot().model_dump_json())["game"]
     assert shown["bank"]["pot"] == shown["standings"][0]["score"] == str(3 * 2**70)
 
 

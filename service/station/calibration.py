@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from hardware.cameras.optics import Adjustable, Optics
-from hardware.panel import STATION, Lamp, PanelEvent, Pressed, Released, Sound
-from service.lookout import Trial
+from hardware.panel import STATION, Beep, LampMode, PanelEvent, Pressed, Released
+from service.capture import Trial
 from service.schema.requests import Asked
 from service.schema.values import Seat, View
 from service.station.denial import Cause, DeniedError
-from service.station.rig import Rig
-from service.station.scorekeeper import Scorekeeper
-from service.store.archive import Json
+from service.station.devices import Devices
+from service.station.game_store import GameStore
+from service.store.reader import Json
 from vision.events import Thrown
 from vision.reading import Tray
 
@@ -90,24 +90,24 @@ class _Kept(BaseModel, frozen=True):
     light: bool = True
 
 
-class Workshop:
+class Calibration:
     """While `testing`, throws and presses come here instead of to the game."""
 
-    def __init__(self, keeper: Scorekeeper, rig: Rig) -> None:
-        self._keeper, self._rig = keeper, rig
+    def __init__(self, store: GameStore, devices: Devices) -> None:
+        self._store, self._devices = store, devices
         self._kept = _Kept()
         with suppress(ValidationError):
-            self._kept = _Kept.model_validate(keeper.journal.recall(SETUP) or {})
+            self._kept = _Kept.model_validate(store.db.recall(SETUP) or {})
         self.trial_dice: int | None = None
         self._trial = Trial()
         self._last_throw: Thrown | None = None
         self._pressed: set[int] | None = None
         self._idle_at_s = 0.0
-        self._tell_eyes()
-        rig.panel.light(self._kept.light)
-        if self._kept.optics and isinstance(rig.camera, Adjustable):
+        self._update_capture()
+        devices.panel.light(self._kept.light)
+        if self._kept.optics and isinstance(devices.camera, Adjustable):
             with suppress(ValueError):
-                rig.camera.hold(Optics.from_json(self._kept.optics))
+                devices.camera.hold(Optics.from_json(self._kept.optics))
 
     @property
     def testing(self) -> bool:
@@ -125,14 +125,14 @@ class Workshop:
         return Setup(
             outline=self._kept.outline,
             die_size=self._kept.die_size,
-            optics=held if isinstance(self._rig.camera, Adjustable) else "fixed",
+            optics=held if isinstance(self._devices.camera, Adjustable) else "fixed",
             light=self._kept.light,
             trial=trial if self.trial_dice else None,
             button_test=None if self._pressed is None else tuple(sorted(self._pressed)),
         )
 
-    def lamps(self) -> dict[int, Lamp] | None:
-        return None if self._pressed is None else dict.fromkeys(self._pressed, Lamp.ON)
+    def lamps(self) -> dict[int, LampMode] | None:
+        return None if self._pressed is None else dict.fromkeys(self._pressed, LampMode.ON)
 
     def act(self, action: SetupAction, now_s: float) -> None:
         """All but `hold_optics`, which is too slow for the writer: see `adjustable` and `hold`."""
@@ -140,25 +140,25 @@ class Workshop:
         match action:
             case Outline(corners=corners):
                 self._keep(outline=corners)
-                self._tell_eyes()
+                self._update_capture()
             case StartTrial(dice=dice):
                 self._start_trial(dice)
             case TryLamp(seat=seat):
-                self._rig.panel.test_lamps(seat)
+                self._devices.panel.test_lamps(seat)
             case Light(on=on):
                 self._keep(light=on)
-                self._rig.panel.light(on)
+                self._devices.panel.light(on)
             case PlainSetupAction(type="free_optics"):
                 self.hold(None)
             case PlainSetupAction(type="forget_die_size"):
                 self._keep(die_size=None)
-                self._tell_eyes()
+                self._update_capture()
             case PlainSetupAction(type="test_buttons"):
                 self._check_no_play()
                 self.stop()
                 self._pressed = set()
             case PlainSetupAction(type="test_buzzer"):
-                self._rig.panel.play(Sound.DOUBLED)
+                self._devices.panel.play(Beep.DOUBLED)
             case PlainSetupAction(type="stop"):
                 self.stop()
 
@@ -176,16 +176,16 @@ class Workshop:
             return
         self._idle_at_s, self._last_throw = now_s + IDLE_S, thrown
         self._trial.add(thrown)
-        self._rig.panel.play(Sound.SCORED if thrown.reading.sure else Sound.LOOK)
+        self._devices.panel.play(Beep.SCORED if thrown.reading.sure else Beep.LOOK)
         if self._trial.die_size is not None:
             self._keep(die_size=self._trial.die_size)
             self.stop()
 
-    def hear(self, event: PanelEvent) -> None:
+    def handle(self, event: PanelEvent) -> None:
         if self._pressed is not None and not isinstance(event, Released):
             self._idle_at_s = event.at_s + IDLE_S
             self._pressed.add(event.seat if isinstance(event, Pressed) else STATION)
-            self._rig.panel.play(Sound.NO_POINTS)
+            self._devices.panel.play(Beep.NO_POINTS)
 
     def tick(self, now_s: float) -> None:
         if now_s >= self._idle_at_s:
@@ -195,34 +195,34 @@ class Workshop:
         self._pressed = None
         if self.trial_dice is not None:
             self.trial_dice = self._last_throw = None
-            self._tell_eyes()
+            self._update_capture()
 
     def _start_trial(self, dice: int) -> None:
-        if self._rig.eyes is None:
+        if self._devices.capture is None:
             raise DeniedError(Cause.UNAVAILABLE, "This station has no camera.")
         self._check_no_play()
         self.stop()
         self.trial_dice, self._trial = dice, Trial()
-        self._tell_eyes()
+        self._update_capture()
 
     def _adjustable(self) -> Adjustable:
-        if not isinstance(self._rig.camera, Adjustable):
+        if not isinstance(self._devices.camera, Adjustable):
             raise DeniedError(Cause.UNAVAILABLE, "This camera's focus and exposure cannot be set.")
-        return self._rig.camera
+        return self._devices.camera
 
     def _check_no_play(self) -> None:
-        game = self._keeper.evening.snapshot().game
+        game = self._store.controller.snapshot().game
         if game and game.phase != "finished" and not game.paused:
             raise DeniedError(Cause.UNAVAILABLE, "Pause the game first.")
 
     def _keep(self, **changes: object) -> None:
         kept = self._kept.model_copy(update=changes)
-        self._keeper.remember(SETUP, kept.model_dump(mode="json"))
+        self._store.remember(SETUP, kept.model_dump(mode="json"))
         self._kept = kept
 
-    def _tell_eyes(self) -> None:
+    def _update_capture(self) -> None:
         """A trial measures without the old size, which may be that of other dice."""
-        if self._rig.eyes:
-            self._rig.eyes.set_tray(
+        if self._devices.capture:
+            self._devices.capture.set_tray(
                 Tray(self._kept.outline, None if self.trial_dice else self._kept.die_size)
             )
