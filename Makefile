@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check
+INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check $(addprefix --constraint ,$(CONSTRAINTS))
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: run demo test test-training lint train
+.PHONY: run demo test test-training lint train constraints
 
 run: .venv/.run
 	$(BIN)/dicestation serve $(ARGS)
@@ -26,16 +26,22 @@ lint: .venv/.train node_modules/.installed
 	$(BIN)/mypy install/configure.py
 	$(BIN)/lint-imports
 	npm run --silent lint
-	shellcheck install/*.sh .ci/run .ci/need
+	shellcheck install/*.sh .ci/run .ci/need constraints/renew
 
 train: .venv/.train
 	$(BIN)/python -m models.training $(ARGS)
 
+constraints:
+	test -x $(BIN)/uv || { $(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv; }
+	PATH="$(BIN):$$PATH" constraints/renew
+
 # On a Raspberry Pi, picamera2 and lgpio come from apt and work only with the system's numpy.
 ON_PI := $(shell grep -qs Raspberry /proc/device-tree/model && echo yes)
 SYSTEM_NUMPY = $(if $(ON_PI),$(shell $(PYTHON) -c "import numpy; print('numpy==' + numpy.__version__)"))
+PYTHON_VERSION = $(shell $(PYTHON) -c "import sysconfig; print(sysconfig.get_python_version())")
+CONSTRAINTS := $(wildcard constraints/$(if $(ON_PI),pi-$(PYTHON_VERSION),checkout).txt)
 
-.venv/.run: pyproject.toml
+.venv/.run: pyproject.toml $(CONSTRAINTS)
 	$(PYTHON) -m venv $(if $(ON_PI),--system-site-packages) .venv
 	$(INSTALL) --editable . $(SYSTEM_NUMPY)
 	touch $@
@@ -43,7 +49,7 @@ SYSTEM_NUMPY = $(if $(ON_PI),$(shell $(PYTHON) -c "import numpy; print('numpy=='
 # picamera2 is here only for its signatures; what it depends on cannot be built off a Pi.
 .venv/.dev: .venv/.run
 	$(INSTALL) --no-compile --editable '.[dev]' $(SYSTEM_NUMPY)
-	$(INSTALL) --no-deps picamera2
+	$(INSTALL) --no-deps picamera2==0.3.38
 	touch $@
 
 .venv/.train: .venv/.dev

@@ -80,14 +80,20 @@ install_packages() {
 # Sets `environment`. A new one is built beside the old, which plays on if anything here fails.
 build_environment() {
     step "The program"
-    local numpy fingerprint
+    local numpy pins fingerprint
+    pins=$SOURCE/constraints/pi-$("$PYTHON" -I -c 'import sysconfig; print(sysconfig.get_python_version())').txt
+    if [ ! -e "$pins" ]; then
+        warn "no library versions have been tested with this Python, so the newest are installed."
+        pins=/dev/null
+    fi
     numpy=$("$PYTHON" -I -c 'import numpy; print(numpy.__version__)')
     fingerprint=$(
         cd "$SOURCE"
         {
             "$PYTHON" --version
             echo "$numpy"
-            find pyproject.toml scorer vision models hardware service -type f ! -name '*.pyc' -print0 |
+            cat "$pins"
+            find pyproject.toml NOTICE.md scorer vision models hardware service -type f ! -name '*.pyc' -print0 |
                 LC_ALL=C sort -z | xargs -0 sha256sum
         } | sha256sum | cut -c 1-12
     )
@@ -98,8 +104,8 @@ build_environment() {
     fi
     rm -rf "$environment"
     "$PYTHON" -m venv --system-site-packages "$environment"
-    # apt's camera modules are built for apt's numpy and break on another. pip then finds an OpenCV to suit.
-    echo "numpy==$numpy" >"$environment/constraints.txt"
+    # apt's camera modules are built for apt's numpy and break on another.
+    { cat "$pins" && echo "numpy==$numpy"; } >"$environment/constraints.txt"
     if ! "$environment/bin/pip" install --no-cache-dir --only-binary :all: --disable-pip-version-check \
         --constraint "$environment/constraints.txt" "$SOURCE" || ! loads; then
         rm -rf "$environment"

@@ -2,15 +2,18 @@
 
 import re
 import subprocess
+import tomllib
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from service.appliance.doctor.computer import HOTSPOT_RIGHTS
 from service.settings import load_settings
 
 INSTALL = Path(__file__).parents[2] / "install"
+PROJECT = tomllib.loads((INSTALL.parent / "pyproject.toml").read_text())["project"]
 UNIT = [
     tuple(line.split("=", 1))
     for line in (INSTALL / "dicestation.service").read_text().splitlines()
@@ -74,3 +77,25 @@ def test_the_kiosk_waits_for_the_station_and_starts_with_sound_on(tmp_path):
 def test_the_modules_that_the_installer_tries_exist():
     modules = re.search(r"'import (models, .*?)'", (INSTALL / "install.sh").read_text())[1].split(", ")
     assert [module for module in modules if not find_spec(module)] == []
+
+
+@pytest.mark.parametrize("file", ["checkout.txt", "pi-3.11.txt", "pi-3.13.txt"])
+def test_every_library_is_pinned_to_a_version_that_the_project_allows(file):
+    lines = (INSTALL.parent / "constraints" / file).read_text().splitlines()[1:]
+    pins = dict(line.partition(" ;")[0].split("==") for line in lines)
+    wanted = {each.name: each.specifier for each in map(Requirement, PROJECT["dependencies"])}
+    if file.startswith("pi"):
+        assert "numpy" not in pins, "apt chooses it"
+        del wanted["numpy"]
+    else:
+        extras = [Requirement(each) for extra in PROJECT["optional-dependencies"].values() for each in extra]
+        wanted |= {each.name: each.specifier for each in extras}
+    stale = [name for name, allowed in wanted.items() if name not in pins or pins[name] not in allowed]
+    assert stale == [], "run `make constraints`"
+
+
+def test_every_font_and_script_that_the_page_carries_has_its_notice():
+    notice, page = (INSTALL.parent / "NOTICE.md").read_text(), INSTALL.parent / "service/page"
+    carried = [*page.glob("fonts/*"), *page.glob("vendor/*.js"), *page.glob("vendor/*.txt")]
+    assert carried
+    assert [path.name for path in carried if path.name not in notice] == []
