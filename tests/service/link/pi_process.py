@@ -19,13 +19,13 @@ def main(config, boot_id_file, uptime_s, seed):
     time.monotonic = lambda: machine_clock() - booted_s
 
     from hardware.virtual import VirtualCamera
+    from service import runtime
     from service.link import clocks
     from service.settings import load_settings
-    from service.station import live
     from service.web import console
 
     camera = VirtualCamera(int(seed), speed=3)
-    clocks.BOOT_ID, live.choose_camera = Path(boot_id_file), lambda _: camera
+    clocks.BOOT_ID, runtime.choose_camera = Path(boot_id_file), lambda _: camera
 
     def obey():
         for line in sys.stdin:
