@@ -84,6 +84,7 @@ class Stepped:
             clock=self.clock,
             date=lambda: self.midnight + timedelta(seconds=self.now_s),
         )
+        held.callback(self.station.store.close)
 
     def clock(self):
         return self.now_s

@@ -100,7 +100,7 @@ class LiveStation:
             return
         self.station.picture_writer.close(timeout_s=0.3)
         self._backups.stop(timeout_s=0.3)
-        self._db.close()
+        self.station.store.close()
 
     def post(self, step: Callable[[], object]) -> None:
         self._writer.post(step)

@@ -6,11 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from service.controller import Controller
 from service.play.effects import Effects
 from service.schema.state import Fault
+from service.schema.values import Code, RefusedError
+from service.store.checks import check
 from service.store.database import DamagedError, StoreError
 from service.store.reader import Json
 from service.store.writer import NOTICE, DatabaseWriter
@@ -65,11 +67,12 @@ class GameStore:
         """Save what the referee has just decided. If that fails, it is taken back and `StoreError` raised."""
         game = self.open_game
         if game is None or not effects.entries:
+            self.keep_refusal(request, effects.refused)
             return
+        refusal = (str(effects.refused), effects.refused.code) if effects.refused else None
+        append = partial(self.db.append, game.id, effects.entries, result=effects.result)
         try:
-            self.saving(
-                lambda: self.db.append(game.id, effects.entries, result=effects.result, request=request)
-            )
+            self.saving(partial(append, request=request, refusal=refusal))
         except StoreError:
             self.controller.revert()
             self._missed_moves = True
@@ -103,6 +106,16 @@ class GameStore:
     def game_of_request(self, request: str) -> int | None:
         return self.saving(lambda: self.db.game_of_request(request), writes=False)
 
+    def keep_refusal(self, request: str | None, refusal: RefusedError | None) -> None:
+        """For a refusal that left nothing in the journal. It stands even if the disk cannot take it."""
+        if request and refusal:
+            with suppress(StoreError):
+                self.saving(partial(self.db.refuse, request, str(refusal), refusal.code))
+
+    def refusal_of(self, request: str) -> RefusedError | None:
+        kept = self.saving(lambda: self.db.refusal_of(request), writes=False)
+        return RefusedError(kept[0], cast(Code, kept[1])) if kept else None
+
     def redate(self) -> None:
         """The date has just been put right, so put right that of the games begun since the start."""
         for game, started_s in self._started_s.items():
@@ -124,6 +137,21 @@ class GameStore:
     def dismiss_notice(self) -> None:
         self.remember(NOTICE, None)
         self.notice = None
+
+    def close(self) -> None:
+        self.watch_disk()
+        self.db.close()
+
+    def watch_disk(self) -> None:
+        """Notice, without waiting for a move, that the files have gone or that saving works again."""
+        with suppress(StoreError):
+            self.saving(self.db.check_in_place, writes=False)
+        if self.fault:
+            self.probe_disk()
+
+    def check_database(self) -> None:
+        with suppress(StoreError):
+            self.saving(lambda: check(self.db.path), writes=False)
 
     def probe_disk(self) -> None:
         with suppress(StoreError):

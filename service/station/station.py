@@ -25,7 +25,7 @@ from service.station.game_store import GameStore
 from service.station.phones import Phones, Requester
 from service.station.picture_writer import PictureWriter
 from service.station.ports import InputHandler, LinkPort
-from service.store.database import StoreError, check
+from service.store.database import StoreError
 from service.store.reader import Json
 from service.store.writer import DatabaseWriter
 from vision.events import Event, Thrown
@@ -112,14 +112,12 @@ class Station:
         self.calibration.tick(now_s)
         if now_s >= self._polled_s + POLL_S:
             self._polled_s, self._address = now_s, self._find_address()
-            if self.store.fault:
-                self.store.probe_disk()
+            self.store.watch_disk()
         self._try_apply(self.handler.tick(now_s))
 
     def recover(self) -> None:
         """Another thread has met damage. It may have been reading a file that has been replaced since."""
-        with suppress(StoreError):
-            self.store.saving(lambda: check(self.store.db.path), writes=False)
+        self.store.check_database()
         self.publish()
 
     # From the web
@@ -130,9 +128,15 @@ class Station:
         """Raises `DeniedError`, `RefusedError` or `StoreError`. A linked table gives the answer to come."""
 
         def decide() -> None:
+            if request_id and (earlier := self.store.refusal_of(request_id)):
+                raise earlier
             if request_id and self.store.game_of_request(request_id):
                 return
-            effects = self.controller.request(request, at_s)
+            try:
+                effects = self.controller.request(request, at_s)
+            except RefusedError as refusal:
+                self.store.keep_refusal(request_id, refusal)
+                raise
             self.calibration.stop()
             self.apply(effects, request_id)
             if effects.refused:

@@ -1,13 +1,13 @@
 """Checked copies of the database, and putting one in place of a damaged file."""
 
-import os
 import shutil
 import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
-from service.store import database
-from service.store.database import DiskError, StoreError
+from service.store import checks, database, folder
+from service.store.database import DamagedError, DiskError, StoreError
+from service.store.lineage import Lineage
 
 KEPT = 3
 SPARE_BYTES = 20_000_000
@@ -26,14 +26,12 @@ def back_up(data_dir: Path) -> Path:
     try:
         if shutil.disk_usage(data_dir).free < source.stat().st_size + SPARE_BYTES:
             raise DiskError("The disk has no room for a backup.")
-        database.check(source)
         draft.parent.mkdir(exist_ok=True)
-        draft.unlink(missing_ok=True)
-        with database.reading(source) as original, closing(sqlite3.connect(draft)) as copy:
-            original.backup(copy)
-            copy.execute("PRAGMA journal_mode = DELETE")
-        _put_in_place(draft, target)
-        for old in earlier[KEPT - 1 :]:
+        with database.reading(source) as original:
+            copy(original, draft)
+        set_aside_unrelated(data_dir, Lineage.of(draft))
+        folder.put_in_place(draft, target)
+        for old in backups(data_dir)[KEPT:]:
             old.unlink()
     except OSError as error:
         raise DiskError(f"No backup could be made: {error.strerror}.") from error
@@ -43,19 +41,39 @@ def back_up(data_dir: Path) -> Path:
     return target
 
 
+def copy(original: sqlite3.Connection, draft: Path) -> None:
+    """Into one file, which is then checked. Raises `StoreError` or `OSError`."""
+    draft.unlink(missing_ok=True)
+    with database.explained(), closing(sqlite3.connect(draft)) as copied:
+        original.backup(copied)
+        copied.execute("PRAGMA journal_mode = DELETE")
+    checks.check(draft)
+
+
+def check_not_behind(kept: list[Path], lineage: Lineage) -> None:
+    """A database that has lost its log is sound in itself, but lacks what a backup has."""
+    for backup in kept:
+        if (theirs := _lineage(backup)) and lineage.is_behind(theirs) and _is_sound(backup):
+            raise DamagedError("The database is damaged (it has less in it than its backup).")
+
+
+def set_aside_unrelated(data_dir: Path, lineage: Lineage) -> Path | None:
+    """A backup gives way only to a later state of the same database. Any other leaves the rotation."""
+    unrelated = [
+        backup
+        for backup in backups(data_dir)
+        if not ((theirs := _lineage(backup)) and lineage.continues(theirs))
+    ]
+    return folder.set_aside(data_dir, unrelated, "earlier-backups")
+
+
 def restore(data_dir: Path) -> str:
     """Set the database aside and put the newest sound backup in its place. Returns what to tell the host."""
-    path = data_dir / database.FILE_NAME
     backup = next(filter(_is_sound, backups(data_dir)), None)
-    existed, draft = path.exists(), data_dir / "restoring"
-    try:
-        if backup:
-            shutil.copyfile(backup, draft)
-        aside = _set_aside(data_dir)
-        if backup:
-            _put_in_place(draft, path)
-    except OSError as error:
-        raise DiskError(f"The database is damaged, and cannot be replaced: {error.strerror}.") from error
+    existed, draft = (data_dir / database.FILE_NAME).exists(), data_dir / "restoring"
+    if backup:
+        shutil.copyfile(backup, draft)
+    aside = replace_database(data_dir, draft if backup else None)
     found = "The database was missing."
     if aside and existed:
         found = f"The database was damaged, and is kept in the data folder under {aside.name}."
@@ -64,38 +82,24 @@ def restore(data_dir: Path) -> str:
     return f"{found} The last backup has been restored, so the latest games or moves may be missing."
 
 
+def replace_database(data_dir: Path, draft: Path | None) -> Path | None:
+    """Returns the folder in which whatever was there is kept."""
+    aside = folder.set_aside(data_dir, folder.database_files(data_dir), "damaged")
+    if draft:
+        folder.put_in_place(draft, data_dir / database.FILE_NAME)
+    return aside
+
+
+def _lineage(backup: Path) -> Lineage | None:
+    try:
+        return Lineage.of(backup)
+    except StoreError:
+        return None
+
+
 def _is_sound(backup: Path) -> bool:
     try:
-        database.check(backup)
+        checks.check(backup)
     except StoreError:
         return False
     return True
-
-
-def _set_aside(data_dir: Path) -> Path | None:
-    """Move the database and its log into a new folder: the log first, lest it meet the restored file."""
-    parts = (data_dir / f"{database.FILE_NAME}{ending}" for ending in ("-wal", "-shm", ""))
-    files = [part for part in parts if part.exists()]
-    if not files:
-        return None
-    number = 1
-    while (folder := data_dir / f"damaged-{number}").exists():
-        number += 1
-    folder.mkdir()
-    for file in files:
-        file.rename(folder / file.name)
-    return folder
-
-
-def _put_in_place(draft: Path, target: Path) -> None:
-    _flush(draft)
-    draft.replace(target)
-    _flush(target.parent)
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from service.store import checksum
+
 FILE_NAME = "station.db"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"dice")
 
 # Step n takes a database from format n to n + 1. A released step is never edited.
-_STEPS = (
+STEPS = (
     """
     CREATE TABLE games (
         id      INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -34,6 +36,16 @@ _STEPS = (
         WHEN EXISTS (SELECT 1 FROM games WHERE id = OLD.game)
         BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
     CREATE TABLE memory (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+    """,
+    """
+    CREATE TABLE refusals (
+        id      INTEGER PRIMARY KEY,
+        request TEXT NOT NULL UNIQUE,
+        message TEXT NOT NULL,
+        code    TEXT NOT NULL
+    );
+    CREATE TABLE integrity (origin TEXT NOT NULL, revision INTEGER NOT NULL, checksum INTEGER NOT NULL);
+    INSERT INTO integrity VALUES (lower(hex(randomblob(16))), 0, 0);
     """,
 )
 
@@ -89,19 +101,34 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA foreign_keys = ON")
-            for reached, step in enumerate(_STEPS[version:], version + 1):
-                stamp = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {reached};"
-                connection.executescript(f"BEGIN IMMEDIATE; {step} {stamp} COMMIT;")
+            checksum.provide(connection)
+            if version < FORMAT_VERSION:
+                _upgrade(connection, version)
+            checksum.keep_up(connection)
         except BaseException:
             connection.close()
             raise
     return connection
 
 
+def _upgrade(connection: sqlite3.Connection, version: int) -> None:
+    """The checkpoint puts the origin in the file itself, where losing the log cannot take it away."""
+    connection.executescript(
+        f"""BEGIN IMMEDIATE;
+        {"".join(STEPS[version:])}
+        UPDATE integrity SET checksum = {checksum.OF_ALL_ROWS};
+        PRAGMA application_id = {APPLICATION_ID};
+        PRAGMA user_version = {FORMAT_VERSION};
+        COMMIT;
+        PRAGMA wal_checkpoint;"""
+    )
+
+
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """A connection that cannot write, and holds up no writer."""
     with explained(), closing(_open_for_reading(path)) as connection:
+        checksum.provide(connection)
         yield connection
 
 
@@ -143,21 +170,3 @@ def format_version(connection: sqlite3.Connection, path: Path) -> int:
             f"{FORMAT_VERSION}). Upgrade dicestation, or choose another --data-dir."
         )
     return int(version)
-
-
-def check(path: Path) -> None:
-    """Read every page, and raise a `StoreError` if the file cannot be used. Safe beside a running station."""
-    with reading(path) as connection:
-        if not format_version(connection, path):
-            raise DamagedError(f"{path} is empty.")
-        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-        if verdict != "ok":
-            raise DamagedError(f"The database is damaged ({' '.join(verdict.split())}).")
-        (garbled,) = connection.execute(
-            """SELECT EXISTS (SELECT 1 FROM entries WHERE NOT json_valid(body))
-                   OR EXISTS (SELECT 1 FROM games WHERE NOT json_valid(setup))
-                   OR EXISTS (SELECT 1 FROM games WHERE result NOT NULL AND NOT json_valid(result))
-                   OR EXISTS (SELECT 1 FROM memory WHERE NOT json_valid(value))"""
-        ).fetchone()
-        if garbled:
-            raise DamagedError("The database is damaged (garbled text).")

@@ -57,6 +57,11 @@ class DatabaseReader:
         rows = self._rows(f"{query} LIMIT 1", request, request)
         return int(rows[0][0]) if rows else None
 
+    def refusal_of(self, request: str) -> tuple[str, str] | None:
+        """The message and the code with which this request was refused, if it is among the latest."""
+        rows = self._rows("SELECT message, code FROM refusals WHERE request = ?", request)
+        return (json.loads(rows[0][0]), rows[0][1]) if rows else None
+
     def _games(self, condition: str, *values: int) -> list[StoredGame]:
         with database.explained():
             rows = self._rows(f"SELECT id, started, setup, result FROM games {condition}", *values)

@@ -1,6 +1,5 @@
 """Writing the database. One station holds a data folder, and one thread of it writes."""
 
-import fcntl
 import json
 import os
 import sqlite3
@@ -9,8 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from service.store import backups, database
+from service.store import backups, checks, database
 from service.store.database import DamagedError, DiskError, StoreError
+from service.store.folder import FolderLock, OpenFiles
+from service.store.lineage import Lineage
 from service.store.reader import DatabaseReader, Json
 
 T = TypeVar("T")
@@ -19,6 +20,11 @@ T = TypeVar("T")
 CHECKED_AT_START_BYTES = 1_000_000
 NOTICE = "notice"
 """The key under which a restored backup is remembered, until the host has seen it."""
+RESCUED = "The database was removed or harmed while in use. It has been written again, with every score."
+UNRELATED = (
+    "Some backups are damaged, or belong to another database. They are kept in the data folder under {}."
+)
+REFUSALS_KEPT = 1000
 
 
 class DatabaseWriter(DatabaseReader):
@@ -33,7 +39,10 @@ class DatabaseWriter(DatabaseReader):
         self._make_room = make_room
         self._connection: sqlite3.Connection | None = None
         self._known: dict[str, Any] = {}
-        self._lock: int | None = _lock(data_dir)
+        self._files: OpenFiles | None = None
+        self._is_new = False
+        self._lock = FolderLock(data_dir)
+        self._lock.take()
         try:
             self._check_at_start()
         except BaseException:
@@ -64,12 +73,20 @@ class DatabaseWriter(DatabaseReader):
         return self._write(change)
 
     def append(
-        self, game: int, entries: Sequence[Json], *, result: Json | None = None, request: str | None = None
+        self,
+        game: int,
+        entries: Sequence[Json],
+        *,
+        result: Json | None = None,
+        request: str | None = None,
+        refusal: tuple[str, str] | None = None,
     ) -> None:
         """Add entries, and store the result that the game has with them: None while it goes on."""
 
         def change(connection: sqlite3.Connection) -> None:
             _append(connection, game, entries, request)
+            if request and refusal:
+                _refuse(connection, request, *refusal)
             text = None if result is None else _text(result)
             connection.execute(
                 "UPDATE games SET result = ? WHERE id = ? AND result IS NOT ?", (text, game, text)
@@ -92,6 +109,9 @@ class DatabaseWriter(DatabaseReader):
 
         self._write(change)
 
+    def refuse(self, request: str, message: str, code: str) -> None:
+        self._write(lambda db: _refuse(db, request, message, code))
+
     def redate(self, game: int, started: str) -> None:
         self._write(lambda db: db.execute("UPDATE games SET started = ? WHERE id = ?", (started, game)))
 
@@ -111,44 +131,88 @@ class DatabaseWriter(DatabaseReader):
         """Raise `DiskError` unless something can be written just now."""
         self.remember({"probe": os.urandom(4).hex()})
 
+    def check_in_place(self) -> None:
+        """Raise `DamagedError` if what is written now would not be found at the next start."""
+        if not (self._files.are_in_place() if self._files else self._is_new or self.path.exists()):
+            raise DamagedError("The database has been removed or overwritten.")
+
     def recover(self) -> None:
-        """Replace a damaged database with its last backup, and leave a notice for the host.
+        """Replace a damaged database with the best copy that there is, and leave a notice for the host.
 
         What this process has remembered or recalled is written again, so an old PIN does not come back.
         """
-        self._disconnect()
-        self.remember({**self._known, NOTICE: backups.restore(self.path.parent)})
+        self._lock.take()
+        try:
+            notice = self._rescue() or self._restore()
+        except OSError as error:
+            raise DiskError(f"The database is damaged, and cannot be replaced: {error.strerror}.") from error
+        self.remember({**self._known, NOTICE: notice})
 
     def close(self) -> None:
         self._disconnect()
-        if self._lock is not None:
-            os.close(self._lock)
-            self._lock = None
+        self._lock.release()
+
+    def _rescue(self) -> str | None:
+        """The open connection can still read files that have been deleted."""
+        if self._connection is None:
+            return None
+        draft = self.path.with_name("restoring")
+        try:
+            backups.copy(self._connection, draft)
+        except DamagedError:
+            draft.unlink(missing_ok=True)
+            return None
+        self._disconnect()
+        backups.replace_database(self.path.parent, draft)
+        return RESCUED
+
+    def _restore(self) -> str:
+        self._disconnect()
+        notice = backups.restore(self.path.parent)
+        self._is_new = not self.path.exists()
+        return notice
 
     def _check_at_start(self) -> None:
         size = self.path.stat().st_size if self.path.exists() else 0
         try:
-            if not size and backups.backups(self.path.parent):
-                raise DamagedError("The database is missing.")
-            if size:
-                # Looked at read-only first: closing a writer would fold the log into a damaged file.
-                with database.reading(self.path) as connection:
-                    version = database.format_version(connection, self.path)
-                if version and size <= CHECKED_AT_START_BYTES:
-                    database.check(self.path)
-            self._write(lambda _: None)
+            self._is_new = not (self._holds_a_format(size) or backups.backups(self.path.parent))
+            if self._is_new:
+                self._write(lambda _: None)
+            else:
+                self._take_up(size)
         except DamagedError:
             self.recover()
-        except DiskError as error:
+        except (DiskError, OSError) as error:
             # What is already there can still be shown, and writing is tried again at each change.
             if not size:
                 raise StoreError(f"Cannot keep games in {self.path.parent}. {error}") from error
 
+    def _holds_a_format(self, size: int) -> bool:
+        """Looked at read-only first: closing a writer would fold the log into a damaged file."""
+        if not size:
+            return False
+        checks.check_header(self.path)
+        with database.reading(self.path) as connection:
+            return database.format_version(connection, self.path) > 0
+
+    def _take_up(self, size: int) -> None:
+        if not size:
+            raise DamagedError("The database is missing.")
+        lineage = Lineage.of(self.path)
+        # The step from format 1 sums up the rows as they are, so they must be right.
+        if size <= CHECKED_AT_START_BYTES or lineage.origin is None:
+            checks.check(self.path)
+        backups.check_not_behind(backups.backups(self.path.parent), lineage)
+        self._write(lambda _: None)
+        if aside := backups.set_aside_unrelated(self.path.parent, lineage):
+            self.remember({NOTICE: UNRELATED.format(aside.name)})
+
     def _write(self, change: Callable[[sqlite3.Connection], T]) -> T:
         while True:
+            self.check_in_place()
             try:
                 with database.explained():
-                    self._connection = connection = self._connection or database.open_for_writing(self.path)
+                    connection = self._connection or self._connect()
                     with connection:
                         connection.execute("BEGIN IMMEDIATE")
                         done = change(connection)
@@ -166,27 +230,16 @@ class DatabaseWriter(DatabaseReader):
         with database.explained():
             return self._connection.execute(query, values).fetchall()
 
+    def _connect(self) -> sqlite3.Connection:
+        self._connection = database.open_for_writing(self.path)
+        self._files, self._is_new = OpenFiles(self.path.parent), False
+        return self._connection
+
     def _disconnect(self) -> None:
         if self._connection:
             with suppress(sqlite3.Error):
                 self._connection.close()
-            self._connection = None
-
-
-def _lock(data_dir: Path) -> int:
-    """Lock the folder itself: that works on a read-only disk, and ends with the process however it dies."""
-    try:
-        data_dir.mkdir(mode=0o750, parents=True, exist_ok=True)
-        descriptor = os.open(data_dir, os.O_RDONLY)
-    except OSError as error:
-        raise StoreError(f"Cannot use the data folder {data_dir}: {error.strerror}.") from error
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        os.close(descriptor)
-        message = f"Another station is using {data_dir}. Stop it, or choose another --data-dir."
-        raise StoreError(message) from error
-    return descriptor
+            self._connection = self._files = None
 
 
 def _length(connection: sqlite3.Connection, game: int) -> int:
@@ -205,7 +258,17 @@ def _remember(connection: sqlite3.Connection, values: Mapping[str, Any]) -> None
         if value is None:
             connection.execute("DELETE FROM memory WHERE key = ?", (key,))
         else:
-            connection.execute("REPLACE INTO memory (key, value) VALUES (?, ?)", (key, _text(value)))
+            connection.execute(
+                "INSERT INTO memory VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
+                (key, _text(value)),
+            )
+
+
+def _refuse(connection: sqlite3.Connection, request: str, message: str, code: str) -> None:
+    connection.execute(
+        "INSERT INTO refusals (request, message, code) VALUES (?, ?, ?)", (request, _text(message), code)
+    )
+    connection.execute("DELETE FROM refusals WHERE id <= last_insert_rowid() - ?", (REFUSALS_KEPT,))
 
 
 def _text(value: Any) -> str:

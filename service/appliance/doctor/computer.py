@@ -14,8 +14,8 @@ from service.appliance import addresses, hotspot
 from service.appliance.doctor.finding import Finding, fault, fine
 from service.appliance.system import ApplianceError, run
 from service.settings import Settings
-from service.store import database
-from service.store.backups import backups
+from service.store import backups, checks, database
+from service.store.lineage import Lineage
 
 DEVICES = Path("/dev")
 GROUP_DEVICES = {
@@ -120,12 +120,15 @@ def check_storage(settings: Settings) -> Iterator[Finding]:
 
 
 def _check_database(data_dir: Path) -> Finding:
+    path, kept = data_dir / database.FILE_NAME, backups.backups(data_dir)
     try:
-        database.check(data_dir / database.FILE_NAME)
+        checks.check(path)
+        # Beside a running station a backup may be made in between, so only these are compared.
+        backups.check_not_behind(kept, Lineage.of(path))
     except database.DamagedError as error:
         return fault(
             "database", f"{error} Restart the station: it keeps the file aside and restores a backup."
         )
     except database.StoreError as error:
         return fault("database", str(error))
-    return fine("database", f"Sound. Backups: {len(backups(data_dir))}.")
+    return fine("database", f"Sound. Backups: {len(kept)}.")

@@ -1,6 +1,9 @@
 """The disk and the camera fail in mid-game."""
 
+import os
+import shutil
 import sqlite3
+import subprocess
 import threading
 import time
 from contextlib import closing
@@ -15,6 +18,7 @@ from harness.stepped import stepped
 from service.schema import requests
 from service.settings import Settings
 from service.station import devices
+from service.station.station import POLL_S
 from service.store import backups, database, writer
 from service.store.database import DiskError
 from service.store.pictures import PicturePart
@@ -122,6 +126,55 @@ def test_damage_found_after_the_start_costs_nothing_of_the_present_game(tmp_path
         station.host.roll(1, 2).raise_for_status()
     with running(tmp_path, camera="none") as station:
         assert (station.state.game.bank.pot, len(station.host.get("/games").json())) == (73, 2)
+
+
+LOSSES = {
+    "folder": shutil.rmtree,
+    "database": lambda folder: (folder / "station.db").unlink(),
+    "log": lambda folder: (folder / "station.db-wal").unlink(),
+    "index": lambda folder: (folder / "station.db-shm").unlink(),
+    "database cut": lambda folder: os.truncate(folder / "station.db", 1),
+    "log cut": lambda folder: os.truncate(folder / "station.db-wal", 0),
+}
+
+
+@pytest.mark.parametrize("then", ["move", "wait", "stop"])
+@pytest.mark.parametrize("loss", LOSSES)
+def test_files_that_go_in_mid_game_take_no_move_with_them(tmp_path, loss, then):
+    folder, copy = tmp_path / "data", tmp_path / "after a power cut"
+    with stepped(folder) as table:
+        table.start()
+        table.ask(requests.EndGame(game_id=1))
+        table.start()
+        backups.back_up(folder)
+        table.type_roll(3, 4)
+        LOSSES[loss](folder)
+        if then == "move":
+            table.type_roll(1, 2)
+        elif then == "wait":
+            table.now_s += POLL_S
+            table.station.tick()
+        if then != "stop":
+            assert "present game is complete" in table.state.station.notice
+            subprocess.run(["cp", "-r", folder, copy], check=True)  # closing them here would drop their locks
+    with stepped(folder if then == "stop" else copy) as table:
+        assert (table.game.bank.pot, len(list(table.db.every_game()))) == (73 if then == "move" else 70, 2)
+        assert table.state.station.notice
+
+
+@pytest.mark.parametrize("rolls", [[], [(3, 4), (6, 1)], [(3, 4), (6, 1), (2, 2), (6, 1)]])
+def test_a_refused_bank_stays_refused_after_a_restart(tmp_path, rolls):
+    """On an empty pot, just after the 7, and a round too late."""
+    with running(tmp_path, camera="none") as station:
+        station.start(safe_rolls=1)
+        for faces in rolls:
+            station.host.roll(*faces)
+        first = station.host.move("bank", "key", player="Ada", round=1)
+        station.host.roll(2, 3)
+    with running(tmp_path, camera="none") as station:
+        again = station.host.move("bank", "key", player="Ada", round=1)
+        assert (again.status_code, again.json()) == (409, first.json())
+        assert station.state.game.standings[0].score == 0
 
 
 class FailingCamera(VirtualCamera):

@@ -1,3 +1,4 @@
+import random
 import shutil
 import sqlite3
 import subprocess
@@ -6,12 +7,13 @@ from contextlib import closing
 
 import pytest
 
-from service.store import backups, database
+from service.store import backups, checks, database
 from service.store.database import DamagedError, DiskError, StoreError
 from service.store.pin import ensure_pin, read_pin
 from service.store.reader import DatabaseReader
 from service.store.writer import NOTICE, DatabaseWriter
 
+TRIALS = 150
 DATE = "2026-12-24T19:30:00+00:00"
 
 
@@ -110,6 +112,10 @@ DAMAGE = {
     "last page": lambda good: good[:-4096] + b"\x55" * 4096,
     "cut short": lambda good: good[:9000],
     "emptied": lambda good: b"",
+    "one byte": lambda good: good[:1],
+    "write version": lambda good: good[:18] + b"\x06" + good[19:],
+    "column name": lambda good: good.replace(b"started TEXT", b"starued TEXT"),
+    "one digit": lambda good: good.replace(b'{"n":77}', b'{"n":73}'),
     "text": lambda good: good.replace(b'{"n":77}', b'{"n"\xff77}'),
 }
 
@@ -119,10 +125,87 @@ def test_a_damaged_database_is_kept_aside_and_the_backup_restored(tmp_path, dama
     path = with_a_game(tmp_path, backed_up=True)
     damaged = DAMAGE[damage](path.read_bytes())
     path.write_bytes(damaged)
+    if damage != "write version":  # that file can still be read whole
+        with pytest.raises(DamagedError):
+            checks.check(path)
     with closing(DatabaseWriter(tmp_path)) as db:
         assert len(db.entries(1)) == 300
         assert "last backup has been restored" in db.recall(NOTICE)
     assert (tmp_path / "damaged-1" / path.name).read_bytes() == damaged
+
+
+def contents(db):
+    games = [(game, db.entries(game.id)) for game in db.every_game()]
+    return games, db.recall("pin"), db.game_of_request("roll 7"), db.refusal_of("roll 7")
+
+
+def test_any_flipped_bit_or_cut_leaves_the_games_intact_or_restored_with_a_notice(tmp_path):
+    with closing(DatabaseWriter(tmp_path / "good")) as db:
+        ensure_pin(db)
+        for number in range(9):
+            game = db.add_game({"game": "bank"}, [{"n": n} for n in range(40)], started=DATE, result={"n": 1})
+            db.append(game, [{"n": 1}], request=f"roll {number}", refusal=("too late", "too_late"))
+        db.delete_game(2)
+        backups.back_up(tmp_path / "good")
+        expected, good = contents(db), db.path
+    whole, luck, restored = good.read_bytes(), random.Random(1), 0
+    # A wrong format number is taken for a newer version's, and refused.
+    places = [at for at, byte in enumerate(whole) if (byte or at < 100) and at not in range(60, 64)]
+    for trial in range(TRIALS):
+        damaged, at = bytearray(whole), luck.choice(places[:96] if trial % 10 == 1 else places)
+        damaged[at] ^= 1 << luck.randrange(8)
+        damaged = damaged if trial % 10 else whole[: luck.randrange(len(whole))]
+        folder = shutil.copytree(good.parent, tmp_path / "trial")
+        (folder / good.name).write_bytes(damaged)
+        with closing(DatabaseWriter(folder)) as db:
+            assert contents(db) == expected, trial
+            assert bool(db.recall(NOTICE)) >= (folder / "damaged-1").exists(), trial
+            restored += bool(db.recall(NOTICE))
+            db.append(1, [{"n": "and on"}])
+            checks.check(db.path)
+        shutil.rmtree(folder)
+    assert restored > TRIALS / 2
+
+
+def test_a_database_that_lacks_what_its_backup_has_is_restored(tmp_path):
+    path = with_a_game(tmp_path, backed_up=False)
+    older = path.read_bytes()
+    with closing(DatabaseWriter(tmp_path)) as db:
+        db.append(1, [{"n": "only in the log"}])
+        backups.back_up(tmp_path)
+    path.write_bytes(older)
+    with closing(DatabaseWriter(tmp_path)) as db:
+        assert (len(db.entries(1)), "restored" in db.recall(NOTICE)) == (302, True)
+
+
+def test_deleting_games_is_no_damage(tmp_path):
+    with_a_game(tmp_path, backed_up=True)
+    with closing(DatabaseWriter(tmp_path)) as db:
+        db.delete_game(1)
+    with closing(DatabaseWriter(tmp_path)) as db:
+        assert (db.game(1), db.recall(NOTICE)) == (None, None)
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+def test_backups_never_give_way_to_another_database(tmp_path, restarted):
+    path = with_a_game(tmp_path / "ours", backed_up=True)
+    (backup,) = backups.backups(path.parent)
+    kept = backup.read_bytes()
+    DatabaseWriter(tmp_path / "other").close()
+    shutil.copy(tmp_path / "other" / path.name, path)
+    if restarted:
+        with closing(DatabaseWriter(path.parent)) as db:
+            assert (db.game(1), "earlier-backups-1" in db.recall(NOTICE)) == (None, True)
+    for _ in range(4):
+        backups.back_up(path.parent)
+    assert (path.parent / "earlier-backups-1" / backup.name).read_bytes() == kept
+
+
+def test_only_the_latest_refusals_are_kept(db, monkeypatch):
+    monkeypatch.setattr("service.store.writer.REFUSALS_KEPT", 2)
+    for request in "abc":
+        db.refuse(request, "no \ud800", "illegal")
+    assert [db.refusal_of(request) for request in "ab"] == [None, ("no \ud800", "illegal")]
 
 
 def test_damage_is_never_overwritten_by_later_damage(tmp_path):
