@@ -142,8 +142,14 @@ def bunco(station):
     station.start("bunco", HALL[:16], sets=2)
     play_bunco(station, random.Random(2), 40)
     yield Screen("bunco-sixteen", "table", ".lane")
+    station.host.roll(1, 1, 1)
     station.host.move("end_game")
     yield Screen("bunco-podium", "table", ".awards")
+    yield Screen("bunco-result", "history/2", ".chart")
+    yield Screen("bunco-records", "records", "tbody tr")
+    station.start("bunco", FRIENDS)
+    station.host.move("end_game")
+    yield Screen("no-winner", "table", ".uncounted")
 
 
 def party(station):

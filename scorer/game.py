@@ -52,6 +52,8 @@ class Game(ABC):
     rounds: int
     round: int = 1
     finished: bool = False
+    too_short: bool = False
+    """It was ended before any round was over."""
     rolls: int = 0
     """Made in this round."""
     totals: Mapping[str, Tally]
@@ -98,8 +100,13 @@ class Game(ABC):
             {name: total + self.tally(name) for name, total in self.totals.items()}, self._rank_by()
         )
 
+    def winners(self) -> tuple[str, ...]:
+        """Nobody while the game goes on, nor if it was too short, or nobody has anything to show for it."""
+        rows = self.standings() if self.finished and not self.too_short else ()
+        return tuple(row.name for row in rows if row.rank == 1 and any(each.tally.counts for each in rows))
+
     def awards(self) -> tuple[Winners, ...]:
-        return awarded(self.standings(), self.award_rules) if self.finished else ()
+        return awarded(self.standings(), self.award_rules) if self.winners() else ()
 
     def summary(self) -> dict[str, Any]:
         """The state as JSON values: what `dicestation score --json` prints."""
@@ -200,8 +207,8 @@ class Game(ABC):
         )
 
     def _finish(self, last: int) -> Self:
-        winners = [row.name for row in self.standings() if row.rank == 1]
-        return replace(self, finished=True, round=last, rounds=last)._calling("game_over", *winners)
+        game = replace(self, finished=True, round=last, rounds=last)
+        return game._calling("game_over", *game.winners())
 
     @property
     def between_rounds(self) -> bool:
@@ -218,9 +225,14 @@ class Game(ABC):
         return replace(self, rounds=number)._calling("last_round")
 
     def _end(self) -> Self:
+        game = replace(self, too_short=not self._has_played_a_round)
         if self.between_rounds:
-            return self._finish(max(1, self.round - 1))
-        return self._filed()._finish(self.round)
+            return game._finish(max(1, self.round - 1))
+        return game._filed()._finish(self.round)
+
+    @property
+    def _has_played_a_round(self) -> bool:
+        return bool(self.past)
 
     def _enter_final(self, tallies: Mapping[str, Tally]) -> Self:
         if self.past or not self.between_rounds:

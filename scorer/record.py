@@ -15,13 +15,15 @@ from scorer.notation import read_move
 VERSION = 1
 MOST_BYTES = 4_000_000
 MOST_MOVES = 30_000
-_KEYS = ("version", "game", "players", "rules", "moves")
+_KEYS = ("version", "started", "game", "players", "rules", "moves")
 
 
 @dataclass(frozen=True)
 class Record:
     start: Game
     moves: tuple[Move, ...]
+    started: str | None = None
+    """When it was played, in ISO 8601. Scoring has no use for it."""
 
     @classmethod
     def parse(cls, data: str | bytes) -> Self:
@@ -37,13 +39,14 @@ class Record:
             )
         except ScorerError as error:
             raise RecordError(str(error)) from error
-        return cls(start, tuple(_read_moves(read_list(written["moves"], "moves"))))
+        return cls(start, tuple(_read_moves(read_list(written["moves"], "moves"))), written.get("started"))
 
     def dump(self) -> str:
         """One move a line, and every house rule spelled out, so that no default can change its meaning."""
         start = self.start
         head = {
             "version": VERSION,
+            **({"started": self.started} if self.started else {}),
             "game": start.name,
             "players": list(start.totals),
             "rules": start.rules.values(),
@@ -124,6 +127,8 @@ def _check_outline(written: Any) -> None:
     for key in ("game", "players", "moves"):
         if key not in written:
             raise RecordError(f"'{key}' is missing")
+    if not isinstance(written.get("started"), str | None):
+        raise RecordError(f"'started' is a date such as \"2026-12-24\", not {quoted(written['started'])}")
     if not isinstance(written["game"], str):
         raise RecordError(f"'game' is a name such as \"bank\", not {quoted(written['game'])}")
 

@@ -1,9 +1,9 @@
 """Past games: results, records across evenings, fairness, import and export. All are pure functions."""
 
 from service.history.figures import fairness, player_records
-from service.history.results import log_of, result_of
+from service.history.results import log_of, result_of, stored_result
 from service.history.spreadsheet import games_csv, log_csv
-from service.history.transfer import Stored, export_record, import_record, paper_game
+from service.history.transfer import Stored, export_record, import_record, is_same_game, paper_game
 
 __all__ = [
     "Stored",
@@ -11,9 +11,11 @@ __all__ = [
     "fairness",
     "games_csv",
     "import_record",
+    "is_same_game",
     "log_csv",
     "log_of",
     "paper_game",
     "player_records",
     "result_of",
+    "stored_result",
 ]

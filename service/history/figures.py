@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from service.history.dates import Dating, order_of_play
 from service.play.lobby import is_nameless
 from service.schema.history import Fairness, PlayerRecord, Result
 from service.schema.snapshot import Standing
@@ -24,12 +25,17 @@ class _Appearance(NamedTuple):
     best_round: int | None
 
 
-def player_records(results: Iterable[tuple[int, Result]]) -> tuple[PlayerRecord, ...]:
-    """From finished games, oldest first. Names that differ only in case are one person."""
+def player_records(results: Iterable[tuple[int, str, Result]]) -> tuple[PlayerRecord, ...]:
+    """From the games that someone won, which come as (id, date, result) in the order of their ids.
+
+    Names that differ only in case are one person.
+    """
+    dates = []
     appearances: dict[tuple[str, str], list[_Appearance]] = defaultdict(list)
-    for game_id, result in results:
-        if not result.finished or not result.rounds:
+    for game_id, started, result in results:
+        if not result.winners:
             continue
+        dates.append(Dating(game_id, started, result.added))
         best = {
             sheet.name: max((row.points for row in sheet.rounds), default=None) for sheet in result.sheets
         }
@@ -38,7 +44,11 @@ def player_records(results: Iterable[tuple[int, Result]]) -> tuple[PlayerRecord,
                 appearances[result.game, row.name.casefold()].append(
                     _Appearance(game_id, row, best[row.name])
                 )
-    records = (_record(game, theirs) for (game, _), theirs in appearances.items())
+    order = order_of_play(dates)
+    records = (
+        _record(game, sorted(theirs, key=lambda each: order[each.game_id]))
+        for (game, _), theirs in appearances.items()
+    )
     return tuple(sorted(records, key=lambda r: (r.game, -r.won, -r.best_score, r.name)))
 
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from pydantic import ValidationError
+
 from scorer import Game
 from scorer.game import PastRound
 from scorer.moves import Final, Roll
@@ -13,6 +15,7 @@ from service.play.journal.replay import Replay
 from service.play.match import MatchState
 from service.schema.history import Result, RoundRow, Sheet
 from service.schema.snapshot import LogLine
+from service.schema.values import Source
 from service.views import board
 from service.views.log import Log
 
@@ -25,6 +28,23 @@ def result_of(setup: Json, entries: Iterable[Json]) -> Result:
     return summed_up(replay_of(setup, entries))
 
 
+def stored_result(stored: Json | None) -> Result | None:
+    """None if the game must be replayed for it."""
+    if stored is None:
+        return None
+    try:
+        result = Result.model_validate({"winners": (), **stored})
+    except ValidationError:
+        return None
+    if "winners" in stored:
+        return result
+    # The first release named no winners, and could list a party's last round twice.
+    twice = any(len({row.round for row in sheet.rounds}) < len(sheet.rounds) for sheet in result.sheets)
+    if twice or result.rounds < 2 or not result.standings[0].score:
+        return None
+    return result.model_copy(update={"winners": tuple(row.name for row in result.standings if row.rank == 1)})
+
+
 def log_of(setup: Json, entries: Iterable[Json]) -> tuple[LogLine, ...]:
     replay = replay_of(setup, entries)
     return Log(replay, plugin_for(replay.game.name).hooks).whole()
@@ -34,7 +54,9 @@ def summed_up(replay: Replay) -> Result:
     game, moves = replay.game, list(replay.moves())
     rolls = [move for move in moves if isinstance(move, Roll)]
     faces = Counter(face for roll in rolls for face in roll.faces or ())
-    under_way = () if game.between_rounds else (PastRound(game.round, game.seating(), game.tallies),)
+    under_way = (
+        () if game.finished or game.between_rounds else (PastRound(game.round, game.seating(), game.tallies),)
+    )
     rounds = (*game.past, *under_way)
     on_paper = any(isinstance(move, Final) for move in moves)
     pots = (pot for step in replay.steps() if (pot := step.after.at_stake) is not None)
@@ -44,9 +66,11 @@ def summed_up(replay: Replay) -> Result:
         rules=game.rules.values(),
         finished=game.finished,
         on_paper=on_paper,
+        added=any(step.line.source is Source.RECORD for step in replay.steps()),
         rounds=game.rounds if on_paper else len(rounds),
         rolls=len(rolls),
         standings=board.standings(game),
+        winners=game.winners(),
         awards=board.awards(game),
         sheets=tuple(_sheet(game, rounds, name) for name in game.totals),
         biggest_pot=max(pots, default=None) if rolls else None,

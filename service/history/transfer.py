@@ -8,9 +8,11 @@ from scorer import ScorerError, moves, names, new_game
 from scorer.record import Record
 from scorer.standings import Tally
 from service.games import plugin_for
+from service.history.dates import read_started
 from service.history.results import replay_of, result_of
 from service.play import lobby
 from service.play.journal.entries import AddLine, Entry, Json, Line, write_entry, write_setup
+from service.schema.history import Result
 from service.schema.requests import PaperGame, PaperScore, Player
 from service.schema.values import RefusedError, Source
 
@@ -21,12 +23,14 @@ class Stored(NamedTuple):
     setup: Json
     entries: list[Json]
     result: Json
+    started: str | None = None
+    """If it came with a date."""
 
 
-def export_record(setup: Json, entries: Iterable[Json]) -> str:
+def export_record(setup: Json, entries: Iterable[Json], started: str | None = None) -> str:
     """The moves that count, with corrections worked in."""
     replay = replay_of(setup, entries)
-    return Record(replay.start, tuple(replay.moves())).dump()
+    return Record(replay.start, tuple(replay.moves()), started).dump()
 
 
 def import_record(data: str | bytes) -> Stored:
@@ -36,6 +40,11 @@ def import_record(data: str | bytes) -> Stored:
         raise RefusedError(str(error)) from error
 
 
+def is_same_game(one: Result, other: Result) -> bool:
+    """The same players rolled the same faces to the same scores. An old export has no date to compare."""
+    return all(getattr(one, fact) == getattr(other, fact) for fact in ("game", "standings", "rolls", "faces"))
+
+
 def paper_game(paper: PaperGame) -> Stored:
     tallies = {names.tidy(score.name): _tally(score) for score in paper.scores}
     try:
@@ -43,7 +52,7 @@ def paper_game(paper: PaperGame) -> Stored:
         start.play(moves.Final(tallies))
     except ScorerError as error:
         raise RefusedError(str(error)) from error
-    return _stored(Record(start, (moves.Final(tallies),)))
+    return _stored(Record(start, (moves.Final(tallies),), paper.started))
 
 
 def _tally(paper: PaperScore) -> Tally:
@@ -59,7 +68,9 @@ def _stored(record: Record) -> Stored:
         Line(n, number, 0.0, move, source=Source.RECORD) for n, (number, move) in enumerate(_live(record), 1)
     )
     entries = [write_entry(Entry("ruling", 0.0, 0.0, tuple(map(AddLine, lines))))]
-    return Stored(setup, entries, result_of(setup, entries).model_dump(mode="json"))
+    return Stored(
+        setup, entries, result_of(setup, entries).model_dump(mode="json"), read_started(record.started)
+    )
 
 
 def _live(record: Record) -> Iterator[tuple[int, moves.Move]]:

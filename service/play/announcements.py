@@ -64,6 +64,8 @@ class Sentences(Generic[G]):
         kind = self.renamed.get(call.kind, call.kind)
         plain = (f"{{who}}: {kind.replace('_', ' ')}.", Sound.SCORED)
         template, sound = self.templates.get(kind) or _SHARED.get(kind, plain)
+        if kind == "game_over" and not call.players:
+            template, sound = "Game over, with no winner.", Sound.CLICK
         text = template.format(
             who=listed(call.players) if call.players else "",
             s="s" * (len(call.players) == 1),

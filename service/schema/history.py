@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from service.schema.snapshot import Award, Standing
+from service.schema.snapshot import WINNERS, Award, Standing
 from service.schema.values import Exact, RuleValue, View
 
 
@@ -37,9 +37,11 @@ class Result(View):
     rules: dict[str, RuleValue]
     finished: bool
     on_paper: bool
+    added: bool = Field(default=False, description="Imported or entered from paper, and not played here.")
     rounds: int = Field(description="How many were played.")
     rolls: int
     standings: tuple[Standing, ...]
+    winners: tuple[str, ...] = Field(description=WINNERS)
     awards: tuple[Award, ...]
     sheets: tuple[Sheet, ...]
     biggest_pot: Exact | None

@@ -381,4 +381,9 @@ class PaperGame(Asked):
 
     game: Word
     rules: Rules = {}
+    started: Annotated[str, Field(max_length=40)] | None = Field(
+        default=None,
+        description="When it was played, in ISO 8601. Left out, it is now.",
+        examples=["2026-12-24"],
+    )
     scores: Annotated[tuple[PaperScore, ...], Field(max_length=48)]

@@ -163,6 +163,9 @@ class Step(View):
     text: str
 
 
+WINNERS = "Once it is finished. Nobody, if it was ended before any round was over, or if nobody scored."
+
+
 class GameView(View):
     id: int
     game: str
@@ -178,6 +181,7 @@ class GameView(View):
     round: int
     rounds: int
     standings: tuple[Standing, ...]
+    winners: tuple[str, ...] = Field(default=(), description=WINNERS)
     awards: tuple[Award, ...] = Field(description="Once a game of Bunco is finished.")
     tables: tuple[TableView, ...]
     bank: BankView | None

@@ -96,11 +96,16 @@ class GameStore:
         result: Json | None,
         request: str | None,
         remember_as: str | None = None,
+        started: str | None = None,
     ) -> int:
         now_s = self._clock()
-        add = partial(self.db.add_game, setup, entries, started=self._date_at(now_s), result=result)
+        add = partial(
+            self.db.add_game, setup, entries, started=started or self._date_at(now_s), result=result
+        )
         game = self.saving(partial(add, request=request, remember_as=remember_as))
-        self._started_s[game] = now_s
+        self._started_s.pop(game, None)  # a restored backup hands out the ids of lost games again
+        if started is None:
+            self._started_s[game] = now_s
         return game
 
     def game_of_request(self, request: str) -> int | None:

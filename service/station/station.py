@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from hardware.cameras.video import VideoCamera
 from hardware.panel import STATION, Beep, Held, PanelEvent, Pressed, Released, Tapped
+from service.history import Stored
 from service.play.effects import Effects
 from service.schema import requests, values
 from service.schema.snapshot import Announcement, Snapshot
@@ -149,10 +150,12 @@ class Station:
         self.once(request_id, decide)
         return None
 
-    def add_to_history(self, setup: Json, entries: list[Json], result: Json, request_id: str | None) -> int:
+    def add_to_history(self, added: Stored, request_id: str | None) -> int:
         if request_id and (earlier := self.store.game_of_request(request_id)):
             return earlier
-        game = self.store.add_game(setup, entries, result, request_id)
+        game = self.store.add_game(
+            added.setup, added.entries, added.result, request_id, started=added.started
+        )
         self.picture_writer.forget(game)
         return game
 

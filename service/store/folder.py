@@ -48,7 +48,7 @@ class FolderLock:
 
 
 class OpenFiles:
-    """The files that a connection has open. SQLite goes on writing to them even when they have been deleted."""
+    """The files that a connection has open. SQLite goes on writing to them even once they are deleted."""
 
     def __init__(self, data_dir: Path) -> None:
         self._seen = {file: file.stat() for file in database_files(data_dir) if file.exists()}

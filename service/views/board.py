@@ -47,8 +47,9 @@ def game_view(match: Match, presenter: Presenter[Any]) -> GameView:
         round=game.round,
         rounds=game.rounds,
         standings=rows,
+        winners=game.winners(),
         awards=awards(game),
-        tables=tuple(_table(match, presenter, number, rows) for number in range(1, len(game.seating()) + 1)),
+        tables=tuple(_table(match, presenter, number) for number in range(1, len(game.seating()) + 1)),
         previous_round=_previous_round(game),
         can_join=players_may_change and game.has_free_seat,
         can_leave=players_may_change and sum(not row.left for row in rows) > 1,
@@ -82,7 +83,7 @@ def awards(game: Game) -> tuple[Award, ...]:
     return tuple(Award.model_validate(award, from_attributes=True) for award in game.awards())
 
 
-def _table(match: Match, presenter: Presenter[Any], number: int, rows: tuple[Standing, ...]) -> TableView:
+def _table(match: Match, presenter: Presenter[Any], number: int) -> TableView:
     game = match.game
     seats = tuple(_seat(match, presenter, *seated) for seated in enumerate(game.seating()[number - 1]))
     fields: dict[str, Any] = {
@@ -107,7 +108,7 @@ def _table(match: Match, presenter: Presenter[Any], number: int, rows: tuple[Sta
         doubt=_doubt(match, number),
         offer=_offer(match, number),
         out_of_touch=match.out_of_touch(number),
-        lamps=_lamps(match, seats, fields["turn"], rows),
+        lamps=_lamps(match, seats, fields["turn"]),
         **fields,
     )
 
@@ -121,10 +122,8 @@ def _seat(match: Match, presenter: Presenter[Any], place: int, name: str) -> Sea
     )
 
 
-def _lamps(
-    match: Match, seats: tuple[SeatView, ...], turn: str | None, rows: tuple[Standing, ...]
-) -> tuple[Lamp, ...]:
-    winners = {row.name for row in rows if row.rank == 1} if match.game.finished else set()
+def _lamps(match: Match, seats: tuple[SeatView, ...], turn: str | None) -> tuple[Lamp, ...]:
+    winners = match.game.winners()
     lamps = [Lamp.OFF] * SEATS
     for seat in seats:
         if seat.seat is None:

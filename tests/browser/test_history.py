@@ -29,7 +29,7 @@ def test_a_past_game_has_its_chart_and_log_and_counts_in_the_records(station, vi
     play_two_rounds(station)
     page = visitors.open(station, "history", guest=True)
     expect(button(page, "Import a record")).to_have_count(0)
-    assert "Ada" in download(page, "All scores as CSV").read_text()
+    assert re.match("(?s)\ufeff.*Ada", download(page, "All scores as CSV").read_text())
     page.locator(".past").click()
     expect(standings(page)).to_have_text(["Ada1st70", "Bo2nd10"])
     expect(button(page, "Delete")).to_have_count(0)
@@ -72,6 +72,13 @@ def test_a_game_is_exported_deleted_after_asking_and_imported(station, visitors,
         expect(page.locator(".toast")).to_contain_text("pot is empty" if file is broken else "imported")
     expect(standings(page)).to_have_text(["Ada1st70", "Bo2nd10"])
 
+    visit(page, "history")
+    for answer, games in (("Cancel", 1), ("Import it again", 2)):
+        page.locator("[type=file]").set_input_files(record)
+        tap(dialog(page), answer)
+        expect(page).to_have_url(re.compile("history$" if games == 1 else "history/3$"))
+        assert len(station.host.get("/games").json()) == games
+
 
 def test_a_paper_game_is_ranked_by_the_same_tie_breaks(station, visitors):
     page = visitors.open(station, "paper")
@@ -79,8 +86,21 @@ def test_a_paper_game_is_ranked_by_the_same_tie_breaks(station, visitors):
     for row, (name, score, buncos) in enumerate([("Ada", 80, 1), ("Bo", 80, 2), ("Cy", 95, 0)], 1):
         for label, value in (("Name", name), ("Score", score), ("Buncos", buncos)):
             page.get_by_label(f"{label} {row}").fill(str(value))
+    page.get_by_label("Played on").fill("2019-05-04")
     tap(page, "Save the game")
+    expect(page.get_by_role("main")).to_contain_text("4 May 2019 · played on paper")
+    assert '"started": "2019-05-04"' in download(page, "Game record").read_text()
     expect(standings(page)).to_have_text(["Cy1st95000", "Bo2nd80200", "Ada3rd80100"])
+
+
+def test_the_rules_are_told_as_the_house_plays_them(station, visitors):
+    station.start(safe_rolls=1, bank_cutoff="throw")
+    page = visitors.open(station, "rules")
+    expect(page.get_by_role("main")).to_contain_text(
+        re.compile("first roll is safe.*until the dice are thrown")
+    )
+    station.start("bunco-party", list("ABCDEF"), bunco_points=5, movement="ladder", team_size=3)
+    expect(page.get_by_role("main")).to_contain_text(re.compile("Tables of six.*Bunco: 5.*losers down one"))
 
 
 def test_older_games_come_by_the_page(station, visitors):

@@ -28,8 +28,11 @@ MISFITS = """() => {
         const frame = element.parentElement.closest(frames);
         if (pokesOut(element, frame)) found.push(`${describe(element)} pokes out`);
     }
-    for (const figure of document.querySelectorAll(".figure, .score")) {
+    for (const figure of document.querySelectorAll(".figure, .score, .wide")) {
         if (figure.scrollWidth > figure.clientWidth + 3) found.push(`${describe(figure)} is cut off`);
+    }
+    for (const names of document.querySelectorAll(".awards p")) {
+        if (names.scrollHeight > names.clientHeight + 5) found.push(`${describe(names)} loses names`);
     }
     return found;
 }"""

@@ -103,7 +103,8 @@ def test_awards_are_shared_when_tied_and_withheld_when_nobody_earned_them():
         "highest_score": ["Cy", "Bo", "Dee", "Ada"],
         "most_losses": ["Bo", "Dee"],
     }
-    assert list(play(start("bunco"), "one", {"end": True}).summary()["awards"]) == ["highest_score"]
+    game = play(start("bunco"), *["triple"] * 5, {"end": True})
+    assert list(game.summary()["awards"]) == ["most_wins", "highest_score", "most_losses"]
 
 
 @pytest.mark.parametrize(

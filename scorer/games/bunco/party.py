@@ -282,5 +282,9 @@ class Party(Game):
         return self.table(number)
 
     @property
+    def _has_played_a_round(self) -> bool:
+        return self.bell or super()._has_played_a_round
+
+    @property
     def _head_has_goal(self) -> bool:
         return max(self.team_points(HEAD)) >= GOAL

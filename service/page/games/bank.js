@@ -174,20 +174,24 @@ function buttonNote(game, seat) {
   return game.bank.pot === "0" ? "The pot is empty" : "After the safe rolls";
 }
 
-const Rules = () => html`
-  <p class="lead">Everyone shares one pot. Bank it before the 7 comes, or get nothing. The highest total wins.</p>
-  <${Card} title="The first three rolls are safe">
+const SafeRolls = ({ rules: { safe_rolls, bank_during_safe_rolls } }) =>
+  html`<${Card} title=${safe_rolls === 1 ? "The first roll is safe" : `The first ${safe_rolls} rolls are safe`}>
     <p class="example"><${Dice} faces=${[3, 4]} />A 7 adds 70 to the pot.</p>
     <p class="example"><${Dice} faces=${[5, 5]} />Anything else, doubles too, adds its sum.</p>
-  <//>
-  <${Card} title="Then comes the danger">
+    ${!bank_during_safe_rolls && html`<p>Nobody may bank until the danger begins.</p>`}
+  <//>`;
+
+const Rules = ({ rules }) => html`
+  <p class="lead">Everyone shares one pot. Bank it before the 7 comes, or get nothing. The highest total wins.</p>
+  ${rules.safe_rolls > 0 && html`<${SafeRolls} rules=${rules} />`}
+  <${Card} title=${rules.safe_rolls ? "Then comes the danger" : "No roll is safe"}>
     <p class="example"><${Dice} faces=${[6, 1]} />A 7 ends the round. Whoever has not banked gets nothing.</p>
     <p class="example"><${Dice} faces=${[2, 2]} />Doubles double the pot.</p>
     <p class="example"><${Dice} faces=${[3, 5]} />Anything else adds its sum.</p>
   <//>
   <${Card} title="Bank whenever you dare">
     <p>Slap your button, once a round. You score the pot and sit out, and the pot stays for the others.</p>
-    <p>A press counts until the last die comes to rest. The camera settles close calls.</p>
+    <p>A press counts until ${rules.bank_cutoff === "throw" ? "the dice are thrown" : "the last die comes to rest"}. The camera settles close calls.</p>
     <p>The dice pass clockwise among those still in. The round also ends when everyone has banked.</p>
   <//>
 `;

@@ -60,17 +60,22 @@ export function OutcomePad({ game, table }) {
   </div>`;
 }
 
-export const ScoringRules = () =>
+export const ScoringRules = ({ rules }) =>
   html`<${Card} title="Roll for the round's number">
-    <p>There are six rounds: first for ones, last for sixes. In round 4:</p>
+    <p>There are ${rules.sets > 1 && `${rules.sets} sets of `}six rounds: first for ones, last for sixes. In round 4:</p>
     <p class="example"><${Dice} faces=${[4, 2, 4]} target=${4} />Each four scores 1.</p>
-    <p class="example"><${Dice} faces=${[4, 4, 4]} target=${4} />Three fours are a Bunco: 21.</p>
+    <p class="example"><${Dice} faces=${[4, 4, 4]} target=${4} />Three fours are a Bunco: ${rules.bunco_points}.</p>
     <p class="example"><${Dice} faces=${[2, 2, 2]} />Any other three of a kind scores 5.</p>
     <p class="example"><${Dice} faces=${[1, 3, 6]} />No points? Pass the dice on. Until then, keep rolling.</p>
   <//>`;
 
-export const WinningRules = () =>
+const RANKINGS = {
+  score: "The highest score wins. Equal scores are split by Buncos, then by wins.",
+  wins: "Whoever won the most rounds wins. A tie is split by Buncos, then by score.",
+};
+
+export const WinningRules = ({ rules }) =>
   html`<${Card} title="Who wins">
-    <p>Your score is all that you rolled yourself. Equal scores are split by Buncos, then by wins.</p>
+    <p>Your score is all that you rolled yourself. ${RANKINGS[rules.rank_by]}</p>
     <p>There are awards for most wins, most Buncos, highest score and most losses.</p>
   <//>`;

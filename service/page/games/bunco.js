@@ -68,13 +68,13 @@ function Remote({ game }) {
   <//>`;
 }
 
-const Rules = () => html`
+const Rules = ({ rules }) => html`
   <p class="lead">Three dice, each for themselves, and a race to 21 in every round.</p>
-  <${ScoringRules} />
+  <${ScoringRules} rules=${rules} />
   <${Card} title="First to 21">
-    <p>Whoever reaches 21 first wins the round, and everyone else takes a loss. The next player starts the next round.</p>
+    <p>${rules.equal_turns ? "Once someone reaches 21, everyone who has had a turn fewer still rolls, and the most points win the round" : "Whoever reaches 21 first wins the round"}. Everyone else takes a loss. The next player starts the next round.</p>
   <//>
-  <${WinningRules} />
+  <${WinningRules} rules=${rules} />
 `;
 
 export const bunco = {

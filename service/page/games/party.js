@@ -13,18 +13,25 @@ function concerns({ table, kind }, game, you) {
   return table === null || table === own || kind === "bunco" || kind === "bell";
 }
 
-const Rules = () => html`
-  <p class="lead">Tables of four, partners sitting opposite, and a new partner every round.</p>
-  <${ScoringRules} />
+const MOVEMENTS = {
+  drop: "At the head table the winners stay, and the losers go to the last table. Elsewhere the winners move up one.",
+  ladder:
+    "Winners move up one table, and losers down one. The head table's winners and the last table's losers stay.",
+  losers_stay: "Losers stay, and winners move up one table. The head table's winners go to the last table.",
+};
+
+const Rules = ({ rules }) => html`
+  <p class="lead">${rules.team_size === 3 ? "Tables of six, in teams of three, and new teams" : "Tables of four, partners sitting opposite, and a new partner"} every round.</p>
+  <${ScoringRules} rules=${rules} />
   <${Card} title="The bell">
-    <p>Partners add their points. When a team at the head table reaches 21 the bell rings, and every table stops.</p>
+    <p>Partners add their points. When a team at the head table reaches 21 the bell rings, and every table stops${rules.finish_turn_after_bell && " once the turn under way is over"}.</p>
     <p>Each table confirms its totals. A tied table holds a roll-off: one more turn each, until a team leads.</p>
   <//>
   <${Card} title="Changing tables">
-    <p>At the head table the winners stay, and the losers go to the last table. Elsewhere the winners move up one.</p>
+    <p>${MOVEMENTS[rules.movement]}</p>
     <p>A ghost fills an empty place. Its partner rolls for it, and its points count for the team only.</p>
   <//>
-  <${WinningRules} />
+  <${WinningRules} rules=${rules} />
 `;
 
 export const party = {

@@ -63,5 +63,6 @@ export const plain = {
   /** More questions for set-up. They call `onChange` with more fields for the request that starts the game. */
   SetUp: () => null,
 
+  /** How to play, under the house `rules` of the game that is on, or else the usual ones. */
   Rules: () => html`<p>This game has no rules page.</p>`,
 };

@@ -16,6 +16,11 @@ export const calls = new Shared([]);
 
 export function startCaller() {
   allowSoundOnTap();
+  // iOS ignores speak() until it has once been called within a tap. Saying nothing will do.
+  addEventListener("click", () => window.speechSynthesis?.speak(new SpeechSynthesisUtterance("")), {
+    capture: true,
+    once: true,
+  });
   muted.follow(hush);
   voice.follow(hush);
   announced.follow((batch) => {

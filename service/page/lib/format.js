@@ -16,8 +16,15 @@ export const listed = (items) => LISTS.format(items.map(String));
 
 export const initial = (name) => [...name][0].toUpperCase();
 
+/** A day alone would be read as midnight in Greenwich, which is the day before in America. */
 export const dated = (started) =>
-  new Date(started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  started.includes("T")
+    ? new Date(started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })
+    : new Date(`${started}T12:00`).toLocaleDateString(undefined, { dateStyle: "medium" });
+
+/** This device's day, as a date field takes it. */
+export const today = () =>
+  new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 
 /** How early or late a BANK was. */
 export const margin = (seconds) =>

@@ -27,9 +27,15 @@ const LOUDNESS = { sine: 0.25, triangle: 0.3, square: 0.08, sawtooth: 0.1 };
 /** Browsers keep a page silent until it has been tapped, unless they were started as a kiosk. */
 export const audible = new Shared(false);
 
+/** Before iOS 16.4 a page cannot sound past the silent switch. Only iOS has `navigator.standalone` and a touch screen. */
+export const obeysSilentSwitch =
+  "standalone" in navigator && navigator.maxTouchPoints > 0 && !navigator.audioSession;
+
 let context = null;
 
 export function allowSoundOnTap() {
+  // Otherwise an iPhone's silent switch mutes the bell.
+  if (navigator.audioSession) navigator.audioSession.type = "playback";
   context = new AudioContext();
   const note = () => audible.set(context.state === "running");
   context.addEventListener("statechange", note);

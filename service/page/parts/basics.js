@@ -98,9 +98,9 @@ export function Loaded({ fetched: { data, problem }, children }) {
   return data ? children(data) : html`<p class="hint">Loading…</p>`;
 }
 
-/** A table that scrolls sideways on a phone, by keyboard too. */
-export const Wide = ({ label, children }) =>
-  html`<div class="wide" role="region" aria-label=${label} tabindex="0"><table>${children}</table></div>`;
+/** A table that scrolls sideways if it must. One that `wraps` breaks its rows instead, naming each cell by its data-title. */
+export const Wide = ({ label, wraps, children }) =>
+  html`<div class=${classes("wide", wraps && "wraps")} role="region" aria-label=${label} tabindex="0"><table>${children}</table></div>`;
 
 /** A code that opens `path` of this page. It is fetched again when the address changes. */
 export function Qr({ station, path, label }) {

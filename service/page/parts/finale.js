@@ -9,27 +9,29 @@ import { Board, PlayerRow, tally } from "./board.js";
 import { Icon } from "./icon.js";
 
 const NAMES_ON_A_STEP = 3;
+const NAMES_ON_AN_AWARD = 12;
+export const UNCOUNTED = "It ended too soon, or with no score, so it is left out of the records.";
 
 export function Finale({ game, you }) {
   const { counts } = viewOf(game.game);
-  const headline = verdict(game.standings);
+  const headline = verdict(game);
   const rows = game.standings.map(
     (standing) =>
-      html`<${PlayerRow} key=${standing.name} standing=${standing} look=${standing.rank === 1 ? "turn" : "in"} note=${tally(standing, counts)} />`,
+      html`<${PlayerRow} key=${standing.name} standing=${standing} look=${game.winners.includes(standing.name) ? "turn" : "in"} note=${tally(standing, counts)} />`,
   );
   return html`<div class="split finale">
     <div class="arena">
       <h1 class="winners" style=${{ "--length": headline.length }}>${headline}</h1>
-      <${Podium} standings=${game.standings} />
-      <${Awards} game=${game.game} awards=${game.awards} />
+      ${game.winners.length ? html`<${Podium} standings=${game.standings} />` : html`<p class="uncounted">${UNCOUNTED}</p>`}
+      <${Awards} game=${game.game} awards=${game.awards} mostNames=${NAMES_ON_AN_AWARD} />
       ${you.host && html`<${WhatNext} game=${game} />`}
     </div>
     <${Board} label="Final standings" rows=${rows} mostColumns=${1} />
   </div>`;
 }
 
-export function verdict(standings) {
-  const winners = standings.filter(({ rank }) => rank === 1).map(({ name }) => name);
+export function verdict({ winners }) {
+  if (!winners.length) return "No winner";
   if (winners.length > 2) return `${winners.length} players share the win!`;
   return `${listed(winners)} ${winners.length === 1 ? "wins" : "win"}!`;
 }
@@ -61,14 +63,20 @@ function Podium({ standings }) {
 
 const plainAward = (award) => ({ title: titled(award), icon: "star", unit: ["time"] });
 
-export const Awards = ({ game, awards }) =>
+function sharers(names, most) {
+  if (names.length <= most) return listed(names) || "Nobody";
+  return listed([...names.slice(0, most - 1), `${names.length - most + 1} more`]);
+}
+
+export const Awards = ({ game, awards, mostNames = Infinity }) =>
   awards.length > 0 &&
   html`<ul class="awards" aria-label="Awards">
     ${awards.map(({ award, names, value }) => {
       const { title, icon, unit } = viewOf(game).awards[award] ?? plainAward(award);
+      const who = sharers(names, mostNames);
       return html`<li>
         <h2><${Icon} name=${icon} />${title}</h2>
-        <p>${names.length ? listed(names) : "Nobody"}</p>
+        <p style=${{ "--length": who.length }}>${who}</p>
         <small>${counted(value, ...unit)}</small>
       </li>`;
     })}

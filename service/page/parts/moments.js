@@ -22,7 +22,7 @@ export function Moments({ all }) {
         const { moments } = viewOf(state.value.game?.game);
         const made = batch.map((call) => ({
           ...call,
-          ...(call.kind === "game_over" ? GAME_OVER : moments[call.kind]?.(call)),
+          ...(call.kind === "game_over" && call.player ? GAME_OVER : moments[call.kind]?.(call)),
         }));
         const wanted = made.filter(({ tone, everywhere }) => tone && (all || everywhere));
         // Play that goes on takes the screen back at once. A party's other tables do not.

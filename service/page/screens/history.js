@@ -5,6 +5,7 @@ import { go } from "../lib/route.js";
 import { html, useRef, useState } from "../lib/ui.js";
 import { counted, dated, listed } from "../lib/format.js";
 import { Button, Figure, Link, Loaded, Name } from "../parts/basics.js";
+import { confirmed } from "../parts/dialog.js";
 import { HistoryTabs } from "../parts/history-tabs.js";
 import { Icon } from "../parts/icon.js";
 import { PastGame } from "./past-game.js";
@@ -17,7 +18,7 @@ export function History({ you, path: [id, part] }) {
     <${HistoryTabs} current="history" title="Past games" />
     <div class="row">
       ${you.host && html`<${Link} kind="small" icon="pencil" href="#paper">Enter a paper game<//><${Import} />`}
-      <${Link} kind="small" icon="download" download href="${API}/history/scores.csv">All scores as CSV<//>
+      <${Link} kind="small" icon="download" download href="${API}/history/scores.csv?bom=true">All scores as CSV<//>
     </div>
     <div class="games"><${Games} /></div>
   `;
@@ -35,31 +36,38 @@ function Games({ before }) {
   <//>`;
 }
 
-function Summary({ id, started, title, finished, on_paper, standings }) {
-  const leaders = standings.filter(({ rank }) => rank === 1);
+function Summary({ id, started, title, finished, on_paper, standings, winners }) {
   const facts = [
     dated(started),
     standings.length && counted(standings.length, "player"),
     on_paper && "on paper",
-    !finished && "not finished",
+    !winners.length && (finished ? "no winner" : "not finished"),
   ];
   return html`<a class="past" href="#history/${id}">
     <b>${title}</b>
     <small>${facts.filter(Boolean).join(" · ")}</small>
     ${
-      finished &&
-      leaders.length > 0 &&
+      winners.length > 0 &&
       html`<span class="row">
-      <${Icon} name="crown" /><${Name} name=${listed(leaders.map(({ name }) => name))} /><${Figure} value=${leaders[0].score} />
+      <${Icon} name="crown" /><${Name} name=${listed(winners)} /><${Figure} value=${standings[0].score} />
     </span>`
     }
   </a>`;
 }
 
+const wantsItTwice = () =>
+  confirmed(
+    "This game is already here",
+    "The history has a game with the same players, dice and scores. A second copy would count twice in the records.",
+    "Import it again",
+  );
+
 function Import() {
   const chooser = useRef();
   async function send({ target }) {
-    const answer = target.files[0] && (await post("/history/records", target.files[0]));
+    const [file] = target.files;
+    let answer = file && (await post("/history/records?only_new=true", file));
+    if (answer?.known) answer = (await wantsItTwice()) && (await post("/history/records", file));
     target.value = "";
     if (!answer) return;
     tell("The game is imported.");

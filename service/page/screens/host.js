@@ -34,7 +34,7 @@ export function Host({ state }) {
     <div class="columns">
       ${
         over
-          ? html`<${Card}><h1 class="winners">${verdict(game.standings)}</h1><${WhatNext} game=${game} /><//>`
+          ? html`<${Card}><h1 class="winners">${verdict(game)}</h1><${WhatNext} game=${game} /><//>`
           : html`<${Remote} state=${state} game=${game} />`
       }
       <${Card} title="Latest">

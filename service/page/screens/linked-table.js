@@ -39,7 +39,7 @@ export function LinkedTable({ state, you }) {
   const { link } = station;
   if (!game) return html`<${NoParty} link=${link} />`;
   if (game.phase === "finished") {
-    return html`<${Empty} title=${verdict(game.standings)}>
+    return html`<${Empty} title=${verdict(game)}>
       <${Link} kind="gold" icon="trophy" href="#table">See the podium<//>
     <//>`;
   }

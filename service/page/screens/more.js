@@ -1,7 +1,7 @@
 import { muted, voice, VOICES } from "../lib/caller.js";
-import { playSounds } from "../lib/sounds.js";
 import { html, useShared } from "../lib/ui.js";
-import { Address, Button, Card, Choice, Link, Qr } from "../parts/basics.js";
+import { Address, Card, Choice, Link, Qr } from "../parts/basics.js";
+import { BellTest } from "../parts/bell-test.js";
 
 export function More({ state: { station } }) {
   const [chosen, off] = [useShared(voice), useShared(muted)];
@@ -23,7 +23,7 @@ export function More({ state: { station } }) {
       <//>
       <${Card} title="Sound">
         <${Choice} label="On this screen" options=${[...Object.entries(VOICES), [null, "Muted"]]} value=${off ? null : chosen} onChange=${choose} />
-        <${Button} kind="small" icon="bell" onClick=${() => playSounds(["bell"])}>Try the bell<//>
+        <${BellTest} />
       <//>
       <${Card} title="Invite a phone">
         <p class="invitation">

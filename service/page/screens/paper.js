@@ -2,6 +2,7 @@
 
 import { viewOf } from "../games/index.js";
 import { post, useFetched } from "../lib/api.js";
+import { today } from "../lib/format.js";
 import { goInstead } from "../lib/route.js";
 import { html, range, useState } from "../lib/ui.js";
 import { Button, Card, Form, Loaded } from "../parts/basics.js";
@@ -27,7 +28,7 @@ function Totals({ kinds }) {
         score: typed("score", row).replaceAll(",", "") || "0",
         counts: Object.fromEntries(counts.map(([count]) => [count, Number(typed(count, row))])),
       }));
-    const answer = await post("/history/paper", { game, rules, scores });
+    const answer = await post("/history/paper", { game, rules, scores, started: fields.get("started") });
     if (answer) goInstead(`history/${answer.id}`);
   }
 
@@ -35,6 +36,7 @@ function Totals({ kinds }) {
     <${GamePicker} kinds=${kinds} value=${game} onChange=${(next) => choose({ game: next, rules: {} })} />
     <${Card} title="Final totals">
       <${Form} class="stack" onSubmit=${save}>
+        <label class="row">Played on <input name="started" type="date" required defaultValue=${today()} max=${today()} /></label>
         <div class="entries" style=${{ "--fields": counts.length + 1 }}>
           <small>Name</small><small>Score</small>${counts.map(([, { title }]) => html`<small>${title}</small>`)}
           ${range(1, rows).map(

@@ -9,7 +9,7 @@ import { Button, Card, Link, Loaded, Name, Wide } from "../parts/basics.js";
 import { countOf, tally } from "../parts/board.js";
 import { ScoreChart } from "../parts/chart.js";
 import { confirmed } from "../parts/dialog.js";
-import { Awards, verdict } from "../parts/finale.js";
+import { Awards, UNCOUNTED, verdict } from "../parts/finale.js";
 import { RoundLog } from "../parts/log.js";
 
 export function PastGame({ id, part, host }) {
@@ -18,7 +18,7 @@ export function PastGame({ id, part, host }) {
 }
 
 function Overview({ id, started, result, log, host }) {
-  const { title, finished, on_paper, rounds, rolls, biggest_pot, standings, sheets, awards } = result;
+  const { title, finished, on_paper, rounds, rolls, biggest_pot, winners, sheets, awards } = result;
   const facts = on_paper
     ? ["played on paper"]
     : [
@@ -41,8 +41,9 @@ function Overview({ id, started, result, log, host }) {
     goInstead("history");
   }
   return html`
-    <h1>${title}: ${finished ? verdict(standings) : "not finished"}</h1>
+    <h1>${title}: ${finished ? verdict(result) : "not finished"}</h1>
     <p class="hint">${[dated(started), ...facts].filter(Boolean).join(" · ")}</p>
+    ${finished && !winners.length && html`<p class="callout">${UNCOUNTED}</p>`}
     <${Awards} game=${result.game} awards=${awards} />
     ${played && html`<${Card} title="Scores by round"><${ScoreChart} sheets=${sheets} /><//>`}
     <div class="columns">
@@ -50,11 +51,8 @@ function Overview({ id, started, result, log, host }) {
       <${Card} title="Keep it">
         <div class="people-grid">
           ${played && html`<${Link} kind="small" icon="print" href="#history/${id}/sheets">Score sheets<//>`}
-          ${
-            !on_paper &&
-            html`<${Link} kind="small" icon="download" download href="${API}/games/${id}/record.json">Game record<//>
-            <${Link} kind="small" icon="download" download href="${API}/games/${id}/log.csv">Log as CSV<//>`
-          }
+          <${Link} kind="small" icon="download" download href="${API}/games/${id}/record.json">Game record<//>
+          ${!on_paper && html`<${Link} kind="small" icon="download" download href="${API}/games/${id}/log.csv?bom=true">Log as CSV<//>`}
           ${host && html`<${Button} kind="small red" icon="trash" onClick=${erase}>Delete<//>`}
         </div>
       <//>
@@ -65,13 +63,13 @@ function Overview({ id, started, result, log, host }) {
 
 function Standings({ result }) {
   const { counts } = viewOf(result.game);
-  return html`<${Wide} label="Standings">
+  return html`<${Wide} label="Standings" wraps=${Object.keys(counts).length > 0}>
     <thead><tr><th>Player</th><th>Place</th><th>Score</th>${Object.values(counts).map(({ title }) => html`<th>${title}</th>`)}</tr></thead>
     <tbody>
       ${result.standings.map(
         (row) => html`<tr>
-          <th scope="row"><${Name} name=${row.name} /></th><td>${ordinal(row.rank)}</td><td><b>${figure(row.score)}</b></td>
-          ${Object.keys(counts).map((name) => html`<td>${countOf(row, name)}</td>`)}
+          <th scope="row"><${Name} name=${row.name} /></th><td data-title="Place">${ordinal(row.rank)}</td><td data-title="Score"><b>${figure(row.score)}</b></td>
+          ${Object.entries(counts).map(([name, { title }]) => html`<td data-title=${title}>${countOf(row, name)}</td>`)}
         </tr>`,
       )}
     </tbody>

@@ -19,8 +19,8 @@ export function Play({ state, you, path }) {
   }
   if (game.phase === "finished") {
     const own = game.standings.find(({ name }) => name === you.player);
-    return html`<${Empty} title=${verdict(game.standings)}>
-      ${own && html`<p class="lead">You came ${ordinal(own.rank)}, with ${figure(own.score)}.</p>`}
+    return html`<${Empty} title=${verdict(game)}>
+      ${own && game.winners.length > 0 && html`<p class="lead">You came ${ordinal(own.rank)}, with ${figure(own.score)}.</p>`}
       <${Link} kind="gold" icon="trophy" href="#table">See the podium<//>
     <//>`;
   }

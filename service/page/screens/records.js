@@ -25,7 +25,7 @@ export function Records() {
               (kind) =>
                 html`<${GameRecords} kind=${kind} records=${players.filter(({ game }) => game === kind.game)} />`,
             )
-          : html`<p class="callout">Records begin with the first finished game.</p>`}
+          : html`<p class="callout">Records begin with the first game that is won.</p>`}
     <//>
   `;
 }
@@ -34,7 +34,7 @@ function GameRecords({ kind, records }) {
   if (!records.length) return null;
   const { counts } = viewOf(kind.game);
   const columns = [
-    ["Won", (row) => html`<b>${row.won}</b> of ${row.played}`],
+    ["Won", (row) => html`<span><b>${row.won}</b> of ${row.played}</span>`],
     ["Best game", (row) => html`<a href="#history/${row.best_game_id}">${figure(row.best_score)}</a>`],
     ["Average", (row) => figure(row.mean_score)],
     ["Best round", (row) => (row.best_round === null ? "–" : figure(row.best_round))],
@@ -43,14 +43,14 @@ function GameRecords({ kind, records }) {
     counts.wins && ["Rounds won", (row) => row.rounds_won],
   ].filter(Boolean);
   return html`<${Card} title=${kind.title}>
-    <${Wide} label="${kind.title} records">
+    <${Wide} label="${kind.title} records" wraps>
       <thead><tr><th>Player</th>${columns.map(([title]) => html`<th>${title}</th>`)}</tr></thead>
       <tbody>
         ${[...records]
           .sort((one, other) => other.won - one.won)
           .map(
             (row) =>
-              html`<tr><th scope="row"><${Name} name=${row.name} /></th>${columns.map(([, cell]) => html`<td>${cell(row)}</td>`)}</tr>`,
+              html`<tr><th scope="row"><${Name} name=${row.name} /></th>${columns.map(([title, cell]) => html`<td data-title=${title}>${cell(row)}</td>`)}</tr>`,
           )}
       </tbody>
     <//>

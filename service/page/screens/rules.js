@@ -10,12 +10,14 @@ export const Rules = ({ state, path: [wanted] }) =>
     ${(kinds) => {
       const kind = kinds.find(({ game }) => game === (wanted || state.game?.game)) ?? kinds[0];
       const { Rules: GameRules } = viewOf(kind.game);
+      const tonight = state.game?.game === kind.game && state.game.rules;
+      const usual = Object.fromEntries(kind.rules.map((rule) => [rule.name, rule.default]));
       return html`
         <h1>How to play ${kind.title}</h1>
         <${GamePicker} kinds=${kinds} value=${kind.game} onChange=${(game) => goInstead(`rules/${game}`)} />
         <div class="columns">
-          <${GameRules} />
-          ${state.game?.game === kind.game && html`<${InForce} kind=${kind} rules=${state.game.rules} />`}
+          <${GameRules} rules=${tonight || usual} />
+          ${tonight && html`<${InForce} kind=${kind} rules=${tonight} />`}
         </div>
       `;
     }}

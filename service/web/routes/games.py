@@ -2,12 +2,12 @@
 
 import logging
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
-from contextlib import suppress
+from functools import partial
 from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Depends, Path, Query, Request
 from fastapi.responses import Response
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from service import history
 from service.capture.bundle import relabel
@@ -17,7 +17,7 @@ from service.schema.values import Id, RefusedError, View
 from service.station.denial import Cause, DeniedError
 from service.store.pictures import PicturePart
 from service.store.reader import DatabaseReader, Json, StoredGame
-from service.web.files import CSV, JPEG, JSON, ZIP, download, serves
+from service.web.files import CSV, JPEG, JSON, ZIP, Bom, download, download_csv, serves
 from service.web.visit import Anyone, Host, Visit
 
 router = APIRouter(prefix="/games", tags=["history"])
@@ -39,6 +39,7 @@ class GameSummary(Dated):
     finished: bool
     on_paper: bool
     standings: tuple[Standing, ...]
+    winners: tuple[str, ...]
 
 
 class GameStory(Dated):
@@ -94,13 +95,14 @@ async def delete_game(visit: Host, game_id: PathId) -> None:
 
 @router.get("/{game_id}/record.json", dependencies=IN_TURN, **serves(JSON))
 def game_record(visit: Anyone, game_id: PathId) -> Response:
-    record = _replay(visit.live.db_reader, _stored(visit, game_id), history.export_record)
+    game = _stored(visit, game_id)
+    record = _replay(visit.live.db_reader, game, partial(history.export_record, started=game.started))
     return download(record, JSON, f"dicestation-game-{game_id}.json")
 
 
 @router.get("/{game_id}/log.csv", dependencies=IN_TURN, **serves(CSV))
-def game_log(visit: Anyone, game_id: PathId) -> Response:
-    return download(history.log_csv(_log(visit, game_id)), CSV, f"dicestation-game-{game_id}.csv")
+def game_log(visit: Anyone, game_id: PathId, bom: Bom = False) -> Response:
+    return download_csv(history.log_csv(_log(visit, game_id)), f"dicestation-game-{game_id}.csv", bom=bom)
 
 
 @router.get("/{game_id}/pictures/{picture}/dice.jpg", **serves(JPEG))
@@ -136,10 +138,7 @@ def _log(visit: Visit, game_id: int) -> tuple[LogLine, ...]:
 
 
 def _result(db_reader: DatabaseReader, game: StoredGame) -> Result:
-    """Only a game that is still on is replayed."""
-    with suppress(ValidationError):
-        return Result.model_validate(game.result)
-    return _replay(db_reader, game, history.result_of)
+    return history.stored_result(game.result) or _replay(db_reader, game, history.result_of)
 
 
 def _replay(db_reader: DatabaseReader, game: StoredGame, read: Callable[[Json, list[Json]], T]) -> T:

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
+from pydantic import Field
 
 from service import history
 from service.runtime import LiveStation
@@ -14,8 +15,7 @@ from service.schema import requests
 from service.schema.history import Fairness, PlayerRecord, Result
 from service.schema.values import RefusedError, View
 from service.station.denial import Cause, DeniedError
-from service.store.reader import StoredGame
-from service.web.files import CSV, JSON, download, serves
+from service.web.files import CSV, JSON, Bom, download_csv, serves
 from service.web.routes.games import results
 from service.web.visit import Host, Visit
 
@@ -33,6 +33,9 @@ class Figures(View):
 
 class Added(View):
     id: int
+    known: bool = Field(
+        default=False, description="With `only_new`: this is the game that was already there."
+    )
 
 
 class HistoryCache:
@@ -51,17 +54,23 @@ class HistoryCache:
             found: T = self._done[compute][1]
             return found
 
+    async def find(self, wanted: Result) -> int | None:
+        same = (game for game, _, result in self._results() if history.is_same_game(result, wanted))
+        async with self._turn:
+            return await run_in_threadpool(next, same, None)
+
     def figures(self) -> Figures:
         return Figures(
-            players=history.player_records((game.id, result) for game, result in self._results()),
-            fairness=history.fairness(result for _, result in self._results()),
+            players=history.player_records(self._results()),
+            fairness=history.fairness(result for *_, result in self._results()),
         )
 
     def scores(self) -> str:
-        return history.games_csv((game.id, game.started, result) for game, result in self._results())
+        return history.games_csv(self._results())
 
-    def _results(self) -> Iterator[tuple[StoredGame, Result]]:
-        return results(self._live.db_reader, self._live.db_reader.every_game())
+    def _results(self) -> Iterator[tuple[int, str, Result]]:
+        for game, result in results(self._live.db_reader, self._live.db_reader.every_game()):
+            yield game.id, game.started, result
 
 
 @router.get("/figures")
@@ -72,28 +81,36 @@ async def figures(request: Request) -> Figures:
 
 
 @router.get("/scores.csv", **serves(CSV))
-async def scores(request: Request) -> Response:
+async def scores(request: Request, bom: Bom = False) -> Response:
     cache: HistoryCache = request.app.state.cache
-    return download(await cache.take(HistoryCache.scores), CSV, "dicestation-scores.csv")
+    return download_csv(await cache.take(HistoryCache.scores), "dicestation-scores.csv", bom=bom)
 
 
 @router.post("/records", status_code=201, openapi_extra=_RECORD_BODY)
-async def import_record(visit: Host, request: Request) -> Added:
+async def import_record(
+    visit: Host,
+    request: Request,
+    only_new: Annotated[bool, Query(description="Add nothing if the history already has this game.")] = False,
+) -> Added:
     """Add a game record to the history."""
-    record = await request.body()
-    return await _add(visit, lambda: history.import_record(record))
+    game = await _read(history.import_record, await request.body())
+    cache: HistoryCache = request.app.state.cache
+    if only_new and (known := await cache.find(Result.model_validate(game.result))):
+        return Added(id=known, known=True)
+    return await _add(visit, game)
 
 
 @router.post("/paper", status_code=201)
 async def add_paper_game(visit: Host, game: requests.PaperGame) -> Added:
-    return await _add(visit, lambda: history.paper_game(game))
+    return await _add(visit, await _read(history.paper_game, game))
 
 
-async def _add(visit: Visit, read: Callable[[], history.Stored]) -> Added:
+async def _read(read: Callable[[T], history.Stored], sent: T) -> history.Stored:
     try:
-        setup, entries, result = await run_in_threadpool(read)
+        return await run_in_threadpool(read, sent)
     except RefusedError as refusal:
         raise DeniedError(Cause.INVALID, str(refusal)) from refusal
-    request_id = visit.arrival.request_id
-    game = await visit.ask(lambda station: station.add_to_history(setup, entries, result, request_id))
-    return Added(id=game)
+
+
+async def _add(visit: Visit, game: history.Stored) -> Added:
+    return Added(id=await visit.ask(lambda station: station.add_to_history(game, visit.arrival.request_id)))

@@ -54,7 +54,7 @@ def test_an_imported_party_goes_on_and_is_corrected_like_a_live_one():
     moves = [{"table": 2, "outcome": "two"}, {"table": 1, "outcome": "bunco"}]
     room = Room("bunco-party", 8)
     record = json.dumps({"game": "bunco-party", "players": NAMES[:8], "moves": moves})
-    room.setup, room.entries, _ = history.import_record(record)
+    room.setup, room.entries, *_ = history.import_record(record)
     room.restart()
     room.correct("change_roll", line=room.log[1].id, by="Flo")
     seating = [[seat.name for seat in table.seats] for table in room.game.tables]
@@ -81,10 +81,10 @@ def test_a_paper_game_is_ranked_and_exported_like_any_other():
 
 
 def test_records_follow_a_player_across_evenings():
-    unfinished = paper(Ada=999, Bo=0).model_copy(update={"finished": False})
+    unfinished = paper(Ada=999, Bo=0).model_copy(update={"finished": False, "winners": ()})
     results = [paper(ada=9, Bo=1), paper(Ada=30, Bo=1), unfinished, paper(Ada=2, Bo=3), paper(Ada=5, Bo=5)]
     results += [paper("bunco", Ada=1, Bo=2), paper(**{"Player 1": 50, "Player 2": 3})]
-    records = history.player_records(enumerate(results, 1))
+    records = history.player_records((n, "2026-12-24", result) for n, result in enumerate(results, 1))
     assert [(r.game, r.name) for r in records] == [
         ("bank", "Ada"),
         ("bank", "Bo"),
@@ -94,6 +94,61 @@ def test_records_follow_a_player_across_evenings():
     ada = records[0]
     assert (ada.played, ada.won, ada.longest_streak, ada.mean_score) == (4, 3, 2, 12)
     assert (ada.best_score, ada.best_game_id, ada.best_round) == (30, 2, None)
+
+
+def imported(game, *moves, players=NAMES[:4], **more):
+    return history.import_record(json.dumps({"game": game, "players": players, "moves": moves, **more}))
+
+
+END, BELL = {"end": True}, ({"start": 1}, {"table": 1, "outcome": "bunco"})
+ENDINGS = {
+    "at once": (imported("bank", END), ()),
+    "in round 1": (imported("bank", {"roll": [3, 4]}, {"bank": "Bo"}, END), ()),
+    "at 0 to 0": (
+        imported("bank", {"roll": [3, 4]}, {"roll": [3, 4]}, rules={"safe_rolls": 0, "rounds": 2}),
+        (),
+    ),
+    "before the bell": (imported("bunco-party", {"table": 1, "outcome": "two"}, END), ()),
+    "after the bell": (imported("bunco-party", *BELL, END), ("Ada",)),
+    "in round 2": (imported("bunco", {"roll": [1, 1, 1]}, {"roll": [2, 3, 4]}, END), ("Ada",)),
+}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_a_game_has_a_winner_only_once_a_round_is_over_and_someone_has_scored(ending):
+    stored, winners = ENDINGS[ending]
+    result = history.stored_result(stored.result)
+    assert (result.finished, result.winners) == (True, winners)
+    assert bool(result.awards) == bool(history.player_records([(1, "2026-12-24", result)])) == bool(winners)
+    rounds = [row.round for row in result.sheets[0].rounds]
+    assert rounds == list(range(1, result.rounds + 1))
+
+    from_the_first_release = {key: value for key, value in stored.result.items() if key != "winners"}
+    assert history.stored_result(from_the_first_release) == (result if ending == "in round 2" else None)
+
+
+def test_nobody_is_cheered_for_a_game_with_no_winner():
+    room = Room()
+    room.ask("end_game")
+    assert (room.game.winners, "winner" in room.game.tables[0].lamps) == ((), False)
+    assert room.controller.snapshot().announcements[-1].text == "Game over, with no winner."
+
+
+@pytest.mark.parametrize(
+    ("started", "streak"), [("2026-01-01", 3), ("2026-03-01T12:00:00+00:00", 2), ("2026-06-01", 3)]
+)
+def test_an_added_game_breaks_a_streak_only_where_its_date_falls(started, streak):
+    won = paper(Ada=2, Bo=1).model_copy(update={"added": False})
+    dates = ["2026-02-01", "2020-01-01", "2026-06-01"]  # the second by a clock that was behind
+    games = [(n, f"{date}T12:00:00+00:00", won) for n, date in enumerate(dates, 1)]
+    ada, _ = history.player_records([*games, (4, started, paper(Ada=1, Bo=2))])
+    assert (ada.played, ada.longest_streak) == (4, streak)
+
+
+@pytest.mark.parametrize("started", ["yesterday", "2026-02-30", "0001-01-01T00:00", "", 2026])
+def test_a_date_that_is_none_is_refused(started):
+    with pytest.raises(RefusedError, match="date such as"):
+        imported("bank", started=started)
 
 
 class TestFairness:

@@ -4,6 +4,7 @@ import { post } from "../../lib/api.js";
 import { goInstead } from "../../lib/route.js";
 import { html, useEffect } from "../../lib/ui.js";
 import { Button, Dock } from "../../parts/basics.js";
+import { BellTest } from "../../parts/bell-test.js";
 import { Offer } from "../../parts/offer.js";
 import { LeaveSeat } from "../../parts/seats.js";
 import { Target } from "../bunco-parts.js";
@@ -30,6 +31,7 @@ export function Phone({ state, game, you, path: [number, key] }) {
     ${game.paused && html`<p class="callout">The game is paused.</p>`}
     <${TableScorer} game=${game} table=${table} />
     ${waiting && html`<p class="hint">This phone scores table ${table.number}. If you are moving, hand over first.</p>`}
+    ${waiting && html`<${BellTest} />`}
     <${HandOver} station=${state.station} table=${table.number} />
     <${LeaveSeat} place=${{ table: table.number }}>Stop scoring this table<//>
     ${waiting && game.tables.filter((other) => other !== table).map((other) => html`<${TableCard} game=${game} table=${other} phones=${state.phones} />`)}
