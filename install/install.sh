@@ -12,6 +12,7 @@ UNIT=/etc/systemd/system/dicestation.service
 POWER_RULES=/etc/polkit-1/rules.d/50-dicestation.rules
 HOTSPOT_RULES=/etc/polkit-1/rules.d/50-dicestation-hotspot.rules
 HOTSPOT_PROFILE=/etc/NetworkManager/system-connections/dicestation-hotspot.nmconnection
+WIFI_AWAKE=/etc/NetworkManager/conf.d/dicestation-wifi-awake.conf
 KIOSK=/etc/xdg/autostart/dicestation-kiosk.desktop
 BROKER=/etc/mosquitto/conf.d/dicestation.conf
 BROKER_LOGINS=/var/lib/mosquitto/dicestation-logins.json
@@ -56,13 +57,25 @@ check_machine() {
 apt_install() {
     local package missing=()
     for package in "$@"; do is_installed "$package" || missing+=("$package"); done
-    [ ${#missing[@]} -gt 0 ] || return 0
+    [ ${#missing[@]} -eq 0 ] || apt_get_newest "${missing[@]}"
+}
+
+apt_get_newest() {
     if [ -z "${apt_is_fresh-}" ]; then
         apt-get update -q || warn "apt's lists could not all be updated."
         apt_is_fresh=yes
     fi
     DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends \
-        -o DPkg::Lock::Timeout=300 "${missing[@]}"
+        -o DPkg::Lock::Timeout=300 "$@"
+}
+
+picamera2_is_old() { dpkg --compare-versions "$(dpkg-query -W -f '${Version}' python3-picamera2)" lt 0.3.20; }
+
+# An older one cannot let go of a camera whose cable has come loose.
+upgrade_picamera2() {
+    picamera2_is_old || return 0
+    apt_get_newest python3-picamera2
+    if picamera2_is_old; then fail "this needs picamera2 0.3.20 or later. Run 'sudo apt update && sudo apt full-upgrade'."; fi
 }
 
 install_packages() {
@@ -71,6 +84,7 @@ install_packages() {
     # From apt, which pairs them with the system's libcamera. Plain Debian has neither.
     if is_pi || [ -e /etc/rpi-issue ]; then
         apt_install python3-picamera2 python3-lgpio
+        upgrade_picamera2
     else
         warn "this is not Raspberry Pi OS, so there will be no Pi camera and no pins."
     fi
@@ -152,6 +166,38 @@ set_up_hotspot() {
         rm -f "$HOTSPOT_RULES"
     fi
     if is_booted && has nmcli; then nmcli connection reload || warn "NetworkManager is not running."; fi
+}
+
+# Power saving holds back packets for a dozing Pi, and so makes phones' BANKs late.
+keep_wifi_awake() {
+    has nmcli || return 0
+    install -D -m 644 /dev/stdin "$WIFI_AWAKE" <<END
+# Written by dicestation's installer. 2 turns power saving off.
+[connection-dicestation]
+wifi.powersave=2
+END
+    is_booted || return 0
+    nmcli general reload conf || return 0
+    # That holds from the next connection on. Reconnecting now would cut off an installer that runs over SSH.
+    local device
+    for device in $(iw dev | awk '$1 == "Interface" { print $2 }'); do
+        iw dev "$device" set power_save off || warn "Wi-Fi power saving stays on until the next boot."
+    done
+}
+
+finish() {
+    if is_booted && has nmcli && [ "$(LC_ALL=C nmcli radio wifi)" = disabled ]; then
+        step "Installed, but Wi-Fi is off"
+        echo "Without it there is no hotspot, and phones need a router with a cable to this Pi. To turn it on, set"
+        echo "the WLAN Country under Localisation Options in 'sudo raspi-config', and run 'sudo nmcli radio wifi on'."
+    else
+        step "Ready"
+    fi
+    "$COMMAND" address
+    printf '\n%s\n' "'sudo dicestation address' shows this again, and 'sudo dicestation doctor' checks the hardware."
+    if [ -e "$HOTSPOT_PROFILE" ]; then
+        echo "The hotspot takes 7 to 10 devices. For a bigger party, see 'With no router' in docs/install.md."
+    fi
 }
 
 check_broker() {
@@ -246,7 +292,7 @@ remove() {
         systemctl disable --quiet dicestation
     fi
     rm -rf "$PROGRAM"
-    rm -f "$UNIT" "$COMMAND" "$POWER_RULES" "$KIOSK" "$HOTSPOT_PROFILE"
+    rm -f "$UNIT" "$COMMAND" "$POWER_RULES" "$KIOSK" "$HOTSPOT_PROFILE" "$WIFI_AWAKE"
     remove_broker
     if is_booted; then systemctl daemon-reload; fi
     echo "dicestation is removed. Its games and settings are kept. To delete those too:"
@@ -290,10 +336,9 @@ main() {
     set_up_broker
     set_up_kiosk
     set_up_hotspot
+    keep_wifi_awake
     start_service
-    step "Ready"
-    "$COMMAND" address
-    printf '\n%s\n' "'sudo dicestation address' shows this again, and 'sudo dicestation doctor' checks the hardware."
+    finish
 }
 
 main "$@"

@@ -69,7 +69,8 @@ class LiveStation:
                 clock=clock,
             )
             held.callback(panel.close)
-            self.devices = Devices(camera, self.capture, panel, Appliance(settings))
+            appliance = Appliance(settings, lambda: self.station.state.station.link.table is not None)
+            self.devices = Devices(camera, self.capture, panel, appliance)
             self.station = Station(
                 self._db, self.devices, PictureWriter(pictures), self.link, address=self._address, clock=clock
             )

@@ -15,7 +15,7 @@ from hardware.cameras.pi_optics import FRAME_US, Metadata, PiOptics
 
 WIDTH_PX = 1280
 FRAME_WAIT_S = 1.5
-FIRST_FRAME_WAIT_S = 2.5
+FIRST_FRAME_WAIT_S = 5.0
 RELEASE_WAIT_S = 1.0
 
 CHECK_CABLE = (
@@ -144,6 +144,8 @@ def _import_picamera2() -> Any:
             f"picamera2 was built for another numpy ({error}). Run the installer again: "
             "it keeps numpy at the system's version."
         ) from error
+    if not hasattr(Picamera2, "cancel_all_and_flush"):  # without which a loose cable hangs the camera
+        raise NoPiCameraError("picamera2 is older than 0.3.20. Run the installer again: it upgrades it.")
     return Picamera2
 
 

@@ -1,6 +1,8 @@
 """A USB webcam, through OpenCV."""
 
+import fcntl
 import os
+import struct
 import sys
 import threading
 import time
@@ -16,9 +18,12 @@ from cv2.typing import MatLike
 from hardware.cameras.camera import CameraError, Frame
 from hardware.cameras.optics import WEDGED_S, Optics, Tunable, flicker_period_us, whole_flickers
 
+DEVICES = Path("/dev")
 VIDEO_DEVICES = Path("/sys/class/video4linux")
 FRAME_WAIT_S = 1.5
-FIRST_FRAME_WAIT_S = 2.5
+FIRST_FRAME_WAIT_S = 12.0
+FIRST_READS = 4
+"""A read gives up after two seconds, and some webcams take longer to wake."""
 RELEASE_WAIT_S = 1.0
 
 FOCUS_FRAMES = 75
@@ -27,6 +32,8 @@ LONGEST_US = 32_000
 # Video4Linux's own values.
 EXPOSURE_MANUAL, EXPOSURE_AUTO = 1, 3
 EXPOSURE_UNIT_US = 100
+SET_CONTROL, POWER_LINE_FREQUENCY = 0xC008561C, 0x00980918
+POWER_LINE_CHOICES = {50: 1, 60: 2}
 
 SILENT = "The USB camera sends no pictures. Plug it in again, straight into the Pi."
 
@@ -129,9 +136,12 @@ class UsbCamera(Tunable[float]):
             with self._lock:
                 if run.stopped_s is None:
                     self._opened(name)
-            last_s = 0.0
+            last_s, reads = 0.0, 0
             while run.stopped_s is None:
                 delivered, picture = self._capture.read()
+                reads += 1
+                if not (delivered or last_s) and reads < FIRST_READS:
+                    continue
                 if not delivered:
                     raise CameraError(f"{SILENT} If it is plugged in, another program may be using it.")
                 last_s = max(self._taken_s(), last_s + 1e-4)
@@ -160,10 +170,14 @@ class UsbCamera(Tunable[float]):
         self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, 1280)
         self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, 720)
         self._capture.set(cv2.CAP_PROP_FPS, 30)
+        # OpenCV has no name for this control, and not every webcam has it.
+        control = struct.pack("Ii", POWER_LINE_FREQUENCY, POWER_LINE_CHOICES[self._mains_hz])
+        with suppress(OSError), (DEVICES / f"video{device}").open("r+b", buffering=0) as node:
+            fcntl.ioctl(node, SET_CONTROL, control)
 
     def _taken_s(self) -> float:
         """Linux stamps a buffer on the monotonic clock. Other systems' stamps are not used."""
-        now_s, stamp_s = time.monotonic(), self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        stamp_s, now_s = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, time.monotonic()
         return stamp_s if now_s - 1 < stamp_s <= now_s else now_s
 
     def _held(self, optics: Optics | None) -> Generator[None, float, None]:

@@ -4,7 +4,7 @@ import math
 import os
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,23 +14,30 @@ import cv2
 from hardware.cameras.camera import CameraError, Frame
 
 _USUAL_INTERVAL_S = 1 / 30
+_SLACK_S = 0.5  # a container's length may be its sound's
 _DECODER_THREADS = 2  # each holds frames of its own
 
 
-def video_frames(path: Path) -> Generator[Frame, None, None]:
-    """Each frame once and in order, at the container's times, so that a variable frame rate is kept."""
+def video_frames(path: Path, warn: Callable[[str], object] = lambda _: None) -> Generator[Frame, None, None]:
+    """Each frame once and in order, at the container's times, so that a variable frame rate is kept.
+
+    `warn` is told if they end before the container says that they should.
+    """
     capture = _open(path)
     try:
         rate = capture.get(cv2.CAP_PROP_FPS)
         interval_s = 1 / rate if 1 <= rate <= 1000 else _USUAL_INTERVAL_S
-        last_s = -math.inf
+        promised, count, last_s = capture.get(cv2.CAP_PROP_FRAME_COUNT), 0, -math.inf
         while (grabbed := capture.read())[0]:
             at_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             # Some containers stamp only some frames, or none.
             last_s = at_s if at_s > last_s else last_s + interval_s
+            count += 1
             yield Frame.of(last_s, grabbed[1])
         if last_s == -math.inf:
             raise CameraError(f"{path}: the video has no frame that can be decoded")
+        if max(last_s, count * interval_s) + _SLACK_S < (length_s := promised * interval_s):
+            warn(f"{path}: cut short or damaged: only {last_s:.1f} s of its {length_s:.1f} s could be read")
     finally:
         capture.release()
 

@@ -15,11 +15,11 @@ __all__ = ["Appliance", "ApplianceError"]
 class Appliance:
     """Power, date and network are touched only with the `appliance` setting, so a laptop is left alone."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, is_linked_table: Callable[[], bool] = lambda: False) -> None:
         self.can_shut_down = settings.appliance
         self.wifi_code = qr.wifi_code(settings.hotspot)
         self._calendar = Calendar() if settings.appliance else None
-        self._hotspot = HotspotControl() if settings.appliance and self.wifi_code else None
+        self._hotspot = HotspotControl(is_linked_table) if settings.appliance and self.wifi_code else None
         self._speaker = Speaker(settings.speaker) if settings.speaker.enabled else None
         self._stopped = threading.Event()
 

@@ -3,6 +3,7 @@
 import re
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,6 +18,10 @@ JOIN_S = 120.0
 """How long it gets if it is trying to join one: a wrong password makes it try for ever."""
 IDLE_S = 300.0
 """With nobody on it this long, the hotspot steps aside: after a power cut a Pi is up before its router."""
+TABLE_SEARCH_S = 900.0
+"""A linked table waits this long, since the network that it needs may be the head station's hotspot."""
+TABLE_HOSTS_S = 180.0
+"""It then hosts just long enough to be unlinked. A phone that stayed would keep it from the head for ever."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,8 @@ class Network:
 
 
 class HotspotControl:
-    def __init__(self) -> None:
+    def __init__(self, is_linked_table: Callable[[], bool] = lambda: False) -> None:
+        self._is_linked_table = is_linked_table
         self.fault: str | None = None
         self._wanted_s: float | None = None
         """When the present state, hotspot or none, was last seen to serve someone."""
@@ -64,12 +70,14 @@ class HotspotControl:
         device = network.hotspot_device
         if device or network.online:
             self.fault = None
-        if self._wanted_s is None or (_has_guests(device) if device else network.online):
+        table = self._is_linked_table()
+        if self._wanted_s is None or ((not table and _has_guests(device)) if device else network.online):
             self._wanted_s = now_s
         unwanted_s = now_s - self._wanted_s
-        if device is None and unwanted_s >= (JOIN_S if network.joining else SEARCH_S):
+        search_s = TABLE_SEARCH_S if table else JOIN_S if network.joining else SEARCH_S
+        if device is None and unwanted_s >= search_s:
             self._switch("up", now_s)
-        elif device and unwanted_s >= IDLE_S and _knows_other_wifi():
+        elif device and unwanted_s >= (TABLE_HOSTS_S if table else IDLE_S) and _knows_other_wifi():
             self._switch("down", now_s)
 
     def _switch(self, way: str, now_s: float) -> None:

@@ -6,7 +6,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
+from hardware.board import is_pi
 from service.settings.model import SpeakerSettings
 
 STALE_S = 3.0
@@ -14,14 +17,25 @@ STALE_S = 3.0
 WAITING_PHRASES = 2
 LONGEST_PHRASE = 300
 LONGEST_S = 30.0
+SOUND_CARDS = Path("/proc/asound")
+
+
+def chosen_device(settings: SpeakerSettings) -> str | None:
+    """A Pi's service has no sound server to follow a USB speaker, and ALSA's default is always card 0."""
+    if settings.device or not is_pi():
+        return settings.device or None
+    for card in sorted(SOUND_CARDS.glob("card[0-9]*")):
+        # A webcam's microphone is a USB card too, but has nothing to play on.
+        with suppress(OSError):
+            if (card / "usbid").exists() and any(card.glob("pcm*p")):
+                return f"plughw:CARD={(card / 'id').read_text().strip()}"
+    return None
 
 
 class Speaker:
     def __init__(self, settings: SpeakerSettings, clock: Callable[[], float] = time.monotonic) -> None:
         self.fault: str | None = None
-        device = ["-d", settings.device] if settings.device else []
-        self._command = ["espeak-ng", "-v", settings.voice, *device, "-b", "1", "--stdin"]
-        self._clock = clock
+        self._settings, self._clock = settings, clock
         self._changed = threading.Condition()
         self._waiting: deque[tuple[float, str]] = deque(maxlen=WAITING_PHRASES)
         self._speaking: subprocess.Popen[bytes] | None = None
@@ -61,9 +75,11 @@ class Speaker:
 
     def speak(self, words: str) -> None:
         """Unlike `say`, this waits for the end, and leaves `fault` up to date."""
+        device = ["-d", name] if (name := chosen_device(self._settings)) else []
+        command = ["espeak-ng", "-v", self._settings.voice, *device, "-b", "1", "--stdin"]
         try:
             voice = subprocess.Popen(
-                self._command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+                command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
             )
         except OSError:
             self.fault = "The speaker is silent. Run `sudo apt install espeak-ng`."

@@ -22,6 +22,8 @@ class CameraState(StrEnum):
 class Timeouts:
     silence_s: float = 2.5
     """Without a frame for this long, the fault is shown."""
+    opening_s: float = 15.0
+    """The first frame gets this long instead of `silence_s` and `hang_s`: a webcam can need seconds."""
     retry_s: float = 1.0
     hang_s: float = 10.0
     """A call that has not returned by then is given up, and the camera is opened on a new thread."""
@@ -35,6 +37,7 @@ class _Attempt:
 
     thread: threading.Thread = field(init=False)
     active_s: float = field(default_factory=time.monotonic)
+    opening: bool = True
     given_up: threading.Event = field(default_factory=threading.Event)
 
 
@@ -88,9 +91,10 @@ class Feed:
         timeouts = self._timeouts
         while not self._stopping.wait(timeouts.silence_s / 20):
             now_s, attempt = time.monotonic(), self._attempts[-1]
-            if self._state is not CameraState.FAULT and now_s - self._frame_s > timeouts.silence_s:
+            silence_s = timeouts.opening_s if self._state is CameraState.STARTING else timeouts.silence_s
+            if self._state is not CameraState.FAULT and now_s - self._frame_s > silence_s:
                 self._show(CameraState.FAULT, "The camera sends no pictures. Check its cable.")
-            if now_s - attempt.active_s > timeouts.hang_s:
+            if now_s - attempt.active_s > (timeouts.opening_s if attempt.opening else timeouts.hang_s):
                 if sum(old.thread.is_alive() for old in self._attempts) >= timeouts.most_hung:
                     self._show(CameraState.FAULT, "The camera's driver is stuck. Restart the station.")
                     return
@@ -114,12 +118,14 @@ class Feed:
             attempt.given_up.wait(self._timeouts.retry_s)
 
     def _deliver(self, attempt: _Attempt) -> None:
+        attempt.opening = True
         self._camera.open()
         while not attempt.given_up.is_set():
             frame = self._camera.read()
             if attempt.given_up.is_set():
                 return
             self._frame_s = attempt.active_s = time.monotonic()
+            attempt.opening = False
             self._on_frame(frame)
             if self._state is not CameraState.LIVE:
                 self._show(CameraState.LIVE, None)

@@ -11,7 +11,6 @@ from hardware.cameras.real import real_camera
 from hardware.cameras.video import video_frames
 from hardware.virtual import VirtualThrow
 from hardware.virtual.untidy import Untidy, untidy_table
-from service.capture.feed import Timeouts
 from service.capture.threads import Capture, CaptureStatus
 from service.settings import Settings
 from vision.events import Event, Thrown
@@ -21,7 +20,6 @@ Source = Iterator[tuple[Thrown, VirtualThrow | None]]
 """Each throw as it was reported, with the truth if it was staged."""
 
 _MOST_UNSEEN = 20
-_START_S = 10.0
 
 
 @contextmanager
@@ -56,8 +54,7 @@ def live_throws(camera: Camera, reader: DiceReader, dice: int) -> Iterator[Sourc
             elif item.message:
                 raise CameraError(item.message)
 
-    # No screen waits to show a fault here, so a camera may take its time to start.
-    capture = Capture(camera, on_event, news.put, reader, Timeouts(silence_s=_START_S))
+    capture = Capture(camera, on_event, news.put, reader)
     capture.expect(dice)
     capture.start()
     try:

@@ -22,17 +22,23 @@ def watch(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each throw.")] = False,
 ) -> None:
     """List the throws in a video, as live play would see them."""
-    frames = recorded_frames(video) if video.is_dir() else video_frames(video)
+    frames = recorded_frames(video) if video.is_dir() else video_frames(video, _warn)
     count = 0
     try:
         for thrown in Tracker(Reader(), dice).throws(frames):
             count += 1
             typer.echo(_as_json(thrown) if as_json else _as_text(thrown))
     except CameraError as error:
-        typer.echo(error, err=True)
+        _warn(str(error))
         raise typer.Exit(1) from error
     if not as_json:
         typer.echo(f"{count or 'No'} throw{'' if count == 1 else 's'}, with --dice {dice}.")
+    if not count:
+        _warn(f"{video}: no throw was found. It must play at its true speed: slow motion is not read.")
+
+
+def _warn(text: str) -> None:
+    typer.echo(text, err=True)
 
 
 def _as_json(thrown: Thrown) -> str:

@@ -64,6 +64,12 @@ class Clocks:
         """`run` is that of the game which the table shows."""
         return Stamp(boot=self._boot, own_s=own_s, reckoned=self._at(own_s) if run == self.run else None)
 
+    def completed(self, stamp: Stamp) -> Stamp:
+        """For one that was made before the game's clock was known, so that a reboot cannot hide its time."""
+        if stamp.reckoned or self.run is None or stamp.boot != self._boot:
+            return stamp
+        return stamp.model_copy(update={"reckoned": self.moment_of(stamp)})
+
     def moment_of(self, stamp: Stamp) -> Moment:
         """Where reboots have hidden it, the latest that it can have been: no late roll counts by a guess."""
         same_boot, then = stamp.boot == self._boot, stamp.reckoned

@@ -156,6 +156,9 @@ class Follower:
 
     def follow(self, party: PartyUpdate) -> Effects:
         effects = self._mirror.follow(party)
+        if party.run != self._clocks.run:
+            self.lose_touch()
+            self._report_due_s = 0.0  # the reply carries the clock
         game, here = self._mirror.game, self._mirror.here
         playing = None
         if game and here and here.way is Way.LINKED and game.phase != "finished":
@@ -166,7 +169,11 @@ class Follower:
     def handle(self, reply: Reply, received_s: float, now_s: float) -> Effects:
         before = self._clocks.run, len(self.kept.unsent)
         self._clocks.compare(reply, received_s)
-        unsent = tuple(throw for throw in self.kept.unsent if throw.id not in reply.saved)
+        unsent = tuple(
+            throw.model_copy(update={"rested": self._clocks.completed(throw.rested)})
+            for throw in self.kept.unsent
+            if throw.id not in reply.saved
+        )
         self.kept = self.kept.noted(self._store, unsent=unsent)
         for throw_id in reply.saved:
             self._pictures.pop(throw_id, None)

@@ -85,7 +85,9 @@ class Head:
         game, told = self._game(), self._party
         if game is told.game:
             return
-        run = told.run if game and told.game and game.id == told.game.id else secrets.token_hex(16)
+        run = told.run
+        if (game and game.id) != (told.game and told.game.id):
+            run, self._silent_at_s = secrets.token_hex(16), {}  # no table has this game's clock yet
         self._party = PartyUpdate(run=run, serial=told.serial + 1, game=game)
         if self.admission.members:
             self._connection.send(messages.PARTY, self._party.model_copy(update={"news": tuple(news)}))
@@ -120,7 +122,8 @@ class Head:
             return
         with suppress(StoreError):  # the station shows the fault, and the table will report again
             if isinstance(message, Report):
-                self._seat(table, member)
+                if message.run == self._party.run:  # without the party's clock it could not time a throw
+                    self._seat(table, member)
                 self._take_report(table, message)
             elif message.for_good:
                 self.unlink(table)

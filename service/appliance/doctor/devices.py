@@ -10,7 +10,7 @@ from hardware.cameras.real import real_camera
 from hardware.cameras.video import VideoCamera
 from hardware.panel import STATION, open_panel
 from service.appliance.doctor.finding import Finding, fault, fine
-from service.appliance.speaker import Speaker
+from service.appliance.speaker import Speaker, chosen_device
 from service.settings import Settings
 
 FRAMES = 30
@@ -74,9 +74,11 @@ def check_speaker(settings: Settings) -> Iterator[Finding]:
     if settings.speaker.enabled:
         with closing(Speaker(settings.speaker)) as speaker:
             speaker.speak("Testing the speaker.")
-        yield (
-            fault("speaker", speaker.fault) if speaker.fault else fine("speaker", "You should have heard it.")
-        )
+        where = f"It was tried on {chosen_device(settings.speaker) or 'the default output'}."
+        if speaker.fault:
+            yield fault("speaker", f"{speaker.fault} {where}")
+        else:
+            yield fine("speaker", f"{where} If you heard nothing, set `device` to a name from `aplay -L`.")
 
 
 def check_reader(_settings: Settings) -> Iterator[Finding]:

@@ -154,7 +154,7 @@ class Sensor:
             os.close(self.notifyme_w)
 
     def capture_request(self, wait=None):
-        assert isinstance(wait, float) and 0 < wait < 3, "a loose cable would block this for ever"  # noqa: PT018
+        assert isinstance(wait, float) and 0 < wait <= 5, "a loose cable would block this for ever"  # noqa: PT018
         if self.rig.cable_loose or self.unreleased >= self.camera_config["buffer_count"]:
             self.stuck_job = True
             raise TimeoutError

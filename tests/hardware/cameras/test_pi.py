@@ -216,14 +216,16 @@ def test_no_module_is_said_so_even_beside_a_webcam(rig, listed):
 @pytest.mark.parametrize(
     ("failure", "advice"),
     [
-        ("ImportError('no libcamera')", "apt install"),
-        ("ValueError('numpy.dtype size changed')", "another numpy"),
+        ("raise ImportError('no libcamera')", "apt install"),
+        ("raise ValueError('numpy.dtype size changed')", "another numpy"),
+        ("class Picamera2: pass", "older than 0.3.20"),
     ],
 )
 def test_a_picamera2_that_does_not_load_names_the_fix(monkeypatch, tmp_path, failure, advice):
-    (tmp_path / "picamera2.py").write_text(f"raise {failure}")
+    (tmp_path / "picamera2.py").write_text(failure)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.delitem(sys.modules, "picamera2", raising=False)
+    monkeypatch.setitem(sys.modules, "picamera2", None)  # so that whatever is imported here is forgotten
+    del sys.modules["picamera2"]
     with pytest.raises(CameraError, match=advice):
         PiCamera().open()
 

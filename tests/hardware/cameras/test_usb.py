@@ -1,3 +1,4 @@
+import struct
 import threading
 import time
 from contextlib import closing
@@ -21,6 +22,7 @@ class Webcam:
         self.plugged_in = self.permitted = self.adjustable = True
         self.flowing = threading.Event()
         self.flowing.set()
+        self.reads_to_wake = 0
         self.device, self.frames, self.right_exposure = None, 0, 210
         self.values = {cv2.CAP_PROP_GAIN: 12, cv2.CAP_PROP_FOCUS: 35, cv2.CAP_PROP_AUTO_EXPOSURE: 3}
 
@@ -49,7 +51,7 @@ class Webcam:
         light = self.values[cv2.CAP_PROP_EXPOSURE] / self.right_exposure if manual else 1
         picture = np.full((36, 64, 3), min(255, 120 * light**0.45), np.uint8)
         picture[0, 0] = self.frames % 256
-        return (True, picture) if self.plugged_in else (False, None)
+        return (True, picture) if self.plugged_in and self.frames > self.reads_to_wake else (False, None)
 
 
 @pytest.fixture
@@ -64,6 +66,7 @@ def sysfs(monkeypatch, tmp_path_factory):
         (folder / "name").write_text(f"{name}\n")
 
     monkeypatch.setattr(usb, "VIDEO_DEVICES", root)
+    monkeypatch.setattr(usb, "DEVICES", root / "dev")
     add(0, "csi", 0, "rp1-cfe")
     return SimpleNamespace(plug_in=lambda: [add(8 + index, "usb1", index, "C920") for index in (0, 1)])
 
@@ -105,6 +108,24 @@ def test_a_slow_reader_gets_the_newest_frame_with_the_drivers_stamp(webcam, came
     waited_s = time.monotonic()
     second = camera.read()
     assert first.at_s + 0.008 < second.at_s < max(waited_s, time.monotonic()) - 0.039
+
+
+def test_a_webcam_that_is_slow_to_wake_opens(webcam):
+    webcam.reads_to_wake = 3
+    with closing(UsbCamera()) as camera:
+        camera.open()
+        assert camera.read().small.shape == (36, 64)
+
+
+@pytest.mark.parametrize(("mains_hz", "choice"), [(50, 1), (60, 2)])
+def test_a_webcam_is_told_the_mains_frequency(webcam, monkeypatch, mains_hz, choice):
+    usb.DEVICES.mkdir()
+    (usb.DEVICES / "video8").touch()
+    told = []
+    monkeypatch.setattr(usb.fcntl, "ioctl", lambda _node, _call, control: told.append(control))
+    with closing(UsbCamera(0, mains_hz)) as camera:
+        camera.open()
+    assert told == [struct.pack("Ii", usb.POWER_LINE_FREQUENCY, choice)]
 
 
 def test_unplugging_is_a_fault_from_which_it_recovers(webcam, camera):

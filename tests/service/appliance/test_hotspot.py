@@ -1,7 +1,15 @@
 import pytest
 
 from service.appliance.appliance import Appliance
-from service.appliance.hotspot import IDLE_S, JOIN_S, PROFILE, SEARCH_S, HotspotControl
+from service.appliance.hotspot import (
+    IDLE_S,
+    JOIN_S,
+    PROFILE,
+    SEARCH_S,
+    TABLE_HOSTS_S,
+    TABLE_SEARCH_S,
+    HotspotControl,
+)
 from service.settings import Settings
 
 ALWAYS = "lo:loopback:connected (externally):lo\np2p-dev-wlan0:wifi-p2p:disconnected:"
@@ -60,6 +68,14 @@ def test_an_unused_hotspot_steps_aside_for_a_late_router_and_comes_back(switches
 def test_it_stays_up_with_guests_in_doubt_and_with_nothing_else_to_join(switches, commands, iw, known):
     commands.add("iw", iw)
     assert switches(HotspotControl(), HOSTING, 0, IDLE_S, 3 * IDLE_S, known=known) == []
+
+
+def test_a_linked_table_waits_for_the_heads_hotspot_and_no_phone_keeps_it_on_its_own(switches, commands):
+    commands.add("iw", "echo Station 02:00:00:00:00:01")
+    hotspot = HotspotControl(is_linked_table=lambda: True)
+    assert switches(hotspot, ALONE, 0, JOIN_S, TABLE_SEARCH_S - 1) == []
+    assert switches(hotspot, ALONE, TABLE_SEARCH_S) == ["up"]
+    assert switches(hotspot, HOSTING, TABLE_SEARCH_S + 10, TABLE_SEARCH_S + TABLE_HOSTS_S) == ["down"]
 
 
 def test_a_refusal_is_shown_and_tried_again_later(switches):

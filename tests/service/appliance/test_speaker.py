@@ -49,6 +49,24 @@ def test_a_name_is_only_words(room, commands, eventually):
     assert commands.calls() == ["espeak-ng -v en-us -d hw:1 -b 1 --stdin"]
 
 
+def test_a_pi_plays_on_its_usb_speaker_from_when_that_is_plugged_in(commands, tmp_path, monkeypatch):
+    def plug_in(number, name, *files):
+        (card := tmp_path / f"card{number}").mkdir()
+        for file in ("id", *files):
+            (card / file).write_text(f"{name}\n")
+
+    monkeypatch.setattr("service.appliance.speaker.SOUND_CARDS", tmp_path)
+    monkeypatch.setattr("service.appliance.speaker.is_pi", lambda: True)
+    commands.add("espeak-ng")
+    plug_in(0, "vc4hdmi0", "pcm0p")
+    plug_in(1, "C920", "usbid", "pcm0c")
+    with closing(Speaker(SpeakerSettings())) as speaker:
+        speaker.speak("70")
+        plug_in(2, "UACDemo", "usbid", "pcm0p")
+        speaker.speak("75")
+    assert [call.split()[3:-3] for call in commands.calls()] == [[], ["-d", "plughw:CARD=UACDemo"]]
+
+
 def test_a_missing_program_is_a_fault(eventually):
     with closing(Speaker(SpeakerSettings())) as speaker:
         speaker.say("70")

@@ -14,14 +14,16 @@ from vision.events import Judged, Seen, Thrown
 from vision.reading import Reading, Reason
 from vision.tracker import Glance, Judge, Tracker, Watcher
 
-QUICK = Timeouts(silence_s=0.2, retry_s=0.02, hang_s=0.6)
+QUICK = Timeouts(silence_s=0.2, opening_s=0.6, retry_s=0.02, hang_s=0.6, most_hung=100)
+PATIENT = Timeouts(silence_s=60, opening_s=60, hang_s=60)
+"""However busy the machine, no fault is found."""
 
 
 @pytest.fixture
 def start():
     started = []
 
-    def start(camera, dice=None, reader=reader(), timeouts=QUICK):  # noqa: B008
+    def start(camera, dice=None, reader=reader(), timeouts=PATIENT):  # noqa: B008
         events, statuses = [], []
         capture = Capture(camera, events.append, statuses.append, reader, timeouts)
         capture.expect(dice)
@@ -53,7 +55,7 @@ def test_two_threads_report_what_one_does(start, film):
             yield frame
 
     started = []
-    started += start(FaultyCamera(paced()), dice=2, timeouts=Timeouts())
+    started += start(FaultyCamera(paced()), dice=2)
     eventually(lambda: len(throws(started[1])) == 2)
     assert throws(started[1]) == list(Tracker(reader(), 2).throws(film[1]))
 
@@ -75,7 +77,7 @@ def test_capture_never_waits_for_the_reader_and_no_throw_is_lost(start, film):
             go_on.wait()
             return reader().read(*arguments)
 
-    _, events, _ = start(camera, 2, Stalled(), Timeouts())
+    _, events, _ = start(camera, 2, Stalled())
     assert camera.played.wait(30)
     assert max(event.at_s for event in events if isinstance(event, Seen)) > film[0][1].rested_s
     assert all(event.up_to_s < film[0][0].rested_s for event in events if isinstance(event, Judged))
@@ -145,16 +147,26 @@ def test_frames_that_overflow_the_backlog_are_asked_about_and_the_next_throw_is_
 )
 def test_a_failing_camera_is_shown_and_reopened(start, faults, message):
     camera = FaultyCamera()
-    capture, _, statuses = start(camera)
+    capture, _, statuses = start(camera, timeouts=QUICK)
     eventually(lambda: capture.status.camera is CameraState.LIVE)
     camera.faults = faults
     eventually(lambda: any(message in (status.message or "") for status in statuses))
     eventually(lambda: faults.get(camera.calls[-1]) == "hang" or "hang" not in faults.values())
-    assert (capture.status.camera, capture.latest(), capture.alive()) == (CameraState.FAULT, None, True)
+    eventually(lambda: (capture.status.camera, capture.latest()) == (CameraState.FAULT, None))
+    assert capture.alive()
     camera.faults = {}
-    eventually(lambda: capture.status.camera is CameraState.LIVE)
-    assert capture.status.message is None
+    eventually(lambda: ((status := capture.status).camera, status.message) == (CameraState.LIVE, None))
     assert camera.calls.count("open") >= 2
+
+
+def test_a_camera_that_is_slow_to_open_is_no_fault_and_is_not_given_up(start):
+    camera = FaultyCamera()
+    camera.faults = {"open": "hang"}
+    capture, _, statuses = start(camera, timeouts=Timeouts(silence_s=0.02, opening_s=60, hang_s=0.02))
+    eventually(lambda: camera.calls)
+    assert not camera.played.wait(0.3)
+    assert (capture.status.camera, camera.calls) == (CameraState.STARTING, ["open"])
+    assert all(status.message is None for status in statuses)
 
 
 def test_a_fault_is_shown_within_three_seconds():
@@ -164,7 +176,7 @@ def test_a_fault_is_shown_within_three_seconds():
 def test_a_driver_stuck_for_good_asks_for_a_restart_and_does_not_block_stopping(start):
     camera = FaultyCamera()
     camera.faults = {"open": "hang", "close": "hang"}
-    capture, _, _ = start(camera, timeouts=Timeouts(silence_s=0.05, hang_s=0.1))
+    capture, _, _ = start(camera, timeouts=Timeouts(silence_s=0.05, opening_s=0.1, hang_s=0.1))
     eventually(lambda: not capture.alive())
     assert "Restart" in capture.status.message
     stopping = threading.Thread(target=capture.stop)
@@ -191,7 +203,7 @@ def test_a_reading_that_fails_is_shown_and_the_next_throw_is_read(start, film):
                 raise RuntimeError("out of memory")
             return reader().read(*arguments)
 
-    capture, events, statuses = start(FaultyCamera(film[1]), 2, FailsOnce(), Timeouts())
+    capture, events, statuses = start(FaultyCamera(film[1]), 2, FailsOnce())
     eventually(lambda: any(thrown.reading.faces == film[0][1].faces for thrown in throws(events)))
     assert any("out of memory" in (status.message or "") for status in statuses)
     assert capture.alive()
@@ -214,7 +226,7 @@ def test_recording_ends_at_a_camera_fault():
 def test_inspecting_reads_the_latest_frame(start, film):
     assert Capture(FaultyCamera(), print).inspect() is None
     camera = FaultyCamera(film[1][-1] for _ in iter(lambda: threading.Event().wait(0.02), True))
-    capture, _, _ = start(camera, timeouts=Timeouts())
+    capture, _, _ = start(camera)
     eventually(capture.latest)
     inspection = capture.inspect()
     assert (inspection.reading.faces, inspection.advice) == (film[0][1].faces, ())

@@ -38,11 +38,20 @@ def clip(tmp_path_factory):
 
 def test_watch_prints_a_line_for_each_throw(clip):
     result = run("watch", clip[0], "--dice", 2, "--json")
-    assert result.exit_code == 0
+    assert (result.exit_code, result.stderr) == (0, "")
     for line, throw in zip(lines(result.stdout), clip[1], strict=True):
         assert (line["faces"], line["sure"], line["reason"]) == (list(throw.faces), True, None)
         assert line["rested_s"] == pytest.approx(throw.rested_s, abs=0.14)
         assert 0 < line["decided_s"] - line["rested_s"] <= 0.3
+
+
+def test_watch_says_that_a_video_is_cut_short_and_why_it_may_have_found_nothing(clip, tmp_path):
+    whole = clip[0].read_bytes()
+    (tmp_path / "cut.avi").write_bytes(whole[: len(whole) // 12])
+    result = run("watch", tmp_path / "cut.avi", "--json")
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert "cut.avi: cut short" in result.stderr
+    assert "slow motion" in result.stderr
 
 
 @pytest.mark.parametrize(("name", "cause"), [("none.mp4", "No such file"), (".", "not a recorded throw")])

@@ -14,8 +14,10 @@ from hardware.panel import Beep, LampMode
 from harness.running import eventually
 from service.link import follower, membership, messages
 from service.link.connection import MOST_A_SECOND, BrokerConnection, ConnectionStatus, Login
+from service.link.head import Head
 from service.link.link import FORGOTTEN
 from service.link.table import FULL, UNREADABLE
+from service.play.effects import Effects
 from service.store.database import DiskError
 from tests.service.link.club import BUNCO, CAMERA_ERROR_S, NOTHING, ONE, PLAYERS, TWO
 from vision.reading import Reason
@@ -125,7 +127,10 @@ def test_a_roll_that_beat_the_bell_counts_however_late_it_is_read(party):
     party.head.see(BUNCO)
     eventually(lambda: party.table.game.phase == "bell")
     party.table.see(
-        ONE, ago_s=party.head.clock() - party.head.live.station.store.open_game.entries[-1]["at_s"] + 0.1
+        ONE,
+        ago_s=party.head.clock()
+        - party.head.live.station.store.open_game.entries[-1]["at_s"]
+        + CLEARLY_S / 2,
     )
     party.in_touch()
     assert rolls(party.head) == [(ONE, True)]
@@ -170,6 +175,35 @@ def test_the_bell_is_judged_rightly_although_both_reboot_before_the_table_is_bac
     party.wifi.mend()
     party.in_touch()
     assert rolls(party.head) == [(ONE, True), (TWO, False)]
+
+
+def test_a_table_is_neither_in_touch_nor_given_its_place_until_it_has_the_partys_clock(club):
+    club.link_up()
+    with patch.object(club.table.live.station.link.follower, "handle", return_value=Effects()):
+        club.head.start("bunco-party", PLAYERS, ways=["camera", "phone"])
+        eventually(lambda: club.table.game)
+        club.table.live.ask(lambda station: station.link.follower.report(station.clock())).result()
+        time.sleep(CLEARLY_S)
+        assert (club.head.link.in_touch, club.head.game.tables[1].way) == ((), "phone")
+        assert club.table.link.problem
+    eventually(lambda: club.head.game.tables[1].way == "linked")
+
+
+def test_a_throw_made_before_the_clock_came_keeps_its_time_through_a_reboot(club):
+    club.link_up()
+    head, table = club.head, club.table
+    with patch.object(Head, "_take_throw", side_effect=DiskError("The disk is full.")):
+        with patch.object(table.live.station.link.follower, "handle", return_value=Effects()):
+            head.start("bunco-party", PLAYERS, ways=["camera", "linked"])
+            head.host.move("start_round").raise_for_status()
+            eventually(lambda: table.game and table.game.phase == "playing")
+            table.see(ONE)
+        eventually(lambda: table.live.station.link.follower.kept.unsent[0].rested.reckoned)
+        head.see(BUNCO)
+        time.sleep(CLEARLY_S)
+        table.boot()
+    club.in_touch()
+    assert rolls(head) == [(ONE, True)]
 
 
 def test_the_error_that_favours_the_roller_is_the_cameras_and_the_clocks(party):

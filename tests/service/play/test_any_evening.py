@@ -169,9 +169,9 @@ def check_evening(room):
     scored = scorer.score(record)
     assert [(r.name, r.rank, r.score, r.buncos, r.wins, r.losses) for r in scored.standings()] == shown
     assert (scored.round, scored.finished) == (room.game.round, room.game.phase == "finished")
-    assert history.import_record(record).result == history.result_of(room.setup, room.entries).model_dump(
-        mode="json"
-    )
+    assert history.import_record(record).result | {"added": False} == history.result_of(
+        room.setup, room.entries
+    ).model_dump(mode="json")
     assert room.log[-len(room.game.log) :] == room.game.log
     assert room.result in (None, history.result_of(room.setup, room.entries).model_dump(mode="json"))
     assert (room.result is not None) == scored.finished

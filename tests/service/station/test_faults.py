@@ -5,7 +5,6 @@ import shutil
 import sqlite3
 import subprocess
 import threading
-import time
 from contextlib import closing
 
 import pytest
@@ -214,7 +213,9 @@ def test_play_goes_on_without_the_camera_which_comes_back_by_itself(tmp_path, fa
         assert station.live.alive()
         camera.mended.set()
         eventually(lambda: not station.state.station.faults)
-        time.sleep(0.5)  # what moves while the camera first looks is no throw
+        # What moves while the camera first looks is no throw.
+        first_s = eventually(station.live.capture.latest).at_s
+        eventually(lambda: (frame := station.live.capture.latest()) and frame.at_s > first_s + 0.5)
         station.throw((2, 3))
         assert station.state.game.bank.pot == 75
 
