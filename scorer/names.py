@@ -7,11 +7,17 @@ from scorer.errors import quoted
 
 LONGEST = 40
 _UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+"""Letters and signs to Unicode, but drawn as nothing."""
 
 
 def tidy(name: str) -> str:
     """One spelling for what looks the same: composed accents, single spaces, none at the ends."""
     return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def is_visible(name: str) -> bool:
+    return any(unicodedata.category(letter)[0] in "LNPS" and letter not in _BLANKS for letter in name)
 
 
 def listed(items: Iterable[object]) -> str:

@@ -121,6 +121,17 @@ class Controller:
 
         return self._input(now_s, note)
 
+    def note_seat(self, text: str, player: str, now_s: float) -> Effects:
+        """Tell the table and the log that a phone has taken a seat, if the game is under way."""
+
+        def note() -> None:
+            match = self._match
+            if match and self._game_on and match.replay.last_move():
+                match.write("ruling", [match.note(text)])
+                match.say("claimed", f"{text}.", Sound.CLICK, player=player)
+
+        return self._input(now_s, note)
+
     def revert(self) -> None:
         """Go back to before the last input."""
         state, self._draft, self._recent.latest = self._before
@@ -225,7 +236,7 @@ class Controller:
         if self._waiting_for_tap() is None:
             self._effects.spare_tap = True
         elif draft := self._draft:
-            self._start(lobby.setup_for(draft.game, draft.players, draft.rules), draft.cup)
+            self._start(lobby.setup_from(draft), draft.cup)
         else:
             host.tap(*self._open())
 

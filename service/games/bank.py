@@ -10,7 +10,8 @@ from service.play.hooks import Hooks, Placement
 from service.play.journal.entries import Line, PendingThrow, Timing
 from service.play.journal.replay import Replay, ReplayStep
 from service.play.match import Match
-from service.schema.snapshot import BankView
+from service.schema.requests import Dice
+from service.schema.snapshot import BankView, RollChoice, RollQuestion
 from service.schema.values import Aside, Sound
 from service.views.presenter import Presenter
 
@@ -60,6 +61,27 @@ class BankHooks(Hooks):
             if isinstance(bank := step.line.move, Bank) and not step.line.aside:
                 now = f"now banks {step.after.calls[0].points:,}" if step.move else "was too late"
                 match.say("corrected", f"{bank.player} {now}.", None, player=bank.player)
+
+    def question_about(self, was: ReplayStep, now: ReplayStep) -> RollQuestion | None:
+        """The pad asks only for the sum of a safe roll, and only "doubles" of a risky one."""
+        assert isinstance(was.before, BankGame)
+        assert isinstance(now.before, BankGame)
+        roll, safe = now.line.move, now.before.safe_rolls_left
+        if not isinstance(roll, Roll) or roll.faces:
+            return None
+        if safe and roll.sum is None:
+            text = f"{roll.by}'s doubles are now a safe roll. Which doubles were they?"
+            choices = tuple(map(_doubles, range(1, 7)))
+            return RollQuestion(line=now.line.id, text=text, choices=choices, required=True)
+        if was.before.safe_rolls_left and not safe and roll.sum in (4, 6, 8, 10) and not roll.doubles:
+            text = f"{roll.by}'s {roll.sum} is no longer a safe roll. Was it doubles?"
+            choices = (_doubles(roll.sum // 2), RollChoice(text="Not doubles", dice=Dice(sum=roll.sum)))
+            return RollQuestion(line=now.line.id, text=text, choices=choices, required=False)
+        return None
+
+
+def _doubles(face: int) -> RollChoice:
+    return RollChoice(text=f"{face} and {face}", dice=Dice(faces=(face, face)))
 
 
 def _released_s(replay: Replay, number: int, timing: Timing) -> float:

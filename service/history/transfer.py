@@ -62,7 +62,7 @@ def _tally(paper: PaperScore) -> Tally:
 
 def _stored(record: Record) -> Stored:
     start = record.start
-    players = [Player(name=name) for name in start.totals]
+    players = [Player.model_construct(name=name) for name in start.totals]
     setup = write_setup(lobby.setup_for(start.name, players, start.rules.values()))
     lines = (
         Line(n, number, 0.0, move, source=Source.RECORD) for n, (number, move) in enumerate(_live(record), 1)

@@ -1,11 +1,12 @@
 """Corrections, undo and redo: each is planned as a list of changes, which can be previewed or made."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from scorer import Game, IllegalMoveError, moves, names
+from service.play import undo
 from service.play.hooks import Hooks
 from service.play.journal.entries import (
     AddLine,
@@ -20,7 +21,7 @@ from service.play.journal.lines import find
 from service.play.journal.replay import Replay, attempt
 from service.play.match import Match
 from service.schema import requests
-from service.schema.snapshot import ScoreChange
+from service.schema.snapshot import RollQuestion, ScoreChange
 from service.schema.values import Aside, RefusedError, Sound, Source
 
 _ANNOUNCED = {
@@ -30,26 +31,37 @@ _ANNOUNCED = {
 }
 
 
+STRIKABLE = (moves.Roll, moves.SeatMove, moves.Skip, moves.LastRound)
+_NOT_PLAY = (moves.Join, moves.Leave, moves.LastRound)
+
+
 class Plan(NamedTuple):
     kind: Literal["correction", "undo", "redo"]
-    text: str
+    action: str
     changes: list[Change]
+    question: RollQuestion | None = None
+
+    @property
+    def text(self) -> str:
+        return self.action if self.kind == "correction" else f"{self.kind.capitalize()}: {self.action}"
 
 
 def plan(match: Match, request: requests.Correct | requests.Undo | requests.Redo) -> Plan:
     if isinstance(request, requests.Correct):
-        return plan_correction(match, request.correction)
-    action = match.journal.undo if request.type == "undo" else match.journal.redo
+        return plan_correction(match, request.correction, request.answers)
+    action = undo.last_action(match) if request.type == "undo" else match.journal.redo
     if action is None:
         raise RefusedError(f"there is nothing to {request.type}")
     if request.action not in (None, action.number):
         raise RefusedError(
             f"something else has happened since: look again before you {request.type}", "stale"
         )
-    return Plan(request.type, f"{request.type.capitalize()}: {action.text}", list(action.edits))
+    return Plan(request.type, action.text, list(action.changes))
 
 
-def plan_correction(match: Match, correction: requests.Correction) -> Plan:
+def plan_correction(
+    match: Match, correction: requests.Correction, answers: Sequence[requests.RollAnswer] = ()
+) -> Plan:
     match correction:
         case requests.AddRoll(round=number, table=table, before=before):
             match.check_table(table)
@@ -58,13 +70,20 @@ def plan_correction(match: Match, correction: requests.Correction) -> Plan:
         case requests.AddPress() | requests.AddBank():
             number, press = correction.round, match.seat_move(names.tidy(correction.player))
             text, changes = _add(match, number, correction.before, press)
+        case requests.SetTotals(round=number):
+            text, changes = match.hooks.plan_totals(match, correction)
         case _:
-            line, move = _played(match, correction.line)
+            line = find(match.journal.lines, correction.line)
             number = min(line.round, match.game.round)
-            text, changes = _alter(match, line, move, correction)
+            text, changes = _alter(match, line, correction)
+    changes += [_answered(match, number, answer) for answer in answers]
     trial = match.trial(changes)
+    if shifts := _into_resumed_round(trial.replay, number):
+        changes += shifts
+        trial = match.trial(changes)
     _check_same_players(match.replay, trial.replay)
-    return Plan("correction", text, changes + match.hooks.changes_after_correction(match, trial, number))
+    changes += match.hooks.changes_after_correction(match, trial, number)
+    return Plan("correction", text, changes, _question(match, trial.replay, number, answers))
 
 
 def score_changes(old: Game, new: Game) -> Iterator[ScoreChange]:
@@ -85,8 +104,11 @@ def token(old: Game, new: Game) -> str:
 
 def carry_out(match: Match, planned: Plan, table: int | None = None) -> None:
     """Make the changes, and announce only the present state and what nobody has heard yet."""
-    old = match.game
-    match.write(planned.kind, [*planned.changes, match.note(planned.text)], planned.text)
+    if planned.question and planned.question.required:
+        raise RefusedError(planned.question.text)
+    old, trial = match.game, match.trial(planned.changes).replay
+    note = match.note(planned.text, trial.reached)
+    match.write(planned.kind, [*planned.changes, *_with_rollers(trial), note], planned.action)
     new, (kind, word) = match.game, _ANNOUNCED[planned.kind]
     if urgent := match.sentences.instead_of_position(old, new, kind, word):
         match.effects.announcements.append(urgent)
@@ -99,13 +121,6 @@ def carry_out(match: Match, planned: Plan, table: int | None = None) -> None:
 
 def roll_of(dice: requests.Dice, by: str | None = None) -> moves.Roll:
     return moves.Roll(dice.faces, dice.sum, dice.doubles, dice.outcome, by and names.tidy(by))
-
-
-def _played(match: Match, line_id: int) -> tuple[Line, moves.Roll | moves.SeatMove]:
-    line = find(match.journal.lines, line_id)
-    if not isinstance(line.move, moves.Roll | moves.SeatMove):
-        raise RefusedError("only rolls and presses can be corrected: undo takes back the rest")
-    return line, line.move
 
 
 def _add(match: Match, number: int, before: int | None, move: moves.Move) -> tuple[str, list[Change]]:
@@ -122,11 +137,11 @@ def _add(match: Match, number: int, before: int | None, move: moves.Move) -> tup
 
 
 def _alter(
-    match: Match,
-    line: Line,
-    move: moves.Roll | moves.SeatMove,
-    correction: requests.ChangeRoll | requests.Strike | requests.Restore,
+    match: Match, line: Line, correction: requests.ChangeRoll | requests.Strike | requests.Restore
 ) -> tuple[str, list[Change]]:
+    move = line.move
+    if not isinstance(move, STRIKABLE):
+        raise RefusedError("that line cannot be corrected: Undo takes it back")
     step, said = match.replay.step(line.id), move.describe()
     if isinstance(correction, requests.Strike):
         if line.aside:
@@ -195,8 +210,51 @@ def _fitted(game: Game, number: int, move: moves.Move) -> moves.Move:
     return move
 
 
+def _with_rollers(replay: Replay) -> Iterator[Change]:
+    """A throw after the bell was nobody's. Once it counts it keeps its roller, like any other."""
+    for step in replay.steps_in(replay.game.round):
+        if isinstance(roll := step.line.move, moves.Roll) and roll.by is None and step.move:
+            yield ReplaceMove(step.line.id, step.move, step.line.corrected)
+
+
+def _question(
+    match: Match, trial: Replay, number: int, answers: Sequence[requests.RollAnswer]
+) -> RollQuestion | None:
+    """About the first roll of which too little was typed for its new place. Later ones depend on it."""
+    old = {step.line.id: step for step in match.replay.steps_in(number)}
+    answered = {answer.line for answer in answers}
+    for step in trial.steps_in(number):
+        was = old.get(step.line.id)
+        in_play = not step.line.aside and step.before.round == number and not step.before.finished
+        if was and in_play and (question := match.hooks.question_about(was, step)):
+            unchanged = step.line.move == was.line.move and step.line.id not in answered
+            if question.required or unchanged:
+                return question
+    return None
+
+
+def _answered(match: Match, number: int, answer: requests.RollAnswer) -> Change:
+    line = find(match.journal.lines, answer.line)
+    if line.round != number or not isinstance(roll := line.move, moves.Roll) or roll.faces:
+        raise RefusedError(f"there is no question about line {line.id}")
+    return ReplaceMove(line.id, replace(roll_of(answer.dice), by=roll.by, table=roll.table), line.corrected)
+
+
+def _into_resumed_round(trial: Replay, number: int) -> list[Change]:
+    """Coming and going is not play, so it does not keep a round closed that no longer ends by itself."""
+    if number > len(trial.rounds) or trial.rounds[number - 1].close is None:
+        return []
+    since = [line for later in trial.rounds[number:] for line in later.lines if line.move and not line.aside]
+    if not all(isinstance(line.move, _NOT_PLAY) for line in since):
+        return []
+    return [ShiftLine(line.id, number) for line in since]
+
+
 def _check_same_players(old: Replay, new: Replay) -> None:
+    """A join or a leave may be struck out with the end of play, but not from under moves that follow it."""
     came_or_went = {step.line.id for step in old.steps() if isinstance(step.move, moves.Join | moves.Leave)}
-    for step in new.steps() if came_or_went else ():
-        if step.line.id in came_or_went and step.line.move and not step.move:
+    played_on = False
+    for step in new.backwards() if came_or_went else ():
+        if played_on and step.line.id in came_or_went and step.line.move and not step.move:
             raise RefusedError(f"that would take back '{step.line.move.describe()}': {step.why_not}")
+        played_on |= step.move is not None

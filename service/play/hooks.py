@@ -9,7 +9,7 @@ from scorer.moves import LastRound, Move, Roll, SeatMove
 from service.play.journal.entries import Change, Line, PendingThrow, Timing
 from service.play.journal.replay import Replay, ReplayStep
 from service.schema import requests
-from service.schema.snapshot import Tap
+from service.schema.snapshot import RollQuestion, Tap
 from service.schema.values import Aside, RefusedError
 
 if TYPE_CHECKING:
@@ -104,6 +104,14 @@ class Hooks:
     def changes_after_correction(self, match: "Match", trial: "MatchState", number: int) -> list[Change]:
         """What a correction of that round must add. `trial` is the game with the correction made."""
         return []
+
+    def question_about(self, was: ReplayStep, now: ReplayStep) -> RollQuestion | None:
+        """What to ask if a correction moves a roll to where more must be known of it than was typed."""
+        return None
+
+    def plan_totals(self, match: "Match", request: requests.SetTotals) -> tuple[str, list[Change]]:
+        """The words and the changes of that correction."""
+        raise RefusedError(f"that is for a party, and this is {match.game.title}")
 
     def live_moves(self, start: Game, moves: Sequence[Move]) -> Iterable[Move]:
         """A record's moves, with any that live play would have added."""

@@ -2,7 +2,7 @@
 
 from scorer import moves, names
 from service.play import corrections, lobby, offers, rulings
-from service.play.journal.entries import SetCupPlay, SetPaused, SetSeat
+from service.play.journal.entries import PendingPress, SetCupPlay, SetPaused, SetSeat
 from service.play.match import Match
 from service.play.referee import Referee
 from service.schema import requests
@@ -21,7 +21,7 @@ def grant(match: Match, referee: Referee, request: requests.InGame) -> None:
         match.check_table(table)
     if isinstance(request, requests.Correct | requests.Undo | requests.Redo):
         _rewrite(match, request)
-    elif not (_on_dice(referee, request) or _on_play(match, request)):
+    elif not (_on_dice(referee, request) or _on_play(match, referee, request)):
         match.hooks.grant(match, request)
     # Whatever it was may have decided the fate of a throw that waits.
     referee.work()
@@ -103,21 +103,18 @@ def _on_dice(referee: Referee, request: requests.InGame) -> bool:
     return True
 
 
-def _on_play(match: Match, request: requests.InGame) -> bool:
+def _on_play(match: Match, referee: Referee, request: requests.InGame) -> bool:
     match request:
         case requests.Skip():
             _skip(match, request.table)
         case requests.Join():
-            name = names.tidy(request.player.name)
-            match.play(
-                moves.Join(name, request.ghost), SetSeat(name, lobby.free_seat(match, request.player.seat))
-            )
+            _join(match, request)
         case requests.Leave():
-            match.play(moves.Leave(names.tidy(request.player)))
+            _leave(match, names.tidy(request.player))
         case requests.LastRound():
             match.play(moves.LastRound(request.round))
         case requests.EndGame():
-            match.play(moves.End())
+            _end(match, referee)
         case requests.Pause() | requests.Resume():
             set_paused(match, request.type == "pause")
         case requests.SetCup():
@@ -125,6 +122,28 @@ def _on_play(match: Match, request: requests.InGame) -> bool:
         case _:
             return False
     return True
+
+
+def _join(match: Match, request: requests.Join) -> None:
+    typed = names.tidy(request.player.name)
+    name = next((known for known in match.game.totals if known.casefold() == typed.casefold()), typed)
+    seat = lobby.free_seat(match, name, request.player.seat)
+    match.play(moves.Join(name, request.ghost), SetSeat(name, seat))
+    if seat and match.hooks.seat_move:
+        match.say("claimed", f"{name} has seat {seat}.", None, player=name)
+
+
+def _leave(match: Match, name: str) -> None:
+    if any(isinstance(item, PendingPress) and item.player == name for item in match.journal.queue):
+        raise RefusedError(f"{name} has pressed, and that is still waiting for the dice")
+    match.play(moves.Leave(name))
+
+
+def _end(match: Match, referee: Referee) -> None:
+    match.check(moves.End())
+    referee.clear_queue()
+    if not match.game.finished:
+        match.play(moves.End())
 
 
 def _rewrite(match: Match, request: requests.Correct | requests.Undo | requests.Redo) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from scorer import SetUpError, new_game
+from scorer.moves import Leave
 from service.play.journal.entries import GameSetup
 from service.play.match import Match
 from service.schema.requests import Player, SetUp
@@ -35,25 +36,42 @@ def setup_for(
     return GameSetup(game.name, tuple(game.totals), game.rules.values(), seats, tuple(ways))
 
 
+def setup_from(draft: SetUp) -> GameSetup:
+    """Tables that have come since the ways were chosen score by phone."""
+    usual = setup_for(draft.game, draft.players, draft.rules)
+    ways = (*draft.ways, *[Way.PHONE] * len(usual.ways))[: len(usual.ways)]
+    return setup_for(draft.game, draft.players, draft.rules, ways) if draft.ways else usual
+
+
 def rematch(match: Match) -> GameSetup:
     game, start = match.game, match.replay.start
-    seated = {name for table in game.seating() for name in table}
+    seated = {name for table in game.seating() for name in table} - _left_after_the_end(match)
+    seats = {name: match.journal.seats.get(name) for name in game.totals if name in seated}
+    holders = {seat: name for name, seat in reversed(seats.items())}  # a stored game may have a seat twice
     players = [
-        Player(name=name, seat=match.journal.seats.get(name)) for name in game.totals if name in seated
+        Player.model_construct(name=name, seat=seat if holders[seat] == name else None)
+        for name, seat in seats.items()
     ]
     setup = setup_for(game.name, players, start.rules.values())
     same_tables = len(setup.ways) == len(match.journal.ways)
     return setup_for(game.name, players, setup.rules, match.journal.ways) if same_tables else setup
 
 
-def free_seat(match: Match, wanted: int | None) -> int | None:
-    """The button for a newcomer."""
+def _left_after_the_end(match: Match) -> set[str]:
+    """A correction can end the game before someone left it. They have gone all the same."""
+    lines = (step.line for step in match.replay.steps() if step.before.finished and not step.line.aside)
+    return {line.move.player for line in lines if isinstance(line.move, Leave)}
+
+
+def free_seat(match: Match, name: str, wanted: int | None) -> int | None:
+    """The button for a newcomer. Someone who comes back gets their own, if it is still free."""
     if match.game.several_tables:
         return None
-    taken = {match.journal.seats.get(name) for name in match.game.seating()[0]}
+    taken = {match.journal.seats.get(other) for other in match.game.seating()[0]}
     if wanted is not None and wanted in taken:
         raise RefusedError(f"seat {wanted} is taken")
-    return wanted or next((seat for seat in range(1, SEATS + 1) if seat not in taken), None)
+    choices = (wanted, match.journal.seats.get(name), *range(1, SEATS + 1))
+    return next((seat for seat in choices if seat and seat not in taken), None)
 
 
 def claim(draft: SetUp | None, seat: int) -> tuple[SetUp | None, str | None]:

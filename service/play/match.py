@@ -116,10 +116,9 @@ class Match:
         more = {"round": self.game.round, "at_s": self.now_s, **more}
         return Line(self.new_id(), move=move, source=source, **more)
 
-    def note(self, text: str) -> AddLine:
-        return AddLine(
-            Line(self.new_id(), max(self.game.round, len(self.journal.lines)), self.now_s, note=text)
-        )
+    def note(self, text: str, number: int | None = None) -> AddLine:
+        """A line for the log, in that round or else in the present one."""
+        return AddLine(Line(self.new_id(), number or self.replay.reached, self.now_s, note=text))
 
     def trial(self, changes: Sequence[Change]) -> MatchState:
         return self.state.after(Entry("ruling", self.now_s, self.offset_s, tuple(changes)))

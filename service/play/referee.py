@@ -155,11 +155,20 @@ class Referee:
         for table in sorted({item.table for item in match.journal.queue}):
             self._ask(table)
 
-    def _rule_on_first(self, table: int) -> bool:
+    def clear_queue(self) -> None:
+        """For the end of the game: what waits counts as it stands, unless it is behind a doubt."""
+        match = self._match
+        for table in sorted({item.table for item in match.journal.queue}):
+            while match.journal.waiting_at(table) and self._rule_on_first(table, at_once=True):
+                pass
+            for item in match.journal.waiting_at(table):
+                rulings.set_aside_at_end(match, item)
+
+    def _rule_on_first(self, table: int, *, at_once: bool = False) -> bool:
         match = self._match
         first, *behind = match.journal.waiting_at(table)
         if isinstance(first, PendingPress):
-            if ready := self._nothing_can_precede(first, behind):
+            if ready := at_once or self._nothing_can_precede(first, behind):
                 rulings.rule_on_press(match, first)
             return ready
         where = rulings.place(match, first)

@@ -6,7 +6,7 @@ from scorer import Game, IllegalMoveError
 from scorer.moves import Roll
 from service.play import wording
 from service.play.hooks import Hooks, Placement
-from service.play.journal.entries import AddLine, Line, PendingPress, PendingThrow, Release
+from service.play.journal.entries import AddLine, Line, PendingPress, PendingThrow, Release, Waiting
 from service.play.journal.replay import ReplayStep, attempt
 from service.play.match import Match
 from service.schema.values import Aside, RefusedError, Sound, Source
@@ -22,6 +22,15 @@ def margin_s(hooks: Hooks, press_s: float, roll: ReplayStep) -> float | None:
         return None
     margin = press_s - hooks.cutoff_s(roll.before, roll.line.timing)
     return round(margin, 3) if abs(margin) <= PHOTO_FINISH_S else None
+
+
+def set_aside_at_end(match: Match, item: Waiting) -> None:
+    if isinstance(item, PendingThrow):
+        set_aside(match, item, place(match, item), Aside.GAME_ENDED)
+        return
+    move = match.seat_move(item.player)
+    line = Line(item.id, match.game.round, item.at_s, move, source=item.source, aside=Aside.GAME_ENDED)
+    match.write("ruling", [Release(item.id), AddLine(line)])
 
 
 # Throws

@@ -20,6 +20,7 @@ ASIDES = {
     Aside.ROUND_CLOSED: "the round was closed",
     Aside.NOT_THIS_WAY: "this table is not scored by that camera",
     Aside.TOO_LATE: "too late",
+    Aside.GAME_ENDED: "the game was ended while a doubt was open",
 }
 ADVICE = {
     Reason.MISSING: "A die is missing. Throw it again.",
@@ -40,7 +41,7 @@ def question(reason: Reason, guess: Sequence[int] | None) -> str:
 
 
 def sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+    return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 
 def miscount(seen: int, wanted: int) -> Reason | None:

@@ -20,6 +20,17 @@ class RoundRow(View):
     partners: tuple[str, ...] = ()
 
 
+class SeatTotal(View):
+    name: str
+    points: Exact
+    buncos: int
+
+
+class RoundTables(View):
+    round: int
+    tables: tuple[tuple[SeatTotal, ...], ...] = Field(description="In seat order, ghosts included.")
+
+
 class Sheet(View):
     """One player's rounds: their printable score sheet, and their line in the chart of scores."""
 

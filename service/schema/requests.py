@@ -4,10 +4,17 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from service.schema.values import Face, Id, Name, Outcome, RoundNumber, Seat, TableNumber, Way
+from service.schema.values import Face, Id, Name, NewName, Outcome, RoundNumber, Seat, TableNumber, Way
 
 Word = Annotated[str, Field(min_length=1, max_length=40)]
 Rules = Annotated[dict[Word, bool | Annotated[int, Field(ge=0, le=1000)] | Word], Field(max_length=16)]
+Ways = Annotated[
+    tuple[Way, ...],
+    Field(
+        max_length=12,
+        description="For each party table. By default the camera reads table 1 and phones the rest.",
+    ),
+]
 Cup = Annotated[
     bool | None, Field(description="Dice that are uncovered or set down are a roll. By default as last time.")
 ]
@@ -18,7 +25,7 @@ class Asked(BaseModel):
 
 
 class Player(Asked):
-    name: Name
+    name: NewName
     seat: Seat | None = Field(default=None, description="The player's button and lamp.")
 
 
@@ -48,6 +55,7 @@ class SetUp(Asked):
     game: Word = "bank"
     players: Annotated[tuple[Player, ...], Field(max_length=48)] = ()
     rules: Rules = {}
+    ways: Ways = ()
     cup: Cup = None
 
 
@@ -62,10 +70,7 @@ class StartGame(Asked):
     game: Word
     players: Annotated[tuple[Player, ...], Field(max_length=48)]
     rules: Rules = {}
-    ways: Annotated[tuple[Way, ...], Field(max_length=12)] = Field(
-        default=(),
-        description="For each party table. By default the camera reads table 1 and phones the rest.",
-    )
+    ways: Ways = ()
     cup: Cup = None
 
 
@@ -243,14 +248,40 @@ class Restore(Asked):
     line: Id
 
 
+class PlayerTotal(Asked):
+    name: Name
+    points: Annotated[int, Field(ge=0, le=999)]
+    buncos: Annotated[int, Field(ge=0, le=99)] = 0
+
+
+TableTotals = Annotated[tuple[PlayerTotal, ...], Field(min_length=1, max_length=6)]
+
+
+class SetTotals(Asked):
+    """Say what everyone at a party table, ghosts included, rolled in a round whose play is over."""
+
+    kind: Literal["set_totals"] = "set_totals"
+    round: RoundNumber
+    table: TableNumber
+    totals: TableTotals
+
+
 Correction = Annotated[
-    ChangeRoll | AddRoll | AddPress | AddBank | Strike | Restore, Field(discriminator="kind")
+    ChangeRoll | AddRoll | AddPress | AddBank | Strike | Restore | SetTotals, Field(discriminator="kind")
 ]
+
+
+class RollAnswer(Asked):
+    line: Id
+    dice: Dice
 
 
 class Correct(InGame):
     type: Literal["correct"] = "correct"
     correction: Correction
+    answers: tuple[RollAnswer, ...] = Field(
+        default=(), max_length=16, description="To the questions that its previews asked."
+    )
     token: Word | None = Field(
         default=None, description="From the preview: refused if other scores would change than it showed."
     )
@@ -273,17 +304,11 @@ class Confirm(AtTable):
     type: Literal["confirm"] = "confirm"
 
 
-class PlayerTotal(Asked):
-    name: Name
-    points: Annotated[int, Field(ge=0, le=999)]
-    buncos: Annotated[int, Field(ge=0, le=99)] = 0
-
-
 class Totals(AtTable):
     """What everyone at a table, ghosts included, rolled this round. It also confirms the table."""
 
     type: Literal["totals"] = "totals"
-    totals: Annotated[tuple[PlayerTotal, ...], Field(min_length=1, max_length=6)]
+    totals: TableTotals
 
 
 class UndoRoll(AtTable):
@@ -300,7 +325,10 @@ class CloseRound(InRound):
 
 
 class ReopenRound(InGame):
-    """Take back the latest round's closing and confirmations, or only one table's confirmation."""
+    """Take back the latest round's closing and confirmations, or only one table's confirmation.
+
+    Of a table whose roll-off is over, only the last roll is taken back.
+    """
 
     type: Literal["reopen_round"] = "reopen_round"
     table: TableNumber | None = None
@@ -366,7 +394,7 @@ def table_may(request: Request, table: int) -> bool:
 
 
 class PaperScore(Asked):
-    name: Name
+    name: NewName
     score: Annotated[str, Field(pattern="^[0-9]{1,300}$")] | Annotated[int, Field(ge=0, le=2**53 - 1)]
     buncos: Annotated[int, Field(ge=0, le=999)] = 0
     wins: Annotated[int, Field(ge=0, le=50)] = 0

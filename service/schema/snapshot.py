@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from scorer.games import GAMES
+from service.schema.requests import Dice
 from service.schema.values import Aside, Exact, Lamp, Outcome, RuleValue, Sound, Source, View, Way
 
 _AWARDS: list[JsonValue] = [*{award: 0 for game in GAMES.values() for award in game.award_rules}]
@@ -71,6 +72,7 @@ class LogLine(View):
     corrected: bool = False
     doubted: bool = False
     can_restore: bool = Field(default=False, description="One `restore` correction makes it count.")
+    can_strike: bool = Field(default=False, description="One `strike` correction takes it out.")
     picture: int | None = Field(default=None, description="The id of the throw's picture in this game.")
     margin_s: float | None = Field(
         default=None, description="A BANK within a second of a roll: negative if before the line, else after."
@@ -213,7 +215,11 @@ class SetUpView(View):
     game: str
     players: tuple[DraftPlayer, ...]
     rules: dict[str, RuleValue]
+    ways: tuple[Way, ...] = Field(description="For each party table, once they have been chosen.")
     cup: bool
+    named: bool = Field(
+        description="Someone has a name. Until then the page keeps the last game's podium up."
+    )
     problem: str | None = Field(description="Why the game cannot start yet.")
 
 
@@ -256,6 +262,20 @@ class ScoreChange(View):
     after: Exact
 
 
+class RollChoice(View):
+    text: str
+    dice: Dice
+
+
+class RollQuestion(View):
+    """Too little was typed of a roll for the place to which a correction moves it."""
+
+    line: int
+    text: str
+    choices: tuple[RollChoice, ...]
+    required: bool = Field(description="The correction is refused without an answer.")
+
+
 class Preview(View):
     """Everything that a correction, undo or redo would change."""
 
@@ -266,4 +286,5 @@ class Preview(View):
     finished: bool
     struck: tuple[LogLine, ...] = Field(description="Moves that would stop counting.")
     revived: tuple[LogLine, ...] = Field(description="Moves that would count again.")
+    question: RollQuestion | None = Field(description="Add to the request's `answers`, and preview again.")
     token: str

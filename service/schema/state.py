@@ -44,11 +44,20 @@ class StationView(View):
     link: LinkView
 
 
+class SeatRequest(View):
+    """A phone that has pressed for one player in this game asks for another's seat."""
+
+    player: str
+    pressed_for: str
+
+
 class PhonesView(View):
     """The seats and tables that a phone holds."""
 
     players: tuple[str, ...]
     tables: tuple[int, ...]
+    seats_closed: bool = Field(description="Only a host's phone can take a seat.")
+    seat_requests: tuple[SeatRequest, ...] = Field(description="They wait for the host.")
 
 
 class State(Snapshot):

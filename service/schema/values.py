@@ -3,7 +3,9 @@
 from enum import StrEnum
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
+
+from scorer import names
 
 SEATS = 8
 """Seat buttons on a station."""
@@ -15,7 +17,16 @@ Exact = Annotated[
 ]
 """A pot or a score. They have no ceiling, so JSON carries decimal strings, which JavaScript cannot round."""
 
+
+def _visible(name: str) -> str:
+    if not names.is_visible(name):
+        raise ValueError("a name needs a letter, a digit or a sign that can be seen")
+    return name
+
+
 Name = Annotated[str, Field(min_length=1, max_length=40)]
+NewName = Annotated[Name, AfterValidator(_visible)]
+"""A name as it is first given. Stored games and game records keep whatever names they have."""
 Seat = Annotated[int, Field(ge=1, le=SEATS)]
 TableNumber = Annotated[int, Field(ge=1, le=12)]
 RoundNumber = Annotated[int, Field(ge=1, le=50)]
@@ -67,6 +78,7 @@ class Aside(StrEnum):
     ROUND_CLOSED = "round_closed"
     NOT_THIS_WAY = "not_this_way"
     TOO_LATE = "too_late"
+    GAME_ENDED = "game_ended"
 
 
 class Sound(StrEnum):

@@ -6,7 +6,7 @@ from math import ceil
 
 from service.schema import requests
 from service.schema.snapshot import Snapshot
-from service.schema.state import HostRequest
+from service.schema.state import HostRequest, PhonesView, SeatRequest
 from service.station.denial import Cause, DeniedError
 from service.station.game_store import GameStore
 from service.station.phones import Phones, Requester
@@ -34,6 +34,7 @@ class AccessControl:
         self.phones = Phones.from_json(stored) if stored else Phones()
         self._request: _Request | None = None
         self._hand_over_keys: dict[int, str] = {}
+        self._seat_requests: dict[str, SeatRequest] = {}
 
     def check(self, requester: Requester, request: requests.Request) -> None:
         you = self.phones.you(requester)
@@ -45,6 +46,15 @@ class AccessControl:
             place = you.player or f"table {you.table}"
             raise DeniedError(Cause.NOT_YOURS, f"This phone plays for {place}, and cannot do that.")
         raise DeniedError(Cause.HOST_ONLY, "Only the host can do that, or the phone of that seat or table.")
+
+    def view(self) -> PhonesView:
+        phones = self.phones
+        return PhonesView(
+            players=tuple(phones.players),
+            tables=tuple(sorted(phones.tables)),
+            seats_closed=phones.seats_closed,
+            seat_requests=tuple(r for r in self._seat_requests.values() if r.player not in phones.players),
+        )
 
     # The host
 
@@ -92,10 +102,41 @@ class AccessControl:
 
     # Seats and tables
 
-    def take_seat(self, requester: Requester, shown: Snapshot, player: str) -> None:
+    def take_seat(self, requester: Requester, shown: Snapshot, player: str) -> str | None:
+        """Gives a sentence for the table, unless the phone had that seat already."""
         if player not in _players(shown):
             raise DeniedError(Cause.NOT_FOUND, f"Nobody called {player} is playing.")
-        self._keep(self.phones.with_player(player, requester.phone))
+        phones, you = self.phones.with_player(player, requester.phone), self.phones.you(requester)
+        if you.player == player:
+            return None
+        if self.phones.seats_closed and not you.host:
+            raise DeniedError(Cause.HOST_ONLY, "The host has closed the seats to phones.")
+        earlier = self.phones.pressed_for.get(requester.phone)
+        game_on = shown.game is not None and shown.game.phase != "finished"
+        self._seat_requests.pop(requester.phone, None)
+        if game_on and earlier not in (None, player) and not you.host:
+            self._seat_requests[requester.phone] = SeatRequest(player=player, pressed_for=earlier)
+            message = f"This phone has played for {earlier}, so the host must allow another seat."
+            raise DeniedError(Cause.HOST_ONLY, message)
+        self._keep(phones)
+        return _seat_taken(player, you.player)
+
+    def note_press(self, requester: Requester, player: str) -> None:
+        if not self.phones.you(requester).host:
+            self._keep(self.phones.with_press(requester.phone, player))
+
+    def answer_seat_request(self, request: SeatRequest, *, allow: bool) -> str | None:
+        """Gives a sentence for the table, if the phone gets the seat."""
+        phone = next((phone for phone, asked in self._seat_requests.items() if asked == request), None)
+        if phone is None:
+            raise DeniedError(Cause.NOT_FOUND, f"No phone is asking for {request.player}'s seat.")
+        if allow:
+            self._keep(self.phones.with_player(request.player, phone).with_press(phone, request.player))
+        del self._seat_requests[phone]
+        return _seat_taken(request.player, request.pressed_for) if allow else None
+
+    def close_seats(self, *, closed: bool) -> None:
+        self._keep(replace(self.phones, seats_closed=closed))
 
     def take_table(self, requester: Requester, shown: Snapshot, table: int, key: str | None) -> None:
         if table not in _tables(shown):
@@ -119,8 +160,11 @@ class AccessControl:
         self._keep(self.phones.keeping(self.phones.players, self.phones.tables.keys() - {table}))
 
     def follow(self, shown: Snapshot) -> None:
-        """A place lasts for as long as it exists, so a rematch needs no new scanning."""
-        self._keep(self.phones.keeping(_players(shown), _tables(shown)))
+        """A seat lasts for as long as its player plays, so a rematch needs no new scanning."""
+        phones = self.phones.in_game(shown.game.id) if shown.game else self.phones
+        if phones.game != self.phones.game:
+            self._seat_requests, self._hand_over_keys = {}, {}
+        self._keep(phones.keeping(_players(shown), _tables(shown)))
 
     def _check_holder(self, requester: Requester, holder: str | None, place: str) -> None:
         if holder != requester.phone and not self.phones.you(requester).host:
@@ -136,6 +180,10 @@ class AccessControl:
             if phones.tables.get(table) == self.phones.tables.get(table)
         }
         self.phones = phones
+
+
+def _seat_taken(player: str, earlier: str | None) -> str:
+    return f"{earlier}'s phone takes {player}'s seat" if earlier else f"A phone takes {player}'s seat"
 
 
 def _players(shown: Snapshot) -> set[str]:

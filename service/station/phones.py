@@ -1,7 +1,7 @@
 """Which phone may do what. A phone is known by the digest of its cookie."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import TypeVar
 
 from pydantic import BaseModel, Field
@@ -36,14 +36,19 @@ class Phones:
     hosts: tuple[str, ...] = ()
     players: Mapping[str, str] = field(default_factory=dict)
     tables: Mapping[int, str] = field(default_factory=dict)
+    seats_closed: bool = False
+    game: int | None = None
+    """The game in which the tables are held, and the presses were made."""
+    pressed_for: Mapping[str, str] = field(default_factory=dict)
+    """The player for whom each phone has pressed."""
 
     @classmethod
     def from_json(cls, stored: Json) -> "Phones":
         tables = {int(table): phone for table, phone in stored["tables"].items()}
-        return cls(tuple(stored["hosts"]), stored["players"], tables)
+        return cls(**{**stored, "hosts": tuple(stored["hosts"]), "tables": tables})
 
     def to_json(self) -> Json:
-        return {"hosts": self.hosts, "players": self.players, "tables": self.tables}
+        return asdict(self)
 
     def you(self, requester: Requester) -> You:
         return You(
@@ -66,6 +71,15 @@ class Phones:
             message = f"Another phone scores table {table}. Scan its hand-over code, or ask the host."
             raise DeniedError(Cause.TAKEN, message)
         return replace(self, tables=_moved(phone, table, self.tables))
+
+    def with_press(self, phone: str, player: str) -> "Phones":
+        return replace(self, pressed_for={**self.pressed_for, phone: player})
+
+    def in_game(self, game: int) -> "Phones":
+        """In a new party people sit elsewhere, so its tables start free."""
+        if self.game in (None, game):
+            return replace(self, game=game)
+        return replace(self, game=game, tables={}, pressed_for={})
 
     def keeping(self, players: Collection[str], tables: Collection[int]) -> "Phones":
         return replace(

@@ -76,7 +76,8 @@ class Station:
         self._expected: int | None = None
         self._cup = False
         self._tapped_s = self._offered_s = -math.inf
-        self._shown: tuple[Snapshot, StationView, Phones, tuple[int, ...]] | None = None
+        self._shown: tuple[Snapshot, StationView, Phones, PhonesView, tuple[int, ...]] | None = None
+        self._followed: int | None = None
         self.state: State
         """Immutable, and all on the disk, so any thread may read it."""
         self._try_apply(resumed)
@@ -142,6 +143,9 @@ class Station:
             self.apply(effects, request_id)
             if effects.refused:
                 raise effects.refused
+            if isinstance(request, requests.Press | requests.Bank):
+                with suppress(StoreError):
+                    self.access.note_press(requester, request.player)
 
         self.access.check(requester, request)
         if self.link and self.link.follower:
@@ -149,6 +153,10 @@ class Station:
         self.demo = False
         self.once(request_id, decide)
         return None
+
+    def tell_of_seat(self, player: str, text: str | None) -> None:
+        if text and self.handler is self.controller:
+            self._try_apply(self.controller.note_seat(text, player, self.clock()))
 
     def add_to_history(self, added: Stored, request_id: str | None) -> int:
         if request_id and (earlier := self.store.game_of_request(request_id)):
@@ -195,12 +203,13 @@ class Station:
     def publish(self) -> None:
         """Bring camera, lamps and listeners in line with the present state. Cheap if nothing changed."""
         self._update_capture()
-        snapshot, phones = self.handler.snapshot(), self.access.phones
+        snapshot = self.handler.snapshot()
+        self._follow_game(snapshot)
+        phones, held = self.access.phones, self.access.view()
         view, stuck = self._view(snapshot), tuple(sorted(self.devices.panel.stuck() - {STATION}))
-        before, self._shown = self._shown, (snapshot, view, phones, stuck)
+        before, self._shown = self._shown, (snapshot, view, phones, held, stuck)
         if self._shown == before:
             return
-        held = PhonesView(players=tuple(phones.players), tables=tuple(sorted(phones.tables)))
         play = dict(snapshot) | ({"tap": None} if view.host_request else {})
         self.state = State.model_construct(**play, stuck_seats=stuck, station=view, phones=held)
         news, self._unpublished = self._unpublished, []
@@ -210,6 +219,13 @@ class Station:
             self.link.publish(self.state, news)
         for listener in self.listeners:
             listener(self.state)
+
+    def _follow_game(self, snapshot: Snapshot) -> None:
+        """Whether it was started here or at the head station."""
+        if snapshot.game and snapshot.game.id != self._followed:
+            self._followed = snapshot.game.id
+            with suppress(StoreError):
+                self.access.follow(snapshot)
 
     def _try_apply(self, effects: Effects, *, by_player: bool = False) -> None:
         """Nobody waits for an answer, so the state's fault and the buzzer tell of a failure."""
@@ -239,8 +255,6 @@ class Station:
         self.picture_writer.forget(
             self.controller.game_id
         )  # a restored backup hands out the ids of lost games again
-        with suppress(StoreError):
-            self.access.follow(self.handler.snapshot())
         self.apply(effects)
         if isinstance(self.devices.camera, VideoCamera):
             self.devices.camera.play()

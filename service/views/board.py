@@ -4,7 +4,7 @@ from typing import Any
 
 from scorer import Game
 from scorer.moves import Roll
-from service.play import offers, rulings, wording
+from service.play import offers, rulings, undo, wording
 from service.play.journal.entries import PendingPress, PendingThrow
 from service.play.journal.state import Action
 from service.play.match import Match
@@ -56,7 +56,7 @@ def game_view(match: Match, presenter: Presenter[Any]) -> GameView:
         offers=log.restorable(),
         photo_finish=log.photo_finish(),
         log=log.tail(LOG_LINES),
-        undo=_step(match.journal.undo),
+        undo=_step(undo.last_action(match)),
         redo=_step(match.journal.redo),
         **plain | presenter.game_fields(game),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from scorer.moves import Roll, SeatMove
-from service.play import rulings, wording
+from service.play import corrections, rulings, wording
 from service.play.hooks import Hooks
 from service.play.journal.replay import Replay, ReplayStep
 from service.schema.snapshot import LogLine
@@ -48,6 +48,7 @@ class Log:
             corrected=line.corrected,
             doubted=line.doubted,
             can_restore=_can_restore(step),
+            can_strike=isinstance(step.move, corrections.STRIKABLE),
             picture=line.id if line.pictured else None,
             **facts,
         )
@@ -56,13 +57,27 @@ class Log:
         return tuple(map(self.line, self.replay.steps()))
 
     def tail(self, count: int) -> tuple[LogLine, ...]:
-        return tuple(map(self.line, itertools.islice(self.replay.backwards(), count)))[::-1]
+        """Lines that were undone in a round which is still to come would hide those of the present one."""
+        reached = self.replay.reached
+        steps = (step for step in self.replay.backwards() if step.line.round <= reached)
+        return tuple(map(self.line, itertools.islice(steps, count)))[::-1]
 
     def restorable(self) -> tuple[LogLine, ...]:
         """What was set aside since each table's last roll, and would count if it were restored."""
+        return tuple(map(self.line, (*self._late_presses(), *self._set_aside_in_this_round())[-8:]))
+
+    def _late_presses(self) -> list[ReplayStep]:
+        """Those that the roll which ended the last round has beaten."""
+        roll = self.replay.last_roll()
+        if roll is None or not roll.ends_round:
+            return []
+        late = (step for step in self.replay.steps_in(roll.line.round) if step.line.aside is Aside.TOO_LATE)
+        return [step for step in late if step.line.move and roll.before.allows(step.line.move)]
+
+    def _set_aside_in_this_round(self) -> list[ReplayStep]:
         game = self.replay.game
         if game.finished:
-            return ()
+            return []
         tables, rolled, found = len(game.seating()), set(), []
         for step in itertools.takewhile(lambda step: step.line.round >= game.round, self.replay.backwards()):
             move = step.line.move
@@ -74,7 +89,7 @@ class Log:
                 still_open = game.allows(move) if isinstance(move, SeatMove) else step.table not in rolled
                 if still_open:
                     found.append(step)
-        return tuple(map(self.line, reversed(found[:8])))
+        return found[::-1]
 
     def photo_finish(self) -> tuple[LogLine, ...]:
         roll = self.replay.last_roll()

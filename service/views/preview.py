@@ -20,5 +20,6 @@ def preview(match: Match, planned: corrections.Plan) -> Preview:
         finished=new.game.finished,
         struck=tuple(log.line(step) for step in flipped if not step.move),
         revived=tuple(log.line(step) for step in flipped if step.move),
+        question=planned.question,
         token=corrections.token(old.game, new.game),
     )

@@ -2,7 +2,7 @@
 
 from scorer import names
 from scorer.games import GAMES
-from service.play.lobby import setup_for
+from service.play import lobby, wording
 from service.schema.requests import SetUp
 from service.schema.snapshot import DraftPlayer, GameKind, HouseRule, SetUpView
 from service.schema.values import SEATS, Lamp, RefusedError
@@ -24,12 +24,19 @@ def catalogue() -> tuple[GameKind, ...]:
 
 def view(draft: SetUp, cup: bool) -> SetUpView:
     try:
-        setup_for(draft.game, draft.players, draft.rules)
-        problem = None
+        ways, problem = lobby.setup_from(draft).ways, None
     except RefusedError as error:
-        problem = str(error)
+        ways, problem = draft.ways, wording.sentence(str(error))
     players = tuple(DraftPlayer(name=names.tidy(player.name), seat=player.seat) for player in draft.players)
-    return SetUpView(game=draft.game, players=players, rules=draft.rules, cup=cup, problem=problem)
+    return SetUpView(
+        game=draft.game,
+        players=players,
+        rules=draft.rules,
+        ways=ways if draft.ways else (),
+        cup=cup,
+        named=not all(lobby.is_nameless(player.name) for player in players),
+        problem=problem,
+    )
 
 
 def lamps(draft: SetUp | None) -> tuple[Lamp, ...]:

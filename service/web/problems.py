@@ -1,6 +1,6 @@
 """Every failure is answered in one shape, which names its cause."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
@@ -10,9 +10,11 @@ from fastapi.responses import Response
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
+from service.play.wording import sentence
 from service.schema.values import RefusedError
 from service.station.denial import Cause, DeniedError
 from service.store.database import StoreError
+from service.web.invalid import explain
 
 STATUS = {
     Cause.HOST_ONLY: 403,
@@ -37,6 +39,9 @@ STATUS = {
 class Problem(BaseModel):
     error: str = Field(description="A word for programs. Later versions may add more.", examples=["stale"])
     message: str = Field(description="A sentence for people.")
+    field: str | None = Field(
+        default=None, description="Where an invalid request is at fault.", examples=["set_up.players.1.name"]
+    )
 
 
 DOCUMENTED: dict[int | str, dict[str, Any]] = {
@@ -66,7 +71,8 @@ def explain_failures(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
-        return answer(DeniedError(Cause.INVALID, _describe(error.errors())))
+        message, field = explain(error.errors())
+        return _problem(STATUS[Cause.INVALID], Cause.INVALID, message, None, field)
 
     @app.exception_handler(HTTPException)
     async def unserved(request: Request, error: HTTPException) -> Response:
@@ -76,17 +82,11 @@ def explain_failures(app: FastAPI) -> None:
         return _problem(error.status_code, HTTPStatus(error.status_code).name.lower(), message, error.headers)
 
 
-def _describe(faults: Sequence[Mapping[str, Any]]) -> str:
-    def one(fault: Mapping[str, Any]) -> str:
-        if fault["type"] == "json_invalid":
-            return f"The body is not JSON: {fault['ctx']['error']} at character {fault['loc'][-1]}"
-        place = ".".join(map(str, fault["loc"][1:])) or fault["loc"][0]
-        return f"{place[:80]}: {fault['msg'].removeprefix('Value error, ')[:300].rstrip('.')}"
-
-    return "; ".join(map(one, faults[:3])) + "."
-
-
-def _problem(status: int, error: str, message: str, headers: Mapping[str, str] | None) -> Response:
+def _problem(
+    status: int, error: str, message: str, headers: Mapping[str, str] | None, field: str | None = None
+) -> Response:
     # A message may quote the request, and JSON can hold half a character that UTF-8 cannot.
-    problem = Problem(error=error, message=message.encode(errors="replace").decode())
-    return Response(problem.model_dump_json(), status, headers, media_type="application/json")
+    problem = Problem(error=error, message=sentence(message).encode(errors="replace").decode(), field=field)
+    return Response(
+        problem.model_dump_json(exclude_none=True), status, headers, media_type="application/json"
+    )

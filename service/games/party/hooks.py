@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from scorer import Game, names
+from scorer import Game
 from scorer.games.bunco.party import Party, TableStatus
 from scorer.games.bunco.party_moves import Bell, Confirm, Start, Totals
 from scorer.moves import Close, Move, Roll, Skip
-from scorer.standings import Tally
-from service.games.party import placing, rounds
+from service.games.party import placing, rounds, totals
 from service.play.hooks import Hooks, Placement
 from service.play.journal.entries import AddLine, Change, PendingThrow, Timing
 from service.play.journal.replay import ReplayStep
 from service.play.match import Match, MatchState
 from service.schema import requests
 from service.schema.snapshot import Tap
-from service.schema.values import RefusedError
 
 
 class PartyHooks(Hooks):
@@ -42,7 +40,7 @@ class PartyHooks(Hooks):
             case requests.Confirm():
                 rounds.confirm(match, request.table)
             case requests.Totals():
-                rounds.enter_totals(match, request.table, _tallies(request.totals))
+                totals.hand_in(match, request.table, request.totals)
             case requests.UndoRoll():
                 rounds.undo_roll(match, request.table, request.line)
             case requests.CloseRound():
@@ -76,7 +74,11 @@ class PartyHooks(Hooks):
         return [AddLine(match.line(Start(number)))] if unstarted else []
 
     def changes_after_correction(self, match: Match, trial: MatchState, number: int) -> list[Change]:
+        totals.check_rolls_matter(match.replay, trial.replay, number)
         return rounds.keeping_the_bell(match, trial, number)
+
+    def plan_totals(self, match: Match, request: requests.SetTotals) -> tuple[str, list[Change]]:
+        return totals.plan(match, request)
 
     def live_moves(self, start: Game, moves: Sequence[Move]) -> Iterator[Move]:
         """A round that ran by itself in the record gets its start, its confirmations and its close."""
@@ -96,13 +98,6 @@ class PartyHooks(Hooks):
             yield made(game.closing() if isinstance(move, Close) and not move.advance else move)
             while by_itself and (sequel := _sequel(game)):
                 yield made(sequel)
-
-
-def _tallies(totals: Sequence[requests.PlayerTotal]) -> dict[str, Tally]:
-    tallies = {names.tidy(total.name): Tally(total.points, buncos=total.buncos) for total in totals}
-    if len(tallies) < len(totals):
-        raise RefusedError("a player has two totals")
-    return tallies
 
 
 def _sequel(game: Party) -> Move | None:

@@ -1,11 +1,8 @@
 """A live party round: start, play, bell, each table's confirmation, roll-offs, and the close."""
 
-from collections.abc import Mapping
-
-from scorer import moves
-from scorer.games.bunco.party import HEAD, Party, TableStatus
+from scorer import Game, moves
+from scorer.games.bunco.party import Party, TableStatus
 from scorer.games.bunco.party_moves import Bell, Confirm, Start, Totals
-from scorer.standings import Tally
 from service.play import corrections, wording
 from service.play.journal.entries import AddLine, Change, SetWays, StrikeLine
 from service.play.journal.lines import following
@@ -31,7 +28,12 @@ def bell_in(replay: Replay, number: int) -> ReplayStep | None:
 
 def is_roll_off(step: ReplayStep) -> bool:
     table = step.table
-    return isinstance(step.before, Party) and table is not None and step.before.table(table).confirmed
+    assert isinstance(step.before, Party)
+    return table is not None and step.before.table(table).status is TableStatus.ROLL_OFF
+
+
+def has_rung(game: Game) -> bool:
+    return isinstance(game, Party) and game.bell
 
 
 def start(match: Match) -> None:
@@ -41,19 +43,8 @@ def start(match: Match) -> None:
 
 def confirm(match: Match, table: int) -> None:
     started(match)
-    _check_no_doubt(match, table)
+    check_no_doubt(match, table)
     match.play(Confirm(table))
-    close_if_ready(match)
-
-
-def enter_totals(match: Match, table: int, tallies: Mapping[str, Tally]) -> None:
-    game = started(match)
-    _check_no_doubt(match, table)
-    if not game.bell and table != HEAD:
-        raise RefusedError("the bell has not rung")
-    if game.table(table).status is TableStatus.DONE:
-        raise RefusedError(f"table {table} has confirmed its totals: the host can reopen it")
-    match.play(Totals(table, tallies))
     close_if_ready(match)
 
 
@@ -66,7 +57,7 @@ def ring_bell(match: Match) -> None:
 def close(match: Match) -> None:
     game = started(match)
     for table in range(1, len(game.tables) + 1):
-        _check_no_doubt(match, table)
+        check_no_doubt(match, table)
     match.play(game.closing())
 
 
@@ -84,7 +75,7 @@ def close_if_ready(match: Match) -> None:
 
 
 def reopen(match: Match, table: int | None) -> None:
-    """Take back the close, and confirmations. A table with a roll-off keeps its own, unless named."""
+    """Take back the close, and confirmations. A roll-off stands, but for its last roll if named."""
     game = party_of(match)
     number = game.round if game.bell or game.finished else game.round - 1
     since = [step for step in match.replay.steps_in(number + 1) if step.move]
@@ -93,18 +84,17 @@ def reopen(match: Match, table: int | None) -> None:
         raise RefusedError("the party has moved on: correct that round's rolls instead, or undo")
     rolled_off = {step.table for step in steps if isinstance(step.move, moves.Roll) and is_roll_off(step)}
     tables = {table} if table else set(range(1, len(game.tables) + 1)) - rolled_off
-    struck = [
-        step
-        for step in steps
-        if isinstance(step.move, moves.Close) or (step.table in tables and _follows_play(step))
-    ]
+    struck = [step for step in steps if step.table in tables and _follows_play(step)]
+    if table and struck and is_roll_off(struck[-1]) and struck[-1].called("round_won"):
+        struck = struck[-1:]
+    struck += [step for step in steps if isinstance(step.move, moves.Close)]
     if not struck:
         raise RefusedError("there is nothing to reopen")
     text = f"Round {number} is reopened" + (f" for table {table}" if table else "")
     changes: list[Change] = [StrikeLine(step.line.id, Aside.UNDONE) for step in (*since, *struck)]
     if (bell := bell_in(match.replay, number)) and bell in struck:
         changes.append(AddLine(match.line(Bell(), round=number, at_s=bell.line.at_s), bell.line.id))
-    match.write("correction", [*changes, match.note(text)], text)
+    match.write("correction", [*changes, match.note(text, number)], text)
     match.say("corrected", wording.sentence(text), Sound.LOOK)
 
 
@@ -117,7 +107,7 @@ def keeping_the_bell(match: Match, trial: MatchState, number: int) -> list[Chang
     if bell is None:
         return []
     there = trial.replay.step(bell.line.id)
-    if isinstance(there.after, Party) and there.after.bell:
+    if has_rung(there.after):
         return []
     steps = match.replay.steps_in(number)
     if any(isinstance(step.move, moves.Close) for step in steps):
@@ -163,6 +153,6 @@ def _follows_play(step: ReplayStep) -> bool:
     return isinstance(step.move, Confirm | Totals) or is_roll_off(step)
 
 
-def _check_no_doubt(match: Match, table: int) -> None:
+def check_no_doubt(match: Match, table: int) -> None:
     if match.journal.waiting_at(table):
         raise RefusedError(f"table {table} has a doubtful roll to settle first")

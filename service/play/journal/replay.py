@@ -3,6 +3,7 @@
 import itertools
 import operator
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -58,6 +59,12 @@ class Replay:
     @property
     def game(self) -> Game:
         return self.rounds[-1].end if self.rounds else self.start
+
+    @property
+    def reached(self) -> int:
+        """The round that play has got to. Later ones hold only what was undone or set aside."""
+        last = self.last_move()
+        return max(self.game.round, last.line.round if last else 1)
 
     def following(self, lines: Lines) -> Self:
         """The replay of these lines. Only what comes after the first difference is played again."""
@@ -115,12 +122,10 @@ def attempt(game: Game, number: int, move: Move) -> tuple[Move, Game]:
         return move, game.play(move)
     if game.awaits_start:
         raise IllegalMoveError("the round has not started")
-    try:
-        return move, game.play(move)
-    except IllegalMoveError:
-        if move.by is None:
-            raise
-    # A correction can take a roll's roller out of the round. The dice were thrown all the same.
+    if move.by is not None:
+        with suppress(IllegalMoveError):
+            return move, game.play(move)
+    # It was thrown on nobody's turn, or a correction took its roller out of the round.
     move = replace(move, by=game.roller(move.table or 1))
     return move, game.play(move)
 

@@ -7,6 +7,7 @@ from typing import Self
 
 from service.play.journal.entries import (
     AddLine,
+    Change,
     Edit,
     Enqueue,
     Entry,
@@ -29,8 +30,9 @@ class Action:
 
     number: int
     text: str
-    edits: tuple[Edit, ...]
+    changes: tuple[Change, ...]
     """What undoes it, or redoes it."""
+    at_s: float
     below: "Action | None"
 
 
@@ -71,8 +73,12 @@ class JournalState:
 
     def after(self, entry: Entry) -> Self:
         journal = replace(self, entries=self.entries + 1, at_s=entry.at_s, offset_s=entry.offset_s)
-        opposites: list[Edit] = []
+        opposites: list[Change] = []
         for change in entry.changes:
+            if isinstance(change, Release) and entry.kind == "undo":
+                opposites += [Enqueue(item) for item in journal.queue if item.id == change.id]
+            if isinstance(change, SetSeat):
+                opposites.append(SetSeat(change.player, journal.seats.get(change.player)))
             if isinstance(change, Enqueue | MakeOffer | Release):
                 journal = journal._with_waiting(change)
             elif isinstance(change, SetPaused | SetWays | SetCupPlay | SetSeat):
@@ -121,17 +127,26 @@ class JournalState:
         next_id = max(self.next_id, edit.line.id + 1) if isinstance(edit, AddLine) else self.next_id
         return replace(self, lines=lines, next_id=next_id), opposite
 
-    def _stacked(self, entry: Entry, opposites: tuple[Edit, ...]) -> Self:
+    def _stacked(self, entry: Entry, opposites: tuple[Change, ...]) -> Self:
+        def action(text: str, below: Action | None) -> Action:
+            # A move that had to wait for its ruling dates from when it was made.
+            made = (c.line.at_s for c in entry.changes if isinstance(c, AddLine) and entry.kind == "move")
+            return Action(self.entries, text, opposites, next(made, entry.at_s), below)
+
         undo, redo = self.undo, self.redo
+        # What is undone while it still waits is not on the undo stack, and redo only lets it wait again.
+        waited = any(isinstance(change, Enqueue | Release) for change in entry.changes)
         match entry.kind:
             case "ruling":
                 return self
             case "sequel" if undo:
-                undo, redo = replace(undo, edits=opposites + undo.edits), None
+                undo, redo = replace(undo, changes=opposites + undo.changes), None
+            case "undo" if waited:
+                redo = action(entry.text or "", redo)
             case "undo" if undo:
-                redo, undo = Action(self.entries, undo.text, opposites, redo), undo.below
+                redo, undo = action(undo.text, redo), undo.below
             case "redo" if redo:
-                undo, redo = Action(self.entries, redo.text, opposites, undo), redo.below
+                undo, redo = undo if waited else action(redo.text, undo), redo.below
             case _:
-                undo, redo = Action(self.entries, entry.text or "", opposites, undo), None
+                undo, redo = action(entry.text or "", undo), None
         return replace(self, undo=undo, redo=redo)

@@ -2,19 +2,20 @@
 
 import secrets
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Body, Query, Request
 from pydantic import Field
 
 from service.schema.requests import Asked
+from service.schema.state import SeatRequest
 from service.schema.values import Name, TableNumber, View
 from service.station.denial import Cause, DeniedError
 from service.station.phones import You
 from service.station.station import Station
 from service.web import limits
 from service.web.limits import Allowance
-from service.web.visit import Anyone
+from service.web.visit import Anyone, Host
 
 router = APIRouter(prefix="/access", tags=["access"])
 
@@ -49,6 +50,20 @@ class TableClaim(Table):
     key: Annotated[str, Field(max_length=64)] | None = Field(
         default=None, description="From a hand-over, if another phone holds the table."
     )
+
+
+class CloseSeats(Asked):
+    """Phones that have a seat keep it."""
+
+    type: Literal["close", "open"]
+
+
+class AnswerSeatRequest(Asked):
+    """One of `phones.seat_requests`."""
+
+    type: Literal["allow", "refuse"]
+    player: Name
+    pressed_for: Name
 
 
 class HandOver(View):
@@ -90,7 +105,8 @@ async def ask_for_button(visit: Anyone, request: Request) -> ButtonRequest:
 async def take_place(visit: Anyone, claim: SeatClaim | TableClaim) -> You:
     def take(station: Station) -> None:
         if isinstance(claim, SeatClaim):
-            station.access.take_seat(visit.requester, station.state, claim.player)
+            told = station.access.take_seat(visit.requester, station.state, claim.player)
+            station.tell_of_seat(claim.player, told)
         else:
             station.access.take_table(visit.requester, station.state, claim.table, claim.key)
 
@@ -112,6 +128,21 @@ async def free_place(
     else:
         raise DeniedError(Cause.INVALID, "Name either a player or a table.")
     return visit.you
+
+
+@router.post("/seats", status_code=204)
+async def rule_on_seats(
+    visit: Host, action: Annotated[CloseSeats | AnswerSeatRequest, Body(discriminator="type")]
+) -> None:
+    def rule(station: Station) -> None:
+        if isinstance(action, CloseSeats):
+            station.access.close_seats(closed=action.type == "close")
+        else:
+            request = SeatRequest(player=action.player, pressed_for=action.pressed_for)
+            told = station.access.answer_seat_request(request, allow=action.type == "allow")
+            station.tell_of_seat(action.player, told)
+
+    await visit.ask_once(rule)
 
 
 @router.post("/hand-over")

@@ -11,12 +11,14 @@ from pydantic import Field
 
 from service import history
 from service.capture.bundle import relabel
-from service.schema.history import Result
+from service.history.results import replay_of
+from service.schema.history import Result, RoundTables
 from service.schema.snapshot import LogLine, Standing
 from service.schema.values import Id, RefusedError, View
 from service.station.denial import Cause, DeniedError
 from service.store.pictures import PicturePart
 from service.store.reader import DatabaseReader, Json, StoredGame
+from service.views.rounds import rounds_of
 from service.web.files import CSV, JPEG, JSON, ZIP, Bom, download, download_csv, serves
 from service.web.visit import Anyone, Host, Visit
 
@@ -85,6 +87,12 @@ def game_story(visit: Anyone, game_id: PathId) -> GameStory:
     return GameStory(
         id=game.id, started=game.started, result=_result(visit.live.db_reader, game), log=_log(visit, game_id)
     )
+
+
+@router.get("/{game_id}/rounds", dependencies=IN_TURN)
+def game_rounds(visit: Anyone, game_id: PathId) -> tuple[RoundTables, ...]:
+    """Who sat at each table in each round, and what they scored there."""
+    return rounds_of(_replay(visit.live.db_reader, _stored(visit, game_id), replay_of).game)
 
 
 @router.delete("/{game_id}", status_code=204)

@@ -96,12 +96,18 @@ class Crowd:
                 ("change_roll", {"line": line.id, "by": self.name()}),
                 ("add_roll", {**place, "table": self.table().number, "dice": self.dice()}),
                 ("add_bank", {**place, "player": self.name()}),
+                ("set_totals", self.totals()),
             ]
         )
         before, preview = room.game, room.preview(kind, **fields)
         effects = room.correct(kind, preview.token, **fields)
         if len(effects.entries) == 1:
             check_correction(room, before, preview, line.round)
+
+    def totals(self):
+        table = self.table()
+        totals = [{"name": seat.name, "points": self.chance.randrange(30)} for seat in table.seats]
+        return {"round": self.room.game.round, "table": table.number, "totals": totals}
 
     def step_back(self):
         room = self.room
@@ -135,12 +141,13 @@ def check_correction(room, before, preview, number):
     counts = ("score", "buncos", "wins", "losses", "rank")
     changed = {
         (name, what)
-        for name in old
+        for name in old.keys() & new.keys()
         for what in counts
         if getattr(old[name], what) != getattr(new[name], what)
     }
     assert changed == {(change.name, change.what) for change in preview.changes}
-    assert {line.round for line in preview.struck + preview.revived} <= {number, min(number, before.round)}
+    played = [line for line in preview.struck + preview.revived if line.kind not in ("join", "leave")]
+    assert {line.round for line in played} <= {number, min(number, before.round)}
     if not any(table.doubt for table in before.tables):
         room.ask("undo")
         assert (room.game.standings, room.game.round, room.game.bank) == (
@@ -172,7 +179,9 @@ def check_evening(room):
     assert history.import_record(record).result | {"added": False} == history.result_of(
         room.setup, room.entries
     ).model_dump(mode="json")
-    assert room.log[-len(room.game.log) :] == room.game.log
+    reached = [line for line in room.log if line.round <= room.game.log[-1].round]
+    assert tuple(reached[-len(room.game.log) :]) == room.game.log
+    assert all(line.player for line in room.log if line.kind == "roll" and line.counts)
     assert room.result in (None, history.result_of(room.setup, room.entries).model_dump(mode="json"))
     assert (room.result is not None) == scored.finished
 

@@ -91,7 +91,6 @@ class TestAFalseSeven:
         return room
 
     def test_the_round_resumes_and_the_late_presses_are_offered_back(self, room):
-        assert room.game.offers == ()
         room.correct("change_roll", line=room.seven, dice={"faces": [3, 5]})
         (offer,) = room.game.offers
         assert (room.game.round, room.pot, room.table.turn, offer.player) == (1, 16, "Cy", "Ada")

@@ -19,6 +19,7 @@ ANYONE = {
     "GET /link/pictures/{picture}/dice.jpg",
     "GET /games",
     "GET /games/{game_id}",
+    "GET /games/{game_id}/rounds",
     "GET /games/{game_id}/record.json",
     "GET /games/{game_id}/log.csv",
     "GET /games/{game_id}/pictures/{picture}/dice.jpg",

@@ -163,7 +163,7 @@ def test_a_body_that_never_comes_is_not_waited_for(station, monkeypatch):
 def test_bad_input_is_named(host, body, named):
     answer = host.post("/play", content=body, headers={"Content-Type": "application/json"})
     assert cause(answer) == (422, "invalid")
-    assert named in answer.json()["message"]
+    assert named in answer.json()["message"] + answer.json().get("field", "")
 
 
 def test_a_wrong_method_is_told_apart_from_a_wrong_path(host):

@@ -1,0 +1,93 @@
+"""A table's totals for a round: handing them in, and correcting them afterwards."""
+
+from collections.abc import Sequence
+
+from scorer import IllegalMoveError, moves, names
+from scorer.games.bunco.party import HEAD, TableStatus
+from scorer.games.bunco.party_moves import Bell, Totals
+from scorer.standings import Tally
+from service.games.party import rounds
+from service.play.journal.entries import AddLine, Change, ReplaceMove
+from service.play.journal.replay import Replay, ReplayStep
+from service.play.match import Match
+from service.schema import requests
+from service.schema.values import RefusedError, Source, Way
+
+
+def hand_in(match: Match, table: int, given: Sequence[requests.PlayerTotal]) -> None:
+    game, totals = rounds.started(match), _move(table, given)
+    rounds.check_no_doubt(match, table)
+    if not game.bell and table != HEAD:
+        raise RefusedError("the bell has not rung")
+    if game.table(table).status is TableStatus.DONE:
+        raise RefusedError(f"table {table} has confirmed its totals: the host can reopen it")
+    if match.journal.ways[table - 1] is Way.PAPER:
+        _check_includes_rolls(match, totals)
+    match.play(totals)
+    rounds.close_if_ready(match)
+
+
+def plan(match: Match, request: requests.SetTotals) -> tuple[str, list[Change]]:
+    """The totals take the place of those that the table handed in last, or else go at the round's end."""
+    match.check_table(request.table)
+    number, totals = request.round, _move(request.table, request.totals)
+    steps = [step for step in match.replay.steps_in(number) if step.move]
+    end = next((step for step in steps if step.ends_round), None)
+    if end is None and rounds.bell_in(match.replay, number) is None:
+        raise RefusedError(f"the bell has not rung in round {number}")
+    last = next((step for step in reversed(steps) if step.table == request.table), None)
+    old = last if last and isinstance(last.move, Totals) else None
+    at = old or end
+    there, before = (at.before, at.line.id) if at else (match.game, None)
+    when = {"round": number, "at_s": at.line.at_s if at else match.now_s}
+    changes: list[Change] = []
+    if request.table == HEAD and not rounds.has_rung(there):
+        there = there.play(Bell())  # the room has stopped, whether or not the new totals reach 21
+        changes.append(AddLine(match.line(Bell(), Source.CORRECTION, **when), before))
+    try:
+        there.play(totals)
+    except IllegalMoveError as error:
+        raise RefusedError(str(error)) from error
+    if old and old.move:
+        text = f"{old.move.describe()}, changed to: {totals.describe()}"
+        return text, [*changes, ReplaceMove(old.line.id, totals, corrected=True)]
+    line = match.line(totals, Source.CORRECTION, **when)
+    return f"Round {number} corrected: {totals.describe()}", [*changes, AddLine(line, before)]
+
+
+def check_rolls_matter(old: Replay, new: Replay, number: int) -> None:
+    """Refuse to correct a roll for which totals stand in, since that would change no score."""
+    unchanged = {id(step.line) for step in old.steps_in(number)}
+    totalled = set()
+    for step in reversed(new.steps_in(number)):
+        if isinstance(step.move, Totals):
+            totalled.add(step.table)
+        elif (
+            isinstance(step.line.move, moves.Roll)
+            and step.table in totalled
+            and id(step.line) not in unchanged
+        ):
+            raise RefusedError(f"table {step.table} has totals for round {number}: change those instead")
+
+
+def _move(table: int, given: Sequence[requests.PlayerTotal]) -> Totals:
+    tallies = {names.tidy(total.name): Tally(total.points, buncos=total.buncos) for total in given}
+    if len(tallies) < len(given):
+        raise RefusedError("a player has two totals")
+    return Totals(table, tallies)
+
+
+def _check_includes_rolls(match: Match, totals: Totals) -> None:
+    """A table that went over to paper in mid-round must not lose what it had rolled until then."""
+
+    def is_earlier_totals(step: ReplayStep) -> bool:
+        return isinstance(step.move, Totals) and step.table == totals.table
+
+    earlier = next(filter(is_earlier_totals, match.replay.steps_in(match.game.round)), None)
+    rolled = earlier.before if earlier else match.game
+    for name, tally in totals.tallies.items():
+        for count, words in (("buncos", "Buncos"), ("score", "points")):
+            if tally[count] < (least := rolled.tally(name)[count]):
+                raise RefusedError(
+                    f"{name}'s {words} stood at {least} before the paper: enter the whole round's total"
+                )
