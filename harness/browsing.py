@@ -17,6 +17,15 @@ UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,
 UNWANTED = "MediaRouter,OptimizationHints,Translate,HttpsUpgrades,PaintHolding"
 FLAGS = ["--disable-background-networking", "--disable-gpu", f"--disable-features={UNUSED},{UNWANTED}"]
 
+# The page ignores a tap that comes too soon. Here its clock stands still, and each tap takes `tapMs`.
+FINGER = """{
+    let now = 0;
+    window.tapMs = 2000;
+    window.pass = (ms) => (now += ms);
+    performance.now = () => now;
+    for (const half of ["pointerdown", "click"]) addEventListener(half, () => pass(tapMs / 2), true);
+}"""
+
 expect.set_options(timeout=TIMEOUT_S * 1000)
 
 
@@ -48,6 +57,7 @@ class Visitors:
         )
         self._contexts.append(context)
         context.set_default_timeout(TIMEOUT_S * 1000)
+        context.add_init_script(FINGER)
         if not tray:
             context.add_init_script("localStorage['dicestation.1.tray'] ??= false")
         if script:

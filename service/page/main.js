@@ -3,11 +3,12 @@
 import { viewOf } from "./games/index.js";
 import { post } from "./lib/api.js";
 import { calls, startCaller } from "./lib/caller.js";
-import { connection, state, stayLive, you } from "./lib/live.js";
+import { connection, shownSetUp, state, stayLive, you } from "./lib/live.js";
 import { route } from "./lib/route.js";
+import { ignoreStrayTaps } from "./lib/taps.js";
 import { html, render, useEffect, useErrorBoundary, useLayoutEffect, useRef, useShared } from "./lib/ui.js";
 import { Bar, Tabs, Troubles } from "./parts/bar.js";
-import { Empty } from "./parts/basics.js";
+import { Button, Empty } from "./parts/basics.js";
 import { closeDialogs, Dialogs, Toast } from "./parts/dialog.js";
 import { Moments } from "./parts/moments.js";
 import { BecomeHost } from "./screens/become-host.js";
@@ -57,25 +58,25 @@ function Page() {
   const Allowed = hostOnly && !me.host ? BecomeHost : View;
   const Shown = now?.station.link.table && AT_THE_HEAD.includes(Allowed) ? LinkedTable : Allowed;
   const main = useArrival(location.hash, title);
-  useFelt(now);
   useEffect(() => {
     if (me.host) post("/station", { type: "offer_date", unix_s: Math.round(Date.now() / 1000) });
   }, [me.host]);
 
   return html`
-    <${Bar} state=${now} link=${link}><${Tabs} current=${tab} /><//>
-    <${Troubles} state=${now} you=${me} link=${link} onTable=${View === Table} />
+    <${Guarded}>
+      <${Felt} now=${now} />
+      <${Bar} state=${now} link=${link}><${Tabs} current=${tab} /><//>
+      <${Troubles} state=${now} you=${me} link=${link} onTable=${View === Table} />
+    <//>
     <main ref=${main} tabindex="-1" class=${View === Table ? "whole" : "column"}>
       ${
         now
-          ? html`<${Guarded} key=${name}><${Shown} state=${now} you=${me} path=${path} /><//>`
+          ? html`<${Guarded} key=${name} instead=${html`<${Failed} />`}><${Shown} state=${now} you=${me} path=${path} /><//>`
           : html`<${Empty} title="Looking for the station" />`
       }
     </main>
-    <${Moments} all=${View === Table} />
-    <${Dialogs} />
-    <${Toast} />
-    <${Commentary} />
+    <${Guarded}><${Moments} all=${View === Table} /><${Commentary} /><//>
+    <${Guarded}><${Dialogs} /><${Toast} /><//>
   `;
 }
 
@@ -94,20 +95,28 @@ function useArrival(address, title) {
   return main;
 }
 
-function useFelt(now) {
-  const game = now?.set_up ? null : now?.game;
-  const felt = viewOf(now?.set_up?.game ?? game?.game).felt(game);
+function Felt({ now }) {
+  const setUp = shownSetUp(now);
+  const game = setUp ? null : now?.game;
+  const felt = viewOf(setUp?.game ?? game?.game).felt(game);
   useLayoutEffect(() => {
     document.documentElement.dataset.felt = felt;
   }, [felt]);
+  return null;
 }
 
-/** Nobody may be there to reload a TV, so a screen that fails tries again with the next state. */
-function Guarded({ children }) {
-  const [error, retry] = useErrorBoundary(reportError);
-  useEffect(() => error && state.follow(retry), [error]);
-  return error ? html`<${Empty} title="This screen failed">The game is safe. ${String(error)}<//>` : children;
+/** Nobody may be there to reload a TV, so a part that fails takes no other with it, and tries again with the next state. */
+function Guarded({ children, instead = null }) {
+  const [error, retry] = useErrorBoundary((thrown) => reportError(thrown));
+  useLayoutEffect(() => error && state.follow(retry), [error]);
+  return error ? instead : children;
 }
+
+const Failed = () =>
+  html`<${Empty} title="This screen failed">
+    <p>The game is safe, and the screen comes back with the next move.</p>
+    <${Button} onClick=${() => location.reload()}>Try again now<//>
+  <//>`;
 
 function Commentary() {
   const batch = useShared(calls);
@@ -118,4 +127,5 @@ function Commentary() {
 
 startCaller();
 stayLive();
+ignoreStrayTaps();
 render(html`<${Page} />`, document.body);

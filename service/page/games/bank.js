@@ -1,8 +1,9 @@
 // Bank: the pot, the safe rolls, and one big button.
 
 import { inRound } from "../lib/api.js";
+import { cameUnderFinger } from "../lib/taps.js";
 import { classes, html, range, useState } from "../lib/ui.js";
-import { counted, figure, ordinal } from "../lib/format.js";
+import { counted, figure, listed, ordinal } from "../lib/format.js";
 import { LastRoll, Turn } from "../parts/arena.js";
 import { Button, Card, colour, Figure, Name, PlayerChip } from "../parts/basics.js";
 import { Board, PlayerRow } from "../parts/board.js";
@@ -106,16 +107,25 @@ function Summary({ game }) {
   </div>`;
 }
 
+/** `danger` is known only of the next roll. */
+const SumPad = ({ danger, onRoll }) =>
+  html`<div class="pad sums">
+    ${range(2, 12).map((sum) => html`<${Button} kind=${sum === 7 && (danger ? "red" : "gold")} onClick=${() => onRoll({ sum })}>${sum}<//>`)}
+    <${Button} kind="gold wordy" disabled=${danger === false} onClick=${() => onRoll({ doubles: true })}>Doubles<//>
+  </div>`;
+
+function lostByEnding({ bank: { pot }, tables: [{ seats }] }) {
+  const names = seats.filter(({ playing, pressed }) => playing && !pressed).map(({ name }) => name);
+  if (pot === "0" || !names.length) return null;
+  return `The pot of ${figure(pot)} is lost: ${listed(names)} ${names.length > 1 ? "have" : "has"} not banked.`;
+}
+
 function Remote({ game }) {
   const roll = (dice) => dice && inRound(game, "roll", { dice });
-  const { danger } = game.bank;
   return html`
     <section class="card" aria-label="Type a roll">
       <${Summary} game=${game} />
-      <div class="pad sums">
-        ${range(2, 12).map((sum) => html`<${Button} kind=${sum === 7 && (danger ? "red" : "gold")} onClick=${() => roll({ sum })}>${sum}<//>`)}
-        <${Button} kind="gold wordy" disabled=${!danger} onClick=${() => roll({ doubles: true })}>Doubles<//>
-      </div>
+      <${SumPad} danger=${game.bank.danger} onRoll=${roll} />
       <${Button} kind="plain small" icon="die" onClick=${async () => roll(await askFaces("Type a roll", game.dice))}>Enter the faces instead<//>
     </section>
     <${Card} title="Bank for">
@@ -157,9 +167,10 @@ function BankButton({ game, seat }) {
     await bankFor(game, seat.name);
     setSending(false);
   }
+  const land = (finger) => finger.button === 0 && !cameUnderFinger(finger.currentTarget, finger) && bank();
   // A finger banks as it lands, not as it lifts. Keys and screen readers click with a `detail` of 0.
   return html`<button type="button" class=${classes("bank-button", seat.banked && "banked")} aria-disabled=${!ready}
-    onPointerDown=${({ button }) => button === 0 && bank()} onClick=${({ detail }) => detail === 0 && bank()}>
+    data-control="BANK" onPointerDown=${land} onClick=${({ detail }) => detail === 0 && bank()}>
     <b>${seat.banked ? "Banked" : "BANK"}</b>
     <small>${sending && !seat.banked ? "Sending…" : buttonNote(game, seat)}</small>
   </button>`;
@@ -168,7 +179,7 @@ function BankButton({ game, seat }) {
 function buttonNote(game, seat) {
   if (seat.banked) return `+${figure(seat.points)}`;
   if (seat.pressed) return "Pressed: waiting for the dice";
-  if (!seat.playing) return "You join next round";
+  if (!seat.playing) return `You join next round${seat.seat ? `, at seat ${seat.seat}` : ""}`;
   if (game.paused) return "Paused";
   if (game.bank.can_bank) return `to be ${ordinal(seat.rank_if_banked)} with ${figure(seat.score_if_banked)}`;
   return game.bank.pot === "0" ? "The pot is empty" : "After the safe rolls";
@@ -217,6 +228,8 @@ export const bank = {
       detail: points > 0 ? `${figure(points)} gone` : "The round is over",
     }),
   },
+  lostByEnding,
+  RollPad: SumPad,
   Stage,
   Remote,
   Phone,

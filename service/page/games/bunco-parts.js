@@ -20,6 +20,10 @@ export const buncoBasics = {
     most_losses: { title: "Most losses", icon: "ghost", unit: ["loss", "losses"] },
   },
   choiceWords: { score: "Score", wins: "Wins" },
+  lostByEnding: ({ round, tables }) =>
+    tables.some(({ seats }) => seats.some(({ points }) => points !== "0")) &&
+    `The points of round ${round} count, but nobody wins it.`,
+  RollPad: Outcomes,
 };
 
 export const buncoMoment = ({ player, table }, atTable) => ({
@@ -50,10 +54,12 @@ export const Race = ({ points, goal }) =>
   html`<span class="race" aria-hidden="true" style=${{ "--goal": goal, "--share": Math.min(1, points / goal) }} />`;
 
 /** One tap a roll. */
-export function OutcomePad({ game, table }) {
-  const roll = (outcome) => inRound(game, "roll", { table, dice: { outcome } });
+export const OutcomePad = ({ game, table }) =>
+  html`<${Outcomes} game=${game} onRoll=${(dice) => inRound(game, "roll", { table, dice })} />`;
+
+function Outcomes({ game, onRoll }) {
   const key = (outcome, kind, big, small) =>
-    html`<${Button} kind=${kind} onClick=${() => roll(outcome)}>${big}<small> ${small}</small><//>`;
+    html`<${Button} kind=${kind} onClick=${() => onRoll({ outcome })}>${big}<small> ${small}</small><//>`;
   return html`<div class="pad outcomes" role="group" aria-label="Type a roll">
     ${key("none", null, "0", "pass on")}${key("one", null, "1", "point")}${key("two", null, "2", "points")}
     ${key("triple", "wordy", "Three of a kind", "5 points")}${key("bunco", "gold wordy", "Bunco!", `${game.rules.bunco_points} points`)}

@@ -6,6 +6,7 @@ import { buncoBasics, buncoMoment, ScoringRules, WinningRules } from "./bunco-pa
 import { Phone } from "./party/phone.js";
 import { Remote, SetUp } from "./party/remote.js";
 import { Stage } from "./party/stage.js";
+import { TotalsForm } from "./party/totals.js";
 
 /** Twelve tables cannot all be called: a screen follows its own table, or else the camera's. */
 function concerns({ table, kind }, game, you) {
@@ -61,5 +62,6 @@ export const party = {
   Remote,
   Phone,
   SetUp,
+  TotalsForm,
   Rules,
 };

@@ -25,6 +25,8 @@ export const plain = {
   felt: () => "green",
   /** Whether a screen plays and says an announcement: (announcement, game, you). */
   concerns: () => true,
+  /** What is lost if the game is ended now, as a sentence. */
+  lostByEnding: () => null,
   /** What takes over the screen, by kind of announcement. See parts/moments.js. */
   moments: {},
 
@@ -53,6 +55,12 @@ export const plain = {
       <${FacePicker} count=${game.dice} action="Score these" onPick=${(dice) => inRound(game, "roll", { dice })} />
     <//>`,
 
+  /** Enters a roll without its faces: `{ game, onRoll }`. */
+  RollPad: null,
+
+  /** Enters a table's totals for a round. See party/totals.js. */
+  TotalsForm: null,
+
   /** What a guest's phone does in this game. */
   Phone: () =>
     html`<${Empty} title="Just roll">
@@ -60,7 +68,7 @@ export const plain = {
       <${Link} kind="gold" icon="scores" href="#table">See the scores<//>
     <//>`,
 
-  /** More questions for set-up. They call `onChange` with more fields for the request that starts the game. */
+  /** More questions for set-up. They call `onChange` with the fields of `draft` that change. */
   SetUp: () => null,
 
   /** How to play, under the house `rules` of the game that is on, or else the usual ones. */

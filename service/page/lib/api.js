@@ -1,17 +1,29 @@
 // Requests to the station. See docs/api.md.
 
-import { Shared, useEffect, useState } from "./ui.js";
+import { Shared, useEffect, useShared, useState } from "./ui.js";
 
 export const API = "/api/v1";
 const TRIES = 3;
 const PATIENCE_MS = 20_000;
+const ASK_AGAIN_MS = 3000;
 
 /** The latest thing that went wrong or well, for the toast: `{ text, good }`. */
 export const news = new Shared(null);
 
 export const tell = (text) => news.set({ text, good: true });
 
-class Refusal extends Error {}
+/** Counts up whenever anything that was fetched may be out of date. */
+export const epoch = new Shared(0);
+
+/** Why something was not done, as a sentence, and perhaps the `field` that is at fault. */
+export class Refusal extends Error {
+  constructor(message, field) {
+    super(message);
+    this.field = field;
+  }
+}
+
+class NoAnswer extends Refusal {}
 
 const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
@@ -30,7 +42,7 @@ async function fetchPatiently(method, path, body) {
       });
     } catch {
       if (tried === TRIES)
-        throw new Refusal("The station does not answer. Check the Wi-Fi, then the scores.");
+        throw new NoAnswer("The station does not answer. Check the Wi-Fi, then the scores.");
       await new Promise((resume) => setTimeout(resume, 250 * tried));
     }
   }
@@ -40,7 +52,7 @@ async function request(method, path, body) {
   const response = await fetchPatiently(method, path, body);
   const answer = await response.json().catch(() => ({}));
   if (!response.ok)
-    throw new Refusal(answer.message ?? `The station answered with error ${response.status}.`);
+    throw new Refusal(answer.message ?? `The station answered with error ${response.status}.`, answer.field);
   return answer;
 }
 
@@ -59,6 +71,9 @@ export const get = (path) => attempt("GET", path);
 export const post = (path, body) => attempt("POST", path, body);
 export const remove = (path) => attempt("DELETE", path);
 
+/** Like `post`, but throws the `Refusal`, for a form to show beside its field. */
+export const send = (path, body) => request("POST", path, body);
+
 export const play = (move) => post("/play", move);
 
 // A move names the game and round that were on the screen, so that a late one is refused.
@@ -67,16 +82,23 @@ export const inRound = (game, type, more) => inGame(game, type, { round: game.ro
 
 export const pictureUrl = (gameId, picture, file) => `${API}/games/${gameId}/pictures/${picture}/${file}`;
 
-/** Fetches `path`, and again when `version` changes. The old data stays until the new is there. */
+/** Fetches `path`, and again when `version` or the epoch changes. The old data stays until the new is there. */
 export function useFetched(path, version) {
   const [fetched, setFetched] = useState({});
+  const [tries, setTries] = useState(0);
+  const since = useShared(epoch);
   useEffect(() => {
     let wanted = true;
+    function fail(error) {
+      const passing = error instanceof NoAnswer;
+      setFetched((old) => (passing && old.path === path && old.data ? old : { path, problem: error.message }));
+      if (passing) setTimeout(() => wanted && setTries(tries + 1), ASK_AGAIN_MS);
+    }
     request("GET", path).then(
       (data) => wanted && setFetched({ path, data }),
-      (error) => wanted && setFetched({ path, problem: error.message }),
+      (error) => wanted && fail(error),
     );
     return () => (wanted = false);
-  }, [path, version]);
+  }, [path, version, since, tries]);
   return fetched.path === path ? fetched : {};
 }

@@ -1,6 +1,6 @@
 // The one event stream of this page. A browser allows six for all its tabs, so a hidden page gives its own up.
 
-import { API } from "./api.js";
+import { API, epoch } from "./api.js";
 import { Shared } from "./ui.js";
 
 const SILENCE_MS = 12_000;
@@ -13,6 +13,12 @@ export const you = new Shared({ host: false, player: null, table: null });
 export const connection = new Shared("connecting");
 /** Set to each batch of announcements made while this page was listening, once. */
 export const announced = new Shared([]);
+
+/** The set-up that screens show in place of the game. Pressing a button does not take a podium away. */
+export const shownSetUp = (now) => (now?.set_up && (now.set_up.named || !now.game) ? now.set_up : null);
+
+/** What the history holds of the present game. */
+const outcome = ({ game }) => JSON.stringify([game?.id, game?.phase === "finished" && game.standings]);
 
 let stream = null;
 let timer = null;
@@ -47,6 +53,7 @@ function listen() {
     if (state.value && state.value.station.version !== next.station.version) location.reload();
     // They also do when it joins another's party, or leaves it.
     if (state.value?.station.link.table !== next.station.link.table) heard = null;
+    if (heard === null || outcome(next) !== outcome(state.value)) epoch.set(epoch.value + 1);
     const fresh = heard === null ? [] : next.announcements.filter(({ number }) => number > heard);
     heard = Math.max(heard ?? 0, ...next.announcements.map(({ number }) => number));
     expectMore();

@@ -24,7 +24,13 @@ export class Shared {
 
   set(value) {
     this.value = value;
-    for (const listener of [...this.#listeners]) listener(value);
+    for (const listener of [...this.#listeners]) {
+      try {
+        listener(value);
+      } catch (error) {
+        reportError(error); // The others must still hear of it.
+      }
+    }
   }
 
   /** Returns the function that stops it. */
@@ -40,11 +46,11 @@ export function useShared(shared) {
   return shared.value;
 }
 
-/** A choice that this browser keeps. Where storage is blocked it lasts until the page is closed. */
-export function remembered(key, initial) {
+/** A value that this browser keeps. Where storage is blocked it lasts until the page is closed. */
+export function remembered(key, initial, where = "localStorage") {
   const shared = new Shared(initial);
   try {
-    const storage = localStorage;
+    const storage = window[where];
     shared.value = JSON.parse(storage.getItem(`dicestation.1.${key}`)) ?? initial;
     shared.follow((value) => storage.setItem(`dicestation.1.${key}`, JSON.stringify(value)));
   } catch {

@@ -2,6 +2,7 @@
 
 import { post } from "../lib/api.js";
 import { muted } from "../lib/caller.js";
+import { shownSetUp } from "../lib/live.js";
 import { audible } from "../lib/sounds.js";
 import { classes, html, useRef, useShared } from "../lib/ui.js";
 import { counted } from "../lib/format.js";
@@ -21,7 +22,7 @@ const CAMERAS = { real: "Camera on", virtual: "Virtual tray", video: "Video", no
 const CAMERA_STATES = { starting: "Camera starting", fault: "Camera fault" };
 
 export function Bar({ state, link, children }) {
-  const game = state?.set_up ? null : state?.game;
+  const game = shownSetUp(state) ? null : state?.game;
   return html`<header class="bar">
     <p class="heading">
       <span aria-hidden="true"><${Die} face=${5} kind="gold" tilt=${-10} /></span>

@@ -8,7 +8,7 @@ import { Icon } from "./icon.js";
 const COLOURS = 8;
 
 /** Isolated, so that a right-to-left name cannot reorder the score beside it. Long ones shrink by --length. */
-export const Name = ({ name }) => html`<bdi class="name" style=${{ "--length": name.length }}>${name}</bdi>`;
+export const Name = ({ name }) => html`<bdi class="name" style=${{ "--length": name?.length }}>${name}</bdi>`;
 
 /** The class that sets --colour to the nth player colour, from 1. */
 export const colour = (number) => `colour-${((number - 1) % COLOURS) + 1}`;
@@ -48,21 +48,6 @@ export function Button({ icon, kind, label, onClick, children, ...more }) {
 
 export const Link = ({ icon, kind, children, ...more }) =>
   html`<a class=${classes("button", kind)} ...${more}>${icon && html`<${Icon} name=${icon} />`}${children}</a>`;
-
-export function Form({ onSubmit, children, ...more }) {
-  const [busy, setBusy] = useState(false);
-  async function submit(submission) {
-    submission.preventDefault();
-    if (busy) return;
-    setBusy(true);
-    try {
-      await onSubmit(new FormData(submission.target), submission.target);
-    } finally {
-      setBusy(false);
-    }
-  }
-  return html`<form autocomplete="off" onSubmit=${submit} ...${more}>${children}</form>`;
-}
 
 /** One of a few options, each `[value, label]`. */
 export const Choice = ({ label, options, value, onChange, children }) =>
@@ -107,6 +92,13 @@ export function Qr({ station, path, label }) {
   const query = new URLSearchParams({ path: `/#${path}` });
   return html`<img class="qr" key=${station.address} src="${API}/qr.svg?${query}" alt=${label} />`;
 }
+
+/** The code that brings a phone into the game. */
+export const Invitation = ({ station, large }) =>
+  html`<p class=${classes("invitation", large && "large")}>
+    <${Qr} station=${station} path="play" label="QR code to join with a phone" />
+    <span><b>Scan to join</b><${Address} station=${station} /></span>
+  </p>`;
 
 export const Address = ({ station }) =>
   html`<span class="address">${station.address.replace("http://", "")}</span>`;

@@ -1,12 +1,12 @@
 // Changing what has been scored. The host sees every score that will change before any does.
 
 import { viewOf } from "../games/index.js";
-import { play, post } from "../lib/api.js";
+import { get, play, post, send } from "../lib/api.js";
 import { html } from "../lib/ui.js";
 import { figure, ordinal, titled } from "../lib/format.js";
 import { Button, Name } from "./basics.js";
 import { ask } from "./dialog.js";
-import { askFaces } from "./rulings.js";
+import { FacePicker } from "./dice.js";
 
 const review = (preview, action) =>
   ask(
@@ -14,10 +14,42 @@ const review = (preview, action) =>
     (answer) => html`<${Preview} preview=${preview} action=${action} answer=${answer} />`,
   );
 
-export async function correct(game, correction) {
-  const request = { type: "correct", game_id: game.id, correction };
-  const preview = await post("/play/preview", request);
-  return preview && (await review(preview, "Make the change")) && play({ ...request, token: preview.token });
+/** `preview` is `post`, or `send` if a form is to show the refusal. */
+export async function correct(game, correction, preview = post, answers = []) {
+  const request = { type: "correct", game_id: game.id, correction, answers };
+  const found = await preview("/play/preview", request);
+  if (found?.question) {
+    const dice = await askAbout(found.question);
+    return dice && correct(game, correction, preview, [...answers, { line: found.question.line, dice }]);
+  }
+  return found && (await review(found, "Make the change")) && play({ ...request, token: found.token });
+}
+
+const askAbout = ({ text, choices }) =>
+  ask(
+    "One more thing",
+    (answer) => html`<p class="lead">${text}</p>
+      <div class="people-grid">
+        ${choices.map((choice) => html`<${Button} onClick=${() => answer(choice.dice)}>${choice.text}<//>`)}
+      </div>`,
+  );
+
+/** By its faces, or as the game's pad would take it. The way in which `line` was entered comes first. */
+function askRoll(title, game, line) {
+  const { RollPad } = viewOf(game.game);
+  return ask(title, (answer) => {
+    const faces = html`<${FacePicker} count=${game.dice} faces=${line?.faces} action="Preview" onPick=${answer} />`;
+    const pad = RollPad && html`<${RollPad} game=${game} onRoll=${answer} />`;
+    if (!pad) return faces;
+    const [first, other, second] = line?.faces ? [faces, "Without the faces", pad] : [pad, "By its faces", faces];
+    return html`${first}<details open=${!line}><summary>${other}</summary>${second}</details>`;
+  });
+}
+
+/** The seats at a table in any round, each as `{ name, points, buncos }`. */
+async function seatsAt(game, round, table) {
+  const rounds = await get(`/games/${game.id}/rounds`);
+  return rounds?.find((each) => each.round === round)?.tables[table - 1];
 }
 
 /** Undo or redo. One that touches no score and no round needs no second tap. */
@@ -69,23 +101,40 @@ const askPlayer = (title, names) =>
   </div>`,
   );
 
-/** Who may have made a move. Of a party's earlier rounds the page does not know who sat where. */
-function candidates(game, { round, table }) {
-  const names = (people) => people.map(({ name }) => name);
-  if (round === game.round && game.tables.length > 1) return names(game.tables[table - 1].seats);
-  return [...new Set([...names(game.tables.flatMap(({ seats }) => seats)), ...names(game.standings)])];
+/** Who may have made a move: those at its table, or else anyone who has played. */
+async function candidates(game, { round, table }) {
+  const people = (table && (await seatsAt(game, round, table))) || game.standings;
+  return people.map(({ name }) => name);
+}
+
+/** In a game with teams. */
+export function ChangeTotals({ game, round, table, onDone }) {
+  const { TotalsForm } = viewOf(game.game);
+  async function change() {
+    const seats = await seatsAt(game, round, table);
+    if (!seats) return;
+    const save = (totals) => correct(game, { kind: "set_totals", round, table, totals }, send);
+    const saved = await ask(
+      `Round ${round}, table ${table}`,
+      (answer) => html`<${TotalsForm} seats=${seats} filled action="Preview"
+        onSubmit=${async (totals) => (await save(totals)) && answer(true)} />`,
+    );
+    if (saved) onDone?.();
+  }
+  const over = round < game.round || (round === game.round && ["bell", "finished"].includes(game.phase));
+  return TotalsForm && over && html`<${Button} kind="small" icon="pencil" onClick=${change}>Change the totals<//>`;
 }
 
 /** Buttons that add a move to a round: `before` a line, or else as late as the rules allow. */
 export function Additions({ game, round, table, before, onDone }) {
   async function addRoll() {
-    const dice = await askFaces("Add a roll", game.dice, null, "Preview");
+    const dice = await askRoll("Add a roll", game);
     if (dice && (await correct(game, { kind: "add_roll", round, table: table ?? 1, before, dice })))
       onDone?.();
   }
   const { seatMove } = viewOf(game.game);
   async function addPress() {
-    const player = await askPlayer(seatMove.question, candidates(game, { round, table }));
+    const player = await askPlayer(seatMove.question, await candidates(game, { round, table }));
     if (player && (await correct(game, { kind: "add_press", round, before, player }))) onDone?.();
   }
   const where = before ? " before" : "";
@@ -98,19 +147,23 @@ export function Additions({ game, round, table, before, onDone }) {
 export function LineCorrections({ game, line, onDone }) {
   const change = async (kind, more) => (await correct(game, { kind, line: line.id, ...more })) && onDone();
   async function changeDice() {
-    const dice = await askFaces("What did the dice show?", game.dice, line.faces, "Preview");
+    const dice = await askRoll("What did the dice show?", game, line);
     if (dice) await change("change_roll", { dice });
   }
   async function changeRoller() {
-    const by = await askPlayer("Who rolled?", candidates(game, line));
+    const by = await askPlayer("Who rolled?", await candidates(game, line));
     if (by) await change("change_roll", { by });
   }
   if (line.kind === "note") return null;
   return html`<div class="people-grid">
     ${line.kind === "roll" && html`<${Button} kind="small" icon="die" onClick=${changeDice}>Change the dice<//>`}
     ${line.kind === "roll" && line.counts && html`<${Button} kind="small" icon="people" onClick=${changeRoller}>Change the roller<//>`}
-    <${Additions} game=${game} round=${line.round} table=${line.table} before=${line.id} onDone=${onDone} />
-    ${line.counts && html`<${Button} kind="small red" icon="close" onClick=${() => change("strike")}>Strike it out<//>`}
+    ${
+      ["totals", "confirm"].includes(line.kind)
+        ? html`<${ChangeTotals} game=${game} round=${line.round} table=${line.table} onDone=${onDone} />`
+        : html`<${Additions} game=${game} round=${line.round} table=${line.table} before=${line.id} onDone=${onDone} />`
+    }
+    ${line.can_strike && html`<${Button} kind="small red" icon="close" onClick=${() => change("strike")}>Strike it out<//>`}
     ${line.can_restore && html`<${Button} kind="small gold" icon="check" onClick=${() => change("restore")}>Count it<//>`}
   </div>`;
 }

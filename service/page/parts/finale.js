@@ -12,7 +12,7 @@ const NAMES_ON_A_STEP = 3;
 const NAMES_ON_AN_AWARD = 12;
 export const UNCOUNTED = "It ended too soon, or with no score, so it is left out of the records.";
 
-export function Finale({ game, you }) {
+export function Finale({ game, you, children }) {
   const { counts } = viewOf(game.game);
   const headline = verdict(game);
   const rows = game.standings.map(
@@ -24,6 +24,7 @@ export function Finale({ game, you }) {
       <h1 class="winners" style=${{ "--length": headline.length }}>${headline}</h1>
       ${game.winners.length ? html`<${Podium} standings=${game.standings} />` : html`<p class="uncounted">${UNCOUNTED}</p>`}
       <${Awards} game=${game.game} awards=${game.awards} mostNames=${NAMES_ON_AN_AWARD} />
+      ${children}
       ${you.host && html`<${WhatNext} game=${game} />`}
     </div>
     <${Board} label="Final standings" rows=${rows} mostColumns=${1} />

@@ -4,7 +4,7 @@ import { pictureUrl } from "../lib/api.js";
 import { classes, html, useState } from "../lib/ui.js";
 import { counted, figure, margin, notCounted } from "../lib/format.js";
 import { Link, Photo, Select } from "./basics.js";
-import { Additions, LineCorrections } from "./corrections.js";
+import { Additions, ChangeTotals, LineCorrections } from "./corrections.js";
 import { ask } from "./dialog.js";
 import { Roll } from "./dice.js";
 import { Icon } from "./icon.js";
@@ -75,7 +75,9 @@ export function RoundLog({ gameId, log, game, host }) {
     [...new Set(log.map((line) => line[key]).filter(Boolean))].sort((one, other) => one - other);
   const rounds = [...new Set([...distinct("round"), game?.round ?? 1])].sort((one, other) => one - other);
   const tables = game?.tables.map(({ number }) => number) ?? distinct("table");
-  const round = chosen.round ?? distinct("round").at(-1) ?? 1;
+  // Later rounds may hold lines that were undone.
+  const reached = game?.round ?? log.findLast(({ counts }) => counts)?.round ?? 1;
+  const round = chosen.round ?? distinct("round").findLast((each) => each <= reached) ?? 1;
   const lines = log.filter((line) => line.round === round && (!chosen.table || line.table === chosen.table));
   const mayAdd = host && game && (tables.length === 1 || chosen.table);
   return html`
@@ -87,7 +89,11 @@ export function RoundLog({ gameId, log, game, host }) {
         options=${[[null, "All tables"], ...tables.map((each) => [each, `Table ${each}`])]} />`
       }
     </div>
-    ${mayAdd && html`<div class="row even"><${Additions} game=${game} round=${round} table=${chosen.table} /></div>`}
+    ${mayAdd && html`<div class="row even">
+      <${Additions} game=${game} round=${round} table=${chosen.table} />
+      <${ChangeTotals} game=${game} round=${round} table=${chosen.table ?? 1} />
+    </div>`}
+    ${host && game && !mayAdd && html`<p class="hint">Choose a table to add a roll, or to change its totals.</p>`}
     <p class="hint">${counted(lines.length, "line")}, newest first. Tap one for its picture${host && game && ", or to correct it"}.</p>
     <${LogLines} gameId=${gameId} lines=${lines} log=${log} game=${game} host=${host} />
   `;

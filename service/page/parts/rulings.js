@@ -2,7 +2,7 @@
 
 import { API, inGame, pictureUrl } from "../lib/api.js";
 import { state } from "../lib/live.js";
-import { html } from "../lib/ui.js";
+import { classes, html } from "../lib/ui.js";
 import { counted, listed, margin, notCounted } from "../lib/format.js";
 import { Button, Name, Photo } from "./basics.js";
 import { ask } from "./dialog.js";
@@ -57,7 +57,7 @@ export function Doubt({ game, table, mayAnswer, byButton }) {
 export function SetAside({ game, mayAnswer, most = Infinity }) {
   const restore = (line) => inGame(game, "correct", { correction: { kind: "restore", line: line.id } });
   return game.offers.slice(-most).map(
-    (line) => html`<div class="callout set-aside" key=${line.id}>
+    (line) => html`<div class=${classes("callout set-aside", line.aside === "too_late" && "late")} key=${line.id}>
       ${line.faces && html`<${Dice} faces=${line.faces} />`}
       <p><b>${line.text}. </b>${notCounted(line)}.</p>
       ${mayAnswer && html`<${Button} kind="gold small" onClick=${() => restore(line)}>Count it<//>`}

@@ -1,13 +1,13 @@
 // Stands in for every screen that is the host's, until this phone is one.
 
-import { post } from "../lib/api.js";
+import { post, send } from "../lib/api.js";
 import { html, useEffect, useState } from "../lib/ui.js";
-import { Button, Card, Form } from "../parts/basics.js";
+import { Button, Card } from "../parts/basics.js";
+import { Form } from "../parts/form.js";
 
 export function BecomeHost({ state: { station } }) {
-  async function tryPin(fields, form) {
-    if (!(await post("/access/host", { pin: fields.get("pin").trim() }))) form.reset();
-  }
+  const tryPin = (fields, form) =>
+    send("/access/host", { pin: fields.get("pin").trim() }).finally(() => form.reset());
   return html`<div class="stack narrow">
     <h1>Become the host</h1>
     <p class="hint">The host runs the game and sees the camera. Anyone may watch the scores.</p>

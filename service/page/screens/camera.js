@@ -10,6 +10,8 @@ import { Outline, SHAPES } from "../parts/outline.js";
 import { SeatButtons, throwDice } from "../parts/tray.js";
 
 const POLL_S = 0.5;
+const LOOKS = 30;
+const LOOK_AGAIN_MS = 1000;
 const TRIAL_DICE = 2;
 const OPTICS = {
   automatic:
@@ -50,9 +52,23 @@ function useStopOnLeaving(testing) {
   useEffect(() => () => latest.current && post("/setup", { type: "stop" }), []);
 }
 
+/** What the reader makes of the picture. For a while it keeps looking, and then its rings go. */
+function useCheck() {
+  const [checked, setChecked] = useState(null);
+  async function look(left = LOOKS) {
+    const found = left > 0 ? await get("/setup/advice") : null;
+    setChecked(found && { ...found, left });
+  }
+  useEffect(() => {
+    const timer = checked && setTimeout(() => look(checked.left - 1), LOOK_AGAIN_MS);
+    return () => clearTimeout(timer);
+  }, [checked]);
+  return [checked, () => look()];
+}
+
 function Tray({ setup, act }) {
   const [edited, setEdited] = useState(null);
-  const [checked, setChecked] = useState(null);
+  const [checked, check] = useCheck();
   const corners = edited ?? setup.outline ?? [];
   async function save() {
     if (!(await act("outline", { corners }))) return;
@@ -71,7 +87,7 @@ function Tray({ setup, act }) {
       </div>
       <${Button} kind=${edited && "gold"} icon="check" onClick=${save}>Save the tray<//>
       <h2>Light and distance</h2>
-      <${Button} icon="camera" onClick=${async () => setChecked(await get("/setup/advice"))}>Check the picture<//>
+      <${Button} icon="camera" onClick=${check}>Check the picture<//>
       <div class="stack" role="status">${checked && html`<${Advice} ...${checked} />`}</div>
     </div>
   </section>`;

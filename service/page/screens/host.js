@@ -3,6 +3,7 @@
 import { viewOf } from "../games/index.js";
 import { inGame, inRound } from "../lib/api.js";
 import { useAwake } from "../lib/awake.js";
+import { shownSetUp } from "../lib/live.js";
 import { html } from "../lib/ui.js";
 import { Button, Card, Dock, Empty, Link } from "../parts/basics.js";
 import { step } from "../parts/corrections.js";
@@ -12,6 +13,7 @@ import { verdict, WhatNext } from "../parts/finale.js";
 import { LogLines } from "../parts/log.js";
 import { Offer } from "../parts/offer.js";
 import { Doubt, SetAside } from "../parts/rulings.js";
+import { SeatRequests } from "../parts/seats.js";
 import { throwDice } from "../parts/tray.js";
 
 const LINES_SHOWN = 5;
@@ -19,7 +21,7 @@ const LINES_SHOWN = 5;
 export function Host({ state }) {
   useAwake();
   const { game, set_up, station } = state;
-  if (set_up || !game) {
+  if (shownSetUp(state) || !game) {
     return html`<${Empty} title="You are the host">
       <${Link} kind="gold large" icon="play" href="#new">${set_up ? "Go on setting up" : "New game"}<//>
       <${Link} icon="camera" href="#camera">Camera and buttons<//>
@@ -46,6 +48,7 @@ export function Host({ state }) {
       ${!over && html`<${Course} game=${game} station=${station} />`}
     </div>
     <${Dock}>
+      <${SeatRequests} phones=${state.phones} />
       ${own?.offer ? html`<${Offer} game=${game} table=${own} mayAnswer />` : game.suggest_cup && html`<${CupSuggestion} game=${game} />`}
     <//>
   `;
@@ -60,7 +63,12 @@ const Steps = ({ game, over }) =>
   </div>`;
 
 export async function endGame(game) {
-  if (await confirmed("End the game now?", "The scores stand as they are.", "End it"))
+  const text = [
+    viewOf(game.game).lostByEnding(game),
+    game.tables.some(({ doubt }) => doubt) && "A doubtful roll, and whatever waits behind it, will not count.",
+    "The scores stand as they are.",
+  ];
+  if (await confirmed("End the game now?", text.filter(Boolean).join(" "), "End it"))
     await inGame(game, "end_game");
 }
 

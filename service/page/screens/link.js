@@ -1,12 +1,13 @@
 // Linking stations: the head's code and its tables, or this station's place at another's party.
 
 import { tableName } from "../games/party/table-card.js";
-import { post, remove, useFetched } from "../lib/api.js";
+import { post, remove, send, useFetched } from "../lib/api.js";
 import { go } from "../lib/route.js";
 import { html, range, useState, useTicks } from "../lib/ui.js";
 import { counted } from "../lib/format.js";
-import { Button, Card, Form } from "../parts/basics.js";
+import { Button, Card } from "../parts/basics.js";
 import { confirmed } from "../parts/dialog.js";
+import { Form } from "../parts/form.js";
 import { Icon } from "../parts/icon.js";
 
 export function Linking({ state: { station } }) {
@@ -59,11 +60,13 @@ function Tables({ link }) {
 function Join({ link }) {
   async function join(fields) {
     const { head, code, table } = Object.fromEntries(fields);
-    if (await post("/link/membership", { head, code, table: Number(table) })) go("play");
+    await send("/link/membership", { head, code, table: Number(table) });
+    go("play");
+    return true;
   }
   const tables = link.table ? [link.table] : [...range(2, 12), 1];
   return html`<${Card} title=${link.table ? "Join again" : "Join another station's party"}>
-    <${Form} class="stack" onSubmit=${join}>
+    <${Form} class="stack" keep="link" onSubmit=${join}>
       <label>The head station's name or address
         <input name="head" defaultValue=${link.head} maxlength="260" autocapitalize="none" spellcheck=${false} required />
       </label>

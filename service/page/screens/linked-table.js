@@ -1,7 +1,7 @@
 // A station that is a table at another's party. It shows that party, and may act only for its own table.
 
 import { Target } from "../games/bunco-parts.js";
-import { TableScorer } from "../games/party/scorer.js";
+import { HandOver, TableScorer, useHandOver } from "../games/party/scorer.js";
 import { BellSign, SeatsSign } from "../games/party/stage.js";
 import { TableCard, tableName } from "../games/party/table-card.js";
 import { post } from "../lib/api.js";
@@ -10,6 +10,7 @@ import { html } from "../lib/ui.js";
 import { Button, Dock, Empty, Link } from "../parts/basics.js";
 import { verdict } from "../parts/finale.js";
 import { Offer } from "../parts/offer.js";
+import { freePlace, LeaveSeat } from "../parts/seats.js";
 
 const SIGNS = { waiting: SeatsSign, playing: Target, bell: BellSign };
 
@@ -19,7 +20,7 @@ export function asLinkedTable(state, you) {
   return {
     state: {
       ...state,
-      phones: { players: [], tables: game.tables.map(({ number }) => number) },
+      phones: { ...state.phones, players: [], tables: game.tables.map(({ number }) => number) },
       station: { ...station, buttons: tap ? station.buttons : "none" },
     },
     you: { ...you, host: false, table: you.host ? station.link.table : you.table },
@@ -33,8 +34,9 @@ export function NoParty({ link }) {
   <//>`;
 }
 
-export function LinkedTable({ state, you }) {
+export function LinkedTable({ state, you, path }) {
   useAwake();
+  useHandOver(path);
   const { game, phones, station } = state;
   const { link } = station;
   if (!game) return html`<${NoParty} link=${link} />`;
@@ -60,6 +62,12 @@ export function LinkedTable({ state, you }) {
         : html`<${Button} kind="gold" disabled=${taken} onClick=${() => post("/access/place", { table: table.number })}>
           ${taken ? "Another phone answers for this table" : "Answer for this table"}
         <//>`
+    }
+    ${answers && html`<${HandOver} station=${station} table=${table.number} />`}
+    ${
+      you.table === table.number
+        ? html`<${LeaveSeat} place=${{ table: table.number }}>Stop answering for this table<//>`
+        : you.host && taken && html`<${Button} kind="small" onClick=${() => freePlace({ table: table.number })}>Take back from its phone<//>`
     }
     <p class="hint">Corrections and the log are at the head station, ${link.head}.</p>
     <${Dock}>${table.offer && html`<${Offer} game=${game} table=${table} mayAnswer=${answers && !link.problem} />`}<//>

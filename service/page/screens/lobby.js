@@ -3,14 +3,9 @@
 import { viewOf } from "../games/index.js";
 import { play, useFetched } from "../lib/api.js";
 import { html } from "../lib/ui.js";
-import { Address, Button, Chip, Link, Name, Qr } from "../parts/basics.js";
+import { Button, Chip, Invitation, Link, Name } from "../parts/basics.js";
 import { Dice } from "../parts/dice.js";
-
-const Invitation = ({ station }) =>
-  html`<p class="invitation large">
-    <${Qr} station=${station} path="play" label="QR code to join with a phone" />
-    <span><b>Scan to join</b><${Address} station=${station} /></span>
-  </p>`;
+import { startGame } from "../parts/draft.js";
 
 export const Idle = ({ state: { station }, you }) =>
   html`<div class="split lobby">
@@ -25,11 +20,11 @@ export const Idle = ({ state: { station }, you }) =>
         <${Link} icon="book" href="#rules">How to play<//>
       </div>
     </div>
-    <${Invitation} station=${station} />
+    <${Invitation} station=${station} large />
   </div>`;
 
-export function Gathering({ state: { set_up, station, tap }, you }) {
-  const { game, players, rules, cup, problem } = set_up;
+export function Gathering({ state: { set_up, game: last, station, tap }, you }) {
+  const { game, players, problem } = set_up;
   const kind = useFetched("/catalogue").data?.find((each) => each.game === game);
   const hasButtons = station.buttons !== "none";
   const next = hasButtons && players.length <= 8 && players.find(({ seat }) => seat === null);
@@ -41,15 +36,25 @@ export function Gathering({ state: { set_up, station, tap }, you }) {
       <ul class="guests" aria-label="Players" style=${{ "--guests": players.length }}>
         ${players.map(({ name, seat }, place) => html`<li key=${name}><${Chip} name=${seat ? null : name} seat=${seat} place=${place} /><${Name} name=${name} /></li>`)}
       </ul>
-      <p class="turn-banner">${next ? html`<${Name} name=${next.name} /><span>, press your button</span>` : (problem ?? ready)}</p>
+      <p class="turn-banner">${next ? html`<${Name} name=${next.name} /><span>, press your button</span>` : players.length ? (problem ?? ready) : "Waiting for the players"}</p>
       ${
         you.host &&
         html`<div class="row centred">
-        <${Button} kind="gold" icon="play" disabled=${Boolean(problem)} onClick=${() => play({ type: "start_game", game, players, rules, cup })}>Start<//>
+        <${Button} kind="gold" icon="play" disabled=${Boolean(problem)} onClick=${() => startGame(set_up)}>Start<//>
         <${Link} icon="pencil" href="#new">Names and rules<//>
+        <${Button} onClick=${() => play({ type: "cancel_set_up" })}>${last ? "Last game" : "Cancel"}<//>
       </div>`
       }
     </div>
-    <${Invitation} station=${station} />
+    <${Invitation} station=${station} large />
   </div>`;
+}
+
+/** Under the podium: the seats that have been claimed for a game of buttons alone. */
+export function NextGame({ state: { set_up, tap } }) {
+  if (!set_up?.players.length) return null;
+  return html`<p class="callout next-game">
+    ${set_up.players.map(({ seat }) => html`<${Chip} seat=${seat} />`)}
+    ${tap === "start_game" ? "Tap the station button for a new game" : "Press your button to join a new game"}
+  </p>`;
 }

@@ -11,7 +11,7 @@ export function Log({ state: { game }, you }) {
 }
 
 function GameLog({ game, host }) {
-  const fetched = useFetched(`/games/${game.id}`, JSON.stringify([game.log.at(-1), game.undo]));
+  const fetched = useFetched(`/games/${game.id}`, JSON.stringify([game.log, game.undo]));
   return html`<div class="stack narrow">
     <h1>Log</h1>
     <${Card}>

@@ -1,44 +1,80 @@
 // Players who come and go, and their phones.
 
-import { inGame } from "../lib/api.js";
+import { viewOf } from "../games/index.js";
+import { inGame, send, tell } from "../lib/api.js";
 import { html, useState } from "../lib/ui.js";
-import { Button, Card, Empty, Form, Link, Name, Select } from "../parts/basics.js";
+import { Button, Card, Choice, Empty, Invitation, Link, Name, Select } from "../parts/basics.js";
 import { confirmed } from "../parts/dialog.js";
-import { freePlace } from "../parts/seats.js";
+import { Form } from "../parts/form.js";
+import { freePlace, ruleOnSeats, SeatRequests } from "../parts/seats.js";
 
-export function People({ state: { game, phones } }) {
+const SEATS = [
+  ["open", "Open"],
+  ["close", "Closed"],
+];
+
+export function People({ state: { game, phones, station } }) {
   if (!game || game.phase === "finished") {
     return html`<${Empty} title="No game is on"><${Link} kind="gold" href="#new">New game<//><//>`;
   }
-  async function leave(player) {
-    if (await confirmed(`Is ${player} leaving?`, "Their score stays on the board.", "Yes, leaving"))
-      await inGame(game, "leave", { player });
-  }
   return html`
     <h1>People</h1>
+    <${SeatRequests} phones=${phones} />
     <div class="columns">
       <${Newcomer} game=${game} />
       <${Card} title="Playing">
         ${!game.can_leave && html`<p class="hint">Players can leave between rounds.</p>`}
         <ul class="lines">
-          ${game.standings.map(
-            ({ name, left }) => html`<li key=${name} class="row">
-              <${Name} name=${name} />
-              ${
-                phones.players.includes(name) &&
-                html`<${Button} kind="small" icon="phone" label="Free the phone of ${name}" onClick=${() => freePlace({ player: name })}>Free<//>`
-              }
-              ${
-                left
-                  ? html`<small>has left</small>`
-                  : html`<${Button} kind="small" label="${name} leaves" disabled=${!game.can_leave} onClick=${() => leave(name)}>Leaves<//>`
-              }
-            </li>`,
-          )}
+          ${game.standings.map((standing) => html`<${Person} key=${standing.name} game=${game} phones=${phones} ...${standing} />`)}
         </ul>
+      <//>
+      <${Card} title="Phones">
+        <${Invitation} station=${station} />
+        ${
+          viewOf(game.game).seatMove &&
+          html`<${Choice} label="Free seats, to phones" options=${SEATS} value=${phones.seats_closed ? "close" : "open"} onChange=${ruleOnSeats} />`
+        }
       <//>
     </div>
   `;
+}
+
+/** Where a player sits, such as "seat 3" or "table 2", if that tells them anything. */
+function placeOf(game, name) {
+  const table = game.tables.find(({ seats }) => seats.some((seat) => seat.name === name));
+  if (table?.team_points) return `table ${table.number}`;
+  const seat = table?.seats.find((each) => each.name === name).seat;
+  return seat && `seat ${seat}`;
+}
+
+/** Given the station's answer to a join, whose last line it is. */
+function welcome({ game }) {
+  const { player } = game.log.findLast(({ kind, counts }) => kind === "join" && counts);
+  const place = placeOf(game, player);
+  tell(place ? `${player} is at ${place}.` : `${player} has joined.`);
+}
+
+function Person({ game, phones, name, left }) {
+  async function leave() {
+    if (await confirmed(`Is ${name} leaving?`, "Their score stays on the board.", "Yes, leaving"))
+      await inGame(game, "leave", { player: name });
+  }
+  async function comeBack() {
+    const answer = await inGame(game, "join", { player: { name } });
+    if (answer) welcome(answer);
+  }
+  return html`<li class="row">
+    <${Name} name=${name} /><small>${left ? "has left" : placeOf(game, name)}</small>
+    ${
+      phones.players.includes(name) &&
+      html`<${Button} kind="small" icon="phone" label="Free the phone of ${name}" onClick=${() => freePlace({ player: name })}>Free<//>`
+    }
+    ${
+      left
+        ? html`<${Button} kind="small gold" label="${name} comes back" disabled=${!game.can_join} onClick=${comeBack}>Comes back<//>`
+        : html`<${Button} kind="small" label="${name} leaves" disabled=${!game.can_leave} onClick=${leave}>Leaves<//>`
+    }
+  </li>`;
 }
 
 function Newcomer({ game }) {
@@ -48,10 +84,13 @@ function Newcomer({ game }) {
   );
   const ghost = (ghosts.find(([name]) => name === chosen) ?? ghosts[0])?.[0];
   async function join(fields, form) {
-    if (await inGame(game, "join", { player: { name: fields.get("name").trim() }, ghost })) form.reset();
+    const player = { name: fields.get("name").trim() };
+    welcome(await send("/play", { type: "join", game_id: game.id, player, ghost }));
+    form.reset();
+    return true;
   }
   return html`<${Card} title="Someone joins">
-    <${Form} class="stack" onSubmit=${join}>
+    <${Form} class="stack" keep="newcomer" onSubmit=${join}>
       <div class="row">
         <input name="name" aria-label="Name of the newcomer" placeholder="Name" maxlength="40" required />
         <button class="button gold" disabled=${!game.can_join}>Join</button>

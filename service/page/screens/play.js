@@ -2,6 +2,7 @@
 
 import { viewOf } from "../games/index.js";
 import { useAwake } from "../lib/awake.js";
+import { shownSetUp } from "../lib/live.js";
 import { html } from "../lib/ui.js";
 import { figure, ordinal } from "../lib/format.js";
 import { Empty, Link } from "../parts/basics.js";
@@ -10,7 +11,7 @@ import { verdict } from "../parts/finale.js";
 export function Play({ state, you, path }) {
   useAwake();
   const { game, set_up } = state;
-  if (set_up || !game) {
+  if (shownSetUp(state) || !game) {
     return html`<${Empty} title=${set_up ? "A game is being set up" : "No game yet"}>
       <p>Keep this page open: it follows the station.</p>
       <${Link} icon="book" href="#rules/${set_up?.game ?? ""}">How to play<//>

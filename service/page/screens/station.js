@@ -1,13 +1,16 @@
 // The station itself: its PIN, its Wi-Fi, and turning it off.
 
 import { API, post, tell, useFetched } from "../lib/api.js";
-import { html, useState } from "../lib/ui.js";
+import { html, useState, useTicks } from "../lib/ui.js";
 import { Address, Button, Card, Loaded, Qr } from "../parts/basics.js";
 import { confirmed } from "../parts/dialog.js";
 
+// Another host may make a new PIN, which the state must not tell.
+const POLL_S = 2;
+
 export function Station({ state: { station } }) {
   const [pins, setPins] = useState(0);
-  const fetched = useFetched("/station", pins);
+  const fetched = useFetched("/station", `${pins}/${useTicks(POLL_S)}`);
   return html`
     <h1 class="unprinted">Station</h1>
     <${Loaded} fetched=${fetched}>

@@ -1,22 +1,26 @@
 // The table view: the TV's screen, and anyone's who only wants the scores.
 
 import { viewOf } from "../games/index.js";
-import { inGame } from "../lib/api.js";
+import { inGame, tell } from "../lib/api.js";
 import { useAwake } from "../lib/awake.js";
-import { html } from "../lib/ui.js";
+import { calls } from "../lib/caller.js";
+import { shownSetUp } from "../lib/live.js";
+import { html, useLayoutEffect } from "../lib/ui.js";
 import { listed } from "../lib/format.js";
-import { Button } from "../parts/basics.js";
+import { Button, Invitation } from "../parts/basics.js";
 import { CupSuggestion } from "../parts/cup.js";
 import { Finale } from "../parts/finale.js";
 import { Icon } from "../parts/icon.js";
 import { Offer } from "../parts/offer.js";
 import { Doubt, SetAside } from "../parts/rulings.js";
+import { SeatRequests } from "../parts/seats.js";
 import { VirtualTray } from "../parts/tray.js";
 import { asLinkedTable, NoParty } from "./linked-table.js";
-import { Gathering, Idle } from "./lobby.js";
+import { Gathering, Idle, NextGame } from "./lobby.js";
 
 export function Table({ state, you }) {
   useAwake();
+  useSeatNews(Boolean(state.game) && !state.set_up);
   const scene = state.station.link.table && state.game ? asLinkedTable(state, you) : { state, you };
   return html`
     ${you.host && html`<${VirtualTray} state=${state} />`}
@@ -29,16 +33,30 @@ export function Table({ state, you }) {
   `;
 }
 
+/** Everyone sees who takes a seat in mid-game. */
+function useSeatNews(gameOn) {
+  useLayoutEffect(
+    () => calls.follow((batch) => batch.forEach(({ kind, text }) => gameOn && kind === "claimed" && tell(text))),
+    [gameOn],
+  );
+}
+
 function Scene({ state, you }) {
-  const { set_up, game, station } = state;
-  if (set_up) return html`<${Gathering} state=${state} you=${you} />`;
+  const { game, station } = state;
+  if (shownSetUp(state)) return html`<${Gathering} state=${state} you=${you} />`;
   if (!game && station.link.table) return html`<${NoParty} link=${station.link} />`;
   if (!game) return html`<${Idle} state=${state} you=${you} />`;
-  if (game.phase === "finished") return html`<${Finale} game=${game} you=${you} />`;
+  if (game.phase === "finished") {
+    return html`<${Finale} game=${game} you=${you}>
+      ${you.host && html`<${SetAside} game=${game} mayAnswer most=${1} />`}
+      <${NextGame} state=${state} />
+    <//>`;
+  }
   const { Stage } = viewOf(game.game);
   return html`<${Stage} state=${state} game=${game} you=${you} cover=${cover(state, you)}>
     <${SetAside} game=${game} mayAnswer=${you.host} most=${1} />
     ${offer(state, you) || (you.host && game.suggest_cup && html`<${CupSuggestion} game=${game} />`)}
+    ${you.host && html`<${SeatRequests} phones=${state.phones} most=${1} />`}
     ${state.stuck_seats.length > 0 && html`<${StuckButtons} seats=${state.stuck_seats} />`}
   <//>`;
 }
@@ -74,6 +92,7 @@ function cover(state, you) {
     <h2><${Icon} name="pause" />Paused</h2>
     ${you.host && html`<${Button} kind="gold" icon="play" onClick=${() => inGame(game, "resume")}>Resume<//>`}
     ${hasButton && html`<p class="hint">Hold the station button to go on.</p>`}
+    <${Invitation} station=${station} />
   </section>`
   );
 }

@@ -1,23 +1,20 @@
 // A guest's phone at a party: it keeps one table's score, or shows where everyone sits.
 
 import { post } from "../../lib/api.js";
-import { goInstead } from "../../lib/route.js";
-import { html, useEffect } from "../../lib/ui.js";
+import { html } from "../../lib/ui.js";
 import { Button, Dock } from "../../parts/basics.js";
 import { BellTest } from "../../parts/bell-test.js";
 import { Offer } from "../../parts/offer.js";
 import { LeaveSeat } from "../../parts/seats.js";
 import { Target } from "../bunco-parts.js";
-import { HandOver, TableScorer } from "./scorer.js";
+import { HandOver, TableScorer, useHandOver } from "./scorer.js";
 import { BellSign, SeatsSign } from "./stage.js";
 import { TableCard } from "./table-card.js";
 
-const take = (table, key) => post("/access/place", { table, key });
+const take = (table) => post("/access/place", { table });
 
-export function Phone({ state, game, you, path: [number, key] }) {
-  useEffect(() => {
-    if (key) take(Number(number), key).then(() => goInstead("play"));
-  }, [number, key]);
+export function Phone({ state, game, you, path }) {
+  useHandOver(path);
   const table = game.tables.find((other) => other.number === you.table);
   if (!table) return html`<${TablePicker} game=${game} phones=${state.phones} />`;
 

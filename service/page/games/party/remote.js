@@ -3,6 +3,7 @@
 import { inGame, inRound } from "../../lib/api.js";
 import { html, range, useLayoutEffect, useState } from "../../lib/ui.js";
 import { Button, Card, Choice } from "../../parts/basics.js";
+import { ChangeTotals } from "../../parts/corrections.js";
 import { confirmed } from "../../parts/dialog.js";
 import { Icon } from "../../parts/icon.js";
 import { freePlace } from "../../parts/seats.js";
@@ -33,11 +34,7 @@ export function Remote({ state: { station, phones }, game }) {
       <${Choice} label="Table" value=${table.number} onChange=${setNumber} options=${game.tables.map((each) => [each.number, [each.number, mark(each)]])} />
       <${TableCard} game=${game} table=${table} phones=${phones} />
       ${!table.doubt && html`<${TableScorer} game=${game} table=${table} />`}
-      ${
-        game.phase === "bell" &&
-        ["done", "roll_off"].includes(table.status) &&
-        html`<${Button} icon="undo" onClick=${() => inGame(game, "reopen_round", here)}>Reopen this table<//>`
-      }
+      <${Reopen} game=${game} table=${table} />
     <//>
     <${Card} title=${tableName(table.number)}>
       ${table.out_of_touch && html`<p class="callout bad">Its station is out of touch. The round waits for it, unless you move it to a phone or close the round.</p>`}
@@ -50,6 +47,23 @@ export function Remote({ state: { station, phones }, game }) {
       </div>
     <//>
   `;
+}
+
+/** A table that has confirmed. Between rounds it is the one that sat there in the round before. */
+function Reopen({ game, table }) {
+  async function reopen() {
+    const text = "Its roll-off so far is struck out, and it confirms its totals again.";
+    if (table.status !== "roll_off" || (await confirmed("Reopen this table?", text, "Reopen it")))
+      await inGame(game, "reopen_round", { table: table.number });
+  }
+  const between = game.phase === "waiting" && game.round > 1;
+  if (!between && !["done", "roll_off"].includes(table.status)) return null;
+  const round = game.round - between;
+  return html`<div class="row even">
+    <${Button} kind="small" icon="undo" onClick=${reopen}>Reopen this table<//>
+    <${ChangeTotals} game=${game} round=${round} table=${table.number} />
+  </div>
+  ${between && html`<p class="hint">Both are for round ${round}. Reopening takes back a roll-off's last roll, and keeps the rest.</p>`}`;
 }
 
 function Round({ game }) {
@@ -70,18 +84,20 @@ function Round({ game }) {
 }
 
 /** How each table will score. There is one camera, so giving it to a table takes it from another. */
-export function SetUp({ station, draft, value, onChange }) {
+export function SetUp({ station, draft, onChange }) {
   const count = Math.min(12, Math.ceil(draft.players.length / (2 * (draft.rules.team_size ?? 2))));
   const unlinked = (at) => (at === 0 && station.camera !== "none" ? "camera" : "phone");
   const usual = (at) => (station.link.tables.includes(at + 1) ? "linked" : unlinked(at));
-  const ways = range(0, count - 1).map((at) => value.ways?.[at] ?? usual(at));
+  const ways = range(0, count - 1).map((at) => draft.ways[at] ?? usual(at));
   const choose = (table, way) =>
     onChange({
       ways: ways.map((old, at) =>
         at === table ? way : old === "camera" && way === "camera" ? "phone" : old,
       ),
     });
-  useLayoutEffect(() => onChange({ ways }), [count]);
+  useLayoutEffect(() => {
+    if (count && draft.ways.length !== count) onChange({ ways });
+  }, [count]);
   return (
     count > 0 &&
     html`<${Card} title="How each table scores">

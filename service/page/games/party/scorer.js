@@ -1,20 +1,24 @@
 // Keeping one table's score, on that table's phone or the host's.
 
-import { inRound, post } from "../../lib/api.js";
+import { inRound, post, send } from "../../lib/api.js";
+import { goInstead } from "../../lib/route.js";
 import { html, useEffect } from "../../lib/ui.js";
-import { Button, Form, Name, Qr } from "../../parts/basics.js";
+import { Button, Name, Qr } from "../../parts/basics.js";
 import { ask, closeDialogs, confirmed } from "../../parts/dialog.js";
 import { Doubt } from "../../parts/rulings.js";
 import { OutcomePad } from "../bunco-parts.js";
 import { tableName } from "./table-card.js";
+import { TotalsForm } from "./totals.js";
 
 const atTable = (game, table, type, more) => inRound(game, type, { table: table.number, ...more });
 
 export function TableScorer({ game, table }) {
   if (table.doubt) return html`<${Doubt} game=${game} table=${table} mayAnswer />`;
   if (table.status === "waiting") return null;
-  if (table.status === "done")
-    return html`<p class="callout">Totals are in. Waiting for the other tables.</p>`;
+  if (table.status === "done") {
+    return html`<p class="callout">Totals are in. Waiting for the other tables.</p>
+      ${table.can_undo_roll && html`<${TakeBack} game=${game} table=${table} />`}`;
+  }
   if (table.way === "paper") return html`<${PaperTable} game=${game} table=${table} />`;
   return html`
     ${
@@ -29,11 +33,14 @@ export function TableScorer({ game, table }) {
           </p>
           <${OutcomePad} game=${game} table=${table.number} />`
     }
-    <${Button} icon="undo" disabled=${!table.can_undo_roll} onClick=${() => atTable(game, table, "undo_roll", { line: table.last_roll?.id })}>
-      Take back the last roll
-    <//>
+    <${TakeBack} game=${game} table=${table} />
   `;
 }
+
+const TakeBack = ({ game, table }) =>
+  html`<${Button} icon="undo" disabled=${!table.can_undo_roll} onClick=${() => atTable(game, table, "undo_roll", { line: table.last_roll?.id })}>
+    Take back the last roll
+  <//>`;
 
 export function RingBell({ game }) {
   async function ring() {
@@ -44,30 +51,30 @@ export function RingBell({ game }) {
 }
 
 function PaperTable({ game, table }) {
+  const { number, seats, status: stage } = table;
+  const begun = seats.some(({ points }) => points !== "0");
   if (game.phase === "playing") {
-    return html`<p class="callout">Note each player's points and Buncos. They are entered after the bell.</p>
-      ${table.number === 1 && html`<${RingBell} game=${game} />`}`;
+    return html`<p class="callout">
+        Note each player's points and Buncos${begun && ", counting on from those above"}. They are entered after the bell.
+      </p>
+      ${number === 1 && html`<${RingBell} game=${game} />`}`;
   }
-  function enter(fields) {
-    const totals = table.seats.map(({ name }, at) => ({
-      name,
-      points: Number(fields.get(`points${at}`)),
-      buncos: Number(fields.get(`buncos${at}`)),
-    }));
-    return atTable(game, table, "totals", { totals });
-  }
-  return html`<${Form} class="stack" key="${game.round}/${table.number}" onSubmit=${enter}>
-    ${table.status === "roll_off" && html`<p class="callout">Tied! Take one more turn each, and enter the new totals.</p>`}
-    <div class="entries" style=${{ "--fields": 2 }}>
-      <span /><small>Points</small><small>Buncos</small>
-      ${table.seats.map(
-        ({ name }, at) => html`<${Name} name=${name} />
-          <input name="points${at}" aria-label="Points of ${name}" type="number" inputmode="numeric" min="0" max="999" required />
-          <input name="buncos${at}" aria-label="Buncos of ${name}" type="number" inputmode="numeric" min="0" max="99" placeholder="0" />`,
-      )}
-    </div>
-    <button class="button gold">Hand in the totals</button>
-  <//>`;
+  const handIn = (totals) =>
+    send("/play", { type: "totals", game_id: game.id, round: game.round, table: number, totals });
+  const key = `totals/${game.id}/${game.round}/${number}/${seats.map(({ points }) => points)}`;
+  const hint =
+    stage === "roll_off"
+      ? "Tied! Take one more turn each, and enter the new totals."
+      : begun && "These points were rolled before the paper. Add the rest, to make the whole round's totals.";
+  return html`${hint && html`<p class="callout">${hint}</p>`}
+    <${TotalsForm} key=${key} keep=${key} seats=${seats} filled=${begun} action="Hand in the totals" onSubmit=${handIn} />`;
+}
+
+/** Takes the table whose hand-over code led to this address. */
+export function useHandOver([number, key]) {
+  useEffect(() => {
+    if (key) post("/access/place", { table: Number(number), key }).then(() => goInstead("play"));
+  }, [number, key]);
 }
 
 export function HandOver({ station, table }) {

@@ -43,8 +43,9 @@ function Footer({ game, table, phones }) {
   </p>`;
 }
 
-/** A table on paper has no points until it hands them in. */
+/** Of a table on paper, only the points from before the paper are known until it hands the rest in. */
 const isKnown = ({ way, status }) => way !== "paper" || status === "done" || status === "roll_off";
+const soFar = (table, points) => (isKnown(table) ? points : points > 0 && `${points}+`);
 
 function Member({ table, seat, seating }) {
   const rolling = !seating && table.way !== "paper" && seat.name === table.turn;
@@ -54,7 +55,7 @@ function Member({ table, seat, seating }) {
     ${rolling && html`<${Icon} name="die" /><span class="unseen">To roll: </span>`}
     ${seat.ghost && !rolling && html`<${Icon} name="ghost" />`}
     <${Name} name=${seat.name} />
-    <small>${seating ? moved && `from table ${seat.came_from}` : isKnown(table) && seat.points}</small>
+    <small>${seating ? moved && `from table ${seat.came_from}` : soFar(table, seat.points)}</small>
   </li>`;
 }
 
@@ -64,7 +65,7 @@ function Team({ game, table, team }) {
   const won = table.winning_team === team;
   return html`<div class=${classes("team", `team-${team}`, won && "won")}>
     <ul>${table.seats.filter((seat) => seat.team === team).map((seat) => html`<${Member} table=${table} seat=${seat} seating=${seating} />`)}</ul>
-    ${!seating && html`<b class="points">${won && html`<${Icon} name="crown" /><span class="unseen">Won with </span>`}${isKnown(table) ? points : "?"}</b>`}
+    ${!seating && html`<b class="points">${won && html`<${Icon} name="crown" /><span class="unseen">Won with </span>`}${soFar(table, points) === false ? "?" : soFar(table, points)}</b>`}
     ${!seating && table.number === 1 && html`<${Race} points=${points} goal=${game.bunco.goal} />`}
   </div>`;
 }

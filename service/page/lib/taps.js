@@ -1,0 +1,63 @@
+// Ignores stray taps: a second one on the same control, and one on a control that has only just come
+// under the finger. Any other counts at once, however quickly it follows.
+
+import { prefersStill } from "./ui.js";
+
+const MOMENT_MS = 400;
+const CONTROLS = "button, a, summary";
+
+/** For each control, its `look`, and the `past` looks that it lost in the last moment. */
+const seen = new WeakMap();
+let last = {};
+
+/** A control whose words change while it goes on doing the same names itself in data-control. */
+function lookOf(control) {
+  const { left, right, top: above, bottom } = control.getBoundingClientRect();
+  return { words: control.dataset.control ?? control.textContent, left, right, above, bottom };
+}
+
+const isRecent = (at) => performance.now() - at < MOMENT_MS;
+
+function notice({ scrolled }) {
+  const until = performance.now();
+  for (const control of document.querySelectorAll(CONTROLS)) {
+    const look = lookOf(control);
+    const { look: was, past = [] } = seen.get(control) ?? {};
+    const changed = !scrolled && JSON.stringify(look) !== JSON.stringify(was);
+    const recent = past.filter((each) => isRecent(each.until));
+    seen.set(control, { look, past: changed ? [...recent, { ...was, until }] : recent });
+  }
+}
+
+/** Whether the control of this pointer event was not what lay under the finger a moment ago. */
+export function cameUnderFinger(control, { clientX: x, clientY: y }) {
+  const { look, past = [] } = seen.get(control) ?? {};
+  const wasThere = ({ words, left, right, above, bottom }) =>
+    words === look.words && left - 8 <= x && x <= right + 8 && above - 8 <= y && y <= bottom + 8;
+  return past.some((each) => isRecent(each.until) && !wasThere(each));
+}
+
+function onClick(click) {
+  const control = click.target.closest(CONTROLS);
+  // Keys and screen readers click with a `detail` of 0.
+  if (!control || click.detail === 0) return;
+  if ((last.control === control && isRecent(last.at)) || cameUnderFinger(control, click)) {
+    click.preventDefault();
+    click.stopPropagation();
+    if (!prefersStill()) control.animate({ rotate: ["0deg", "-2deg", "2deg", "0deg"] }, 200);
+  } else {
+    last = { control, at: performance.now() };
+  }
+}
+
+function onKey(press) {
+  if (press.repeat && press.key === "Enter" && press.target.closest(CONTROLS)) press.preventDefault();
+}
+
+export function ignoreStrayTaps() {
+  const changes = { subtree: true, childList: true, characterData: true, attributeFilter: ["class", "open"] };
+  new MutationObserver(() => notice({ scrolled: false })).observe(document.body, changes);
+  for (const move of ["scroll", "resize"]) addEventListener(move, () => notice({ scrolled: true }), true);
+  addEventListener("click", onClick, true);
+  addEventListener("keydown", onKey, true);
+}
