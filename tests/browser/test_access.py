@@ -78,7 +78,7 @@ def test_the_pin_makes_a_host_until_there_is_a_new_one(station, visitors):
             phone.get_by_label("PIN").fill(old_pin)
             tap(phone, "Enter")
         statuses.append(answer.value.status)
-        expect(phone.locator(".toast")).to_have_text(answer.value.json()["message"])
+        expect(phone.locator(".refused")).to_have_text(answer.value.json()["message"])
         expect(phone.get_by_label("PIN")).to_have_value("")
     assert status_of(phone, "/access/host", {"pin": station.pin}) == 429
 

@@ -83,6 +83,8 @@ def test_the_tray_is_marked_and_the_picture_checked(real_time, visitors):
     tap(page, "Check the picture")
     expect(page.locator(".found")).to_have_count(2)
     expect(page.get_by_role("main")).to_contain_text(re.compile(r"It sees \d and \d"))
+    page.route("**/setup/advice", lambda route: route.fulfill(json={"dice": [], "advice": []}))
+    expect(page.locator(".found")).to_have_count(0)
 
 
 def test_the_dice_are_measured_and_the_buttons_tested(station, visitors):

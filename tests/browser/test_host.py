@@ -195,7 +195,7 @@ def test_people_come_and_go_and_the_game_is_cut_short(station, visitors):
     host = visitors.open(station, "people")
     host.get_by_label("Name of the newcomer").fill("ada")
     tap(host, "Join")
-    expect(host.locator(".toast")).to_contain_text(re.compile("ada", re.I))
+    expect(host.locator(".refused")).to_have_text("Ada is already playing.")
     host.get_by_label("Name of the newcomer").fill("Di")
     tap(host, "Join")
     expect(button(host, "Di leaves")).to_be_visible()

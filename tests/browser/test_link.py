@@ -1,6 +1,7 @@
 """Linking two stations from their pages, through a real broker."""
 
 import time
+from urllib.parse import parse_qs, urlsplit
 from types import SimpleNamespace
 
 import numpy as np
@@ -93,3 +94,18 @@ def test_a_linked_table_answers_its_doubt_and_offer_misses_the_bell_and_confirms
     club.head.tap()
     expect(screen.get_by_role("heading", name="Round 2 Take your seats")).to_be_visible()
     expect(button(screen, "Start round 2")).to_be_hidden()
+
+
+def test_a_linked_tables_phone_is_handed_on_freed_and_forgotten_in_a_new_party(club, visitors):
+    club.link_up()
+    club.start_party()
+    first, second = (visitors.open(club.table, "play", guest=True) for _ in range(2))
+    tap(first, "Answer for this table")
+    tap(first, "Hand over to another phone")
+    (scanned,) = parse_qs(urlsplit(dialog(first).get_by_role("img").get_attribute("src")).query)["path"]
+    second.goto(club.table.url + scanned)
+    tap(second, "Stop answering for this table")
+    tap(first, "Answer for this table")
+    expect(button(second, "Another phone answers for this table")).to_be_visible()
+    club.start_party()
+    expect(button(first, "Answer for this table")).to_be_enabled()

@@ -49,7 +49,7 @@ function SetUp({ state, kinds }) {
 
   return html`
     <h1>New game</h1>
-    <${GamePicker} kinds=${kinds} value=${kind.game} onChange=${(game) => game !== kind.game && change({ game, rules: {} })} />
+    <${GamePicker} kinds=${kinds} value=${kind.game} onChange=${(game) => game !== kind.game && change({ game, rules: {}, ways: [] })} />
     <div class="columns">
       <${Roster} state=${state} kind=${kind} players=${draft.players} newNames=${newNames} onChange=${setPlayers} />
       <${GameSetUp} station=${state.station} draft=${draft} onChange=${change} />

@@ -176,3 +176,43 @@ def test_a_seat_can_be_taken_while_the_game_is_being_set_up(station):
     phone = holding(station, player="Bo")
     station.start()
     assert phone.get("/access").json()["player"] == "Bo"
+
+
+def test_a_phone_that_has_banked_needs_the_hosts_tap_for_another_seat(tmp_path):
+    with running(tmp_path, camera="none") as station:
+        station.start(players=["Ada", "Bo", "Cy"])
+        phone = holding(station, player="Ada")
+        station.host.roll(3, 4)
+        phone.move("bank", player="Ada").raise_for_status()
+        phone.delete("/access/place?player=Ada").raise_for_status()
+    with running(tmp_path, camera="none") as station:
+        again, asked = station.guest(), {"player": "Bo", "pressed_for": "Ada"}
+        again.cookies = phone.cookies
+        for answer, seat in (("refuse", None), ("allow", "Bo")):
+            assert error(again.post("/access/place", json={"player": "Bo"})) == "host_only"
+            assert again.state()["phones"]["seat_requests"] == [asked]
+            station.host.post("/access/seats", json={"type": answer, **asked}).raise_for_status()
+            assert again.get("/access").json()["player"] == seat
+        assert station.state.game.log[-1].text == "Ada's phone takes Bo's seat"
+        assert error(again.post("/access/place", json={"player": "Cy"})) == "host_only"
+        station.start(players=["Ada", "Bo", "Cy"])
+        assert again.post("/access/place", json={"player": "Cy"}).json()["player"] == "Cy"
+
+
+def test_the_host_closes_the_free_seats_and_a_seat_taken_in_mid_game_is_logged(station):
+    station.start()
+    seated, other = holding(station, player="Ada"), station.guest()
+    station.host.roll(3, 4)
+    station.host.post("/access/seats", json={"type": "close"}).raise_for_status()
+    assert error(other.post("/access/place", json={"player": "Bo"})) == "host_only"
+    seated.move("bank", player="Ada").raise_for_status()
+    station.host.post("/access/seats", json={"type": "open"}).raise_for_status()
+    other.post("/access/place", json={"player": "Bo"}).raise_for_status()
+    assert [line.text for line in station.state.game.log if line.kind == "note"] == ["A phone takes Bo's seat"]
+
+
+def test_a_new_partys_tables_start_free(station):
+    station.start("bunco-party", PARTY)
+    phone = holding(station, table=2)
+    station.start("bunco-party", PARTY)
+    assert (phone.get("/access").json()["table"], station.state.phones.tables) == (None, ())

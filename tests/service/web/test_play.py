@@ -1,3 +1,4 @@
+import pytest
 from concurrent.futures import ThreadPoolExecutor
 
 from harness.running import running
@@ -93,3 +94,21 @@ def test_a_preview_shows_the_scores_and_changes_nothing(station, host):
 def test_a_qr_code_leads_only_to_the_station(host):
     assert host.get("/qr.svg", params={"path": "/#seat"}).text.startswith("<svg")
     assert host.get("/qr.svg", params={"path": "@other.example"}).status_code == 422
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("x" * 41, "A name can have at most 40 characters."),
+        ("", "A name cannot be empty."),
+        *((blank, "A name needs a letter, a digit or a sign that can be seen.") for blank in " \u200b\u3164\u0301"),
+    ],
+)
+def test_a_bad_name_is_refused_in_a_sentence(station, name, message):
+    refused = station.host.ask("set_up", players=[{"name": "Ada"}, {"name": name}])
+    assert refused.json() == {"error": "invalid", "message": message, "field": "set_up.players.1.name"}
+
+
+def test_a_record_with_an_invisible_name_still_opens(station):
+    record = {"game": "bank", "players": ["Ada", "\u200b"], "moves": []}
+    assert station.host.post("/history/records", json=record).status_code == 201

@@ -1,0 +1,99 @@
+"""Whatever people do, in whatever order, no page fails and each shows the figures of the state."""
+
+import time
+from contextlib import suppress
+
+import pytest
+
+from harness.browsing import SMALL
+from harness.running import TIMEOUT_S
+from service.schema.values import RefusedError
+from tests.service.play.room import NAMES, Room
+from tests.service.play.test_any_evening import Crowd
+
+ACTS = 90
+GAMES = [
+    ("bank", 3, (), {"rounds": 6, "safe_rolls": 1}),
+    ("bunco", 3, (), {}),
+    ("bunco-party", 11, ("phone", "camera", "paper"), {}),
+]
+FIGURES = """() => {
+    const texts = (selector) => [...document.querySelectorAll(selector)].map((each) => each.textContent);
+    const selectors = {
+        round: ".bar .round", pot: ".pot .figure", names: ".player .name", scores: ".player .score",
+        teams: ".team .points", latest: ".log .words > span",
+    };
+    return Object.fromEntries(Object.entries(selectors).map(([name, selector]) => [name, texts(selector)]));
+}"""
+
+
+class ServedRoom(Room):
+    """Acts on a served station, from its writer's thread."""
+
+    def __init__(self, served):
+        self._served, self.controller = served, served.live.station.controller
+
+    now_s = property(lambda self: self._served.now_s, lambda self, at_s: setattr(self._served, "now_s", at_s))
+    setup = property(lambda self: self._served.live.station.store.open_game.setup)
+
+    def save(self, effects):
+        self._served.live.station.apply(effects)
+        return effects
+
+    def restart(self, now_s):
+        pass
+
+
+def team_points(table):
+    if table.status == "waiting":
+        return []
+    if table.way == "paper" and table.status not in ("done", "roll_off"):
+        return [f"{points}+" if points else "?" for points in table.team_points]
+    return [str(points) for points in table.team_points]
+
+
+def figures_of(game):
+    """For the table view, the host's screen, and the phone of Bo or of table 1."""
+    over = game.phase == "finished"
+    bar = {"round": ["Game over" if over else f"Round {game.round} of {game.rounds}"]}
+    pot = {"pot": [f"{game.bank.pot:,}"] if game.bank and not over else []}
+    rows = [(row.name, row.score) for row in game.standings]
+    if game.game == "bunco" and not over:
+        rows = [(seat.name, seat.points) for seat in game.tables[0].seats]
+    teams = [team_points(table) if game.has_teams and not over else [] for table in game.tables]
+    tv = bar | pot | {"teams": [points for table in teams for points in table]}
+    if not (game.has_teams and not over and (game.paused or any(table.doubt for table in game.tables))):
+        tv |= {"names": [name for name, _ in rows], "scores": [f"{score:,}" for _, score in rows]}
+    host = bar | pot | {"teams": teams[0], "latest": [line.text for line in game.log[:-6:-1]]}
+    seated = any(seat.name == "Bo" for seat in game.tables[0].seats)
+    return tv, host, bar | {"teams": teams[0]} | (pot if seated else {})
+
+
+def assert_shows(page, expected):
+    deadline_s = time.monotonic() + TIMEOUT_S
+    while not (shown := page.evaluate(FIGURES)).items() >= expected.items() and time.monotonic() < deadline_s:
+        page.wait_for_timeout(10)
+    assert {name: shown[name] for name in expected} == expected
+
+
+@pytest.mark.parametrize(("game", "players", "ways", "rules"), GAMES)
+def test_every_screen_follows_random_play(station, visitors, game, players, ways, rules, seed=1):
+    station.start(game, NAMES[:players], ways, **rules)
+    tv, host = visitors.open(station, guest=True, size=SMALL), visitors.open(station, "host")
+    phone = visitors.open(station, "play", guest=True)
+    place = {"table": 1} if ways else {"player": "Bo"}
+    assert phone.request.post(f"{station.url}/api/v1/access/place", data=place).ok
+    crowd, states = Crowd(ServedRoom(station), seed), set()
+
+    def act(live):
+        with suppress(RefusedError):
+            crowd.act()
+        live.tick()
+
+    for _ in range(ACTS):
+        station.live.ask(act).result(TIMEOUT_S)
+        states.add(station.game.model_dump_json())
+        for page, expected in zip((tv, host, phone), figures_of(station.game), strict=True):
+            assert_shows(page, expected)
+        assert visitors.problems == []
+    assert len(states) > ACTS / 3
