@@ -1,8 +1,8 @@
 """Linking two stations from their pages, through a real broker."""
 
 import time
-from urllib.parse import parse_qs, urlsplit
 from types import SimpleNamespace
+from urllib.parse import parse_qs, urlsplit
 
 import numpy as np
 import pytest

@@ -91,7 +91,9 @@ export function useFetched(path, version) {
     let wanted = true;
     function fail(error) {
       const passing = error instanceof NoAnswer;
-      setFetched((old) => (passing && old.path === path && old.data ? old : { path, problem: error.message }));
+      setFetched((old) =>
+        passing && old.path === path && old.data ? old : { path, problem: error.message },
+      );
       if (passing) setTimeout(() => wanted && setTries(tries + 1), ASK_AGAIN_MS);
     }
     request("GET", path).then(

@@ -10,4 +10,7 @@ export const recallTyped = (key) => typed.value[key];
 export const keepTyped = (key, value) => typed.set({ ...typed.value, [key]: value });
 
 /** Like `useState`. */
-export const useTyped = (key, initial) => [useShared(typed)[key] ?? initial, (value) => keepTyped(key, value)];
+export const useTyped = (key, initial) => [
+  useShared(typed)[key] ?? initial,
+  (value) => keepTyped(key, value),
+];

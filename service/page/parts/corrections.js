@@ -41,7 +41,9 @@ function askRoll(title, game, line) {
     const faces = html`<${FacePicker} count=${game.dice} faces=${line?.faces} action="Preview" onPick=${answer} />`;
     const pad = RollPad && html`<${RollPad} game=${game} onRoll=${answer} />`;
     if (!pad) return faces;
-    const [first, other, second] = line?.faces ? [faces, "Without the faces", pad] : [pad, "By its faces", faces];
+    const [first, other, second] = line?.faces
+      ? [faces, "Without the faces", pad]
+      : [pad, "By its faces", faces];
     return html`${first}<details open=${!line}><summary>${other}</summary>${second}</details>`;
   });
 }
@@ -122,7 +124,9 @@ export function ChangeTotals({ game, round, table, onDone }) {
     if (saved) onDone?.();
   }
   const over = round < game.round || (round === game.round && ["bell", "finished"].includes(game.phase));
-  return TotalsForm && over && html`<${Button} kind="small" icon="pencil" onClick=${change}>Change the totals<//>`;
+  return (
+    TotalsForm && over && html`<${Button} kind="small" icon="pencil" onClick=${change}>Change the totals<//>`
+  );
 }
 
 /** Buttons that add a move to a round: `before` a line, or else as late as the rules allow. */

@@ -38,7 +38,7 @@ export function useDraft({ set_up: setUp, game: last }) {
 
   async function sent() {
     // Showing one change may bring another, as when a player makes a new table.
-    for (let awaited; awaited !== sending.current; ) await (awaited = sending.current);
+    for (let awaited; awaited !== sending.current;) await (awaited = sending.current);
     return latest.current.draft;
   }
 

@@ -63,5 +63,7 @@ function onEnter(press) {
   const inputs = [...press.currentTarget.querySelectorAll("input")];
   if (press.key !== "Enter" || inputs.length < 2 || !inputs.includes(press.target)) return;
   press.preventDefault();
-  (inputs[inputs.indexOf(press.target) + 1] ?? press.currentTarget.querySelector("button:not([type])")).focus();
+  (
+    inputs[inputs.indexOf(press.target) + 1] ?? press.currentTarget.querySelector("button:not([type])")
+  ).focus();
 }

@@ -89,10 +89,13 @@ export function RoundLog({ gameId, log, game, host }) {
         options=${[[null, "All tables"], ...tables.map((each) => [each, `Table ${each}`])]} />`
       }
     </div>
-    ${mayAdd && html`<div class="row even">
+    ${
+      mayAdd &&
+      html`<div class="row even">
       <${Additions} game=${game} round=${round} table=${chosen.table} />
       <${ChangeTotals} game=${game} round=${round} table=${chosen.table ?? 1} />
-    </div>`}
+    </div>`
+    }
     ${host && game && !mayAdd && html`<p class="hint">Choose a table to add a roll, or to change its totals.</p>`}
     <p class="hint">${counted(lines.length, "line")}, newest first. Tap one for its picture${host && game && ", or to correct it"}.</p>
     <${LogLines} gameId=${gameId} lines=${lines} log=${log} game=${game} host=${host} />

@@ -15,7 +15,8 @@ const lookOf = (name) => name.normalize().replace(UNSEEN, "").toLowerCase();
 
 /** The station would refuse the whole list for one such name. */
 function faultIn(name, others) {
-  if (!/[\p{L}\p{N}\p{P}\p{S}]/u.test(lookOf(name))) return "A name needs a letter, a digit or a sign that can be seen.";
+  if (!/[\p{L}\p{N}\p{P}\p{S}]/u.test(lookOf(name)))
+    return "A name needs a letter, a digit or a sign that can be seen.";
   if ([...name].length > LONGEST_NAME) return `A name can have at most ${LONGEST_NAME} characters.`;
   const twin = others.find((other) => lookOf(other.name) === lookOf(name));
   return twin && `${twin.name} is already playing. Add an initial to tell them apart.`;
@@ -27,8 +28,12 @@ export function useNewNames(players, most, onChange) {
   const [fault, setFault] = useState(null);
   async function add() {
     const [taken, left] = [[...players], []];
-    for (const name of text.split(/[,\t\n]/).map((each) => each.trim()).filter(Boolean)) {
-      const why = faultIn(name, taken) ?? (taken.length >= most ? `No game takes more than ${most} players.` : null);
+    for (const name of text
+      .split(/[,\t\n]/)
+      .map((each) => each.trim())
+      .filter(Boolean)) {
+      const why =
+        faultIn(name, taken) ?? (taken.length >= most ? `No game takes more than ${most} players.` : null);
       if (why) left.push({ name, why });
       else taken.push({ name, seat: null });
     }

@@ -57,7 +57,9 @@ export function Doubt({ game, table, mayAnswer, byButton }) {
 export function SetAside({ game, mayAnswer, most = Infinity }) {
   const restore = (line) => inGame(game, "correct", { correction: { kind: "restore", line: line.id } });
   return game.offers.slice(-most).map(
-    (line) => html`<div class=${classes("callout set-aside", line.aside === "too_late" && "late")} key=${line.id}>
+    (
+      line,
+    ) => html`<div class=${classes("callout set-aside", line.aside === "too_late" && "late")} key=${line.id}>
       ${line.faces && html`<${Dice} faces=${line.faces} />`}
       <p><b>${line.text}. </b>${notCounted(line)}.</p>
       ${mayAnswer && html`<${Button} kind="gold small" onClick=${() => restore(line)}>Count it<//>`}

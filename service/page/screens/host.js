@@ -65,7 +65,8 @@ const Steps = ({ game, over }) =>
 export async function endGame(game) {
   const text = [
     viewOf(game.game).lostByEnding(game),
-    game.tables.some(({ doubt }) => doubt) && "A doubtful roll, and whatever waits behind it, will not count.",
+    game.tables.some(({ doubt }) => doubt) &&
+      "A doubtful roll, and whatever waits behind it, will not count.",
     "The scores stand as they are.",
   ];
   if (await confirmed("End the game now?", text.filter(Boolean).join(" "), "End it"))

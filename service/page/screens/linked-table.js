@@ -67,7 +67,9 @@ export function LinkedTable({ state, you, path }) {
     ${
       you.table === table.number
         ? html`<${LeaveSeat} place=${{ table: table.number }}>Stop answering for this table<//>`
-        : you.host && taken && html`<${Button} kind="small" onClick=${() => freePlace({ table: table.number })}>Take back from its phone<//>`
+        : you.host &&
+          taken &&
+          html`<${Button} kind="small" onClick=${() => freePlace({ table: table.number })}>Take back from its phone<//>`
     }
     <p class="hint">Corrections and the log are at the head station, ${link.head}.</p>
     <${Dock}>${table.offer && html`<${Offer} game=${game} table=${table} mayAnswer=${answers && !link.problem} />`}<//>

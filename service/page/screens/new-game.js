@@ -36,7 +36,9 @@ function SetUp({ state, kinds }) {
   const { SetUp: GameSetUp } = viewOf(kind.game);
   const setPlayers = (players) => change({ players });
   const newNames = useNewNames(draft.players, Math.max(...kinds.map((each) => each.max_players)), setPlayers);
-  const problem = draft.players.length ? draft.problem : `Add ${kind.min_players} to ${kind.max_players} players.`;
+  const problem = draft.players.length
+    ? draft.problem
+    : `Add ${kind.min_players} to ${kind.max_players} players.`;
   const blocked = problem && !newNames.text.trim();
 
   async function start() {

@@ -5,7 +5,8 @@ import { post, useFetched } from "../lib/api.js";
 import { today } from "../lib/format.js";
 import { goInstead } from "../lib/route.js";
 import { html, range, useState } from "../lib/ui.js";
-import { Button, Card, Form, Loaded } from "../parts/basics.js";
+import { Button, Card, Loaded } from "../parts/basics.js";
+import { Form } from "../parts/form.js";
 import { GamePicker, HouseRules } from "../parts/game-choices.js";
 
 export const Paper = () => html`

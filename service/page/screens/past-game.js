@@ -2,6 +2,7 @@
 
 import { viewOf } from "../games/index.js";
 import { API, remove, tell, useFetched } from "../lib/api.js";
+import { state } from "../lib/live.js";
 import { goInstead } from "../lib/route.js";
 import { html } from "../lib/ui.js";
 import { counted, dated, figure, listed, ordinal } from "../lib/format.js";
@@ -28,14 +29,7 @@ function Overview({ id, started, result, log, host }) {
       ];
   const played = sheets.some((sheet) => sheet.rounds.length);
   async function erase() {
-    if (
-      !(await confirmed(
-        "Delete this game?",
-        "Its scores, log and pictures go for good, and it leaves the records.",
-        "Delete it",
-      ))
-    )
-      return;
+    if (!(await wantsItDeleted(id))) return;
     if (!(await remove(`/games/${id}`))) return;
     tell("The game is deleted.");
     goInstead("history");
@@ -111,4 +105,13 @@ function Sheet({ sheet: { name, rounds }, result, started }) {
     </table>
     <p class="row spread"><b>${ordinal(standing.rank)} with ${figure(standing.score)}</b><span>${tally(standing, counts)}</span></p>
   </article>`;
+}
+
+function wantsItDeleted(id) {
+  const { game, station } = state.value;
+  const gone = "Its scores, log and pictures go for good, and it leaves the records.";
+  if (game?.id !== id || game.phase === "finished" || station.link.table)
+    return confirmed("Delete this game?", gone, "Delete it");
+  const text = `Play stops at once on every screen, in round ${game.round}. ${gone} To keep it, end it under Host instead.`;
+  return confirmed("Delete the game that is being played?", text, "Stop it and delete it");
 }

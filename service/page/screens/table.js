@@ -36,7 +36,8 @@ export function Table({ state, you }) {
 /** Everyone sees who takes a seat in mid-game. */
 function useSeatNews(gameOn) {
   useLayoutEffect(
-    () => calls.follow((batch) => batch.forEach(({ kind, text }) => gameOn && kind === "claimed" && tell(text))),
+    () =>
+      calls.follow((batch) => batch.forEach(({ kind, text }) => gameOn && kind === "claimed" && tell(text))),
     [gameOn],
   );
 }

@@ -185,7 +185,10 @@ class TestARollThatMovesInOrOutOfSafety:
         eight = room.type(8)
         added = {"kind": "add_roll", "round": 1, "before": eight, "dice": {"sum": 5}}
         question = room.preview(**added).question
-        assert ([choice.text for choice in question.choices], question.required) == (["4 and 4", "Not doubles"], False)
+        assert ([choice.text for choice in question.choices], question.required) == (
+            ["4 and 4", "Not doubles"],
+            False,
+        )
         room.ask("correct", correction=added, answers=[{"line": eight, "dice": {"faces": [4, 4]}}])
         assert room.pot == 10
 
@@ -264,6 +267,8 @@ def test_a_round_that_was_made_the_last_by_mistake_can_be_struck_out_later():
 
 def test_the_station_button_starts_a_party_with_the_ways_that_were_chosen():
     room = Room(None)
-    room.ask("set_up", game="bunco-party", players=[{"name": n} for n in "ABCDEFGHI"], ways=["paper", "camera"])
+    room.ask(
+        "set_up", game="bunco-party", players=[{"name": n} for n in "ABCDEFGHI"], ways=["paper", "camera"]
+    )
     room.tap()
     assert [table.way for table in room.game.tables] == [Way.PAPER, Way.CAMERA, Way.PHONE]

@@ -208,7 +208,9 @@ def test_the_host_closes_the_free_seats_and_a_seat_taken_in_mid_game_is_logged(s
     seated.move("bank", player="Ada").raise_for_status()
     station.host.post("/access/seats", json={"type": "open"}).raise_for_status()
     other.post("/access/place", json={"player": "Bo"}).raise_for_status()
-    assert [line.text for line in station.state.game.log if line.kind == "note"] == ["A phone takes Bo's seat"]
+    assert [line.text for line in station.state.game.log if line.kind == "note"] == [
+        "A phone takes Bo's seat"
+    ]
 
 
 def test_a_new_partys_tables_start_free(station):

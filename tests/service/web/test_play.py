@@ -1,5 +1,6 @@
-import pytest
 from concurrent.futures import ThreadPoolExecutor
+
+import pytest
 
 from harness.running import running
 
@@ -101,7 +102,10 @@ def test_a_qr_code_leads_only_to_the_station(host):
     [
         ("x" * 41, "A name can have at most 40 characters."),
         ("", "A name cannot be empty."),
-        *((blank, "A name needs a letter, a digit or a sign that can be seen.") for blank in " \u200b\u3164\u0301"),
+        *(
+            (blank, "A name needs a letter, a digit or a sign that can be seen.")
+            for blank in " \u200b\u3164\u0301"
+        ),
     ],
 )
 def test_a_bad_name_is_refused_in_a_sentence(station, name, message):
