@@ -257,6 +257,50 @@ def offers(station):
     yield Screen("party-offer-phone", "play", ".offer img", True, lambda page: tap(page, "Score table 1"))
 
 
+def slips(station):
+    host = station.host
+    yield Screen("bad-name", "new", ".refused", act=_add_a_name_twice)
+    station.start("bank", FRIENDS, rounds=1)
+    for said in ({"sum": 7}, {"sum": 5}, {"sum": 5}, {"doubles": True}):
+        host.move("roll", dice=said)
+    yield Screen("change-a-sum", "log", "dialog .sums", act=_correcting(-1, "Change the dice"))
+    yield Screen("which-doubles", "log", "dialog + dialog .people-grid", act=_correcting(-1, "Strike it out"))
+    phone = station.guest()
+    phone.post("/access/place", json={"player": "Ada"})
+    phone.move("bank", player="Ada")
+    phone.post("/access/place", json={"player": "Bo"})
+    host.move("leave", player="Femi")
+    yield Screen("seat-request", "table", ".suggestion")
+    yield Screen("seat-request-people", "people", ".suggestion")
+    throw_surely(station, [6, 1], presses=[(0.25, 3)])
+    station.now_s += 11
+    for seat in (1, 2):
+        station.panel.virtual.tap(seat)
+    yield Screen("late-at-the-podium", "table", ".late ~ .next-game")
+    station.start("bunco-party", CLUB[:7], ways=["phone", "phone"])
+    host.move("start_round")
+    roll(station, "111", table=2)
+    host.move("set_way", table=2, way="paper")
+    roll(station, "111")
+    yield Screen("over-to-paper", "host", ".entries", act=lambda page: tap(page, "2"))
+    host.move("close_round")
+    yield Screen("between-rounds", "host", ".summary")
+    yield Screen("change-totals", "host", ".entries", act=lambda page: tap(page, "Change the totals"))
+
+
+def _add_a_name_twice(page):
+    page.get_by_label("Add players").fill("Ada, Bo, ada")
+    tap(page, "Add")
+
+
+def _correcting(line, action):
+    def act(page):
+        page.locator(".line").nth(line).click()
+        tap(dialog(page), action)
+
+    return act
+
+
 def throw_surely(station, faces, presses=()):
     """If the reader asks, the host answers."""
     station.throw(faces, presses=presses)
@@ -280,7 +324,7 @@ def _show_the_tray(page):
     expect(page.locator(".tray img")).to_have_js_property("naturalWidth", 480)
 
 
-TOURS = (bank, extremes, bunco, party, rulings, offers, hardware)
+TOURS = (bank, extremes, bunco, party, rulings, offers, slips, hardware)
 
 # Between scenes a page is hidden, as a phone in a pocket is, so that it misses the moments on the way.
 # A moment that it does see stays until the scene is left.

@@ -11,7 +11,7 @@ from service.schema.values import RefusedError
 from tests.service.play.room import NAMES, Room
 from tests.service.play.test_any_evening import Crowd
 
-ACTS = 90
+SEED, ACTS = 1, 90
 GAMES = [
     ("bank", 3, (), {"rounds": 6, "safe_rolls": 1}),
     ("bunco", 3, (), {}),
@@ -49,7 +49,7 @@ def team_points(table):
         return []
     if table.way == "paper" and table.status not in ("done", "roll_off"):
         return [f"{points}+" if points else "?" for points in table.team_points]
-    return [str(points) for points in table.team_points]
+    return ["Won with " * (team == table.winning_team) + str(n) for team, n in enumerate(table.team_points)]
 
 
 def figures_of(game):
@@ -77,13 +77,13 @@ def assert_shows(page, expected):
 
 
 @pytest.mark.parametrize(("game", "players", "ways", "rules"), GAMES)
-def test_every_screen_follows_random_play(station, visitors, game, players, ways, rules, seed=1):
+def test_every_screen_follows_random_play(station, visitors, game, players, ways, rules):
     station.start(game, NAMES[:players], ways, **rules)
     tv, host = visitors.open(station, guest=True, size=SMALL), visitors.open(station, "host")
     phone = visitors.open(station, "play", guest=True)
     place = {"table": 1} if ways else {"player": "Bo"}
     assert phone.request.post(f"{station.url}/api/v1/access/place", data=place).ok
-    crowd, states = Crowd(ServedRoom(station), seed), set()
+    crowd, states = Crowd(ServedRoom(station), SEED), set()
 
     def act(live):
         with suppress(RefusedError):
