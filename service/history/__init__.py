@@ -3,7 +3,14 @@
 from service.history.figures import fairness, player_records
 from service.history.results import log_of, result_of, stored_result
 from service.history.spreadsheet import games_csv, log_csv
-from service.history.transfer import Stored, export_record, import_record, is_same_game, paper_game
+from service.history.transfer import (
+    Stored,
+    export_record,
+    import_record,
+    in_place_of,
+    is_same_game,
+    paper_game,
+)
 
 __all__ = [
     "Stored",
@@ -11,6 +18,7 @@ __all__ = [
     "fairness",
     "games_csv",
     "import_record",
+    "in_place_of",
     "is_same_game",
     "log_csv",
     "log_of",

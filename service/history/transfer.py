@@ -11,10 +11,20 @@ from service.games import plugin_for
 from service.history.dates import read_started
 from service.history.results import replay_of, result_of
 from service.play import lobby
-from service.play.journal.entries import AddLine, Entry, Json, Line, write_entry, write_setup
+from service.play.journal.entries import (
+    AddLine,
+    Entry,
+    Json,
+    Line,
+    StrikeLine,
+    read_setup,
+    write_entry,
+    write_setup,
+)
+from service.play.match import MatchState
 from service.schema.history import Result
 from service.schema.requests import PaperGame, PaperScore, Player
-from service.schema.values import RefusedError, Source
+from service.schema.values import Aside, RefusedError, Source
 
 
 class Stored(NamedTuple):
@@ -53,6 +63,22 @@ def paper_game(paper: PaperGame) -> Stored:
     except ScorerError as error:
         raise RefusedError(str(error)) from error
     return _stored(Record(start, (moves.Final(tallies),), paper.started))
+
+
+def in_place_of(setup: Json, entries: list[Json], paper: Stored) -> Stored:
+    """What to append to a stored paper game to make it this one. Its log keeps the earlier totals."""
+    old = MatchState.load(read_setup(setup), entries)
+    made = [step.line for step in old.replay.steps() if step.move]
+    if not any(isinstance(line.move, moves.Final) for line in made):
+        raise RefusedError("only a game from paper can be changed like that")
+    (final,) = replay_of(paper.setup, paper.entries).moves()
+    before = names.listed(f"{row.name} {row.score}" for row in old.replay.game.standings())
+    changes = (
+        *(StrikeLine(line.id, Aside.STRUCK) for line in made),
+        AddLine(Line(old.journal.next_id, 1, 0.0, note=f"Changed from: {before}")),
+        AddLine(Line(old.journal.next_id + 1, 1, 0.0, final, source=Source.RECORD, corrected=True)),
+    )
+    return paper._replace(entries=[write_entry(Entry("ruling", 0.0, 0.0, changes))])
 
 
 def _tally(paper: PaperScore) -> Tally:

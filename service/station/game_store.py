@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import TypeVar, cast
 
+from service import history
 from service.controller import Controller
 from service.play.effects import Effects
 from service.schema.state import Fault
@@ -107,6 +108,18 @@ class GameStore:
         if started is None:
             self._started_s[game] = now_s
         return game
+
+    def change_paper_game(self, game: int, paper: history.Stored) -> None:
+        old = self.saving(lambda: self.db.game(game), writes=False)
+        if old is None:
+            raise RefusedError(f"there is no game {game}", "not_found")
+        new = history.in_place_of(old.setup, self.saving(lambda: self.db.entries(game), writes=False), paper)
+        started = new.started or old.started
+        self.saving(
+            partial(self.db.amend_game, game, new.setup, new.entries, started=started, result=new.result)
+        )
+        if new.started:
+            self._started_s.pop(game, None)
 
     def game_of_request(self, request: str) -> int | None:
         return self.saving(lambda: self.db.game_of_request(request), writes=False)

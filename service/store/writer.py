@@ -109,6 +109,20 @@ class DatabaseWriter(DatabaseReader):
 
         self._write(change)
 
+    def amend_game(
+        self, game: int, setup: Json, entries: Sequence[Json], *, started: str, result: Json
+    ) -> None:
+        """Add entries that come with other players, rules or date."""
+
+        def change(connection: sqlite3.Connection) -> None:
+            connection.execute(
+                "UPDATE games SET started = ?, setup = ?, result = ? WHERE id = ?",
+                (started, _text(setup), _text(result), game),
+            )
+            _append(connection, game, entries, None)
+
+        self._write(change)
+
     def refuse(self, request: str, message: str, code: str) -> None:
         self._write(lambda db: _refuse(db, request, message, code))
 

@@ -224,3 +224,26 @@ def test_a_change_of_seat_is_asked_for_and_seen_and_a_leaver_comes_back(station,
     expect(host.locator(".toast")).to_have_text("Cy is at seat 3.")
     station.host.move("pause")
     expect(tv.get_by_alt_text("QR code to join")).to_be_visible()
+
+
+def test_a_half_typed_paper_game_is_neither_saved_nor_lost_and_can_be_changed(station, visitors):
+    page = visitors.open(station, "paper")
+    pick_game(page, "Bunco")
+    page.get_by_label("Name 2").focus()
+    page.keyboard.type("Ada\n70\n1\n\n\n\u200b\n30\n")
+    page.reload()
+    expect(page.get_by_label("Buncos 2")).to_have_value("1")
+    tap(page, "Save the game")
+    expect(page.locator(".refused")).to_contain_text("A name needs a letter")
+    expect(page.get_by_label("Name 3")).to_be_focused()
+    assert station.host.get("/games").json() == []
+    page.get_by_label("Name 3").fill("Bo")
+    tap(page, "Save the game")
+
+    page.get_by_role("link", name="Change it").click()
+    page.get_by_label("Score 1").fill("27")
+    tap(page, "Save the changes")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Bunco: Bo wins!")
+    assert [row["buncos"] for row in station.host.get("/games").json()[0]["standings"]] == [0, 1]
+    visit(page, "paper")
+    expect(page.get_by_label("Name 2")).to_have_value("")

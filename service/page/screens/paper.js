@@ -1,60 +1,95 @@
-// Entering a game that was played on paper.
+// Entering a game that was played on paper, and changing one.
 
 import { viewOf } from "../games/index.js";
-import { post, useFetched } from "../lib/api.js";
+import { Refusal, send, useFetched } from "../lib/api.js";
 import { today } from "../lib/format.js";
 import { goInstead } from "../lib/route.js";
-import { html, range, useState } from "../lib/ui.js";
+import { keepTyped, useTyped } from "../lib/typed.js";
+import { html, range } from "../lib/ui.js";
 import { Button, Card, Loaded } from "../parts/basics.js";
+import { countOf } from "../parts/board.js";
 import { Form } from "../parts/form.js";
 import { GamePicker, HouseRules } from "../parts/game-choices.js";
 
-export const Paper = () => html`
-  <h1>A game on paper</h1>
-  <${Loaded} fetched=${useFetched("/catalogue")}>${(kinds) => html`<${Totals} kinds=${kinds} />`}<//>
-`;
+const ROWS_AT_A_TIME = 4;
 
-function Totals({ kinds }) {
-  const [{ game, rules }, choose] = useState({ game: kinds[0].game, rules: {} });
-  const [rows, setRows] = useState(4);
+export function Paper({ path: [id] }) {
+  const Shown = /^\d+$/.test(id) ? Saved : Totals;
+  return html`
+    <h1>A game on paper</h1>
+    <${Loaded} fetched=${useFetched("/catalogue")}>${(kinds) => html`<${Shown} key=${id} kinds=${kinds} id=${id} />`}<//>
+  `;
+}
+
+const Saved = ({ kinds, id }) =>
+  html`<${Loaded} fetched=${useFetched(`/games/${id}`)}>${(saved) => html`<${Totals} kinds=${kinds} saved=${saved} />`}<//>`;
+
+function readRow(fields, row, counts) {
+  const typed = (key) => fields.get(`row${row}.${key}`).trim();
+  if (!["name", "score", ...counts].some(typed)) return [];
+  if (!typed("name")) throw new Refusal(`Line ${row} needs a name.`, `row${row}.name`);
+  const score = typed("score").replaceAll(",", "") || "0";
+  const others = Object.fromEntries(counts.map((count) => [count, Number(typed(count))]));
+  return [{ row, player: { name: typed("name"), score, counts: others } }];
+}
+
+/** `saved` is the game from the history, if one is being changed. */
+function Totals({ kinds, saved }) {
+  const key = saved ? `paper/${saved.id}` : "paper";
+  const { standings = [], ...usual } = saved?.result ?? { game: kinds[0].game, rules: {} };
+  const [choices, choose] = useTyped(`${key}/choices`, {
+    game: usual.game,
+    rules: usual.rules,
+    rows: Math.max(ROWS_AT_A_TIME, standings.length),
+  });
+  const { game, rules, rows } = choices;
   const kind = kinds.find((each) => each.game === game);
   const counts = Object.entries(viewOf(game).counts);
+  const day = saved?.started.slice(0, 10) ?? today();
 
   async function save(fields) {
-    const typed = (key, row) => fields.get(`${key}${row}`).trim();
-    const scores = range(1, rows)
-      .filter((row) => typed("name", row) || typed("score", row))
-      .map((row) => ({
-        name: typed("name", row),
-        score: typed("score", row).replaceAll(",", "") || "0",
-        counts: Object.fromEntries(counts.map(([count]) => [count, Number(typed(count, row))])),
-      }));
-    const answer = await post("/history/paper", { game, rules, scores, started: fields.get("started") });
-    if (answer) goInstead(`history/${answer.id}`);
+    const filled = range(1, rows).flatMap((row) => readRow(fields, row, Object.keys(viewOf(game).counts)));
+    const started = saved && fields.get("started") === day ? null : fields.get("started");
+    const paper = { game, rules, started, scores: filled.map(({ player }) => player) };
+    const answer = await send(`/history/${key}`, paper).catch((refusal) => {
+      refusal.field &&= refusal.field.replace(/scores\.(\d+)(\.counts)?/, (_, at) => `row${filled[at].row}`);
+      throw refusal;
+    });
+    keepTyped(`${key}/choices`, undefined);
+    goInstead(`history/${saved?.id ?? answer.id}`);
+    return true;
   }
 
   return html`
-    <${GamePicker} kinds=${kinds} value=${game} onChange=${(next) => choose({ game: next, rules: {} })} />
+    <${GamePicker} kinds=${kinds} value=${game} onChange=${(next) => next !== game && choose({ rows, game: next, rules: {} })} />
     <${Card} title="Final totals">
-      <${Form} class="stack" onSubmit=${save}>
-        <label class="row">Played on <input name="started" type="date" required defaultValue=${today()} max=${today()} /></label>
+      <${Form} class="stack" keep=${key} onSubmit=${save}>
+        <label class="row">Played on <input name="started" type="date" required defaultValue=${day} max=${day > today() ? day : today()} /></label>
         <div class="entries" style=${{ "--fields": counts.length + 1 }}>
           <small>Name</small><small>Score</small>${counts.map(([, { title }]) => html`<small>${title}</small>`)}
-          ${range(1, rows).map(
-            (row) => html`<input name="name${row}" aria-label="Name ${row}" maxlength="40" />
-              <input name="score${row}" aria-label="Score ${row}" inputmode="numeric" pattern="[0-9,]*" placeholder="0" />
-              ${counts.map(([count, { title }]) => html`<input name="${count}${row}" aria-label="${title} ${row}" type="number" min="0" placeholder="0" />`)}`,
-          )}
+          ${range(1, rows).map((row) => html`<${Row} row=${row} counts=${counts} standing=${standings[row - 1]} />`)}
         </div>
         <div class="row even">
-          <${Button} icon="plus" disabled=${rows >= kind.max_players} onClick=${() => setRows(rows + 4)}>More players<//>
-          <button class="button gold">Save the game</button>
+          <${Button} icon="plus" disabled=${rows >= kind.max_players} onClick=${() => choose({ ...choices, rows: rows + ROWS_AT_A_TIME })}>More players<//>
+          <button class="button gold">${saved ? "Save the changes" : "Save the game"}</button>
         </div>
       <//>
       <details>
         <summary>House rules</summary>
-        <div class="stack"><${HouseRules} kind=${kind} rules=${rules} onChange=${(next) => choose({ game, rules: next })} /></div>
+        <div class="stack"><${HouseRules} kind=${kind} rules=${rules} onChange=${(next) => choose({ ...choices, rules: next })} /></div>
       </details>
     <//>
   `;
 }
+
+const Row = ({ row, counts, standing }) => html`
+  <input name="row${row}.name" aria-label="Name ${row}" maxlength="40" defaultValue=${standing?.name} />
+  <input name="row${row}.score" aria-label="Score ${row}" inputmode="numeric" pattern="[0-9,]*" placeholder="0" defaultValue=${standing?.score} />
+  ${counts.map(
+    ([
+      count,
+      { title },
+    ]) => html`<input name="row${row}.${count}" aria-label="${title} ${row}" type="number" min="0" placeholder="0"
+      defaultValue=${(standing && countOf(standing, count)) || ""} />`,
+  )}
+`;

@@ -47,6 +47,7 @@ function Overview({ id, started, result, log, host }) {
           ${played && html`<${Link} kind="small" icon="print" href="#history/${id}/sheets">Score sheets<//>`}
           <${Link} kind="small" icon="download" download href="${API}/games/${id}/record.json">Game record<//>
           ${!on_paper && html`<${Link} kind="small" icon="download" download href="${API}/games/${id}/log.csv?bom=true">Log as CSV<//>`}
+          ${host && on_paper && html`<${Link} kind="small" icon="pencil" href="#paper/${id}">Change it<//>`}
           ${host && html`<${Button} kind="small red" icon="trash" onClick=${erase}>Delete<//>`}
         </div>
       <//>

@@ -16,7 +16,7 @@ from service.schema.history import Fairness, PlayerRecord, Result
 from service.schema.values import RefusedError, View
 from service.station.denial import Cause, DeniedError
 from service.web.files import CSV, JSON, Bom, download_csv, serves
-from service.web.routes.games import results
+from service.web.routes.games import PathId, results
 from service.web.visit import Host, Visit
 
 T = TypeVar("T")
@@ -103,6 +103,13 @@ async def import_record(
 @router.post("/paper", status_code=201)
 async def add_paper_game(visit: Host, game: requests.PaperGame) -> Added:
     return await _add(visit, await _read(history.paper_game, game))
+
+
+@router.post("/paper/{game_id}", status_code=204)
+async def change_paper_game(visit: Host, game_id: PathId, game: requests.PaperGame) -> None:
+    """It keeps its id, and its date unless one is given."""
+    paper = await _read(history.paper_game, game)
+    await visit.ask_once(lambda station: station.store.change_paper_game(game_id, paper))
 
 
 async def _read(read: Callable[[T], history.Stored], sent: T) -> history.Stored:

@@ -130,3 +130,20 @@ def test_a_game_that_makes_no_sense_hides_no_other_and_stops_no_start(tmp_path):
         assert [game["id"] for game in station.host.get("/games").json()] == [good]
         assert "damaged" in station.host.get(f"/games/{bad}").json()["message"]
         station.start()
+
+
+def test_a_paper_game_is_changed_in_its_place_and_a_played_one_is_not(station):
+    def paper(**scores):
+        return {"game": "bank", "scores": [{"name": name, "score": n} for name, n in scores.items()]}
+
+    host = station.host
+    game = host.post("/history/paper", json=paper(Ada=70, Bob=9) | {"started": "2026-01-02"}).json()["id"]
+    for right in (paper(Ada=8, Bo=9), paper(Ada=7, Bo=9, Cy=1)):
+        host.post(f"/history/paper/{game}", json=right).raise_for_status()
+    story = host.get(f"/games/{game}").json()
+    assert (story["started"], story["result"]["winners"]) == ("2026-01-02", ["Bo"])
+    assert "Changed from: Ada 70 and Bob 9" in [line["text"] for line in story["log"]]
+    assert host.get(f"/games/{game}/record.json").json()["moves"] == [{"final": {"Ada": 7, "Bo": 9, "Cy": 1}}]
+    assert {row["name"] for row in host.get("/history/figures").json()["players"]} == {"Ada", "Bo", "Cy"}
+    assert host.post(f"/history/paper/{station.start()}", json=paper(Ada=1, Bo=2)).status_code == 409
+    assert host.post("/history/paper/999", json=paper(Ada=1, Bo=2)).status_code == 404
