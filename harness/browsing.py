@@ -17,13 +17,16 @@ UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,
 UNWANTED = "MediaRouter,OptimizationHints,Translate,HttpsUpgrades,PaintHolding"
 FLAGS = ["--disable-background-networking", "--disable-gpu", f"--disable-features={UNUSED},{UNWANTED}"]
 
-# The page ignores a tap that comes too soon. Here its clock stands still, and each tap takes `tapMs`.
+# The page ignores a tap that comes too soon, so here each is taken to last 2 s.
+# After `hurry()` a tap takes no time, and time moves only by `pass(ms)`, until `dawdle()`.
 FINGER = """{
-    let now = 0;
-    window.tapMs = 2000;
-    window.pass = (ms) => (now += ms);
-    performance.now = () => now;
-    for (const half of ["pointerdown", "click"]) addEventListener(half, () => pass(tapMs / 2), true);
+    const real = performance.now.bind(performance);
+    let [stopped, passed] = [null, 0];
+    performance.now = () => (stopped ?? real()) + passed;
+    window.pass = (ms) => (passed += ms);
+    window.hurry = () => (pass(2000), (stopped = real()));
+    window.dawdle = () => (stopped = null);
+    for (const half of ["pointerdown", "click"]) addEventListener(half, () => stopped ?? pass(1000), true);
 }"""
 
 expect.set_options(timeout=TIMEOUT_S * 1000)

@@ -14,11 +14,6 @@ def type_sums(station, *sums):
         station.host.move("roll", dice={"doubles": True} if said == "doubles" else {"sum": said})
 
 
-def hurry(page):
-    """From now on, no time passes on the page unless the test says so."""
-    page.evaluate("pass(2000), tapMs = 0")
-
-
 def test_the_screens_outlive_a_bell_that_is_taken_back(station, visitors):
     station.start("bunco-party", CLUB[:8], ways=["phone", "camera"])
     station.host.move("start_round")
@@ -67,7 +62,7 @@ def test_open_screens_follow_an_undo_a_new_pin_and_a_station_that_comes_back(sta
 def test_a_double_tap_scores_once_and_another_key_counts_at_once(station, visitors):
     station.start()
     host = visitors.open(station, "host")
-    hurry(host)
+    host.evaluate("hurry()")
     for key, after_ms in (("5", 0), ("5", 180), ("6", 0), ("6", 500)):
         host.evaluate(f"pass({after_ms})")
         tap(host, key)
@@ -81,7 +76,7 @@ def test_what_comes_under_a_finger_ignores_it_for_a_moment(station, visitors):
     phone = visitors.open(station, "play", guest=True)
     sent = []
     phone.on("request", lambda request: request.url.endswith("/play") and sent.append(request.post_data_json))
-    hurry(phone)
+    phone.evaluate("hurry()")
     tap(phone, "Bo")
     phone.locator(".bank-button").click()
     phone.evaluate("pass(500)")
@@ -94,10 +89,10 @@ def test_what_comes_under_a_finger_ignores_it_for_a_moment(station, visitors):
     station.start("bunco-party", CLUB[:8], ways=["phone", "phone"])
     station.host.move("start_round")
     roll(station, "123", table=2)
-    phone.evaluate("tapMs = 2000")
+    phone.evaluate("dawdle()")
     tap(phone, "Score table 2")
     expect(button(phone, "2 points")).to_be_visible()
-    hurry(phone)
+    phone.evaluate("hurry()")
     roll(station, "111")
     tap(phone, "Confirm 1 to 0")
     tap(phone, "Take back the last roll")
