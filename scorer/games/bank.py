@@ -25,6 +25,7 @@ class BankRules(HouseRules):
     safe_rolls: int = rule("Safe rolls", 3, range(6))
     bank_during_safe_rolls: bool = rule("Banking during the safe rolls", True)
     bank_cutoff: str = rule("A BANK counts until the dice", "rest", ("rest", "throw"))
+    doubles_add_faces: bool = rule("Doubles also add their sum", False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +33,7 @@ class BankGame(OneTableGame):
     name = "bank"
     title = "Bank"
     dice = 2
-    player_counts = range(2, 9)
+    player_counts = range(2, 25)
     rules_type: ClassVar[type[HouseRules]] = BankRules
     own_moves = (Bank,)
     rounds_stand_alone = True
@@ -84,10 +85,13 @@ class BankGame(OneTableGame):
         game = replace(self, last_roller=roller, may_hold_dice=frozenset())
         if risky and total == 7:
             return game._calling("bust", roller, points=self.pot)._close()
-        if risky and doubles:
+        if risky and doubles and not self.rules.doubles_add_faces:
             kind, points = "doubled", self.pot
         elif total is None:
-            raise IllegalMoveError("doubles on a safe roll add their sum, so the sum is needed")
+            when = "in this game" if risky else "on a safe roll"
+            raise IllegalMoveError(f"doubles {when} add their sum, so the sum is needed")
+        elif risky and doubles:
+            kind, points = "doubled", self.pot + total
         else:
             kind, points = "scored", SAFE_SEVEN if total == 7 else total
         game = replace(game, pot=self.pot + points)._calling(kind, roller, points=points)._pass_from(roller)

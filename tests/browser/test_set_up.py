@@ -10,7 +10,7 @@ def test_names_are_picked_again_renamed_and_reordered_while_the_tv_follows(stati
     tap(host, "End it and set up another")
     tap(dialog(host), "End it")
     expect(button(host, "Start Bank")).to_be_disabled()
-    expect(host.locator(".starter")).to_contain_text("2 to 8")
+    expect(host.locator(".starter")).to_contain_text("2 to 24")
 
     for name in ("Bo", "Ada"):
         tap(host.get_by_role("group", name="Earlier players"), name)

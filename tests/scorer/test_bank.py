@@ -134,9 +134,17 @@ def test_a_newcomer_plays_from_the_next_round_at_zero(risky):
     assert (game.round, game.roller(), game.standings()[-1].score) == (2, "Dee", 0)
 
 
-def test_a_ninth_player_cannot_join():
+def test_the_table_is_full_at_24():
+    full = play(start("bank", 23), {"join": "Yo"})
     with pytest.raises(IllegalMoveError, match="the table is full"):
-        play(start("bank", 8), {"join": "Zed"})
+        play(full, {"join": "Zed"})
+
+
+def test_doubles_can_add_their_sum_after_doubling():
+    game = play(start("bank", safe_rolls=1, doubles_add_faces=True), (5, 5))
+    assert [game.pot, play(game, (3, 3)).pot, play(game, {"sum": 12}).pot] == [10, 26, 32]
+    with pytest.raises(IllegalMoveError, match="the sum is needed"):
+        play(game, {"doubles": True})
 
 
 def test_the_present_round_can_be_made_the_last(risky):

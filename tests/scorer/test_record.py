@@ -92,7 +92,7 @@ def test_a_record_means_the_same_however_an_editor_saved_it(data):
         (changed(game="Bunko"), "did you mean 'bunco'"),
         (changed(game=["bank"]), "'game' is a name"),
         (changed(players="Ada"), "'players' is a list"),
-        (changed(players=["Ada"]), "Bank needs 2 to 8 players, not 1"),
+        (changed(players=["Ada"]), "Bank needs 2 to 24 players, not 1"),
         (changed(players=["Ada", "ada"]), "cannot both be called"),
         (changed(players=["Ada", " "]), "cannot be empty"),
         (changed(players=["Ada", "x" * 41]), "longer than 40"),

@@ -7,6 +7,7 @@ import { counted, figure, listed, ordinal } from "../lib/format.js";
 import { LastRoll, Turn } from "../parts/arena.js";
 import { Button, Card, colour, Figure, Name, PlayerChip } from "../parts/basics.js";
 import { Board, PlayerRow } from "../parts/board.js";
+import { ask } from "../parts/dialog.js";
 import { Dice, Roll } from "../parts/dice.js";
 import { Icon } from "../parts/icon.js";
 import { askFaces, PhotoFinish } from "../parts/rulings.js";
@@ -107,12 +108,25 @@ function Summary({ game }) {
   </div>`;
 }
 
+const askDoubles = () =>
+  ask(
+    "Which doubles?",
+    (answer) => html`<div class="people-grid">
+      ${range(1, 6).map((face) => html`<${Button} onClick=${() => answer({ faces: [face, face] })}>${face} and ${face}<//>`)}
+    </div>`,
+  );
+
 /** `danger` is known only of the next roll. */
-const SumPad = ({ danger, onRoll }) =>
-  html`<div class="pad sums">
+function SumPad({ game, danger, onRoll }) {
+  async function doubles() {
+    const dice = game.rules.doubles_add_faces ? await askDoubles() : { doubles: true };
+    if (dice) await onRoll(dice);
+  }
+  return html`<div class="pad sums">
     ${range(2, 12).map((sum) => html`<${Button} kind=${sum === 7 && (danger ? "red" : "gold")} onClick=${() => onRoll({ sum })}>${sum}<//>`)}
-    <${Button} kind="gold wordy" disabled=${danger === false} onClick=${() => onRoll({ doubles: true })}>Doubles<//>
+    <${Button} kind="gold wordy" disabled=${danger === false} onClick=${doubles}>Doubles<//>
   </div>`;
+}
 
 function lostByEnding({ bank: { pot }, tables: [{ seats }] }) {
   const names = seats.filter(({ playing, pressed }) => playing && !pressed).map(({ name }) => name);
@@ -125,7 +139,7 @@ function Remote({ game }) {
   return html`
     <section class="card" aria-label="Type a roll">
       <${Summary} game=${game} />
-      <${SumPad} danger=${game.bank.danger} onRoll=${roll} />
+      <${SumPad} game=${game} danger=${game.bank.danger} onRoll=${roll} />
       <${Button} kind="plain small" icon="die" onClick=${async () => roll(await askFaces("Type a roll", game.dice))}>Enter the faces instead<//>
     </section>
     <${Card} title="Bank for">
@@ -197,7 +211,7 @@ const Rules = ({ rules }) => html`
   ${rules.safe_rolls > 0 && html`<${SafeRolls} rules=${rules} />`}
   <${Card} title=${rules.safe_rolls ? "Then comes the danger" : "No roll is safe"}>
     <p class="example"><${Dice} faces=${[6, 1]} />A 7 ends the round. Whoever has not banked gets nothing.</p>
-    <p class="example"><${Dice} faces=${[2, 2]} />Doubles double the pot.</p>
+    <p class="example"><${Dice} faces=${[2, 2]} />Doubles double the pot${rules.doubles_add_faces && ", and then add their sum"}.</p>
     <p class="example"><${Dice} faces=${[3, 5]} />Anything else adds its sum.</p>
   <//>
   <${Card} title="Bank whenever you dare">

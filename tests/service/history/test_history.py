@@ -76,7 +76,7 @@ def test_a_paper_game_is_ranked_and_exported_like_any_other():
         [("Bo", 1), ("Ada", 2), ("Cy", 2)],
     )
     assert scorer.score(history.export_record(stored.setup, stored.entries)).standings()[0].score == 10**30
-    with pytest.raises(RefusedError, match="needs 2 to 8 players"):
+    with pytest.raises(RefusedError, match="needs 2 to 24 players"):
         paper(Ada=1)
 
 
