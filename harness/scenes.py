@@ -6,6 +6,7 @@ Each tour plays on a station and stops at scenes, which tests check and benchmar
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -14,6 +15,7 @@ from harness.stepped_server import stepped_station
 from service.capture import CameraState, CaptureStatus
 from vision.reading import Reason
 
+PHOTO = next(Path(__file__).parents[1].glob("fixtures/images/throw-003/*.full.jpg"))
 FRIENDS = ["Ada", "Bo", "Carmen", "Dev", "Esme", "Femi"]
 CROWD = [
     "Wolfeschlegelsteinhausenbergerdorff Jr.",
@@ -317,6 +319,12 @@ def hardware(station):
     yield Screen("camera", "camera", ".corner", act=lambda page: tap(page, "Rectangle"))
     yield Screen("station", "station", ".welcome")
     yield Screen("more", "more", ".invitation")
+    yield Screen("try-dice", "try", ".photo-steps")
+    yield Screen("tried-dice", "try", ".found", act=_try_a_photo)
+
+
+def _try_a_photo(page):
+    page.locator("input[type=file]").last.set_input_files(PHOTO)
 
 
 def _show_the_tray(page):

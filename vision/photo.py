@@ -2,18 +2,24 @@
 
 import stat
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
 from cv2.typing import MatLike
+from pi_heif import register_heif_opener
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 MOST_MEGAPIXELS = 120
 SUFFIXES = frozenset({".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".tif", ".tiff", ".heic", ".heif"})
-_FORMATS = ("JPEG", "PNG", "WEBP", "BMP", "TIFF")
-_UNKNOWN = "is not a JPEG, PNG, WebP, BMP or TIFF picture, or is empty or truncated; export HEIC as JPEG"
+_FORMATS = ("JPEG", "HEIF", "PNG", "WEBP", "BMP", "TIFF")
+_UNKNOWN = "is not a JPEG, HEIC, PNG, WebP, BMP or TIFF picture, or is empty or truncated"
 _TOO_LARGE = f"is over {MOST_MEGAPIXELS} megapixels; make a smaller copy"
+
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 class PhotoError(Exception):
@@ -22,25 +28,40 @@ class PhotoError(Exception):
 
 def load_photo(path: Path) -> MatLike:
     """The photo as 8-bit BGR, turned upright as its EXIF says."""
+    with open_photo(path) as image:
+        return upright_bgr(image)
+
+
+@contextmanager
+def open_photo(source: Path | BinaryIO) -> Iterator[Image.Image]:
+    """The photo, not yet decoded. Whatever is wrong with it, now or in the block, is a `PhotoError`."""
     try:
-        if not stat.S_ISREG(path.stat().st_mode):
+        if isinstance(source, Path) and not stat.S_ISREG(source.stat().st_mode):
             raise PhotoError("is not a regular file")
         with warnings.catch_warnings():
             # Pillow's own size warning starts lower than our limit, and odd metadata is no concern here.
             warnings.simplefilter("ignore")
-            with Image.open(path, formats=_FORMATS) as image:
+            with Image.open(source, formats=_FORMATS) as image:
                 if image.width * image.height > MOST_MEGAPIXELS * 1_000_000:
                     raise PhotoError(_TOO_LARGE)
-                image.load()
-                return _as_bgr(ImageOps.exif_transpose(image))
+                yield image
     except Image.DecompressionBombError as error:
         raise PhotoError(_TOO_LARGE) from error
     except UnidentifiedImageError as error:
         raise PhotoError(_UNKNOWN) from error
     except OSError as error:
         raise PhotoError(error.strerror or f"is truncated or damaged ({error})") from error
-    except (ValueError, SyntaxError, EOFError, TypeError) as error:
-        raise PhotoError(f"is truncated or damaged ({error})") from error
+    except (ValueError, SyntaxError, EOFError, TypeError, RuntimeError) as error:
+        raise PhotoError(f"is truncated or damaged ({' '.join(str(error).split())})") from error
+
+
+def upright_bgr(image: Image.Image, most_px: int | None = None) -> MatLike:
+    """Decodes an open photo. One with a side longer than `most_px` is shrunk first, which saves memory."""
+    if most_px:
+        image.draft(None, (most_px, most_px))
+        image.thumbnail((most_px, most_px), Image.Resampling.HAMMING, reducing_gap=None)
+    ImageOps.exif_transpose(image, in_place=True)
+    return _as_bgr(image)
 
 
 def _as_bgr(image: Image.Image) -> MatLike:

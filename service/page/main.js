@@ -27,6 +27,7 @@ import { Fairness, Records } from "./screens/records.js";
 import { Rules } from "./screens/rules.js";
 import { Station } from "./screens/station.js";
 import { Table } from "./screens/table.js";
+import { TryDice } from "./screens/try-dice.js";
 
 // Each screen gets `state`, `you`, and `path`: the rest of the address. `tab` is the one it lights.
 const SCREENS = new Map(
@@ -42,6 +43,7 @@ const SCREENS = new Map(
     fairness: { View: Fairness, title: "Fairness", tab: "history" },
     paper: { View: Paper, title: "A game on paper", tab: "history", hostOnly: true },
     more: { View: More, title: "More", tab: "more" },
+    try: { View: TryDice, title: "Try my dice", tab: "more", hostOnly: true },
     rules: { View: Rules, title: "Rules", tab: "more" },
     camera: { View: Camera, title: "Camera and buttons", tab: "more", hostOnly: true },
     link: { View: Linking, title: "Linked tables", tab: "more", hostOnly: true },

@@ -15,7 +15,7 @@ from service.station.station import VERSION
 from service.store.database import DamagedError
 from service.web import problems
 from service.web.guard import Guard
-from service.web.routes import access, games, hardware, history, link, play, station
+from service.web.routes import access, games, hardware, history, link, photo, play, station
 from service.web.stream import Subscribers
 
 API = "/api/v1"
@@ -42,8 +42,8 @@ def create_app(live: LiveStation, subscribers: Subscribers) -> FastAPI:
     )
     app.state.live, app.state.subscribers = live, subscribers
     app.state.attempts, app.state.cache = access.Attempts(), history.HistoryCache(live)
-    app.state.replay_turn = asyncio.Lock()
-    for routes in (play, access, games, history, hardware, station, link):
+    app.state.replay_turn, app.state.photo_turn = asyncio.Lock(), asyncio.Lock()
+    for routes in (play, access, games, history, hardware, photo, station, link):
         app.include_router(routes.router, prefix=API)
     # Not a mount, which would also catch an API route that is asked for with the wrong method.
     app.router.default = _page

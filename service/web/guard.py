@@ -7,7 +7,7 @@ import re
 import secrets
 import socket
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
@@ -19,7 +19,7 @@ from service.web import limits, problems
 
 COOKIE = "dicestation"
 COOKIE_S = 400 * 86_400  # the longest that browsers allow
-RECORDS_PATH = "/api/v1/history/records"
+HOST_UPLOADS = {"/api/v1/history/records": limits.RECORD, "/api/v1/setup/photo": limits.PHOTO}
 # Nobody on the internet can own a name under these, so none can be pointed at the station from outside.
 HOME_DOMAINS = ("local", "lan", "home", "home.arpa", "internal", "localdomain")
 PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
@@ -105,8 +105,10 @@ class Guard:
             allowance = self._reads if request.method in ("GET", "HEAD") else self._changes
             allowance.spend(address, self._clock())
         requester = Requester(_digest(token), own_screen)
-        importing = request.scope["path"] == RECORDS_PATH and self._is_host(requester)
-        body = await _read_body(request, limits.RECORD_BYTES if importing else limits.BODY_BYTES)
+        allowed = HOST_UPLOADS.get(request.scope["path"], limits.BODY)
+        if not self._is_host(requester):
+            allowed = replace(limits.BODY, media_type=allowed.media_type)
+        body = await _read_body(request, allowed)
         key = request.headers.get("idempotency-key")
         request_id = _digest(repr((key, request.method, request.scope["path"], body))) if key else None
         # Stamped only now, or a phone could send its headers early and finish the BANK after seeing the dice.
@@ -131,24 +133,27 @@ def _ip_address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | No
         return None
 
 
-async def _read_body(request: Request, limit: int) -> bytes:
+async def _read_body(request: Request, allowed: limits.Body) -> bytes:
     body = bytearray()
     try:
-        async with asyncio.timeout(limits.BODY_S):
+        async with asyncio.timeout(allowed.within_s):
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > limit:
-                    raise DeniedError(Cause.TOO_LARGE, f"The body is larger than {limit:,} bytes.")
+                if len(body) > allowed.most_bytes:
+                    raise DeniedError(
+                        Cause.TOO_LARGE, f"The body is larger than {allowed.most_bytes:,} bytes."
+                    )
     except TimeoutError:
-        raise DeniedError(Cause.TOO_SLOW, f"The body took more than {limits.BODY_S} s to arrive.") from None
-    if body and not _is_json(request.headers):
-        raise DeniedError(Cause.NOT_JSON, "Send the body with Content-Type: application/json.")
+        raise DeniedError(
+            Cause.TOO_SLOW, f"The body took more than {allowed.within_s} s to arrive."
+        ) from None
+    if body and _media_type(request.headers) != allowed.media_type:
+        raise DeniedError(Cause.NOT_JSON, f"Send the body with Content-Type: {allowed.media_type}.")
     return bytes(body)
 
 
-def _is_json(headers: Headers) -> bool:
-    """A form on another site cannot send this type, even from a browser that names no origin."""
-    return headers.get("content-type", "").partition(";")[0].strip().lower() == "application/json"
+def _media_type(headers: Headers) -> str:
+    return headers.get("content-type", "").partition(";")[0].strip().lower()
 
 
 def _digest(text: str) -> str:

@@ -6,12 +6,23 @@ from dataclasses import dataclass
 
 from service.station.denial import Cause, DeniedError
 
-BODY_BYTES = 16_384
-RECORD_BYTES = 2_000_000
-BODY_S = 10
 STREAMS = 200
 STREAMS_AN_ADDRESS = 12
 REMEMBERED_ADDRESSES = 4096
+
+
+@dataclass(frozen=True)
+class Body:
+    """What a request may carry. No form on another site can send either of the types that are used."""
+
+    most_bytes: int
+    within_s: float = 10
+    media_type: str = "application/json"
+
+
+BODY = Body(16_384)
+RECORD = Body(2_000_000)
+PHOTO = Body(40_000_000, within_s=60, media_type="application/octet-stream")
 
 
 @dataclass(frozen=True)

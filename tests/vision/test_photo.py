@@ -2,15 +2,18 @@ import io
 import os
 import struct
 import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from vision.photo import PhotoError, load_photo
+from vision.photo import PhotoError, load_photo, open_photo, upright_bgr
 
 RED_LEFT = np.zeros((40, 60, 3), np.uint8)
 RED_LEFT[:, :30] = (200, 0, 0)
+SAMPLES = Path(__file__).with_name("samples")
+"""RED_LEFT ten times as large, as pillow-heif encodes it. One is in tiles and turned, as an iPhone's are."""
 
 
 def encoded(image, kind, **options):
@@ -73,6 +76,35 @@ def test_exif_turns_the_photo_upright(tmp_path):
     assert picture[10, 20, 2] > 150 > picture[50, 20, 2]
 
 
+def test_heic_is_turned_upright_once_though_both_file_and_exif_say_so():
+    picture = load_photo(SAMPLES / "turned.heic")
+    assert picture.shape == (600, 400, 3)
+    assert picture[100, 200] == pytest.approx((0, 0, 200), abs=8)
+    assert picture[500, 200] == pytest.approx((0, 0, 0), abs=8)
+
+
+def test_heic_of_ten_bits():
+    assert load_photo(SAMPLES / "ten-bit.heic")[200, 100] == pytest.approx((0, 0, 200), abs=8)
+
+
+@pytest.mark.parametrize("share", [0.01, 0.5, 0.98])
+def test_a_truncated_heic_is_refused_in_one_line(tmp_path, share):
+    whole = (SAMPLES / "turned.heic").read_bytes()
+    with pytest.raises(PhotoError, match=r"\A[^\n]*truncated[^\n]*\Z"):
+        loaded(tmp_path, whole[: int(len(whole) * share)])
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind"),
+    [("RGB", "JPEG"), ("CMYK", "JPEG"), ("RGBA", "PNG"), ("P", "PNG"), ("1", "BMP"), ("I;16", "PNG")],
+)
+@pytest.mark.parametrize(("most_px", "shape"), [(15, (10, 15, 3)), (100, (40, 60, 3))])
+def test_a_photo_can_be_shrunk_but_is_never_enlarged(mode, kind, most_px, shape):
+    content = encoded(Image.fromarray(RED_LEFT).convert("L").convert(mode), kind)
+    with open_photo(io.BytesIO(content)) as image:
+        assert upright_bgr(image, most_px).shape == shape
+
+
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "BMP", "TIFF"])
 @pytest.mark.parametrize("share", [0.01, 0.5, 0.9])
 def test_a_truncated_file_is_refused(tmp_path, kind, share):
@@ -87,7 +119,7 @@ def test_a_truncated_file_is_refused(tmp_path, kind, share):
     [
         (b"", "empty"),
         (b"%PDF-1.7 and so on", "not a JPEG"),
-        (b"\0\0\0\x18ftypheic\0\0\0\0", "HEIC"),
+        (b"\0\0\0\x18ftypheic\0\0\0\0", "truncated"),
         # These have no pixels at all, so decoding them would end in "truncated".
         (png_claiming(11_000, 11_000), "over 120 megapixels"),
         (png_claiming(60_000, 60_000), "over 120 megapixels"),

@@ -4,8 +4,9 @@ import { Shared, useEffect, useShared, useState } from "./ui.js";
 
 export const API = "/api/v1";
 const TRIES = 3;
-const PATIENCE_MS = 20_000;
 const ASK_AGAIN_MS = 3000;
+const AS_JSON = { type: "application/json", patienceMs: 20_000 };
+const AS_FILE = { type: "application/octet-stream", patienceMs: 120_000 };
 
 /** The latest thing that went wrong or well, for the toast: `{ text, good }`. */
 export const news = new Shared(null);
@@ -28,9 +29,9 @@ class NoAnswer extends Refusal {}
 const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /** Resends what goes unanswered. The key is the same each time, so the station acts on it once. */
-async function fetchPatiently(method, path, body) {
+async function fetchPatiently(method, path, body, { type, patienceMs } = AS_JSON) {
   const headers = method === "POST" ? { "Idempotency-Key": randomKey() } : {};
-  if (body !== undefined) headers["Content-Type"] = "application/json";
+  if (body !== undefined) headers["Content-Type"] = type;
   const payload = body instanceof Blob ? body : JSON.stringify(body);
   for (let tried = 1; ; tried++) {
     try {
@@ -38,7 +39,7 @@ async function fetchPatiently(method, path, body) {
         method,
         headers,
         body: payload,
-        signal: AbortSignal.timeout(PATIENCE_MS),
+        signal: AbortSignal.timeout(patienceMs),
       });
     } catch {
       if (tried === TRIES)
@@ -48,8 +49,8 @@ async function fetchPatiently(method, path, body) {
   }
 }
 
-async function request(method, path, body) {
-  const response = await fetchPatiently(method, path, body);
+async function request(...asked) {
+  const response = await fetchPatiently(...asked);
   const answer = await response.json().catch(() => ({}));
   if (!response.ok)
     throw new Refusal(answer.message ?? `The station answered with error ${response.status}.`, answer.field);
@@ -57,9 +58,9 @@ async function request(method, path, body) {
 }
 
 /** Resolves to the answer, or to null once the user has been told why not. */
-async function attempt(method, path, body) {
+async function attempt(...asked) {
   try {
-    return await request(method, path, body);
+    return await request(...asked);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     news.set({ text: error.message, good: false });
@@ -69,6 +70,7 @@ async function attempt(method, path, body) {
 
 export const get = (path) => attempt("GET", path);
 export const post = (path, body) => attempt("POST", path, body);
+export const upload = (path, file) => attempt("POST", path, file, AS_FILE);
 export const remove = (path) => attempt("DELETE", path);
 
 /** Like `post`, but throws the `Refusal`, for a form to show beside its field. */

@@ -1,6 +1,6 @@
 // Marking the tray on the live picture. Corners are shares of its width and height.
 
-import { html, range, useRef } from "../lib/ui.js";
+import { classes, html, range, useRef } from "../lib/ui.js";
 import { LivePicture } from "./tray.js";
 
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -19,6 +19,10 @@ export const SHAPES = {
     [0.5 + 0.26 * Math.sin((hour * Math.PI) / 6), 0.5 - 0.45 * Math.cos((hour * Math.PI) / 6)].map(within),
   ),
 };
+
+/** A ring round a die that the reader found. */
+export const Found = ({ face, x, y, size, reason }) =>
+  html`<span class=${classes("found", reason && "unsure")} style=${{ left: percent(x), top: percent(y), width: percent(size * 1.5) }}><b>${face}${reason && "?"}</b></span>`;
 
 /** Corners move by dragging or with the arrow keys. `dice` are what the reader found, to be ringed. */
 export function Outline({ corners, dice, onChange }) {
@@ -46,7 +50,7 @@ export function Outline({ corners, dice, onChange }) {
       <path d="M0 0H1V1H0z M${corners.join(" ")}z" /><polygon points=${corners.join(" ")} />
     </svg>`
     }
-    ${dice.map(({ face, x, y, size }) => html`<span class="found" style=${{ left: percent(x), top: percent(y), width: percent(size * 1.5) }}><b>${face}</b></span>`)}
+    ${dice.map((die) => html`<${Found} ...${die} />`)}
     ${corners.map(
       (
         [x, y],

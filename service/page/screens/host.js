@@ -24,6 +24,7 @@ export function Host({ state }) {
   if (shownSetUp(state) || !game) {
     return html`<${Empty} title="You are the host">
       <${Link} kind="gold large" icon="play" href="#new">${set_up ? "Go on setting up" : "New game"}<//>
+      <${Link} icon="die" href="#try">Try my dice<//>
       <${Link} icon="camera" href="#camera">Camera and buttons<//>
     <//>`;
   }

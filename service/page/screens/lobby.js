@@ -18,6 +18,7 @@ export const Idle = ({ state: { station }, you }) =>
       <div class="row centred">
         <${Link} kind="gold" icon="play" href="#new">${you.host ? "New game" : "Host a game"}<//>
         <${Link} icon="book" href="#rules">How to play<//>
+        ${you.host && html`<${Link} icon="die" href="#try">Try my dice<//>`}
       </div>
     </div>
     <${Invitation} station=${station} large />

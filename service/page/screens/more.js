@@ -16,6 +16,7 @@ export function More({ state: { station } }) {
         <div class="people-grid">
           <${Link} icon="book" href="#rules">Rules<//>
           <${Link} icon="list" href="#log">Log<//>
+          <${Link} icon="die" href="#try">Try my dice<//>
           <${Link} icon="camera" href="#camera">Camera<//>
           <${Link} icon="link" href="#link">Linked tables<//>
           <${Link} icon="power" href="#station">Station<//>

@@ -129,7 +129,7 @@ def test_a_proxy_on_the_station_makes_nobody_host(station, header):
 
 def test_a_large_body_is_refused_with_or_without_a_length(host):
     headers = {"Content-Type": "application/json"}
-    large = b" " * (limits.BODY_BYTES + 1)
+    large = b" " * (limits.BODY.most_bytes + 1)
     assert cause(host.post("/play", content=large, headers=headers)) == (413, "too_large")
     assert cause(host.post("/play", content=iter([large[:9], large[9:]]), headers=headers)) == (
         413,
@@ -138,7 +138,7 @@ def test_a_large_body_is_refused_with_or_without_a_length(host):
 
 
 def test_a_body_that_never_comes_is_not_waited_for(station, monkeypatch):
-    monkeypatch.setattr(limits, "BODY_S", 0.05)
+    monkeypatch.setattr(limits, "BODY", limits.Body(100, within_s=0.05))
     with socket.create_connection(("127.0.0.1", station.server.port), timeout=30) as raw:
         raw.sendall(b"POST /api/v1/play HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
         assert raw.recv(100).startswith(b"HTTP/1.1 408")

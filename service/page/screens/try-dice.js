@@ -1,0 +1,91 @@
+// Try my dice: one photo says whether these dice, this tray and this light will do.
+
+import { news, upload } from "../lib/api.js";
+import { classes, html, range, useRef, useState } from "../lib/ui.js";
+import { listed } from "../lib/format.js";
+import { Button, Choice } from "../parts/basics.js";
+import { Dice } from "../parts/dice.js";
+import { Icon } from "../parts/icon.js";
+import { Found } from "../parts/outline.js";
+
+const MOST_MB = 40;
+const HAS_TOUCH = navigator.maxTouchPoints > 0;
+const COUNTS = range(1, 6).map((count) => [count, count]);
+
+export function TryDice() {
+  const [tried, setTried] = useState(null);
+  const [busy, setBusy] = useState(false);
+  async function read(file, count) {
+    if (busy) return;
+    if (file.size > MOST_MB * 1e6) {
+      news.set({ text: `That file is over ${MOST_MB} MB. Take an ordinary photo, not RAW.`, good: false });
+      return;
+    }
+    setBusy(true);
+    const answer = await upload(`/setup/photo${count ? `?dice=${count}` : ""}`, file);
+    setBusy(false);
+    if (answer) setTried({ ...answer, file, count: count ?? answer.dice.length });
+  }
+  return html`
+    <h1>Try my dice</h1>
+    <section class=${classes("card", tried && "tray-setup")} aria-label="The photo" aria-busy=${busy}>
+      ${tried && html`<${Picture} ...${tried} />`}
+      <div class="stack">
+        <div class="stack" role="status">
+          ${busy ? html`<p class="lead">Reading the photo…</p>` : tried ? html`<${Verdict} ...${tried} />` : html`<${Steps} />`}
+        </div>
+        <div class="row even">
+          ${HAS_TOUCH && html`<${Chooser} icon="camera" capture="environment" busy=${busy} onFile=${read}>Take a photo<//>`}
+          <${Chooser} icon="upload" busy=${busy} onFile=${read}>Pick a photo<//>
+        </div>
+        ${tried && html`<${Choice} label="How many dice are really there?" options=${COUNTS} value=${tried.count} onChange=${(count) => read(tried.file, count)} />`}
+        <p class="hint">The photo goes only to this station, which does not keep it.</p>
+      </div>
+    </section>
+  `;
+}
+
+/** Taking has a button of its own, since some phones offer only the gallery otherwise. */
+function Chooser({ icon, capture, busy, onFile, children }) {
+  const input = useRef();
+  async function choose({ target }) {
+    if (target.files.length > 0) await onFile(target.files[0]);
+    target.value = ""; // so that the same file can be picked again
+  }
+  return html`<${Button} kind="gold" icon=${icon} disabled=${busy} onClick=${() => input.current.click()}>${children}<//>
+    <input ref=${input} type="file" accept="image/*,.heic,.heif" capture=${capture} hidden onChange=${choose} />`;
+}
+
+const Steps = () => html`
+  <p class="lead">Will it read your dice? One photo tells.</p>
+  <ol class="photo-steps">
+    <li>Throw your dice into the tray, in the light that you will play in.</li>
+    <li>Hold the phone level, about 30 cm above, with the whole tray in view.</li>
+    <li>Take the photo without flash.</li>
+  </ol>
+`;
+
+const Picture = ({ picture, dice }) =>
+  html`<div class="outline tried">
+    <img src=${picture} alt="Your photo, with a ring round each die that was found" />
+    ${dice.map((die) => html`<${Found} ...${die} />`)}
+  </div>`;
+
+function Verdict({ dice, reason, advice }) {
+  const faces = dice.map(({ face }) => face).sort();
+  const title = reason ? "Not yet" : advice.length > 0 ? "Read, but it could be better" : "These will do";
+  return html`
+    <h2>${title}</h2>
+    ${faces.length > 0 && html`<p class="example"><${Dice} faces=${faces} /></p>`}
+    <p>${sentence(faces, reason)}</p>
+    ${advice.map(({ text }) => html`<p class="callout"><${Icon} name="warning" />${text}</p>`)}
+    ${advice.length === 0 && html`<p class="callout"><${Icon} name="check" />If that is right, the dice, the tray and the light are good. Try a few throws, to show it every face.</p>`}
+  `;
+}
+
+function sentence(faces, reason) {
+  if (faces.length === 0) return "It sees no dice.";
+  return reason
+    ? `It guesses ${listed(faces)}, and would not score that without asking.`
+    : `It reads ${listed(faces)}.`;
+}

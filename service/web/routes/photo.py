@@ -1,0 +1,70 @@
+"""Try my dice: the host sends a photo, and hears whether it would do. Nothing is kept."""
+
+import asyncio
+from base64 import b64encode
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from pydantic import Field
+
+from models.network import NetworkError
+from service.capture.photo_check import check_photo
+from service.schema.values import View
+from service.station.denial import Cause, DeniedError
+from service.web import limits
+from service.web.files import JPEG
+from service.web.routes.hardware import Hint, SeenDie
+from service.web.visit import Host
+from vision.jpeg import encode_jpeg
+from vision.photo import PhotoError
+from vision.reader import Reader
+
+router = APIRouter(tags=["hardware"])
+
+MOST_DICE = 12
+_FILE = {"content": {limits.PHOTO.media_type: {"schema": {"type": "string", "format": "binary"}}}}
+
+
+class PhotoDie(SeenDie):
+    reason: str | None = Field(description="Why this die is in doubt.")
+
+
+class PhotoAdvice(View):
+    picture: str = Field(description="The photo as it was read, upright and shrunk, as a `data:` address.")
+    dice: tuple[PhotoDie, ...]
+    reason: str | None = Field(description="Why these dice would not be scored without asking.")
+    advice: tuple[Hint, ...]
+
+
+@router.post("/setup/photo", openapi_extra={"requestBody": _FILE})
+async def try_photo(
+    _: Host, request: Request, dice: Annotated[int | None, Query(ge=1, le=MOST_DICE)] = None
+) -> PhotoAdvice:
+    """Reads a photo as a live camera would see it, and says what would help. `dice` is how many are there."""
+    async with request.app.state.photo_turn:  # a phone's largest photo takes hundreds of megabytes to decode
+        return await asyncio.to_thread(_advise, await request.body(), dice)
+
+
+def _advise(content: bytes, dice: int | None) -> PhotoAdvice:
+    try:
+        check = check_photo(content, Reader(), dice)
+    except PhotoError as error:
+        raise DeniedError(Cause.INVALID, f"That file {error}.") from error
+    except NetworkError as error:
+        raise DeniedError(Cause.UNAVAILABLE, str(error)) from error
+    height, width = check.picture.shape[:2]
+    return PhotoAdvice(
+        picture=f"data:{JPEG};base64,{b64encode(encode_jpeg(check.picture, 80)).decode()}",
+        dice=tuple(
+            PhotoDie(
+                face=die.face,
+                x=die.x_px / width,
+                y=die.y_px / height,
+                size=die.size_px / width,
+                reason=die.doubt,
+            )
+            for die in check.reading.dice
+        ),
+        reason=check.reading.reason,
+        advice=tuple(Hint(topic=topic, text=text) for topic, text in check.advice),
+    )
