@@ -8,9 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from playwright.sync_api import expect
-
 from harness.browsing import dialog, tap, visit
+from harness.running import eventually
 from harness.stepped_server import stepped_station
 from service.capture import CameraState, CaptureStatus
 from vision.reading import Reason
@@ -329,7 +328,7 @@ def _try_a_photo(page):
 
 def _show_the_tray(page):
     tap(page, "Show the virtual tray")
-    expect(page.locator(".tray img")).to_have_js_property("naturalWidth", 480)
+    eventually(lambda: page.evaluate("document.querySelector('.tray img')?.naturalWidth") == 480)
 
 
 TOURS = (bank, extremes, bunco, party, rulings, offers, slips, hardware)
@@ -375,7 +374,9 @@ def walk(tour, data_dir, visitors, *, motion=False, last=None):
         for scene in tour(station):
             page = pages[scene.guest]
             page.evaluate("hide(false)")
-            expect(page.get_by_role("banner")).to_contain_text("Live")
+            eventually(
+                lambda page=page: "Live" in page.evaluate("document.querySelector('.bar').textContent")
+            )
             visit(page, scene.address)
             if scene.act:
                 scene.act(page)

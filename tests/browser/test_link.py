@@ -9,7 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.browsing import PHONE, SMALL, TV, button, dialog, pick_faces, tap, visit
-from tests.browser.test_screens import AXE, MISFITS, VIOLATIONS
+from harness.misfits import MISFITS
+from tests.browser.test_screens import AXE, VIOLATIONS
 from tests.service.link.club import BUNCO, ONE, TWO, Club
 from vision.reading import Reason
 

@@ -75,9 +75,9 @@ export const Awards = ({ game, awards, mostNames = Infinity }) =>
     ${awards.map(({ award, names, value }) => {
       const { title, icon, unit } = viewOf(game).awards[award] ?? plainAward(award);
       const who = sharers(names, mostNames);
-      return html`<li>
+      return html`<li style=${{ "--length": who.length }}>
         <h2><${Icon} name=${icon} />${title}</h2>
-        <p style=${{ "--length": who.length }}>${who}</p>
+        <p>${who}</p>
         <small>${counted(value, ...unit)}</small>
       </li>`;
     })}

@@ -46,7 +46,7 @@ export function VirtualTray({ state }) {
   if (!hasTray && !hasButtons) return null;
   const title = hasTray ? "Virtual tray" : "Virtual buttons";
   if (!shown)
-    return html`<button type="button" class="show-tray" onClick=${() => trayShown.set(true)}>Show the ${title.toLowerCase()}</button>`;
+    return html`<button type="button" class="show-tray" onClick=${() => trayShown.set(true)}><span>Show the ${title.toLowerCase()}</span></button>`;
 
   return html`<section class="tray" aria-label=${title}>
     <div class="row spread">
