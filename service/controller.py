@@ -199,14 +199,13 @@ class Controller:
         elif isinstance(request, requests.SetUp):
             self._draft = request
         elif isinstance(request, requests.StartGame):
-            self._start(
-                lobby.setup_for(request.game, request.players, request.rules, request.ways), request.cup
-            )
+            self._start(lobby.setup_for(request.game, request.players, request.rules, request.ways), request)
         else:
             self._start(lobby.rematch(self._open(request.game_id)[0]))
 
-    def _start(self, setup: GameSetup, cup: bool | None = None) -> None:
-        self._effects.new_game = write_setup(replace(setup, cup=self._cup_if(cup)))
+    def _start(self, setup: GameSetup, asked_for: requests.SetUp | requests.StartGame | None = None) -> None:
+        cup = self._cup_if(asked_for.cup if asked_for else None)
+        self._effects.new_game, self._effects.asked_for = write_setup(replace(setup, cup=cup)), asked_for
 
     def _view(self, draft: requests.SetUp) -> SetUpView:
         return set_up.view(draft, self._cup_if(draft.cup))
@@ -236,7 +235,7 @@ class Controller:
         if self._waiting_for_tap() is None:
             self._effects.spare_tap = True
         elif draft := self._draft:
-            self._start(lobby.setup_from(draft), draft.cup)
+            self._start(lobby.setup_from(draft), draft)
         else:
             host.tap(*self._open())
 

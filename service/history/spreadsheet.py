@@ -5,6 +5,7 @@ import io
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from service.schema.groups import SeasonTable
 from service.schema.history import Result
 from service.schema.snapshot import LogLine
 
@@ -37,6 +38,18 @@ def games_csv(games: Iterable[tuple[int, str, Result]]) -> str:
         for row in result.standings
     )
     return _csv(header, rows)
+
+
+def season_csv(tables: Sequence[SeasonTable]) -> str:
+    """A row for each player of each table. A count that a game lacks is left empty."""
+    header = ("rank", "name", "played", "won", "score")
+    counts = list({count: None for table in tables for row in table.rows for count in row.counts})
+    rows = (
+        (table.game, *(getattr(row, key) for key in header), *map(row.counts.get, counts))
+        for table in tables
+        for row in table.rows
+    )
+    return _csv(("game", *header, *counts), rows)
 
 
 def log_csv(log: Iterable[LogLine]) -> str:

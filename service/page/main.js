@@ -13,18 +13,21 @@ import { closeDialogs, Dialogs, Toast } from "./parts/dialog.js";
 import { Moments } from "./parts/moments.js";
 import { BecomeHost } from "./screens/become-host.js";
 import { Camera } from "./screens/camera.js";
+import { Groups } from "./screens/groups.js";
 import { History } from "./screens/history.js";
 import { Host } from "./screens/host.js";
 import { Linking } from "./screens/link.js";
 import { LinkedTable } from "./screens/linked-table.js";
 import { Log } from "./screens/log.js";
 import { More } from "./screens/more.js";
+import { Names } from "./screens/names.js";
 import { NewGame } from "./screens/new-game.js";
 import { Paper } from "./screens/paper.js";
 import { People } from "./screens/people.js";
 import { Play } from "./screens/play.js";
 import { Fairness, Records } from "./screens/records.js";
 import { Rules } from "./screens/rules.js";
+import { Season } from "./screens/season.js";
 import { Station } from "./screens/station.js";
 import { Table } from "./screens/table.js";
 import { TryDice } from "./screens/try-dice.js";
@@ -40,6 +43,9 @@ const SCREENS = new Map(
     log: { View: Log, title: "Log", tab: "more" },
     history: { View: History, title: "History", tab: "history" },
     records: { View: Records, title: "Records", tab: "history" },
+    season: { View: Season, title: "Season", tab: "history" },
+    groups: { View: Groups, title: "Groups", tab: "history", hostOnly: true },
+    names: { View: Names, title: "Names", tab: "history", hostOnly: true },
     fairness: { View: Fairness, title: "Fairness", tab: "history" },
     paper: { View: Paper, title: "A game on paper", tab: "history", hostOnly: true },
     more: { View: More, title: "More", tab: "more" },

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from service.play.journal.entries import Json
+from service.schema.requests import SetUp, StartGame
 from service.schema.snapshot import Announcement
 from service.schema.values import RefusedError, Sound
 from vision.events import Thrown
@@ -25,6 +26,8 @@ class Effects:
     """With entries: the game's result, or None if it is not finished, or no longer."""
     new_game: Json | None = None
     """A setup to store as a new game, and then to `open`."""
+    asked_for: SetUp | StartGame | None = None
+    """What the new game was started from, unless it is a rematch."""
     pictures: list[Picture] = field(default_factory=list)
     withdrawn: list[int] = field(default_factory=list)
     """Pictures to delete: those of offers that will never be counted."""

@@ -18,6 +18,8 @@ Ways = Annotated[
 Cup = Annotated[
     bool | None, Field(description="Dice that are uncovered or set down are a roll. By default as last time.")
 ]
+GroupId = Annotated[Id | None, Field(description="The group in whose season the game counts.")]
+Substitutes = Annotated[tuple[Name, ...], Field(max_length=200, description="They stay out of that season.")]
 
 
 class Asked(BaseModel):
@@ -57,6 +59,8 @@ class SetUp(Asked):
     rules: Rules = {}
     ways: Ways = ()
     cup: Cup = None
+    group: GroupId = None
+    substitutes: Substitutes = ()
 
 
 class CancelSetUp(Asked):
@@ -72,6 +76,8 @@ class StartGame(Asked):
     rules: Rules = {}
     ways: Ways = ()
     cup: Cup = None
+    group: GroupId = None
+    substitutes: Substitutes = ()
 
 
 class InGame(Asked):

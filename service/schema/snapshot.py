@@ -217,6 +217,8 @@ class SetUpView(View):
     rules: dict[str, RuleValue]
     ways: tuple[Way, ...] = Field(description="For each party table, once they have been chosen.")
     cup: bool
+    group: int | None
+    substitutes: tuple[str, ...]
     named: bool = Field(
         description="Someone has a name. Until then the page keeps the last game's podium up."
     )

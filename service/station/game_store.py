@@ -15,7 +15,7 @@ from service.schema.state import Fault
 from service.schema.values import Code, RefusedError
 from service.store.checks import check
 from service.store.database import DamagedError, StoreError
-from service.store.reader import Json
+from service.store.reader import Json, SeasonEntry
 from service.store.writer import NOTICE, DatabaseWriter
 
 T = TypeVar("T")
@@ -35,6 +35,7 @@ class OpenGame:
     setup: Json
     entries: list[Json]
     result: Json | None
+    season: SeasonEntry
 
 
 class GameStore:
@@ -81,13 +82,13 @@ class GameStore:
         game.entries += effects.entries
         game.result = effects.result
 
-    def start_game(self, setup: Json, request: str | None) -> Effects:
+    def start_game(self, setup: Json, season: SeasonEntry, request: str | None) -> Effects:
         try:
-            game = self.add_game(setup, [], None, request, remember_as=OPEN_GAME)
+            game = self.add_game(setup, [], None, request, remember_as=OPEN_GAME, season=season)
         except StoreError:
             self.controller.revert()
             raise
-        self.open_game = OpenGame(game, setup, [], None)
+        self.open_game = OpenGame(game, setup, [], None, season)
         return self.controller.open(game, setup, [], self._clock(), announce=True)
 
     def add_game(
@@ -98,12 +99,13 @@ class GameStore:
         request: str | None,
         remember_as: str | None = None,
         started: str | None = None,
+        season: SeasonEntry | None = None,
     ) -> int:
         now_s = self._clock()
         add = partial(
             self.db.add_game, setup, entries, started=started or self._date_at(now_s), result=result
         )
-        game = self.saving(partial(add, request=request, remember_as=remember_as))
+        game = self.saving(partial(add, request=request, remember_as=remember_as, season=season))
         self._started_s.pop(game, None)  # a restored backup hands out the ids of lost games again
         if started is None:
             self._started_s[game] = now_s
@@ -120,6 +122,13 @@ class GameStore:
         )
         if new.started:
             self._started_s.pop(game, None)
+
+    def enter_in_season(self, game: int, season: SeasonEntry) -> None:
+        if self.saving(lambda: self.db.game(game), writes=False) is None:
+            raise RefusedError(f"there is no game {game}", "not_found")
+        self.saving(partial(self.db.enter_in_season, game, season))
+        if self.open_game and self.open_game.id == game:
+            self.open_game.season = season
 
     def game_of_request(self, request: str) -> int | None:
         return self.saving(lambda: self.db.game_of_request(request), writes=False)
@@ -198,13 +207,17 @@ class GameStore:
         if game := self.open_game:
             started = self._date_at(self._clock())
             self.db.rewrite_game(game.id, game.setup, game.entries, started=started, result=game.result)
+            self.db.enter_in_season(game.id, game.season)
             self.db.remember({OPEN_GAME: game.id})
             self.notice = f"{self.notice} The present game is complete."
 
     def _read_open_game(self) -> OpenGame | None:
         game = self.db.recall(OPEN_GAME)
         stored = self.db.game(game) if game else None
-        return OpenGame(game, stored.setup, self.db.entries(game), stored.result) if stored else None
+        if stored is None:
+            return None
+        season = self.db.season_entries()[game]
+        return OpenGame(game, stored.setup, self.db.entries(game), stored.result, season)
 
     def _date_at(self, at_s: float) -> str:
         return (self._date() - timedelta(seconds=self._clock() - at_s)).isoformat(timespec="seconds")

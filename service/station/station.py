@@ -23,11 +23,12 @@ from service.station.access import AccessControl
 from service.station.calibration import Calibration
 from service.station.devices import Devices
 from service.station.game_store import GameStore
+from service.station.group_store import GroupStore, season_entry
 from service.station.phones import Phones, Requester
 from service.station.picture_writer import PictureWriter
 from service.station.ports import InputHandler, LinkPort
 from service.store.database import StoreError
-from service.store.reader import Json
+from service.store.reader import Json, SeasonEntry
 from service.store.writer import DatabaseWriter
 from vision.events import Event, Thrown
 
@@ -66,6 +67,7 @@ class Station:
         resumed = self.store.resume()
         self.access = AccessControl(self.store)
         self.calibration = Calibration(self.store, devices)
+        self.groups = GroupStore(self.store)
         self.demo = False
         self.listeners: list[Callable[[State], object]] = []
         """Called on the writer's thread with each new state. They must not wait for anything."""
@@ -134,6 +136,8 @@ class Station:
                 raise earlier
             if request_id and self.store.game_of_request(request_id):
                 return
+            if isinstance(request, requests.StartGame) and request.group:
+                self.groups.group(request.group)
             try:
                 effects = self.controller.request(request, at_s)
             except RefusedError as refusal:
@@ -196,7 +200,7 @@ class Station:
             self.store.commit(effects, request_id)
             self._announce(effects)
             if effects.new_game is not None:
-                self._start_game(effects.new_game, request_id)
+                self._start_game(effects.new_game, effects.asked_for, request_id)
         finally:
             self.publish()
 
@@ -246,9 +250,14 @@ class Station:
                 self.devices.panel.play(Beep.STARTED)
         self._try_apply(effects, by_player=True)
 
-    def _start_game(self, setup: Json, request_id: str | None) -> None:
+    def _start_game(
+        self, setup: Json, asked_for: requests.SetUp | requests.StartGame | None, request_id: str | None
+    ) -> None:
         earlier = self.store.open_game
-        effects = self.store.start_game(setup, request_id)
+        season = season_entry(asked_for) if asked_for else SeasonEntry()
+        if earlier and not asked_for:
+            setup, season = self.groups.for_rematch(earlier, setup)
+        effects = self.store.start_game(setup, season, request_id)
         if earlier:
             self.picture_writer.prune_frames(earlier.id, earlier.setup, earlier.entries)
         assert self.controller.game_id is not None

@@ -21,14 +21,14 @@ def check(path: Path) -> None:
         (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
         if verdict != "ok":
             raise DamagedError(f"The database is damaged ({' '.join(verdict.split())}).")
-        if not (checksum.holds(connection) if version > 1 else _is_all_json(connection)):
+        if not (checksum.holds(connection, version) if version > 1 else _is_all_json(connection)):
             raise DamagedError("The database is damaged (garbled text).")
 
 
 def check_schema(connection: sqlite3.Connection, path: Path) -> int:
     """Quick, however long the history. Returns the file's format."""
     version = database.format_version(connection, path)
-    if not _schema_of(version) <= set(connection.execute(_SCHEMA)):
+    if _schema_of(version) != _schema_of(database.FORMAT_VERSION) & set(connection.execute(_SCHEMA)):
         raise DamagedError("The database is damaged (garbled tables).")
     return version
 

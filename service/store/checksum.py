@@ -8,7 +8,11 @@ _COLUMNS = {
     "entries": ("game", "position", "request", "body"),
     "memory": ("key", "value"),
     "refusals": ("id", "request", "message", "code"),
+    "groups": ("id", "body"),
+    "season_entries": ("game", "group_id", "substitutes"),
+    "renames": ("id", "body"),
 }
+_FIRST_FORMAT = {"groups": 3, "season_entries": 3, "renames": 3}
 
 
 def _of_row(table: str, row: str) -> str:
@@ -16,9 +20,9 @@ def _of_row(table: str, row: str) -> str:
     return f"crc32(CAST({values} AS BLOB))"
 
 
-OF_ALL_ROWS = " + ".join(
-    f"(SELECT ifnull(sum({_of_row(table, table)}), 0) FROM {table})" for table in _COLUMNS
-)
+def of_all_rows(version: int) -> str:
+    tables = (table for table in _COLUMNS if _FIRST_FORMAT.get(table, 0) <= version)
+    return " + ".join(f"(SELECT ifnull(sum({_of_row(table, table)}), 0) FROM {table})" for table in tables)
 
 
 def provide(connection: sqlite3.Connection) -> None:
@@ -37,5 +41,5 @@ def keep_up(connection: sqlite3.Connection) -> None:
             )
 
 
-def holds(connection: sqlite3.Connection) -> bool:
-    return connection.execute(f"SELECT checksum = {OF_ALL_ROWS} FROM integrity").fetchall() == [(1,)]
+def holds(connection: sqlite3.Connection, version: int) -> bool:
+    return connection.execute(f"SELECT checksum = {of_all_rows(version)} FROM integrity").fetchall() == [(1,)]

@@ -9,7 +9,7 @@ from pathlib import Path
 from service.store import checksum
 
 FILE_NAME = "station.db"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 APPLICATION_ID = int.from_bytes(b"dice")
 
 # Step n takes a database from format n to n + 1. A released step is never edited.
@@ -46,6 +46,15 @@ STEPS = (
     );
     CREATE TABLE integrity (origin TEXT NOT NULL, revision INTEGER NOT NULL, checksum INTEGER NOT NULL);
     INSERT INTO integrity VALUES (lower(hex(randomblob(16))), 0, 0);
+    """,
+    """
+    CREATE TABLE groups (id INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL);
+    CREATE TABLE season_entries (
+        game        INTEGER PRIMARY KEY REFERENCES games ON DELETE CASCADE,
+        group_id    INTEGER NOT NULL REFERENCES groups ON DELETE CASCADE,
+        substitutes TEXT NOT NULL
+    );
+    CREATE TABLE renames (id INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL);
     """,
 )
 
@@ -113,10 +122,12 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
 
 def _upgrade(connection: sqlite3.Connection, version: int) -> None:
     """The checkpoint puts the origin in the file itself, where losing the log cannot take it away."""
+    # Summing again would pass off any damage as sound.
+    first_sum = f"UPDATE integrity SET checksum = {checksum.of_all_rows(2)};" if version < 2 else ""
     connection.executescript(
         f"""BEGIN IMMEDIATE;
         {"".join(STEPS[version:])}
-        UPDATE integrity SET checksum = {checksum.OF_ALL_ROWS};
+        {first_sum}
         PRAGMA application_id = {APPLICATION_ID};
         PRAGMA user_version = {FORMAT_VERSION};
         COMMIT;

@@ -1,10 +1,11 @@
 """Reading the database. Any thread or process may, while the station writes."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from service.store import database
 
@@ -20,6 +21,14 @@ class StoredGame:
     """ISO 8601, by a clock that may have been wrong. Games are ordered by `id`."""
     setup: Json
     result: Json | None
+
+
+class SeasonEntry(NamedTuple):
+    """The group whose season a game counts in, if any."""
+
+    group: int | None = None
+    substitutes: tuple[str, ...] = ()
+    """By the names that they played under."""
 
 
 class DatabaseReader:
@@ -59,8 +68,27 @@ class DatabaseReader:
 
     def refusal_of(self, request: str) -> tuple[str, str] | None:
         """The message and the code with which this request was refused, if it is among the latest."""
-        rows = self._rows("SELECT message, code FROM refusals WHERE request = ?", request)
+        rows = self._rows_since(2, "SELECT message, code FROM refusals WHERE request = ?", request)
         return (json.loads(rows[0][0]), rows[0][1]) if rows else None
+
+    def groups(self) -> dict[int, Json]:
+        return self._bodies("groups")
+
+    def renames(self) -> dict[int, Json]:
+        """Oldest first."""
+        return self._bodies("renames")
+
+    def season_entries(self) -> Mapping[int, SeasonEntry]:
+        """For any game's id."""
+        with database.explained():
+            rows = self._rows_since(3, "SELECT game, group_id, substitutes FROM season_entries")
+            entries = {game: SeasonEntry(group, tuple(json.loads(names))) for game, group, names in rows}
+        return defaultdict(SeasonEntry, entries)
+
+    def _bodies(self, table: str) -> dict[int, Json]:
+        with database.explained():
+            rows = self._rows_since(3, f"SELECT id, body FROM {table} ORDER BY id")
+            return {number: json.loads(body) for number, body in rows}
 
     def _games(self, condition: str, *values: int) -> list[StoredGame]:
         with database.explained():
@@ -69,6 +97,10 @@ class DatabaseReader:
                 StoredGame(game, started, json.loads(setup), result and json.loads(result))
                 for game, started, setup, result in rows
             ]
+
+    def _rows_since(self, version: int, query: str, *values: str | int) -> Sequence[Any]:
+        """On a full or read-only disk the file stays in its old format, which may lack the table."""
+        return self._rows(query, *values) if self._rows("PRAGMA user_version")[0][0] >= version else ()
 
     def _rows(self, query: str, *values: str | int) -> Sequence[Any]:
         with database.reading(self.path) as connection:

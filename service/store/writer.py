@@ -1,6 +1,5 @@
 """Writing the database. One station holds a data folder, and one thread of it writes."""
 
-import json
 import os
 import sqlite3
 from collections.abc import Callable, Mapping, Sequence
@@ -8,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from service.store import backups, checks, database
+from service.store import backups, checks, database, statements
 from service.store.database import DamagedError, DiskError, StoreError
 from service.store.folder import FolderLock, OpenFiles
 from service.store.lineage import Lineage
-from service.store.reader import DatabaseReader, Json
+from service.store.reader import DatabaseReader, Json, SeasonEntry
 
 T = TypeVar("T")
 
@@ -24,7 +23,6 @@ RESCUED = "The database was removed or harmed while in use. It has been written 
 UNRELATED = (
     "Some backups are damaged, or belong to another database. They are kept in the data folder under {}."
 )
-REFUSALS_KEPT = 1000
 
 
 class DatabaseWriter(DatabaseReader):
@@ -58,16 +56,24 @@ class DatabaseWriter(DatabaseReader):
         result: Json | None = None,
         request: str | None = None,
         remember_as: str | None = None,
+        season: SeasonEntry | None = None,
     ) -> int:
         """Returns the game's id, which is also remembered under the key `remember_as`."""
 
         def change(connection: sqlite3.Connection) -> int:
             (game,) = connection.execute(
                 "INSERT INTO games (started, request, setup, result) VALUES (?, ?, ?, ?) RETURNING id",
-                (started, request, _text(setup), None if result is None else _text(result)),
+                (
+                    started,
+                    request,
+                    statements.as_text(setup),
+                    None if result is None else statements.as_text(result),
+                ),
             ).fetchall()[0]
-            _append(connection, game, entries, None)
-            _remember(connection, {remember_as: game} if remember_as else {})
+            statements.append(connection, game, entries, None)
+            statements.remember(connection, {remember_as: game} if remember_as else {})
+            if season:
+                statements.enter_in_season(connection, game, season)
             return int(game)
 
         return self._write(change)
@@ -84,10 +90,10 @@ class DatabaseWriter(DatabaseReader):
         """Add entries, and store the result that the game has with them: None while it goes on."""
 
         def change(connection: sqlite3.Connection) -> None:
-            _append(connection, game, entries, request)
+            statements.append(connection, game, entries, request)
             if request and refusal:
-                _refuse(connection, request, *refusal)
-            text = None if result is None else _text(result)
+                statements.refuse(connection, request, *refusal)
+            text = None if result is None else statements.as_text(result)
             connection.execute(
                 "UPDATE games SET result = ? WHERE id = ? AND result IS NOT ?", (text, game, text)
             )
@@ -103,9 +109,14 @@ class DatabaseWriter(DatabaseReader):
             connection.execute(
                 "INSERT INTO games (id, started, setup, result) VALUES (?, ?, ?, ?) "
                 "ON CONFLICT (id) DO UPDATE SET result = excluded.result",
-                (game, started, _text(setup), None if result is None else _text(result)),
+                (
+                    game,
+                    started,
+                    statements.as_text(setup),
+                    None if result is None else statements.as_text(result),
+                ),
             )
-            _append(connection, game, entries[_length(connection, game) :], None)
+            statements.append(connection, game, entries[statements.length(connection, game) :], None)
 
         self._write(change)
 
@@ -117,14 +128,14 @@ class DatabaseWriter(DatabaseReader):
         def change(connection: sqlite3.Connection) -> None:
             connection.execute(
                 "UPDATE games SET started = ?, setup = ?, result = ? WHERE id = ?",
-                (started, _text(setup), _text(result), game),
+                (started, statements.as_text(setup), statements.as_text(result), game),
             )
-            _append(connection, game, entries, None)
+            statements.append(connection, game, entries, None)
 
         self._write(change)
 
     def refuse(self, request: str, message: str, code: str) -> None:
-        self._write(lambda db: _refuse(db, request, message, code))
+        self._write(lambda db: statements.refuse(db, request, message, code))
 
     def redate(self, game: int, started: str) -> None:
         self._write(lambda db: db.execute("UPDATE games SET started = ? WHERE id = ?", (started, game)))
@@ -132,9 +143,35 @@ class DatabaseWriter(DatabaseReader):
     def delete_game(self, game: int) -> None:
         self._write(lambda db: db.execute("DELETE FROM games WHERE id = ?", (game,)))
 
+    def enter_in_season(self, game: int, season: SeasonEntry) -> None:
+        self._write(lambda db: statements.enter_in_season(db, game, season))
+
+    def put_group(self, group: int | None, body: Json) -> int:
+        """Returns its id, which is new if none was given."""
+        return self._write(lambda db: statements.put(db, "groups", group, body))
+
+    def delete_group(self, group: int) -> None:
+        self._write(lambda db: db.execute("DELETE FROM groups WHERE id = ?", (group,)))
+
+    def add_rename(self, body: Json, groups: Mapping[int, Json]) -> int:
+        """With the groups whose rosters it changes."""
+
+        def change(connection: sqlite3.Connection) -> int:
+            statements.put_groups(connection, groups)
+            return statements.put(connection, "renames", None, body)
+
+        return self._write(change)
+
+    def delete_rename(self, rename: int, groups: Mapping[int, Json]) -> None:
+        def change(connection: sqlite3.Connection) -> None:
+            statements.put_groups(connection, groups)
+            connection.execute("DELETE FROM renames WHERE id = ?", (rename,))
+
+        self._write(change)
+
     def remember(self, values: Mapping[str, Any]) -> None:
         """Keep small JSON values by key. None forgets."""
-        self._write(lambda db: _remember(db, values))
+        self._write(lambda db: statements.remember(db, values))
         self._known.update(values)
 
     def recall(self, key: str) -> Any:
@@ -254,36 +291,3 @@ class DatabaseWriter(DatabaseReader):
             with suppress(sqlite3.Error):
                 self._connection.close()
             self._connection = self._files = None
-
-
-def _length(connection: sqlite3.Connection, game: int) -> int:
-    (last,) = connection.execute("SELECT max(position) FROM entries WHERE game = ?", (game,)).fetchone()
-    return int(last or 0)
-
-
-def _append(connection: sqlite3.Connection, game: int, entries: Sequence[Json], request: str | None) -> None:
-    numbered = enumerate(entries, _length(connection, game) + 1)
-    rows = [(game, position, request, _text(entry)) for position, entry in numbered]
-    connection.executemany("INSERT INTO entries (game, position, request, body) VALUES (?, ?, ?, ?)", rows)
-
-
-def _remember(connection: sqlite3.Connection, values: Mapping[str, Any]) -> None:
-    for key, value in values.items():
-        if value is None:
-            connection.execute("DELETE FROM memory WHERE key = ?", (key,))
-        else:
-            connection.execute(
-                "INSERT INTO memory VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET value = excluded.value",
-                (key, _text(value)),
-            )
-
-
-def _refuse(connection: sqlite3.Connection, request: str, message: str, code: str) -> None:
-    connection.execute(
-        "INSERT INTO refusals (request, message, code) VALUES (?, ?, ?)", (request, _text(message), code)
-    )
-    connection.execute("DELETE FROM refusals WHERE id <= last_insert_rowid() - ?", (REFUSALS_KEPT,))
-
-
-def _text(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"), allow_nan=False)

@@ -34,6 +34,8 @@ def view(draft: SetUp, cup: bool) -> SetUpView:
         rules=draft.rules,
         ways=ways if draft.ways else (),
         cup=cup,
+        group=draft.group,
+        substitutes=draft.substitutes,
         named=not all(lobby.is_nameless(player.name) for player in players),
         problem=problem,
     )

@@ -15,7 +15,8 @@ from service.station.station import VERSION
 from service.store.database import DamagedError
 from service.web import problems
 from service.web.guard import Guard
-from service.web.routes import access, games, hardware, history, link, photo, play, station
+from service.web.past import HistoryCache
+from service.web.routes import access, games, groups, hardware, history, link, names, photo, play, station
 from service.web.stream import Subscribers
 
 API = "/api/v1"
@@ -41,9 +42,9 @@ def create_app(live: LiveStation, subscribers: Subscribers) -> FastAPI:
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
     )
     app.state.live, app.state.subscribers = live, subscribers
-    app.state.attempts, app.state.cache = access.Attempts(), history.HistoryCache(live)
+    app.state.attempts, app.state.cache = access.Attempts(), HistoryCache(live)
     app.state.replay_turn, app.state.photo_turn = asyncio.Lock(), asyncio.Lock()
-    for routes in (play, access, games, history, hardware, photo, station, link):
+    for routes in (play, access, games, history, groups, names, hardware, photo, station, link):
         app.include_router(routes.router, prefix=API)
     # Not a mount, which would also catch an API route that is asked for with the wrong method.
     app.router.default = _page

@@ -76,6 +76,13 @@ export const remove = (path) => attempt("DELETE", path);
 /** Like `post`, but throws the `Refusal`, for a form to show beside its field. */
 export const send = (path, body) => request("POST", path, body);
 
+/** Once `request` has been granted, fetches everything on the screen again. Resolves as `request` does. */
+export async function andRefetch(request) {
+  const answer = await request;
+  if (answer) epoch.set(epoch.value + 1);
+  return answer;
+}
+
 export const play = (move) => post("/play", move);
 
 // A move names the game and round that were on the screen, so that a late one is refused.

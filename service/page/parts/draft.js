@@ -3,11 +3,12 @@
 import { play } from "../lib/api.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
 
-const BLANK = { game: "bank", players: [], rules: {}, ways: [] };
+const BLANK = { game: "bank", players: [], rules: {}, ways: [], group: null, substitutes: [] };
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
-const choicesIn = ({ game, players, rules, ways, cup }) => ({ game, players, rules, ways, cup });
+/** The fields that a request has too. */
+export const choicesIn = ({ named: _named, problem: _problem, ...choices }) => choices;
 
 export const startGame = (draft) => play({ type: "start_game", ...choicesIn(draft) });
 

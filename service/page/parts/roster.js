@@ -19,12 +19,12 @@ function faultIn(name, others) {
     return "A name needs a letter, a digit or a sign that can be seen.";
   if ([...name].length > LONGEST_NAME) return `A name can have at most ${LONGEST_NAME} characters.`;
   const twin = others.find((other) => lookOf(other.name) === lookOf(name));
-  return twin && `${twin.name} is already playing. Add an initial to tell them apart.`;
+  return twin && `${twin.name} is already on the list. Add an initial to tell them apart.`;
 }
 
 /** The field for new names. `add` takes all that it can, leaves the rest, and resolves to whether none is left. */
-export function useNewNames(players, most, onChange) {
-  const [text, setText] = useTyped("names", "");
+export function useNewNames(players, most, onChange, keep = "names") {
+  const [text, setText] = useTyped(keep, "");
   const [fault, setFault] = useState(null);
   async function add() {
     const [taken, left] = [[...players], []];
@@ -51,14 +51,14 @@ export function useNewNames(players, most, onChange) {
 }
 
 /** A text area, since a one-line field would run a pasted list into one name. */
-function NewNames({ text, fault, add, type }) {
+export function NewNames({ label = "Add players", text, fault, add, type }) {
   function onKey(press) {
     if (press.key !== "Enter" || press.isComposing) return;
     press.preventDefault();
     add();
   }
   return html`<div class="row">
-    <textarea aria-label="Add players" placeholder="A name, or a list" enterkeyhint="enter" autocomplete="off"
+    <textarea aria-label=${label} placeholder="A name, or a list" enterkeyhint="enter" autocomplete="off"
       rows=${Math.min(6, text.split("\n").length)} value=${text} aria-invalid=${Boolean(fault)}
       onInput=${({ target }) => type(target.value)} onKeyDown=${onKey} />
     <${Button} kind="gold" onClick=${add}>Add<//>
@@ -66,17 +66,22 @@ function NewNames({ text, fault, add, type }) {
   </div>`;
 }
 
-export function Roster({ state, kind, players, newNames, onChange }) {
+/** It offers a group's `members`, or else the players of earlier games. */
+export function Roster({ state, kind, players, members, newNames, onChange, children }) {
   const games = useFetched("/games?limit=10").data ?? [];
   const earlier = new Set(games.flatMap(({ standings }) => standings.map(({ name }) => name)));
-  const known = [...earlier].filter((name) => !faultIn(name, players)).slice(0, NAMES_OFFERED);
+  const absent = (names) => [...names].filter((name) => !faultIn(name, players));
+  const known = members?.length ? absent(members) : absent(earlier).slice(0, NAMES_OFFERED);
+  const add = (names) => onChange([...players, ...names.map((name) => ({ name, seat: null }))]);
+  const allFit = members?.length > 0 && known.length > 1 && players.length + known.length <= kind.max_players;
   const { buttons } = state.station;
   return html`<${Card} title="Players: ${kind.min_players} to ${kind.max_players}">
     <${NewNames} ...${newNames} />
     ${
       known.length > 0 &&
-      html`<div class="row known" role="group" aria-label="Earlier players">
-      ${known.map((name) => html`<${Button} key=${name} kind="small" icon="plus" onClick=${() => onChange([...players, { name, seat: null }])}><${Name} name=${name} /><//>`)}
+      html`<div class="row known" role="group" aria-label=${members?.length ? "Members" : "Earlier players"}>
+      ${allFit && html`<${Button} kind="small gold" icon="people" onClick=${() => add(known)}>Everyone<//>`}
+      ${known.map((name) => html`<${Button} key=${name} kind="small" icon="plus" onClick=${() => add([name])}><${Name} name=${name} /><//>`)}
     </div>`
     }
     <ol class="roster" aria-label="Playing order">
@@ -85,6 +90,7 @@ export function Roster({ state, kind, players, newNames, onChange }) {
     ${buttons !== "none" && html`<p class="hint">Press the seat buttons in this order to claim them. Tap a chip to free its seat.</p>`}
     ${buttons === "virtual" && html`<details><summary>Virtual buttons</summary><div class="stack"><${SeatButtons} state=${state} /></div></details>`}
     ${players.length > 2 && html`<${Button} kind="small" icon="shuffle" onClick=${() => onChange(shuffled(players))}>Shuffle the order<//>`}
+    ${children}
   <//>`;
 }
 

@@ -8,10 +8,11 @@ import { Button, Card, Empty, Link, Loaded } from "../parts/basics.js";
 import { CupChoice, readsDice } from "../parts/cup.js";
 import { startGame, useDraft } from "../parts/draft.js";
 import { GamePicker, HouseRules } from "../parts/game-choices.js";
+import { GroupChoice, Guests, SaveRules } from "../parts/group-set-up.js";
 import { Roster, useNewNames } from "../parts/roster.js";
 import { endGame } from "./host.js";
 
-export function NewGame({ state }) {
+export function NewGame({ state, path: [wanted] }) {
   const catalogue = useFetched("/catalogue");
   const running = Boolean(state.game) && state.game.phase !== "finished";
   const wasRunning = useRef(running);
@@ -27,13 +28,15 @@ export function NewGame({ state }) {
       <${Button} onClick=${() => endGame(state.game)}>End it and set up another<//>
     <//>`;
   }
-  return html`<${Loaded} fetched=${catalogue}>${(kinds) => html`<${SetUp} state=${state} kinds=${kinds} />`}<//>`;
+  return html`<${Loaded} fetched=${catalogue}>${(kinds) => html`<${SetUp} state=${state} kinds=${kinds} wanted=${Number(wanted)} />`}<//>`;
 }
 
-function SetUp({ state, kinds }) {
+function SetUp({ state, kinds, wanted }) {
   const [draft, change, sent] = useDraft(state);
   const kind = kinds.find(({ game }) => game === draft.game) ?? kinds[0];
   const { SetUp: GameSetUp } = viewOf(kind.game);
+  const groups = useFetched("/groups").data;
+  const group = groups?.find(({ id }) => id === draft.group);
   const setPlayers = (players) => change({ players });
   const newNames = useNewNames(draft.players, Math.max(...kinds.map((each) => each.max_players)), setPlayers);
   const problem = draft.players.length
@@ -50,14 +53,21 @@ function SetUp({ state, kinds }) {
   }
 
   return html`
-    <h1>New game</h1>
+    <div class="row spread">
+      <h1>New game</h1>
+      ${groups?.length === 0 && html`<${Link} kind="small plain" icon="people" href="#groups">We are a group<//>`}
+    </div>
+    ${groups && html`<${GroupChoice} groups=${groups} group=${group} wanted=${wanted} draft=${draft} onChange=${change} />`}
     <${GamePicker} kinds=${kinds} value=${kind.game} onChange=${(game) => game !== kind.game && change({ game, rules: {}, ways: [] })} />
     <div class="columns">
-      <${Roster} state=${state} kind=${kind} players=${draft.players} newNames=${newNames} onChange=${setPlayers} />
+      <${Roster} state=${state} kind=${kind} players=${draft.players} members=${group?.roster} newNames=${newNames} onChange=${setPlayers}>
+        ${group && html`<${Guests} group=${group} draft=${draft} onChange=${change} />`}
+      <//>
       <${GameSetUp} station=${state.station} draft=${draft} onChange=${change} />
       ${readsDice(state.station) && html`<${Card} title="Cup play"><${CupChoice} cup=${draft.cup} onChange=${(cup) => change({ cup })} /><//>`}
       <${Card} title="House rules">
         <${HouseRules} kind=${kind} rules=${draft.rules} onChange=${(rules) => change({ rules })} />
+        ${group && html`<${SaveRules} group=${group} draft=${draft} />`}
       <//>
     </div>
     <div class="starter">

@@ -44,6 +44,9 @@ function Totals({ kinds, saved }) {
   });
   const { game, rules, rows } = choices;
   const kind = kinds.find((each) => each.game === game);
+  // Saving a new name would put it in the game itself, where the rename could not be undone.
+  const playedAs = new Map(Object.entries(saved?.new_names ?? {}).map(([old, name]) => [name, old]));
+  const rowsSaved = standings.map((row) => ({ ...row, name: playedAs.get(row.name) ?? row.name }));
   const counts = Object.entries(viewOf(game).counts);
   const day = saved?.started.slice(0, 10) ?? today();
 
@@ -67,7 +70,7 @@ function Totals({ kinds, saved }) {
         <label class="row">Played on <input name="started" type="date" required defaultValue=${day} max=${day > today() ? day : today()} /></label>
         <div class="entries" style=${{ "--fields": counts.length + 1 }}>
           <small>Name</small><small>Score</small>${counts.map(([, { title }]) => html`<small>${title}</small>`)}
-          ${range(1, rows).map((row) => html`<${Row} row=${row} counts=${counts} standing=${standings[row - 1]} />`)}
+          ${range(1, rows).map((row) => html`<${Row} row=${row} counts=${counts} standing=${rowsSaved[row - 1]} />`)}
         </div>
         <div class="row even">
           <${Button} icon="plus" disabled=${rows >= kind.max_players} onClick=${() => choose({ ...choices, rows: rows + ROWS_AT_A_TIME })}>More players<//>

@@ -10,6 +10,7 @@ import { Button, Card, Link, Loaded, Name, Wide } from "../parts/basics.js";
 import { countOf, tally } from "../parts/board.js";
 import { ScoreChart } from "../parts/chart.js";
 import { confirmed } from "../parts/dialog.js";
+import { SeasonEntry } from "../parts/season-entry.js";
 import { Awards, UNCOUNTED, verdict } from "../parts/finale.js";
 import { RoundLog } from "../parts/log.js";
 
@@ -18,7 +19,7 @@ export function PastGame({ id, part, host }) {
   return html`<${Loaded} fetched=${useFetched(`/games/${id}`)}>${(game) => html`<${View} ...${game} host=${host} />`}<//>`;
 }
 
-function Overview({ id, started, result, log, host }) {
+function Overview({ id, started, result, log, new_names, group, substitutes, host }) {
   const { title, finished, on_paper, rounds, rolls, biggest_pot, winners, sheets, awards } = result;
   const facts = on_paper
     ? ["played on paper"]
@@ -51,10 +52,14 @@ function Overview({ id, started, result, log, host }) {
           ${host && html`<${Button} kind="small red" icon="trash" onClick=${erase}>Delete<//>`}
         </div>
       <//>
-      ${log.length > 0 && html`<${Card} title="Log"><${RoundLog} gameId=${id} log=${log} host=${host} /><//>`}
+      <${SeasonEntry} id=${id} standings=${result.standings} group=${group} substitutes=${substitutes} host=${host} />
+      ${log.length > 0 && html`<${Card} title="Log"><${PlayedAs} names=${new_names} /><${RoundLog} gameId=${id} log=${log} host=${host} /><//>`}
     </div>
   `;
 }
+
+const PlayedAs = ({ names }) =>
+  Object.entries(names).map(([old, name]) => html`<p class="hint"><bdi>${name}</bdi> played as <bdi>${old}</bdi>.</p>`);
 
 function Standings({ result }) {
   const { counts } = viewOf(result.game);

@@ -4,7 +4,7 @@ import { viewOf } from "../games/index.js";
 import { useFetched } from "../lib/api.js";
 import { html } from "../lib/ui.js";
 import { counted, figure } from "../lib/format.js";
-import { Card, Loaded, Name, Wide } from "../parts/basics.js";
+import { Card, Link, Loaded, Name, Wide } from "../parts/basics.js";
 import { Die } from "../parts/dice.js";
 import { HistoryTabs } from "../parts/history-tabs.js";
 
@@ -14,10 +14,11 @@ const VERDICTS = {
   suspicious: "These dice look uneven",
 };
 
-export function Records() {
+export function Records({ you }) {
   const kinds = useFetched("/catalogue").data ?? [];
   return html`
     <${HistoryTabs} current="records" title="Records" />
+    ${you.host && html`<div class="row"><${Link} kind="small" icon="pencil" href="#names">Rename or merge people<//></div>`}
     <${Loaded} fetched=${useFetched("/history/figures")}>
       ${({ players }) =>
         players.length

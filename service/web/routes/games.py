@@ -1,32 +1,32 @@
 """Stored games, one by one. These routes read on worker threads, beside the writer."""
 
-import logging
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator
 from functools import partial
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Request
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 from pydantic import Field
 
 from service import history
 from service.capture.bundle import relabel
 from service.history.results import replay_of
+from service.schema.groups import GroupGame
 from service.schema.history import Result, RoundTables
 from service.schema.snapshot import LogLine, Standing
 from service.schema.values import Id, RefusedError, View
 from service.station.denial import Cause, DeniedError
+from service.station.station import Station
 from service.store.pictures import PicturePart
-from service.store.reader import DatabaseReader, Json, StoredGame
+from service.store.reader import SeasonEntry, StoredGame
 from service.views.rounds import rounds_of
 from service.web.files import CSV, JPEG, JSON, ZIP, Bom, download, download_csv, serves
+from service.web.past import past_game, past_games, replayed
 from service.web.visit import Anyone, Host, Visit
 
 router = APIRouter(prefix="/games", tags=["history"])
 
-log = logging.getLogger(__name__)
-
-T = TypeVar("T")
 PathId = Annotated[Id, Path()]
 
 
@@ -47,6 +47,9 @@ class GameSummary(Dated):
 class GameStory(Dated):
     result: Result
     log: tuple[LogLine, ...]
+    new_names: dict[str, str] = Field(description="Of those renamed since, by their names in the log.")
+    group: int | None
+    substitutes: tuple[str, ...]
 
 
 async def _take_turn(request: Request) -> AsyncIterator[None]:
@@ -58,15 +61,6 @@ async def _take_turn(request: Request) -> AsyncIterator[None]:
 IN_TURN = [Depends(_take_turn, scope="function")]
 
 
-def results(db_reader: DatabaseReader, games: Iterable[StoredGame]) -> Iterator[tuple[StoredGame, Result]]:
-    """A game that cannot be read is left out, rather than hide all the others."""
-    for game in games:
-        try:
-            yield game, _result(db_reader, game)
-        except DeniedError as error:
-            log.warning("%s", error)
-
-
 @router.get("", dependencies=IN_TURN)
 def list_games(
     visit: Anyone,
@@ -76,23 +70,47 @@ def list_games(
     """Newest first. For more, give the last id as `before`."""
     db_reader = visit.live.db_reader
     return [
-        GameSummary(id=game.id, started=game.started, **dict(result))
-        for game, result in results(db_reader, db_reader.games(before=before, limit=limit))
+        GameSummary(id=game.stored.id, started=game.stored.started, **dict(game.result))
+        for game in past_games(db_reader, db_reader.games(before=before, limit=limit))
     ]
 
 
 @router.get("/{game_id}", dependencies=IN_TURN)
 def game_story(visit: Anyone, game_id: PathId) -> GameStory:
-    game = _stored(visit, game_id)
+    game = past_game(visit.live.db_reader, _stored(visit, game_id))
+    season = visit.live.db_reader.season_entries()[game_id]
     return GameStory(
-        id=game.id, started=game.started, result=_result(visit.live.db_reader, game), log=_log(visit, game_id)
+        id=game_id,
+        started=game.stored.started,
+        result=game.result,
+        log=_log(visit, game_id),
+        new_names=game.new_names,
+        group=season.group,
+        substitutes=game.called_now(season.substitutes),
     )
+
+
+@router.post("/{game_id}/group", status_code=204)
+async def enter_in_season(visit: Host, game_id: PathId, entry: GroupGame) -> None:
+    """Say in which group's season a game counts, and who were substitutes."""
+    game = await run_in_threadpool(lambda: past_game(visit.live.db_reader, _stored(visit, game_id)))
+    played_as = {game.new_names.get(row.name, row.name): row.name for row in game.as_played.standings}
+    if strangers := [name for name in entry.substitutes if name not in played_as]:
+        raise RefusedError(f"{strangers[0]} did not play in this game")
+    season = SeasonEntry(entry.group, tuple(played_as[name] for name in entry.substitutes))
+
+    def step(station: Station) -> None:
+        if entry.group:
+            station.groups.group(entry.group)
+        station.store.enter_in_season(game_id, season)
+
+    await visit.ask(step)
 
 
 @router.get("/{game_id}/rounds", dependencies=IN_TURN)
 def game_rounds(visit: Anyone, game_id: PathId) -> tuple[RoundTables, ...]:
     """Who sat at each table in each round, and what they scored there."""
-    return rounds_of(_replay(visit.live.db_reader, _stored(visit, game_id), replay_of).game)
+    return rounds_of(replayed(visit.live.db_reader, _stored(visit, game_id), replay_of).game)
 
 
 @router.delete("/{game_id}", status_code=204)
@@ -104,7 +122,7 @@ async def delete_game(visit: Host, game_id: PathId) -> None:
 @router.get("/{game_id}/record.json", dependencies=IN_TURN, **serves(JSON))
 def game_record(visit: Anyone, game_id: PathId) -> Response:
     game = _stored(visit, game_id)
-    record = _replay(visit.live.db_reader, game, partial(history.export_record, started=game.started))
+    record = replayed(visit.live.db_reader, game, partial(history.export_record, started=game.started))
     return download(record, JSON, f"dicestation-game-{game_id}.json")
 
 
@@ -142,18 +160,7 @@ def _stored(visit: Visit, game_id: int) -> StoredGame:
 
 
 def _log(visit: Visit, game_id: int) -> tuple[LogLine, ...]:
-    return _replay(visit.live.db_reader, _stored(visit, game_id), history.log_of)
-
-
-def _result(db_reader: DatabaseReader, game: StoredGame) -> Result:
-    return history.stored_result(game.result) or _replay(db_reader, game, history.result_of)
-
-
-def _replay(db_reader: DatabaseReader, game: StoredGame, read: Callable[[Json, list[Json]], T]) -> T:
-    try:
-        return read(game.setup, db_reader.entries(game.id))
-    except (ValueError, LookupError, RefusedError) as error:
-        raise DeniedError(Cause.UNAVAILABLE, f"Game {game.id} is damaged, and cannot be read.") from error
+    return replayed(visit.live.db_reader, _stored(visit, game_id), history.log_of)
 
 
 def _load(visit: Visit, game_id: int, picture: int, part: PicturePart) -> bytes:

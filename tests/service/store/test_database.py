@@ -202,7 +202,7 @@ def test_backups_never_give_way_to_another_database(tmp_path, restarted):
 
 
 def test_only_the_latest_refusals_are_kept(db, monkeypatch):
-    monkeypatch.setattr("service.store.writer.REFUSALS_KEPT", 2)
+    monkeypatch.setattr("service.store.statements.REFUSALS_KEPT", 2)
     for request in "abc":
         db.refuse(request, "no \ud800", "illegal")
     assert [db.refusal_of(request) for request in "ab"] == [None, ("no \ud800", "illegal")]

@@ -1,0 +1,65 @@
+"""A group's roster and saved rules, and the changes that a host can make to them."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from scorer import SetUpError
+from scorer.errors import unknown
+from scorer.games import GAMES
+from service.schema import groups
+from service.schema.groups import MOST_MEMBERS, MOST_SAVED_RULES, Group, GroupChange, SavedRules
+from service.schema.requests import SetUp
+from service.schema.values import RefusedError
+
+
+def same_name(one: str, other: str) -> bool:
+    return one.casefold() == other.casefold()
+
+
+def alphabetical(name: str) -> str:
+    """A sorting key that puts Émile among the Es."""
+    return unicodedata.normalize("NFD", name.casefold())
+
+
+def changed(group: Group, change: GroupChange) -> Group:
+    match change:
+        case groups.RenameGroup():
+            return group.model_copy(update={"name": change.name})
+        case groups.AddMembers():
+            return with_members(group, change.names)
+        case groups.RemoveMember():
+            return without_member(group, change.name)
+    kept = tuple(saved for saved in group.saved_rules if not same_name(saved.name, change.name))
+    if isinstance(change, groups.SaveRules):
+        if len(kept) >= MOST_SAVED_RULES:
+            raise RefusedError(f"a group can save rules under {MOST_SAVED_RULES} names: delete some first")
+        kept = (SavedRules(name=change.name, set_up=_without_people(change.set_up)), *kept)
+    return group.model_copy(update={"saved_rules": kept})
+
+
+def with_members(group: Group, names: Iterable[str]) -> Group:
+    members: dict[str, str] = {}
+    for name in (*group.roster, *names):
+        members.setdefault(name.casefold(), name)
+    if len(members) > MOST_MEMBERS:
+        raise RefusedError(f"a roster takes at most {MOST_MEMBERS} names")
+    return group.model_copy(update={"roster": tuple(sorted(members.values(), key=alphabetical))})
+
+
+def without_member(group: Group, name: str) -> Group:
+    roster = tuple(member for member in group.roster if not same_name(member, name))
+    return group.model_copy(update={"roster": roster})
+
+
+def has_member(group: Group, name: str) -> bool:
+    return any(same_name(member, name) for member in group.roster)
+
+
+def _without_people(set_up: SetUp) -> SetUp:
+    if set_up.game not in GAMES:
+        raise RefusedError(unknown("game", set_up.game, GAMES))
+    try:
+        GAMES[set_up.game].rules_type.of(set_up.rules)
+    except SetUpError as error:
+        raise RefusedError(str(error)) from error
+    return set_up.model_copy(update={"players": (), "group": None, "substitutes": ()})

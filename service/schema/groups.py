@@ -1,0 +1,132 @@
+"""Groups, their seasons, and people's names."""
+
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from scorer import names
+from service.schema.requests import Asked, SetUp, Substitutes
+from service.schema.values import Exact, Id, Name, NewName, View
+
+MOST_GROUPS = 50
+MOST_MEMBERS = 500
+MOST_SAVED_RULES = 20
+
+
+def _printable(name: str) -> str:
+    if fault := names.fault_in(name, ()):
+        raise ValueError(fault)
+    return name
+
+
+TidyName = Annotated[NewName, AfterValidator(names.tidy), AfterValidator(_printable)]
+Members = Annotated[tuple[TidyName, ...], Field(max_length=MOST_MEMBERS)]
+
+
+class SavedRules(View):
+    name: str
+    set_up: SetUp = Field(description="With nobody in it.")
+
+
+class Group(View):
+    id: int
+    name: str
+    roster: tuple[str, ...] = Field(default=(), description="In alphabetical order.")
+    saved_rules: tuple[SavedRules, ...] = Field(default=(), description="The last saved first.")
+
+
+class NewGroup(Asked):
+    name: TidyName
+    roster: Members = ()
+
+
+class RenameGroup(Asked):
+    type: Literal["rename"]
+    name: TidyName
+
+
+class AddMembers(Asked):
+    """Those who are on the roster already are passed over."""
+
+    type: Literal["add_members"]
+    names: Members
+
+
+class RemoveMember(Asked):
+    """Their games stay in the season."""
+
+    type: Literal["remove_member"]
+    name: Name
+
+
+class SaveRules(Asked):
+    """Keep all of a set-up but its people, in place of any rules of that name."""
+
+    type: Literal["save_rules"]
+    name: TidyName
+    set_up: SetUp
+
+
+class ForgetRules(Asked):
+    type: Literal["forget_rules"]
+    name: Name
+
+
+GroupChange = RenameGroup | AddMembers | RemoveMember | SaveRules | ForgetRules
+
+
+class GroupGame(Asked):
+    """Whose season a game counts in."""
+
+    group: Id | None
+    substitutes: Substitutes = ()
+
+
+class NewRename(Asked):
+    """If someone has the new name already, the two become one person."""
+
+    old: Name
+    new: TidyName
+
+
+class Rename(View):
+    id: int
+    old: str
+    new: str
+    last_game: int = Field(description="It changes no later game, in which `old` may be somebody else.")
+    rosters: dict[int, Literal["renamed", "merged"]] = Field(description="What it did there, by group.")
+
+
+class Person(View):
+    name: str
+    games: int
+
+
+class Names(View):
+    people: tuple[Person, ...] = Field(description="Everyone in a game or on a roster, alphabetically.")
+    renames: tuple[Rename, ...] = Field(description="Oldest first.")
+
+
+class SeasonQuery(Asked):
+    group: Id | None = Field(default=None, description="Left out, every game counts.")
+    first_day: date | None = None
+    last_day: date | None = None
+
+
+class SeasonRow(View):
+    name: str
+    rank: int
+    played: int
+    won: int = Field(description="Games.")
+    score: Exact
+    counts: dict[str, int] = Field(description="The sums of the game's other counts, such as `losses`.")
+
+
+class SeasonTable(View):
+    """One kind of game."""
+
+    game: str
+    title: str
+    games: int
+    rows: tuple[SeasonRow, ...] = Field(description="By rounds won, then Buncos, games won and score.")
