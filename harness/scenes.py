@@ -302,6 +302,47 @@ def _correcting(line, action):
     return act
 
 
+def groups(station):
+    host, dice = station.host, random.Random(6)
+    yield Screen("no-groups", "groups", "form")
+    for name, roster in (("Tuesday Bunco", CLUB[:12]), (CROWD[0], CROWD)):
+        host.post("/groups", json={"name": name, "roster": roster})
+    for name, rules in (("Summer", {"sets": 1}), ("Our rules", {"sets": 2, "rank_by": "wins"})):
+        saved = {"type": "save_rules", "name": name, "set_up": {"game": "bunco-party", "rules": rules}}
+        host.post("/groups/1", json=saved)
+    for month in range(1, 7):
+        scores = [
+            {
+                "name": name,
+                "score": dice.randint(60, 190),
+                "wins": wins,
+                "losses": 12 - wins,
+                "buncos": wins // 4,
+            }
+            for name in dice.sample(CLUB, 12)
+            for wins in [dice.randint(2, 10)]
+        ]
+        paper = {
+            "game": "bunco-party",
+            "rules": {"sets": 2},
+            "started": f"2026-0{month}-10",
+            "scores": scores,
+        }
+        game = host.post("/history/paper", json=paper).json()["id"]
+        substitutes = [row["name"] for row in scores if row["name"] == CLUB[12]]
+        host.post(f"/games/{game}/group", json={"group": 1, "substitutes": substitutes})
+    host.post("/history/renames", json={"old": "Jo", "new": "Josephine"})
+    yield Screen("groups", "groups", ".past")
+    yield Screen("group", "groups/1", ".lines small")
+    yield Screen("season", "season/1", ".season", guest=True)
+    yield Screen("game-in-season", "history/1", ".options .name")
+    yield Screen("names", "names", ".renames")
+    yield Screen("rename", "names", "dialog input", act=lambda page: tap(page, "Rename Ada"))
+    players = [{"name": name} for name in CLUB[5:]]
+    host.ask("set_up", game="bunco-party", players=players, group=1, substitutes=[CLUB[12]])
+    yield Screen("group-set-up", "new", ".group-choice")
+
+
 def throw_surely(station, faces, presses=()):
     """If the reader asks, the host answers."""
     station.throw(faces, presses=presses)
@@ -331,7 +372,7 @@ def _show_the_tray(page):
     eventually(lambda: page.evaluate("document.querySelector('.tray img')?.naturalWidth") == 480)
 
 
-TOURS = (bank, extremes, bunco, party, rulings, offers, slips, hardware)
+TOURS = (bank, extremes, bunco, party, rulings, offers, slips, groups, hardware)
 
 # Between scenes a page is hidden, as a phone in a pocket is, so that it misses the moments on the way.
 # A moment that it does see stays until the scene is left.

@@ -82,7 +82,9 @@ class GroupStore:
     def for_rematch(self, earlier: OpenGame, stored: Json) -> tuple[Json, SeasonEntry]:
         """It counts where the earlier game does, and whoever has been renamed plays under the new name."""
         setup = read_setup(stored)
-        now = {name: name for name in setup.players} | renames.new_names(earlier.id, setup.players, self._renames())
+        now = {name: name for name in setup.players} | renames.new_names(
+            earlier.id, setup.players, self._renames()
+        )
         seats = {now[name]: seat for name, seat in setup.seats.items()}
         substitutes = tuple(now[name] for name in earlier.season.substitutes if name in now)
         setup = replace(setup, players=tuple(now[name] for name in setup.players), seats=seats)

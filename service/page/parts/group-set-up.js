@@ -11,7 +11,13 @@ import { groupOptions, Substitutes } from "./season-entry.js";
 
 /** All of a set-up but its people. */
 function rulesIn(setUp) {
-  const { type: _type, players: _players, group: _group, substitutes: _substitutes, ...rules } = choicesIn(setUp);
+  const {
+    type: _type,
+    players: _players,
+    group: _group,
+    substitutes: _substitutes,
+    ...rules
+  } = choicesIn(setUp);
   return rules;
 }
 
@@ -20,7 +26,9 @@ const inOrder = (_, value) => (value?.constructor === Object ? Object.entries(va
 /** The ways of scoring follow the number of tables, so they do not tell one set of rules from another. */
 function savedAs(group, draft) {
   const look = (setUp) => JSON.stringify({ ...rulesIn(setUp), ways: null }, inOrder);
-  return group.saved_rules.find(({ set_up }) => look({ ...set_up, cup: set_up.cup ?? draft.cup }) === look(draft))?.name;
+  return group.saved_rules.find(
+    ({ set_up }) => look({ ...set_up, cup: set_up.cup ?? draft.cup }) === look(draft),
+  )?.name;
 }
 
 /** `wanted` is the id of a group to begin with. */

@@ -8,7 +8,8 @@ import { Form } from "./form.js";
 
 const keyOf = (name) => name.normalize().trim().replace(/\s+/g, " ").toLowerCase();
 
-export const askToRename = (old) => ask(`Rename ${old}`, (answer) => html`<${NewName} old=${old} onDone=${answer} />`);
+export const askToRename = (old) =>
+  ask(`Rename ${old}`, (answer) => html`<${NewName} old=${old} onDone=${answer} />`);
 
 function NewName({ old, onDone }) {
   const others = useFetched("/history/names").data?.people.filter(({ name }) => keyOf(name) !== keyOf(old));

@@ -53,7 +53,8 @@ function Group({ group }) {
     return true;
   }
   async function erase() {
-    const text = "Its roster, saved rules and season go for good. Its games stay in the history and the records.";
+    const text =
+      "Its roster, saved rules and season go for good. Its games stay in the history and the records.";
     if (!((await confirmed(`Delete ${group.name}?`, text, "Delete it")) && (await remove(path)))) return;
     goInstead("season");
     tell("The group is deleted.");
@@ -100,7 +101,13 @@ function Members({ group: { id, roster }, change }) {
 function SavedRules({ group, change }) {
   const kinds = useFetched("/catalogue").data ?? [];
   async function forget(name) {
-    if (await confirmed(`Delete ${name}?`, "Games that were played by these rules are not affected.", "Delete them"))
+    if (
+      await confirmed(
+        `Delete ${name}?`,
+        "Games that were played by these rules are not affected.",
+        "Delete them",
+      )
+    )
       await change({ type: "forget_rules", name });
   }
   return html`<${Card} title="Saved rules">
@@ -122,5 +129,7 @@ function SavedRules({ group, change }) {
 function described({ game, rules }, kinds) {
   const kind = kinds.find((each) => each.game === game);
   const unusual = kind?.rules.filter(({ name, default: usual }) => (rules[name] ?? usual) !== usual) ?? [];
-  return [kind?.title, ...unusual.map(({ name, label }) => `${label}: ${ruleWords(game, rules[name])}`)].join(" · ");
+  return [kind?.title, ...unusual.map(({ name, label }) => `${label}: ${ruleWords(game, rules[name])}`)].join(
+    " · ",
+  );
 }

@@ -59,7 +59,9 @@ function Overview({ id, started, result, log, new_names, group, substitutes, hos
 }
 
 const PlayedAs = ({ names }) =>
-  Object.entries(names).map(([old, name]) => html`<p class="hint"><bdi>${name}</bdi> played as <bdi>${old}</bdi>.</p>`);
+  Object.entries(names).map(
+    ([old, name]) => html`<p class="hint"><bdi>${name}</bdi> played as <bdi>${old}</bdi>.</p>`,
+  );
 
 function Standings({ result }) {
   const { counts } = viewOf(result.game);

@@ -29,7 +29,10 @@ export function Season({ you, state, path: [id] }) {
     <${Loaded} fetched=${tables}>
       ${(found) =>
         found.length
-          ? found.map((table) => html`<${Table} key=${table.game} table=${table} heading=${title} span=${spanOf(days)} />`)
+          ? found.map(
+              (table) =>
+                html`<${Table} key=${table.game} table=${table} heading=${title} span=${spanOf(days)} />`,
+            )
           : html`<p class="callout">${emptyBecause(chosen, days)}</p>`}
     <//>
     <div class="row unprinted">
@@ -57,7 +60,9 @@ function emptyBecause(group, { first_day, last_day }) {
 /** Each is `[title, (row) => a whole number]`. */
 function columnsOf({ game, rows }) {
   const counts = Object.entries(viewOf(game).counts).filter(
-    ([name]) => name in rows[0].counts && (["wins", "losses", "buncos"].includes(name) || rows.some((row) => row.counts[name])),
+    ([name]) =>
+      name in rows[0].counts &&
+      (["wins", "losses", "buncos"].includes(name) || rows.some((row) => row.counts[name])),
   );
   return [
     ["Played", (row) => row.played],

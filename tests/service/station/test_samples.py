@@ -8,6 +8,7 @@ import pytest
 from harness.running import running
 from service.store import database
 
+SAMPLES = Path(__file__).parent / "samples"
 SCORES = {
     1: {"Bo": 15, "Ada": 12},
     2: {"Ada": 21, "Bo": 2},
@@ -22,7 +23,7 @@ def scores(game):
 
 @pytest.mark.parametrize("version", range(1, database.FORMAT_VERSION + 1))
 def test_a_stored_evening_goes_on(tmp_path, version):
-    shutil.copy(Path(__file__).parent / "samples" / f"format-{version}.db", tmp_path / database.FILE_NAME)
+    shutil.copy(SAMPLES / f"format-{version}.db", tmp_path / database.FILE_NAME)
     with running(tmp_path, camera="none") as station:
         host, phone = station.host, station.guest()
         assert (station.state.station.notice, station.pin) == (None, "246810")
@@ -36,3 +37,31 @@ def test_a_stored_evening_goes_on(tmp_path, version):
             assert scores(host.get(f"/games/{copy['id']}").json()["result"]) == SCORES[game]
         # The open game has a pot of 70, and a doubt with Bo's BANK waiting behind it.
         assert scores(host.roll(1, 2).json()["game"]) == {"Bo": 73, "Ada": 0}
+
+
+@pytest.mark.parametrize("version", range(3, database.FORMAT_VERSION + 1))
+def test_a_stored_group_goes_on(tmp_path, version):
+    shutil.copy(SAMPLES / f"format-{version}.db", tmp_path / database.FILE_NAME)
+    with running(tmp_path, camera="none") as station:
+        host = station.host
+        (group,) = host.get("/groups").json()
+        (saved,) = group["saved_rules"]
+        assert (group["name"], group["roster"]) == ("Tuesdays", ["Ada", "Bo", "John"])
+        assert (saved["name"], saved["set_up"]["rules"]) == ("Short", {"sets": 2})
+        (table,) = host.get("/history/season?group=1").json()
+        assert scores({"standings": table["rows"]}) == {"John": 40, "Ada": 32, "Bo": 15}
+        host.delete("/history/renames/1")
+        assert host.get("/groups").json()[0]["roster"] == ["Ada", "Bo", "Jon"]
+
+
+@pytest.mark.parametrize("version", range(1, database.FORMAT_VERSION))
+def test_an_old_format_is_shown_from_a_disk_on_which_it_cannot_be_upgraded(tmp_path, monkeypatch, version):
+    def read_only(*_):
+        raise database.DiskError("The data folder is read-only.")
+
+    shutil.copy(SAMPLES / f"format-{version}.db", tmp_path / database.FILE_NAME)
+    monkeypatch.setattr(database, "_upgrade", read_only)
+    with running(tmp_path, camera="none") as station:
+        assert scores(station.host.get("/games/1").json()["result"]) == SCORES[1]
+        assert station.host.get("/groups").json() == []
+        assert station.host.roll(1, 2, key="again").status_code == 507

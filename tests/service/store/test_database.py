@@ -4,13 +4,14 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from service.store import backups, checks, database
 from service.store.database import DamagedError, DiskError, StoreError
 from service.store.pin import ensure_pin, read_pin
-from service.store.reader import DatabaseReader
+from service.store.reader import DatabaseReader, SeasonEntry
 from service.store.writer import NOTICE, DatabaseWriter
 
 TRIALS = 150
@@ -114,6 +115,7 @@ DAMAGE = {
     "emptied": lambda good: b"",
     "one byte": lambda good: good[:1],
     "write version": lambda good: good[:18] + b"\x06" + good[19:],
+    "older format": lambda good: good[:63] + bytes([good[63] - 1]) + good[64:],
     "column name": lambda good: good.replace(b"started TEXT", b"starued TEXT"),
     "one digit": lambda good: good.replace(b'{"n":77}', b'{"n":73}'),
     "text": lambda good: good.replace(b'{"n":77}', b'{"n"\xff77}'),
@@ -136,7 +138,15 @@ def test_a_damaged_database_is_kept_aside_and_the_backup_restored(tmp_path, dama
 
 def contents(db):
     games = [(game, db.entries(game.id)) for game in db.every_game()]
-    return games, db.recall("pin"), db.game_of_request("roll 7"), db.refusal_of("roll 7")
+    return (
+        games,
+        db.groups(),
+        db.renames(),
+        db.season_entries(),
+        db.recall("pin"),
+        db.game_of_request("roll 7"),
+        db.refusal_of("roll 7"),
+    )
 
 
 def test_any_flipped_bit_or_cut_leaves_the_games_intact_or_restored_with_a_notice(tmp_path):
@@ -145,11 +155,14 @@ def test_any_flipped_bit_or_cut_leaves_the_games_intact_or_restored_with_a_notic
         for number in range(9):
             game = db.add_game({"game": "bank"}, [{"n": n} for n in range(40)], started=DATE, result={"n": 1})
             db.append(game, [{"n": 1}], request=f"roll {number}", refusal=("too late", "too_late"))
+        db.add_rename({"old": "Jon"}, {db.put_group(None, {"name": "A"}): {"name": "B"}})
+        for game in (1, 2):
+            db.enter_in_season(game, SeasonEntry(1, ("Kit",)))
         db.delete_game(2)
         backups.back_up(tmp_path / "good")
         expected, good = contents(db), db.path
     whole, luck, restored = good.read_bytes(), random.Random(1), 0
-    # A wrong format number is taken for a newer version's, and refused.
+    # A higher format number is taken for a newer version's, and refused.
     places = [at for at, byte in enumerate(whole) if (byte or at < 100) and at not in range(60, 64)]
     for trial in range(TRIALS):
         damaged, at = bytearray(whole), luck.choice(places[:96] if trial % 10 == 1 else places)
@@ -176,6 +189,14 @@ def test_a_database_that_lacks_what_its_backup_has_is_restored(tmp_path):
     path.write_bytes(older)
     with closing(DatabaseWriter(tmp_path)) as db:
         assert (len(db.entries(1)), "restored" in db.recall(NOTICE)) == (302, True)
+
+
+def test_an_upgrade_does_not_pass_off_damage_as_sound(tmp_path):
+    sample = (Path(__file__).parents[1] / "station" / "samples" / "format-2.db").read_bytes()
+    (path := tmp_path / database.FILE_NAME).write_bytes(sample.replace(b"246810", b"246811"))
+    database.open_for_writing(path).close()
+    with pytest.raises(DamagedError):
+        checks.check(path)
 
 
 def test_deleting_games_is_no_damage(tmp_path):
