@@ -1,6 +1,6 @@
 """Tours every screen in Firefox or WebKit, and prints what does not fit and what the page throws.
 
-apt install firefox-esr webkit2gtk-driver xvfb    # Firefox also needs geckodriver, from Mozilla or conda-forge
+apt install firefox-esr webkit2gtk-driver xvfb    # and geckodriver, from Mozilla or conda-forge
 xvfb-run -s "-screen 0 2200x1400x24" python -m benchmarks.browsers firefox|webkit [FOLDER [TOUR...]]
 
 FOLDER gets a picture of each screen. Neither browser's window goes as narrow as a phone.

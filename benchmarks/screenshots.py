@@ -16,9 +16,26 @@ from harness.browsing import PHONE, SMALL, TV, Visitors, chromium
 
 PICTURES = Path(__file__).parent.parent / "docs" / "pictures"
 SIZES = {"tv": TV, "small": SMALL, "phone": PHONE}
-ON_THE_TV = ("table", "doubled", "podium", "bunco", "party", "party-seating", "result", "tray", "tried-dice")
+ON_THE_TV = (
+    "table",
+    "doubled",
+    "podium",
+    "bunco",
+    "party",
+    "party-seating",
+    "result",
+    "season",
+    "tray",
+    "tried-dice",
+)
 ON_PHONES = ("new-game", "host", "seat", "party-phone")
-TOURS = {scenes.bank: "result", scenes.bunco: "bunco", scenes.party: "party", scenes.hardware: "tried-dice"}
+TOURS = {
+    scenes.bank: "result",
+    scenes.bunco: "bunco",
+    scenes.party: "party",
+    scenes.groups: "season",
+    scenes.hardware: "tried-dice",
+}
 """Those with pictures for the docs, and the last scene that is needed of each."""
 TV_WIDTH_PX = 1280
 GAP_PX = 24

@@ -69,7 +69,7 @@ def test_two_spellings_are_merged_and_parted_again(station, visitors):
 
 def test_a_group_starts_from_its_roster_and_its_saved_rules(station, visitors):
     host = visitors.open(station, "new")
-    host.get_by_role("link", name="We are a group").click()
+    host.get_by_role("link", name="Groups").click()
     host.get_by_label("Name of the new group").fill("Tuesdays")
     tap(host, "Create")
     host.get_by_label("Add members").fill("Cy\nAda\nBo\nDi")

@@ -76,9 +76,9 @@ export const remove = (path) => attempt("DELETE", path);
 /** Like `post`, but throws the `Refusal`, for a form to show beside its field. */
 export const send = (path, body) => request("POST", path, body);
 
-/** Once `request` has been granted, fetches everything on the screen again. Resolves as `request` does. */
-export async function andRefetch(request) {
-  const answer = await request;
+/** Once `change` has been granted, fetches everything on the screen again. Resolves as `change` does. */
+export async function andRefetch(change) {
+  const answer = await change;
   if (answer) epoch.set(epoch.value + 1);
   return answer;
 }

@@ -4,7 +4,7 @@ import { andRefetch, post, send, tell } from "../lib/api.js";
 import { counted } from "../lib/format.js";
 import { goInstead } from "../lib/route.js";
 import { html, useEffect } from "../lib/ui.js";
-import { Button, Card, Choice, Link, Name } from "./basics.js";
+import { Button, Card, Choice, Name } from "./basics.js";
 import { choicesIn } from "./draft.js";
 import { Form } from "./form.js";
 import { groupOptions, Substitutes } from "./season-entry.js";
@@ -53,7 +53,6 @@ export function GroupChoice({ groups, group, wanted, draft, onChange }) {
   return html`<${Card} class="group-choice">
     <${Choice} label="Group" options=${groupOptions(groups, "No group")} value=${draft.group} onChange=${choose} />
     ${saved.length > 0 && html`<${Choice} label="Saved rules" options=${saved} value=${savedAs(group, draft)} onChange=${startFrom} />`}
-    <${Link} kind="small plain" icon="pencil" href=${group ? `#groups/${group.id}` : "#groups"}>${group ? "Roster" : "Groups"}<//>
   <//>`;
 }
 

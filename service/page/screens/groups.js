@@ -33,7 +33,7 @@ function AllGroups({ groups }) {
     <div class="games">
       ${groups.map(
         ({ id, name, roster }) =>
-          html`<a class="past" key=${id} href="#groups/${id}"><b><${Name} name=${name} /></b><small>${counted(roster.length, "member")}</small></a>`,
+          html`<a class="past" key=${id} href="#groups/${id}"><b class="group-name">${name}</b><small>${counted(roster.length, "member")}</small></a>`,
       )}
     </div>
     <${Card} title="A new group" class="narrow">
@@ -60,7 +60,7 @@ function Group({ group }) {
     tell("The group is deleted.");
   }
   return html`
-    <h1><${Name} name=${group.name} /></h1>
+    <h1 class="group-name">${group.name}</h1>
     <div class="row">
       <${Link} kind="small gold" icon="play" href="#new/${group.id}">New game<//>
       <${Link} kind="small" icon="trophy" href="#season/${group.id}">Season<//>

@@ -55,7 +55,7 @@ function SetUp({ state, kinds, wanted }) {
   return html`
     <div class="row spread">
       <h1>New game</h1>
-      ${groups?.length === 0 && html`<${Link} kind="small plain" icon="people" href="#groups">We are a group<//>`}
+      <${Link} kind="small plain" icon="people" href=${group ? `#groups/${group.id}` : "#groups"}>${group ? "Roster" : "Groups"}<//>
     </div>
     ${groups && html`<${GroupChoice} groups=${groups} group=${group} wanted=${wanted} draft=${draft} onChange=${change} />`}
     <${GamePicker} kinds=${kinds} value=${kind.game} onChange=${(game) => game !== kind.game && change({ game, rules: {}, ways: [] })} />

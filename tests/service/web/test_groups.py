@@ -22,7 +22,7 @@ def roster(host):
 
 
 def paper(host, scores, day="2026-03-03", group=None, substitutes=()):
-    rows = [{"name": name, "score": score} for name, score in scores.items()]
+    rows = [{"name": name, "score": str(score)} for name, score in scores.items()]
     game = host.post("/history/paper", json={"game": "bank", "started": day, "scores": rows}).json()["id"]
     host.post(f"/games/{game}/group", json={"group": group, "substitutes": substitutes}).raise_for_status()
     return game
