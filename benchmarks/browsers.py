@@ -3,7 +3,7 @@
 apt install firefox-esr webkit2gtk-driver xvfb    # and geckodriver, from Mozilla or conda-forge
 xvfb-run -s "-screen 0 2200x1400x24" python -m benchmarks.browsers firefox|webkit [FOLDER [TOUR...]]
 
-FOLDER gets a picture of each screen. Neither browser's window goes as narrow as a phone.
+FOLDER gets a picture of each screen that does not fit. Neither browser's window goes as narrow as a phone.
 """
 
 import sys
@@ -23,8 +23,9 @@ def faults_of(tour, visitors, pictures):
             for size in (TV, SMALL, PHONE):
                 page.set_viewport_size(size)
                 width = page.evaluate("innerWidth")
-                yield from (f"{scene.name} at {width}: {misfit}" for misfit in page.evaluate(MISFITS))
-                if pictures:
+                misfits = page.evaluate(MISFITS)
+                yield from (f"{scene.name} at {width}: {misfit}" for misfit in misfits)
+                if pictures and misfits:
                     page.screenshot(path=Path(pictures, f"{scene.name}.{width}.png"))
     yield from visitors.problems
 

@@ -69,13 +69,17 @@ class Locator:
 
 
 class Page(Locator):
+    _in_front = None
+
     def __init__(self, session):
         super().__init__(self, "[document]")
         self._session = session
         self._window = _call(session, "window/new", {"type": "window"})["handle"]
 
     def call(self, command, body=None):
-        _call(self._session, "window", {"handle": self._window})
+        if Page._in_front is not self:
+            _call(self._session, "window", {"handle": self._window})
+            Page._in_front = self
         return _call(self._session, command, body)
 
     def evaluate(self, script, argument=None):

@@ -75,9 +75,9 @@ export const Awards = ({ game, awards, mostNames = Infinity }) =>
     ${awards.map(({ award, names, value }) => {
       const { title, icon, unit } = viewOf(game).awards[award] ?? plainAward(award);
       const who = sharers(names, mostNames);
-      return html`<li style=${{ "--length": who.length }}>
+      return html`<li>
         <h2><${Icon} name=${icon} />${title}</h2>
-        <p>${who}</p>
+        <p style=${{ "--length": who.length }}>${who}</p>
         <small>${counted(value, ...unit)}</small>
       </li>`;
     })}
