@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -46,3 +47,8 @@ class ArrivalNetwork:
 
     def weigh(self, clip: Clip) -> Evidence:
         return Evidence(*self._network.run(None, {"clips": clip[None]})[0][0].tolist())
+
+
+@cache
+def arrival_network() -> ArrivalNetwork:
+    return ArrivalNetwork()

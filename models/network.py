@@ -1,8 +1,10 @@
 """Opens an ONNX file."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import onnxruntime
+if TYPE_CHECKING:
+    import onnxruntime
 
 WEIGHTS = Path(__file__).parent / "weights"
 
@@ -11,7 +13,9 @@ class NetworkError(Exception):
     """A weights file is missing or damaged."""
 
 
-def open_network(path: Path, threads: int) -> onnxruntime.InferenceSession:
+def open_network(path: Path, threads: int) -> "onnxruntime.InferenceSession":
+    import onnxruntime  # Slow to import, and the station should start before it is needed.
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     # Idle workers would otherwise spin for 40 ms after each run, on cores that the camera needs.

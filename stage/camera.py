@@ -11,17 +11,17 @@ from cv2.typing import MatLike
 
 from hardware.cameras.camera import SMALL_PX, Frame
 from models.render.paint import floats, log_uniform
-from stage.painter import Painter
+from stage.painter import StagePainter
 from stage.room import TICKS_PER_S
-from stage.script import Scene, Script
+from stage.script import Moment, Script
 
 _SHAKE_S, _SHIFT_S = 0.33, 0.2
 
 
-class Camera:
+class StageCamera:
     def __init__(self, script: Script) -> None:
         self._script, self._room = script, script.room
-        self._painter = Painter(script.room, len(script.arrivals))
+        self._painter = StagePainter(script.room, len(script.arrivals))
         self._canvas = lru_cache(2)(self._canvas_of)
         rng = self._rng = script.room.rng(3)
         self._exposure_ticks, self._gain = int(rng.choice([0, 1, 1, 2, 4])), rng.uniform(0.55, 1.1)
@@ -33,7 +33,7 @@ class Camera:
 
     def frames(self) -> Iterator[Frame]:
         rng, gain, usual, last = self._rng, self._gain, 0.0, None
-        for tick in range(0, len(self._script.scenes), TICKS_PER_S // self._room.frames_per_s):
+        for tick in range(0, len(self._script.moments), TICKS_PER_S // self._room.frames_per_s):
             at_s = tick / TICKS_PER_S
             if rng.random() < self._dropped:
                 continue
@@ -65,17 +65,17 @@ class Camera:
         return self._develop(self._paint(tick, self._room.lens.size_px[0], grey=False), tick, level, 1)
 
     def _paint(self, tick: int, width_px: int, grey: bool) -> MatLike:
-        scenes = self._script.scenes
-        scene, earlier = scenes[tick], scenes[max(0, tick - self._exposure_ticks)]
-        earlier = earlier if earlier.shut_in == scene.shut_in else scene
-        canvas = self._canvas(scene, earlier, width_px, grey)
+        moments = self._script.moments
+        moment, earlier = moments[tick], moments[max(0, tick - self._exposure_ticks)]
+        earlier = earlier if earlier.shut_in == moment.shut_in else moment
+        canvas = self._canvas(moment, earlier, width_px, grey)
         if shift_px := self.shift(tick / TICKS_PER_S) * width_px / self._room.lens.view_width:
             move = floats([[1, 0, shift_px.real], [0, 1, shift_px.imag]])
             canvas = cv2.warpAffine(canvas, move, canvas.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
         return canvas
 
-    def _canvas_of(self, scene: Scene, earlier: Scene, width_px: int, grey: bool) -> MatLike:
-        return self._painter.paint(scene, earlier, self._script.capsules(scene), width_px, grey)
+    def _canvas_of(self, moment: Moment, earlier: Moment, width_px: int, grey: bool) -> MatLike:
+        return self._painter.paint(moment, earlier, self._script.capsules(moment), width_px, grey)
 
     def _develop(self, canvas: MatLike, tick: int, level: float, grain: float) -> MatLike:
         first = tick * 7919 % (len(self._noise) - canvas.size)

@@ -17,7 +17,7 @@ CUP_RADIUS, CUP_HEIGHT = 3.8, 9.0
 
 
 @dataclass(frozen=True)
-class Player:
+class Thrower:
     seat_rad: float
     """The way in which the player faces."""
     size: float
@@ -29,7 +29,7 @@ class Player:
     pace: float
 
     @classmethod
-    def of(cls, rng: Generator) -> "Player":
+    def of(cls, rng: Generator) -> "Thrower":
         tan = rng.uniform(0, 1)
         blue, green, red = np.array([0.68, 0.76, 0.93]) * (1 - tan) + np.array([0.11, 0.16, 0.27]) * tan
         return cls(
@@ -99,7 +99,7 @@ class Capsules:
         return Capsules(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
 
-def capsules(player: Player, pose: Pose, cup_colour: Colour) -> Capsules:
+def capsules(player: Thrower, pose: Pose, cup_colour: Colour) -> Capsules:
     heading = player.seat_rad + pose.yaw_rad
     axes = turn(0, 0, heading) @ turn(0, 0.55 * pose.pinch, 0) @ turn(player.side * pose.roll_rad, 0, 0)
     bones = _bones(pose)

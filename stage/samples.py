@@ -8,18 +8,18 @@ from pathlib import Path
 import numpy as np
 
 from hardware.cameras.camera import SMALL_PX, Frame
-from hardware.virtual.scene import WIDTH
+from hardware.virtual.moment import WIDTH
 from hardware.virtual.untidy import Untidy, untidy_table
 from models.arrivals import Arrival, Clip, Evidence
 from models.render.paint import pick
-from stage.camera import Camera
+from stage.camera import StageCamera
 from stage.game import STYLES, play
 from stage.room import TICKS_PER_S, Room, up
 from vision.reader import Reader
-from vision.tracking import Judge, Watcher
-from vision.tracking.evidence import cut_clip
-from vision.tracking.rest import Place
-from vision.tracking.watcher import Glance
+from vision.tracker import Judge, Watcher
+from vision.tracker.evidence import cut_clip
+from vision.tracker.rest import Place
+from vision.tracker.watcher import Observation
 
 _THROWS = 4
 _SHARES = {style: {"dropped": 4.0, "feeble": 2.5, "along": 2.0, "tossed": 0.5}.get(style, 1.0) for style in STYLES}
@@ -44,7 +44,7 @@ class _Labeller:
         self._dice_at = dice_at
         self._rested_s: dict[tuple[int, float], float] = {}
 
-    def weigh(self, history: Sequence[Glance], place: Place, first: int) -> Evidence:
+    def weigh(self, history: Sequence[Observation], place: Place, first: int) -> Evidence:
         rested_s, arrival, flight_s = history[first].at_s, Arrival.PUT_DOWN, 0.0
         dice = sorted(self._dice_at(history[-1].at_s), key=lambda die: place.sizes_from(die.centre))
         if dice and place.sizes_from((die := dice[0]).centre) < 0.8:
@@ -72,14 +72,14 @@ def write_samples(folder: Path, seed: int) -> None:
 def _staged(seed: int) -> tuple[_Labeller, Iterable[Frame], int]:
     room = Room.of(seed, handheld=seed % 16 == 1)
     script, _ = play(room, pick(room.rng(4), _SHARES), _THROWS)
-    camera = Camera(script)
+    camera = StageCamera(script)
 
     def dice_at(at_s: float) -> list[_TrueDie]:
-        scene = script.scenes[round(at_s * TICKS_PER_S)]
-        tops = room.lens.project(scene.places + up(room.edge / 2), SMALL_PX)[0] @ (1, 1j)
+        moment = script.moments[round(at_s * TICKS_PER_S)]
+        tops = room.lens.project(moment.places + up(room.edge / 2), SMALL_PX)[0] @ (1, 1j)
         tops += camera.shift(at_s) * SMALL_PX / room.lens.view_width
-        dice = zip(range(len(tops)), tops.tolist(), scene.arrivals, scene.let_go_s, strict=True)
-        return [_TrueDie(*die) for die in dice if die[0] not in scene.shut_in]
+        dice = zip(range(len(tops)), tops.tolist(), moment.arrivals, moment.let_go_s, strict=True)
+        return [_TrueDie(*die) for die in dice if die[0] not in moment.shut_in]
 
     return _Labeller(dice_at), camera.frames(), room.dice
 
@@ -94,7 +94,7 @@ def _virtual(seed: int) -> tuple[_Labeller, Iterable[Frame], int]:
 
     def dice_at(at_s: float) -> list[_TrueDie]:
         from_s, arrival = max(act for act in acts if act[0] <= at_s)
-        cubes = table.scene(at_s).cubes
+        cubes = table.moment(at_s).cubes
         return [_TrueDie(cube.number, cube.place * SMALL_PX / WIDTH, arrival, from_s) for cube in cubes]
 
     return _Labeller(dice_at), table.frames(), table.dice

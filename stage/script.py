@@ -9,7 +9,7 @@ import numpy as np
 from models.arrivals import Arrival
 from models.render.paint import colour
 from models.render.pose import turn
-from stage.hand import CUP_RADIUS, Capsules, Player, Pose, capsules
+from stage.hand import CUP_RADIUS, Capsules, Thrower, Pose, capsules
 from stage.physics import Physics
 from stage.room import TICKS_PER_S, Room, Vector, towards, up
 
@@ -19,7 +19,7 @@ _KNOCKED_S = 0.25
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Moment:
     places: Vector
     turns: Vector
     arrivals: tuple[Arrival, ...]
@@ -27,7 +27,7 @@ class Scene:
     let_go_s: tuple[float, ...]
     shut_in: frozenset[int]
     """The dice inside a fist or the cup."""
-    player: Player
+    player: Thrower
     pose: Pose
 
 
@@ -44,9 +44,9 @@ class Script:
     def __init__(self, room: Room, sets: int = 1) -> None:
         self.room, self.rng = room, room.rng(1)
         self.physics = Physics(room, room.dice * sets)
-        self.scenes: list[Scene] = []
+        self.moments: list[Moment] = []
         self.upsets, self.furniture = Upsets(), Capsules.of([])
-        self.players = [Player.of(self.rng) for _ in range(4)]
+        self.players = [Thrower.of(self.rng) for _ in range(4)]
         self.player = self.players[0]
         self.pose = Pose(*self.player.away(room))
         self.arrivals = [Arrival.PUT_DOWN] * len(self.physics.places)
@@ -60,14 +60,14 @@ class Script:
 
     @property
     def now_s(self) -> float:
-        return len(self.scenes) / TICKS_PER_S
+        return len(self.moments) / TICKS_PER_S
 
     @property
     def lying(self) -> list[int]:
         return np.flatnonzero(self.physics.loose).tolist()
 
-    def capsules(self, scene: Scene) -> Capsules:
-        return capsules(scene.player, scene.pose, self._cup_colour) + self.furniture
+    def capsules(self, moment: Moment) -> Capsules:
+        return capsules(moment.player, moment.pose, self._cup_colour) + self.furniture
 
     def span_s(self, least_s: float, most_s: float) -> float:
         return self.rng.uniform(least_s, most_s) / self.player.pace
@@ -138,8 +138,8 @@ class Script:
     def _tick(self) -> None:
         physics = self.physics
         if self._idle == (idle := physics.is_still and self.pose) and math.dist(self.pose.grip, self.player.away(self.room)) < 0.1:
-            # Much of a game is spent so, and the same scene need not be painted again.
-            self.scenes.append(self.scenes[-1])
+            # Much of a game is spent so, and the same moment need not be painted again.
+            self.moments.append(self.moments[-1])
             return
         self._idle = idle
         self._tremor = 0.985 * self._tremor + self.rng.normal(0, 0.008, 3)
@@ -156,8 +156,8 @@ class Script:
             if self.now_s - self._moved_s[die] > _KNOCKED_S:
                 self.arrivals[die] = Arrival.SHIFTED
             self._moved_s[die] = self.now_s
-        self.scenes.append(
-            Scene(
+        self.moments.append(
+            Moment(
                 physics.places.copy(),
                 physics.turns.copy(),
                 tuple(self.arrivals),

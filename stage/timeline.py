@@ -16,7 +16,7 @@ from vision.events import Event, Seen, Thrown
 from vision.reading import Tray
 from vision.search import Box
 from vision.sighting import Sighting
-from vision.tracking import DiceReader, Glance, Judge, Watcher
+from vision.tracker import DiceReader, Observation, Judge, Watcher
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,8 @@ class Timeline:
         for frame in frames:
             self._judge_until(frame.at_s)
             with self._timed("watching"):
-                glance = self._watcher.see(replace(frame, picture=partial(self._draw, frame.picture)))
-            self._backlog.put(glance)
+                observation = self._watcher.see(replace(frame, picture=partial(self._draw, frame.picture)))
+            self._backlog.put(observation)
             self.heard.append((frame.at_s, Seen(frame.at_s)))
             self.frames += 1
         # A real camera would run on until the reader had caught up. Were it to stop, presses would count at once.
@@ -71,10 +71,10 @@ class Timeline:
         while len(self._backlog) and self._free_s <= now_s:
             item, before_s = self._backlog.take(), self.spent_s["judging"]
             assert item is not None
-            if isinstance(item, Glance):
+            if isinstance(item, Observation):
                 self._free_s = max(self._free_s, item.at_s)
             with self._timed("judging"):
-                events = self._judge.judge(item) if isinstance(item, Glance) else item(self._judge) or []
+                events = self._judge.judge(item) if isinstance(item, Observation) else item(self._judge) or []
             self._free_s += self._speed.slowdown * (self.spent_s["judging"] - before_s)
             light = [replace(e, frame=None, lead_up=()) if isinstance(e, Thrown) else e for e in events]
             self.heard += [(self._free_s, event) for event in light]

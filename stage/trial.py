@@ -9,14 +9,14 @@ import numpy as np
 
 from hardware.cameras.camera import Frame
 from hardware.virtual.untidy import Untidy, untidy_table
-from stage.camera import Camera
+from stage.camera import StageCamera
 from stage.game import CUP_PLAY, Truth, play
 from stage.presses import counts_before
 from stage.room import Room
 from stage.timeline import Speed, Timeline
 from vision.events import Event, Thrown
 from vision.reading import Reason, Tray
-from vision.tracking import DiceReader
+from vision.tracker import DiceReader
 
 FAULTS = ("lost", "misread", "invented", "early BANK counted after", "late BANK counted before")
 _LATE_S = 0.3
@@ -33,7 +33,7 @@ class Recording:
 
 
 @dataclass
-class Tally:
+class Outcomes:
     by_style: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     notes: list[str] = field(default_factory=list)
     spent_s: Counter[str] = field(default_factory=Counter)
@@ -54,7 +54,7 @@ class Tally:
 def staged(seed: int, style: str, throws: int, frames_per_s: int | None = None) -> Recording:
     room = Room.of(seed, frames_per_s=frames_per_s)
     script, truths = play(room, style, throws)
-    return Recording(f"table {seed}", Camera(script).frames(), truths, room.dice, room.frames_per_s, room.tray)
+    return Recording(f"table {seed}", StageCamera(script).frames(), truths, room.dice, room.frames_per_s, room.tray)
 
 
 def virtual(seed: int, throws: int, frames_per_s: int | None = None) -> Recording:
@@ -72,7 +72,7 @@ def virtual(seed: int, throws: int, frames_per_s: int | None = None) -> Recordin
     return Recording(f"virtual table {seed}", table.frames(), truths, table.dice, table.frames_per_s)
 
 
-def try_out(recording: Recording, reader: DiceReader, tally: Tally, speed: Speed) -> None:
+def try_out(recording: Recording, reader: DiceReader, tally: Outcomes, speed: Speed) -> None:
     truths = recording.truths
     timeline = Timeline(reader, recording.dice, recording.tray, truths[0].style == CUP_PLAY, speed)
     timeline.play(recording.frames)

@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from vision.events import Event
-from vision.tracker import Glance, Judge
+from vision.tracker import Observation, Judge
 
 Order = Callable[[Judge], list[Event] | None]
 
 MOST_PICTURES = 16
-MOST_GLANCES = 600
-_SPACING_S = 0.1
+MOST_OBSERVATIONS = 600
+_SPACING_S, _TELLING_S = 0.1, 0.35
 
 
 @dataclass
 class _Waiting:
-    item: Glance | Order
+    item: Observation | Order
     spare: float = -math.inf
     """How easily its full picture can be done without."""
 
@@ -30,22 +30,22 @@ class Backlog:
     def __init__(self) -> None:
         self._waiting: deque[_Waiting] = deque()
         self._changed = threading.Condition()
-        self._settled_s = self._sampled_s = -math.inf
+        self._stopped_s = self._sampled_s = -math.inf
         self._closed = False
 
     def __len__(self) -> int:
         return len(self._waiting)
 
-    def put(self, item: Glance | Order) -> None:
+    def put(self, item: Observation | Order) -> None:
         with self._changed:
             self._waiting.append(
-                _Waiting(item, self._spare(item)) if isinstance(item, Glance) else _Waiting(item)
+                _Waiting(item, self._spare(item)) if isinstance(item, Observation) else _Waiting(item)
             )
             if len(self._waiting) > MOST_PICTURES:
                 self._thin()
             self._changed.notify()
 
-    def take(self) -> Glance | Order | None:
+    def take(self) -> Observation | Order | None:
         """Wait for the next in order. None once closed."""
         with self._changed:
             self._changed.wait_for(lambda: self._waiting or self._closed)
@@ -57,32 +57,31 @@ class Backlog:
             self._waiting.clear()
             self._changed.notify()
 
-    def _spare(self, glance: Glance) -> float:
-        """After the very first, pictures of something just settled matter most, then a few soon after."""
-        if glance.first:
+    def _spare(self, observation: Observation) -> float:
+        """After the very first, a few pictures of a tray that has just fallen still matter most."""
+        if observation.first:
             return -1
-        if glance.settled:
-            self._settled_s = self._sampled_s = glance.at_s
-            return 0 if glance.spots else _SPACING_S / 2
-        since_s = min(glance.at_s - self._settled_s, 10)
-        if glance.at_s - self._sampled_s < _SPACING_S:
+        if observation.stopped is not None:
+            self._stopped_s = observation.at_s
+        since_s = min(observation.at_s - self._stopped_s, 10) + _TELLING_S * (observation.motion is not None)
+        if observation.at_s - self._sampled_s < _SPACING_S:
             return since_s + 10
-        self._sampled_s = glance.at_s
+        self._sampled_s = observation.at_s
         return since_s
 
     def _thin(self) -> None:
-        glances = [(entry, entry.item) for entry in self._waiting if isinstance(entry.item, Glance)]
-        pictures = [pair for pair in glances if pair[1].frame is not None]
+        observations = [(entry, entry.item) for entry in self._waiting if isinstance(entry.item, Observation)]
+        pictures = [pair for pair in observations if pair[1].frame is not None]
         if len(pictures) > MOST_PICTURES:
-            entry, glance = max(pictures, key=lambda pair: pair[0].spare)
-            entry.item = replace(glance, frame=None)
-        if len(glances) > MOST_GLANCES:
-            self._catch_up([glance for _, glance in glances])
+            entry, observation = max(pictures, key=lambda pair: pair[0].spare)
+            entry.item = replace(observation, frame=None)
+        if len(observations) > MOST_OBSERVATIONS:
+            self._catch_up([observation for _, observation in observations])
 
-    def _catch_up(self, glances: list[Glance]) -> None:
+    def _catch_up(self, observations: list[Observation]) -> None:
         """The reader is hopelessly behind. It goes on from the newest frame, and asks about the rest."""
-        orders = [entry for entry in self._waiting if not isinstance(entry.item, Glance)]
-        newest = replace(glances[-1], first=True)
+        orders = [entry for entry in self._waiting if not isinstance(entry.item, Observation)]
+        newest = replace(observations[-1], first=True)
         self._waiting = deque([*orders, _Waiting(newest, 0)])
-        if stirred := next((glance for glance in glances if glance.motion is not None), None):
+        if stirred := next((observation for observation in observations if observation.motion is not None), None):
             self._waiting.appendleft(_Waiting(partial(Judge.skip, from_s=stirred.at_s, to_s=newest.at_s)))

@@ -87,16 +87,22 @@ def recorded_frames(folder: Path) -> Iterator[Frame]:
     )
     if not paths:
         raise CameraError(f"{folder}: not a recorded throw, since it holds no frames such as 00033.jpg")
+    fulls = {path.name: _load(path, cv2.IMREAD_COLOR) for path in folder.glob("*" + _FULL)}
     full = None
     for path in paths:
         small = _load(path, cv2.IMREAD_GRAYSCALE)
-        if (full_path := path.with_name(path.stem + _FULL)).exists():
-            full = _load(full_path, cv2.IMREAD_COLOR)
-        picture = partial(cv2.cvtColor, small, cv2.COLOR_GRAY2BGR) if full is None else full.copy
+        full = fulls.get(path.stem + _FULL, full)
+        size = next(iter(fulls.values()), small).shape[1::-1]
+        picture = partial(_enlarged, small, size) if full is None else full.copy
         frame = Frame(int(path.stem) / 1000, small, picture)
         yield frame
     for held in range(1, _HELD_FRAMES + 1):
         yield replace(frame, at_s=frame.at_s + held / 30)
+
+
+def _enlarged(small: MatLike, size: tuple[int, ...]) -> MatLike:
+    """A camera's pictures are all of one size."""
+    return cv2.cvtColor(cv2.resize(small, size, interpolation=cv2.INTER_CUBIC), cv2.COLOR_GRAY2BGR)
 
 
 def _load(path: Path, mode: int) -> MatLike:

@@ -14,7 +14,8 @@ from hardware.virtual.untidy import Untidy, untidy_table
 from service.capture.threads import Capture, CaptureStatus
 from service.settings import Settings
 from vision.events import Event, Thrown
-from vision.tracker import DiceReader, Tracker
+from vision.reader import Reader
+from vision.tracker import Tracker
 
 Source = Iterator[tuple[Thrown, VirtualThrow | None]]
 """Each throw as it was reported, with the truth if it was staged."""
@@ -23,7 +24,7 @@ _MOST_UNSEEN = 20
 
 
 @contextmanager
-def throws_from(settings: Settings, reader: DiceReader, dice: int, seed: int) -> Iterator[Source]:
+def throws_from(settings: Settings, reader: Reader, dice: int, seed: int) -> Iterator[Source]:
     camera = settings.camera
     if camera == "none":
         raise CameraError("There is no camera to record from: choose one with --camera.")
@@ -39,7 +40,7 @@ def throws_from(settings: Settings, reader: DiceReader, dice: int, seed: int) ->
 
 
 @contextmanager
-def live_throws(camera: Camera, reader: DiceReader, dice: int) -> Iterator[Source]:
+def live_throws(camera: Camera, reader: Reader, dice: int) -> Iterator[Source]:
     """Ends with a `CameraError` at the camera's first fault, since someone is there to mend it."""
     news: SimpleQueue[Thrown | CaptureStatus] = SimpleQueue()
 
@@ -63,7 +64,7 @@ def live_throws(camera: Camera, reader: DiceReader, dice: int) -> Iterator[Sourc
         capture.stop()
 
 
-def _staged(reader: DiceReader, dice: int, seed: int) -> Source:
+def _staged(reader: Reader, dice: int, seed: int) -> Source:
     table = untidy_table(seed, dice)
     untidy, tracker, unseen = Untidy(table, seed), Tracker(reader, dice), 0
     while unseen < _MOST_UNSEEN:

@@ -4,7 +4,7 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,8 +15,13 @@ from service.capture.backlog import Backlog
 from service.capture.feed import CameraState, Feed, Timeouts
 from service.capture.inspection import Inspection, advise
 from vision.events import Event, Seen, Thrown
-from vision.reading import Reading, Tray
-from vision.tracker import DiceReader, Glance, Judge, Watcher
+from models.arrivals import arrival_network
+from models.finder import Spot
+from vision.reader import Reader
+from vision.reading import Tray
+from vision.search import Box
+from vision.sighting import Sighting
+from vision.tracker import Observation, Judge, Watcher
 
 _log = logging.getLogger(__name__)
 
@@ -37,22 +42,20 @@ class CaptureStatus:
 class _SharedReader:
     """One reader for play and for set-up, loaded when first needed so that the station starts quickly."""
 
-    def __init__(self, reader: DiceReader | None) -> None:
+    def __init__(self, reader: Reader | None) -> None:
         self._reader = reader
         self._lock = threading.Lock()
 
-    def load(self) -> DiceReader:
+    def load(self) -> Reader:
         with self._lock:
-            if self._reader is None:
-                from vision.reader import Reader
-
-                self._reader = Reader()
+            self._reader = self._reader or Reader()
             return self._reader
 
-    def read(self, picture_bgr: MatLike, dice: int | None = None, tray: Tray | None = None) -> Reading:
-        reader = self.load()
-        with self._lock:
-            return reader.read(picture_bgr, dice, tray)
+    def find(self, picture_bgr: MatLike, tray: Tray, box: Box | None = None) -> list[Spot]:
+        return self.load().find(picture_bgr, tray, box)
+
+    def examine(self, picture_bgr: MatLike, spots: Sequence[Spot]) -> list[Sighting]:
+        return self.load().examine(picture_bgr, spots)
 
 
 class Capture:
@@ -63,7 +66,7 @@ class Capture:
         camera: Camera,
         on_event: Callable[[Event], None],
         on_status: Callable[[CaptureStatus], None] | None = None,
-        reader: DiceReader | None = None,
+        reader: Reader | None = None,
         timeouts: Timeouts | None = None,
     ) -> None:
         self._on_event, self._on_status = on_event, on_status
@@ -129,14 +132,14 @@ class Capture:
         if (frame := self._latest) is None:
             return None
         picture, tray = frame.picture(), replace(self._tray, die_size=None)
-        reading = self._reader.read(picture, None, tray)
+        reading = self._reader.load().read(picture, None, tray)
         return Inspection(frame, reading, advise(picture, reading, tray))
 
     def _watch(self, frame: Frame) -> None:
         self._watcher.set_tray(self._tray)
-        glance = self._watcher.see(frame)
-        self._latest, self._interval_s = frame, max(glance.interval_s, 1e-3)
-        self._backlog.put(glance)
+        observation = self._watcher.see(frame)
+        self._latest, self._interval_s = frame, max(observation.interval_s, 1e-3)
+        self._backlog.put(observation)
         if frame.at_s - self._seen_s >= _SEEN_EVERY_S:
             self._seen_s = frame.at_s
             self._on_event(Seen(frame.at_s))
@@ -146,7 +149,7 @@ class Capture:
         self._guarded(self._load)
         while (item := self._backlog.take()) is not None:
             self._busy_since_s = time.monotonic()
-            events = self._guarded(judge.judge, item) if isinstance(item, Glance) else item(judge) or []
+            events = self._guarded(judge.judge, item) if isinstance(item, Observation) else item(judge) or []
             for event in judge.start_afresh() if events is None else events:
                 self._on_event(event)
             self._busy_since_s = math.inf
@@ -155,6 +158,7 @@ class Capture:
 
     def _load(self) -> list[Event]:
         self._reader.load()
+        arrival_network()
         return []
 
     def _guarded(self, step: Callable[..., list[Event]], *arguments: object) -> list[Event] | None:

@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator
 from vision.events import Event, Thrown
 from vision.frame import Frame
 from vision.reading import Tray
-from vision.tracker.eyes import DiceReader
 from vision.tracker.judge import Judge
-from vision.tracker.watcher import Glance, Watcher
+from vision.tracker.scanner import DiceReader
+from vision.tracker.watcher import Observation, Watcher
 
-__all__ = ["DiceReader", "Glance", "Judge", "Tracker", "Watcher"]
+__all__ = ["DiceReader", "Observation", "Judge", "Tracker", "Watcher"]
 
 
 class Tracker:
-    def __init__(self, reader: DiceReader, dice: int, tray: Tray | None = None) -> None:
+    def __init__(self, reader: DiceReader, dice: int, tray: Tray | None = None, cup: bool = False) -> None:
         self.watcher, self.judge = Watcher(), Judge(reader)
         self.watcher.set_tray(tray or Tray())
         self.judge.set_tray(tray or Tray())
         self.judge.expect(dice)
+        self.judge.cup = cup
 
     def see(self, frame: Frame) -> list[Event]:
         return self.judge.judge(self.watcher.see(frame))

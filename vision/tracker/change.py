@@ -4,7 +4,6 @@ A mask is uint8, 255 where it holds and 0 elsewhere.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
@@ -32,12 +31,12 @@ class Sketch:
     def of(cls, small: MatLike) -> "Sketch":
         height, width = small.shape
         size = max(1, width // SHRINK), max(1, height // SHRINK)
-        tone = cv2.LUT(cv2.resize(small, size, interpolation=cv2.INTER_AREA), TONES)
+        return cls.of_tone(cv2.LUT(cv2.resize(small, size, interpolation=cv2.INTER_AREA), TONES))
+
+    @classmethod
+    def of_tone(cls, tone: MatLike) -> "Sketch":
         contrast = cv2.morphologyEx(tone, cv2.MORPH_GRADIENT, _NEIGHBOURS)
         return cls(tone, cv2.convertScaleAbs(contrast, alpha=_TREMBLE_SHARE))
-
-    def shifted(self, x_px: float, y_px: float) -> "Sketch":
-        return Sketch(shift(self.tone, x_px, y_px), shift(self.edge, x_px, y_px))
 
 
 class Blob(NamedTuple):
@@ -56,9 +55,10 @@ class Blob(NamedTuple):
     def length(self) -> int:
         return max(self.width, self.height)
 
-    def touches_edge(self, picture: MatLike) -> bool:
-        height, width = picture.shape
-        return not (0 < self.left < width - self.width and 0 < self.top < height - self.height)
+    def widened(self, margin_px: int) -> "Blob":
+        left, top = max(0, self.left - margin_px), max(0, self.top - margin_px)
+        right, bottom = self.left + self.width + margin_px, self.top + self.height + margin_px
+        return Blob(left, top, right - left, bottom - top)
 
     def within(self, picture: MatLike) -> MatLike:
         return picture[self.top : self.top + self.height, self.left : self.left + self.width]
@@ -93,15 +93,3 @@ def blobs(mask: MatLike) -> list[Blob]:
 def shift(picture: MatLike, x_px: float, y_px: float) -> MatLike:
     move = np.array([[1, 0, x_px], [0, 1, y_px]], np.float32)
     return cv2.warpAffine(picture, move, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
-
-
-def drift(now: Sketch, before: Sketch) -> tuple[float, float]:
-    """How far the whole view has moved since `before`, right and down."""
-    pair = [sketch.tone.astype(np.float32) - cv2.mean(sketch.tone)[0] for sketch in (before, now)]
-    (x_px, y_px), _ = cv2.phaseCorrelate(pair[0], pair[1], _window(now.tone.shape))
-    return x_px, y_px
-
-
-@lru_cache(1)
-def _window(shape: tuple[int, ...]) -> MatLike:
-    return cv2.createHanningWindow(shape[::-1], cv2.CV_32F)

@@ -1,39 +1,61 @@
-"""The costly half: reads the picture when something has settled, and reports the throws."""
+"""The costly half: follows each die that comes to rest, and reports the throws."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
+
+import cv2
+from cv2.typing import MatLike
 
 from vision.events import Abandoned, Event, Judged, Started, Thrown
 from vision.frame import Frame
 from vision.reading import Reading, Reason, Tray
-from vision.tracker.cue import Cue
-from vision.tracker.eyes import DiceReader, Eyes, unread_dice
-from vision.tracker.flight import Flights
+from vision.tracker.activity import Activity
+from vision.tracker.change import above, excess
+from vision.tracker.decision import Candidate, Decision, decide
+from vision.tracker.evidence import Weigh, weigh_by_network
+from vision.tracker.faces import read_faces
+from vision.tracker.floor import Floor
 from vision.tracker.knock import Bearings
-from vision.tracker.ledger import Ledger
-from vision.tracker.past import Past, Remembered
-from vision.tracker.verdict import Verdict, weigh
-from vision.tracker.watcher import STILL_S, Glance
+from vision.tracker.rest import STILL_S
+from vision.tracker.scanner import DiceReader, Scanner, SmallFrame
+from vision.tracker.tracks import TrackState, Track, Tracks
+from vision.tracker.watcher import OUTAGE_S, Observation
 
-_LONGEST_SETTLING_S = 6.0
-_ROLLED_OUT_S = 0.3
+MISSING_S = 2.0
+"""How long too few dice lie before that is a bad throw."""
+DOUBT_S = 0.7
+"""How long doubtful dice are given before the station asks or offers."""
+
+_HISTORY_S, _LEAD_IN_S = 4.0, 0.4
+_LOOKS_S = (0.0, 0.25, 0.45, 0.6)
+"""When a doubtful face is read again, from the rest."""
+_UNCOVERED_S = 0.2
+_SEARCH_HARDER_S = 0.55
 _HIDDEN_S, _SHAKEN_S = 0.8, 0.35
-_LEAD_IN_S = 0.4
+_UNTOLD_S = 3.0
+
+
+@dataclass(frozen=True)
+class _Pending:
+    candidate: Candidate
+    reading: Reading
+    doubtful: tuple[Track, ...]
+    frame: Frame
+    picture: MatLike
 
 
 class Judge:
-    def __init__(self, reader: DiceReader) -> None:
-        self.cup: bool = False
-        """Cup play: dice that are uncovered or set down anew are a roll."""
-        self._eyes, self._ledger, self._bearings = Eyes(reader), Ledger(), Bearings()
+    def __init__(self, reader: DiceReader, weigh: Weigh = weigh_by_network) -> None:
+        self.cup = False
+        """Dice that are uncovered or set down anew are a roll."""
+        self._weigh = weigh
+        self._scanner, self._floor, self._bearings = Scanner(reader), Floor(), Bearings()
+        self._tracks, self._activity = Tracks(self._weigh), Activity()
+        self._history: list[Observation] = []
         self._dice: int | None = None
-        self._past = Past()
-        self._cue = Cue()
-        self._verdict: Verdict | None = None
-        self._read: Frame | None = None
-        self._reading = Reading(())
-        self._open = False
-        self._rolling_s = self._judged_s = -math.inf
+        self._pending: _Pending | None = None
+        self._open = self._unsearched = False
+        self._judged_s = self._searched_harder_s = -math.inf
 
     @property
     def knocked(self) -> bool:
@@ -41,11 +63,11 @@ class Judge:
 
     @property
     def tray(self) -> Tray:
-        """The tray as told, with the size of the dice as learnt since."""
-        return self._eyes.tray
+        return self._scanner.tray
 
     def set_tray(self, tray: Tray) -> None:
-        self._eyes.set_tray(tray)
+        self._scanner.set_tray(tray)
+        self._floor = Floor()
         self._bearings.forget()
 
     def expect(self, dice: int | None) -> list[Event]:
@@ -57,20 +79,18 @@ class Judge:
 
     def start_afresh(self) -> list[Event]:
         """What lies in the tray, or is rolling there now, is no roll."""
-        self._verdict = self._read = None
-        self._cue.clear()
-        if not self._past.glances:
+        self._pending = None
+        if not self._history:
             return []
-        self._ledger.void(self._past.now.at_s)
-        # Only a die known to have lain there can be told from a thrown one when it is bumped.
-        self._cue.unread_s = None if self._dice is None else self._past.now.at_s
-        return self._abandon(self._past.now)
+        self._tracks.void(self._history[-1].at_s)
+        # Only a die known to have lain there can be told from a new one when it is uncovered.
+        self._unsearched = True
+        return self._abandon()
 
     def finish(self) -> list[Event]:
-        """No more frames will come, so ask about a throw that was waiting for another reading."""
-        verdict = self._verdict
-        if verdict and verdict.settled and verdict.complete:
-            return self._report(verdict, self._past.now)
+        """No more frames will come, so report dice that were waiting for another look."""
+        if self._pending and len(self._pending.candidate.tracks) >= (self._dice or 0):
+            return self._report(self._pending)
         return self.start_afresh()
 
     def skip(self, from_s: float, to_s: float) -> list[Event]:
@@ -81,132 +101,145 @@ class Judge:
         at_s = max(from_s, self._judged_s)
         return [*events, Started(at_s), Thrown(at_s, at_s, to_s, 0, Reading((), Reason.BEHIND))]
 
-    def judge(self, glance: Glance) -> list[Event]:
-        events = self._remember(glance)
-        self._bearings.see(glance)
+    def judge(self, observation: Observation) -> list[Event]:
+        events = self._begin_again(observation) if observation.first else []
+        self._history.append(observation)
+        self._bearings.see(observation)
         if self._dice is not None:
-            events += self._follow(glance, self._dice)
-        if (judged_s := self._judged_up_to_s(glance)) > self._judged_s:
+            events += self._follow(observation, self._dice)
+        self._history[-1] = replace(observation, frame=None)
+        while observation.at_s - self._history[0].at_s > _HISTORY_S:
+            del self._history[0]
+        if (judged_s := self._judged_up_to_s(observation)) > self._judged_s:
             self._judged_s = judged_s
             events.append(Judged(judged_s))
         return events
 
-    def _remember(self, glance: Glance) -> list[Event]:
-        events = []
-        if glance.first:
-            lost = self._past.missed_something(glance)
-            events = self.skip(self._past.now.at_s, glance.at_s) if lost else self.finish()
-            self._past, self._ledger = Past(), Ledger()
-        self._past.add(glance)
+    def _begin_again(self, first: Observation) -> list[Event]:
+        last = self._history[-1] if self._history else None
+        events = self.skip(last.at_s, first.at_s) if last and _changed_unseen(last, first) else self.finish()
+        self._history, self._tracks, self._activity = [], Tracks(self._weigh), Activity()
+        self._scanner.waiting.clear()
+        self._unsearched = True
         return events
 
-    def _follow(self, glance: Glance, dice: int) -> list[Event]:
+    def _follow(self, now: Observation, dice: int) -> list[Event]:
         events: list[Event] = []
-        if glance.motion is not None and not self._open:
+        if now.motion is not None and not self._open:
             self._open = True
-            events.append(Started(glance.at_s))
-        self._cue.see(glance)
-        if glance.flying and (die_size := self.tray.die_size):
-            self._past.steps.prepare(die_size * glance.small.shape[1], dice)
-        if self._verdict and not self._verdict.settled and self._ledger.settle(self._past.glances):
-            self._verdict = weigh(self._ledger, self._reading, dice)
-        due = self._cue.is_due(self._past.glances, self._ledger, self._verdict, dice)
-        if due and (glance.frame or self._cue.cannot_wait(glance)):
-            events += self._look(glance, dice)
-        if self._verdict and (verdict := self._ripe(self._verdict, glance, dice)):
-            events += self._report(verdict, glance)
-        if self._verdict is None and self._cue.is_over(glance):
-            events += self._abandon(glance)
+            events.append(Started(now.at_s))
+        self._activity.see(now)
+        self._scan(now, dice)
+        self._decide(now, dice)
+        if self._pending and self._is_due(self._pending, now, dice):
+            events += self._report(self._pending)
+        if self._pending is None and self._activity.is_over(now):
+            events += self._abandon()
         return events
 
-    def _look(self, glance: Glance, dice: int) -> list[Event]:
-        earlier = self._verdict
-        waiting = sum(lying.likeness.is_in(glance) for lying in self._ledger.doubted)
-        all_there = len(self._cue.spots) + min(waiting, dice - 1) >= dice
-        # The die that a throw lacks may lie there all along, too faint for the watcher and a quick search.
-        thorough = all_there or (earlier and (earlier.complete or earlier.settled))
-        frame, reading = self._eyes.read(glance, dice if thorough else None)
-        self._cue.note_reading(glance)
-        scale = glance.small.shape[1] / self._eyes.width_px
-        unread = unread_dice(self._cue.spots, reading, scale, dice)
-        self._ledger.update(self._past, [*reading.dice, *unread], scale, dice)
-        verdict = self._verdict = weigh(self._ledger, reading, dice)
-        events = []
-        if earlier and self._taken_away(earlier, glance, dice):
-            self._ledger.close(earlier.rested_s, earlier.is_bad)
-            events = self._send(earlier, glance)
-            verdict = self._verdict = weigh(self._ledger, reading, dice)
-        self._read, self._reading = frame if verdict else None, reading
-        return events
+    def _scan(self, now: Observation, dice: int) -> None:
+        scanner, tracks = self._scanner, self._tracks
+        lull = self._activity.take_lull(now)
+        tracks.follow(now, check_all=lull)
+        scanner.search_stopped(self._history, tracks)
+        scanner.examine_still(self._history, tracks)
+        # Faint dice on a patterned tray can land unseen by the watcher.
+        swept = (lull and scanner.sees_news(now, tracks)) or self._unsearched
+        harder = now.frame is not None and self._is_time_to_search_harder(now, dice)
+        if swept or harder:
+            self._unsearched = False
+            scanner.search_tray(now, tracks, any_size=harder)
+            scanner.examine_still(self._history, tracks)
+            scanner.track_unread(self._history, tracks, dice + 1)
 
-    def _ripe(self, verdict: Verdict, glance: Glance, dice: int) -> Verdict | None:
-        """The verdict, if waiting longer would not improve it."""
-        reading, overdue = verdict.reading, glance.at_s - verdict.started_s > _LONGEST_SETTLING_S
-        if not verdict.settled:
-            doubted = replace(reading, reason=reading.reason or Reason.BLURRED)
-            return replace(verdict, reading=doubted) if overdue else None
-        if not reading.sure:
-            # With the reader far behind, the picture for a last look may have been let go.
-            last_s = glance.at_s if glance.frame is None and self._cue.unread_s is None else self._cue.read_s
-            return verdict if last_s >= verdict.due_s else None
-        places = [lying.place for lying in self._ledger.lying]
-        if glance.flying and not overdue and Flights(self._past, places, dice).another_rolls():
-            self._rolling_s = glance.at_s
-        return verdict if glance.at_s - self._rolling_s > _ROLLED_OUT_S else None
+    def _is_time_to_search_harder(self, now: Observation, dice: int) -> bool:
+        """A die that is lacking may be faint, or someone may have brought dice of another size."""
+        fresh = [track for track in self._tracks.present if track.state is TrackState.FRESH and track.evidence.shifted < 0.5]
+        rested_s = max((track.rested_s for track in fresh if track.is_a_die or track.evidence.thrown > 0.5), default=-math.inf)
+        lacking = sum(track.is_a_die for track in fresh) < dice
+        due = lacking and self._searched_harder_s < rested_s <= now.at_s - _SEARCH_HARDER_S
+        self._searched_harder_s = now.at_s if due else self._searched_harder_s
+        return due
 
-    def _taken_away(self, earlier: Verdict, glance: Glance, dice: int) -> bool:
-        """Whether dice at rest were gathered before the camera was sure. That throw still happened."""
-        if not earlier.settled or not earlier.complete:
-            return False
-        now = self._verdict
-        if now is None or not now.complete or now.started_s > earlier.rested_s:
-            return True
-        # A fingertip can pass for the die that it has just taken.
-        overdue = not earlier.reading.sure and glance.at_s >= earlier.due_s
-        restless = (lying.place for lying in self._ledger.in_play if not lying.settled)
-        return overdue and any(self._past.backdrop.company(glance, place, dice) for place in restless)
+    def _decide(self, now: Observation, dice: int) -> None:
+        candidate, pending = decide(self._tracks.all, dice, self.cup), self._pending
+        if candidate is None:
+            self._pending = None
+            return
+        if pending and pending.candidate.tracks == candidate.tracks:
+            due_s = now.at_s - candidate.rested_s
+            again = [
+                track
+                for track in pending.doubtful
+                if track.present and track.looks <= sum(look_s <= due_s for look_s in _LOOKS_S)
+            ]
+            if not again or now.repeated or now.frame is None:
+                self._pending = replace(pending, candidate=candidate)
+                return
+            self._scanner.look_again(now, again)
+        gone = pending and not all(track.present for track in candidate.tracks)
+        frame, picture = (pending.frame, pending.picture) if pending and gone else self._scanner.picture(now)
+        reading, doubtful = read_faces(picture, candidate.tracks, dice, self._floor)
+        self._pending = _Pending(candidate, reading, doubtful, frame, picture)
 
-    def _report(self, verdict: Verdict, glance: Glance) -> list[Event]:
-        reading = verdict.reading
-        self._ledger.close(verdict.rested_s, verdict.is_bad)
-        if reading.sure:
-            self._eyes.learn(reading)
-            if self.knocked and not self.tray.outline:
-                self._bearings.forget()
-        self._verdict = None
-        self._cue.clear()
-        return self._send(verdict, glance)
+    def _is_due(self, pending: _Pending, now: Observation, dice: int) -> bool:
+        candidate = pending.candidate
+        lain_s = now.at_s - candidate.rested_s
+        if len(candidate.tracks) < dice:
+            taken_s = max(track.seen_s for track in candidate.tracks)
+            return lain_s >= MISSING_S or (now.at_s - taken_s >= DOUBT_S and not self._scanner.waiting)
+        if candidate.decision is not Decision.ROLL or not pending.reading.sure:
+            return lain_s >= DOUBT_S
+        # Dice in a hand that pauses over the tray would pass for dice set down.
+        held = self.cup and lain_s < _UNCOVERED_S
+        places = [track.place for track in self._tracks.present]
+        return lain_s >= DOUBT_S or not (held or self._activity.another_flies(now, candidate.rested_s, places))
 
-    def _send(self, verdict: Verdict, glance: Glance) -> list[Event]:
-        rested_s = max(verdict.rested_s, self._judged_s)
+    def _report(self, pending: _Pending) -> list[Event]:
+        candidate, reading, now = pending.candidate, pending.reading, self._history[-1]
+        if candidate.decision is Decision.OFFER:
+            reading = replace(reading, reason=Reason.PUT_DOWN)
+        elif candidate.decision is Decision.ASK:
+            reading = replace(reading, reason=reading.reason or Reason.UNSEEN)
+        mendable = reading.reason is not None and reading.reason.is_bad_throw
         thrown = Thrown(
-            started_s=verdict.started_s,
-            rested_s=rested_s,
-            decided_s=glance.at_s,
-            error_s=2 * glance.interval_s,
-            reading=verdict.reading,
-            frame=self._read,
+            started_s=candidate.started_s,
+            rested_s=max(candidate.rested_s, self._judged_s),
+            decided_s=now.at_s,
+            error_s=2 * now.interval_s,
+            reading=reading,
+            frame=pending.frame,
             lead_up=tuple(
-                Remembered(past.at_s, past.small)
-                for past in self._past.glances
-                if past.at_s >= verdict.started_s - _LEAD_IN_S
+                SmallFrame(past.at_s, past.small)
+                for past in self._history
+                if past.at_s >= candidate.started_s - _LEAD_IN_S
             ),
         )
-        was_open, self._open, self._read = self._open, False, None
-        return [thrown] if was_open else [Started(verdict.started_s), thrown]
+        self._tracks.close(candidate.tracks, candidate.rested_s, mendable)
+        if reading.sure:
+            self._floor.learn(reading.dice, pending.picture.shape[1])
+            if self.knocked and not self.tray.outline:
+                self._bearings.forget()
+        was_open, self._open, self._pending = self._open, False, None
+        return [thrown] if was_open else [Started(thrown.started_s), thrown]
 
-    def _abandon(self, glance: Glance) -> list[Event]:
+    def _abandon(self) -> list[Event]:
         was_open, self._open = self._open, False
-        return [Abandoned(glance.at_s)] if was_open else []
+        return [Abandoned(self._history[-1].at_s)] if was_open else []
 
-    def _judged_up_to_s(self, glance: Glance) -> float:
+    def _judged_up_to_s(self, now: Observation) -> float:
         """The earliest moment at which a throw not yet reported could have come to rest."""
-        if self._dice is None:
-            return glance.at_s
-        up_to_s, unread = glance.at_s, self._cue.unread_s is not None
-        if self._open or unread:
+        up_to_s = now.at_s
+        if self._dice is not None and (self._open or self._scanner.waiting):
             # A die may be at rest and not yet known to be, and for longer if a hand or a shake hides it.
-            proven = (past for past in reversed(self._past.glances) if glance.seen_s - past.seen_s > STILL_S)
-            up_to_s = next(proven, self._past.glances[0]).at_s - 2 * glance.interval_s
-            up_to_s -= _HIDDEN_S if unread or glance.at_s - self._cue.flown_s < _HIDDEN_S else _SHAKEN_S
-        return min(up_to_s, self._verdict.rested_s) if self._verdict else up_to_s
+            proven = (past for past in reversed(self._history) if now.seen_s - past.seen_s > STILL_S)
+            up_to_s = next(proven, self._history[0]).at_s - 2 * now.interval_s
+            up_to_s -= _HIDDEN_S if now.at_s - self._activity.flown_s < _HIDDEN_S else _SHAKEN_S
+        return min(up_to_s, self._pending.candidate.rested_s) if self._pending else up_to_s
+
+
+def _changed_unseen(last: Observation, first: Observation) -> bool:
+    """Whether the view has changed during an outage that was too brief for the players to be told."""
+    if not OUTAGE_S <= first.at_s - last.at_s < _UNTOLD_S or first.small.shape != last.small.shape:
+        return False
+    return cv2.countNonZero(above(excess(first.sketch, last.sketch), 2 * last.threshold)) > 3

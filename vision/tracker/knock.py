@@ -4,7 +4,7 @@ import cv2
 from cv2.typing import MatLike
 
 from vision.tracker.change import above, grown
-from vision.tracker.watcher import Glance
+from vision.tracker.watcher import Observation
 
 _QUIET_S = 1.0
 _LANDMARK_EDGE = 5
@@ -24,12 +24,12 @@ class Bearings:
         """Take the next quiet view as the right one."""
         self.knocked, self._home, self._due_s = False, None, None
 
-    def see(self, glance: Glance) -> None:
-        if glance.first or glance.motion is not None or (self._home is None and self._due_s is None):
-            self._due_s = glance.at_s + _QUIET_S
-        elif self._due_s is not None and glance.at_s >= self._due_s:
+    def see(self, observation: Observation) -> None:
+        if observation.first or observation.motion is not None or (self._home is None and self._due_s is None):
+            self._due_s = observation.at_s + _QUIET_S
+        elif self._due_s is not None and observation.at_s >= self._due_s:
             self._due_s = None
-            self._compare(above(glance.sketch.edge, _LANDMARK_EDGE))
+            self._compare(above(observation.sketch.edge, _LANDMARK_EDGE))
 
     def _compare(self, landmarks: MatLike) -> None:
         if cv2.countNonZero(landmarks) < _LEAST_LANDMARK_SHARE * landmarks.size:

@@ -9,10 +9,10 @@ import numpy as np
 from cv2.typing import MatLike
 
 from vision.tracker.change import SHRINK, TONES, shift
-from vision.tracker.watcher import STILL_S, Glance
+from vision.tracker.watcher import Observation
 
-GONE_LOOK = 0.3
-"""A place that is more unlike a die than this does not hold it."""
+STILL_S = 0.12
+"""How long a die must be seen unchanged to be at rest, on the clock of `Observation.seen_s`."""
 
 _LEAST_TOLERANCE, _CALM_TOLERANCE, _MOST_TOLERANCE = 0.02, 0.025, 0.08
 _SHAKEN_TOLERANCES = 2.5
@@ -30,6 +30,9 @@ class Place:
     def sizes_from(self, centre: complex) -> float:
         return abs(self.centre - centre) / self.size_px
 
+    def is_at(self, other: "Place", edges: float) -> bool:
+        return abs(self.centre - other.centre) < edges * min(self.size_px, other.size_px)
+
     def within(self, sketch: MatLike) -> MatLike:
         """The part of something of a sketch's size that the die covers."""
         x, y, reach = (round(px / SHRINK) for px in (self.centre.real, self.centre.imag, 0.8 * self.size_px))
@@ -46,12 +49,9 @@ class Likeness:
         self._spread = float(cv2.meanStdDev(self._patch)[1][0, 0])
         self._pattern = self._patch - cv2.mean(self._patch)[0]
 
-    def most_unlike(self, glance: Glance) -> float:
+    def most_unlike(self, observation: Observation) -> float:
         """How unlike itself the camera's noise can make it look."""
-        return min(_CALM_TOLERANCE + (glance.noise / max(self._spread, 0.1)) ** 2, _MOST_TOLERANCE)
-
-    def is_in(self, glance: Glance) -> bool:
-        return self.find(glance.small, self.place.centre)[0] <= self.most_unlike(glance)
+        return min(_CALM_TOLERANCE + (observation.noise / max(self._spread, 0.1)) ** 2, _MOST_TOLERANCE)
 
     def find(self, small: MatLike, near: complex) -> tuple[float, complex]:
         """How unlike it the best match close to `near` is, from 0 to 2, and where that lies."""
@@ -80,8 +80,11 @@ class Likeness:
         return detail[rim_px:-rim_px, rim_px:-rim_px]
 
 
-def first_still(history: Sequence[Glance], likeness: Likeness) -> int:
-    """The index from which the die, as it looks in the last glance, has lain still."""
+def first_still(history: Sequence[Observation], place: Place) -> int | None:
+    """The index from which the die at this place has lain still, if that is long enough to be at rest."""
+    now, likeness = history[-1], Likeness(history[-1].small, place)
+    if likeness.find(_before(history, STILL_S).small, place.centre)[0] > likeness.most_unlike(now):
+        return None
     tolerance = _tolerance(history, likeness)
     first, centre = _run_back(history, len(history) - 1, likeness.place.centre, likeness, tolerance)
     # A hand or its shadow may have passed over a die that was already at rest.
@@ -94,57 +97,60 @@ def first_still(history: Sequence[Glance], likeness: Likeness) -> int:
             start, _ = _run_back(history, probe, centre, likeness, tolerance)
             if probed_s - history[start].seen_s >= STILL_S / 2:
                 first = probe = start
-    return first
+    return first if first == 0 or now.seen_s - history[first].seen_s >= STILL_S else None
 
 
-def keeps_still(history: Sequence[Glance], place: Place) -> bool:
-    """A quick look at whether whatever is at this place has been there long enough to be at rest."""
-    now = history[-1]
-    earlier = next((past for past in reversed(history) if now.seen_s - past.seen_s >= STILL_S), history[0])
-    return Likeness(now.small, place).is_in(earlier)
+def has_paused(history: Sequence[Observation], place: Place, span_s: float) -> bool:
+    """A quick look at whether whatever is at this place is just as it was a moment ago."""
+    likeness = Likeness(history[-1].small, place)
+    return likeness.unlike(_before(history, span_s).small, place.centre) <= likeness.most_unlike(history[-1])
 
 
-def moment_of_rest_s(history: Sequence[Glance], first: int) -> float:
+def moment_of_rest_s(history: Sequence[Observation], first: int) -> float:
     """The time of the first still frame, or up to two frames earlier if those before it were lost."""
     still = history[first]
-    moving = next((glance for glance in reversed(history[:first]) if not glance.repeated), still)
+    moving = next((observation for observation in reversed(history[:first]) if not observation.repeated), still)
     error_s = 2 * history[-1].interval_s
     return max(still.at_s - error_s, min(still.at_s, moving.at_s + error_s))
 
 
-def _tolerance(history: Sequence[Glance], likeness: Likeness) -> float:
+def _before(history: Sequence[Observation], span_s: float) -> Observation:
+    return next((past for past in reversed(history) if history[-1].seen_s - past.seen_s >= span_s), history[0])
+
+
+def _tolerance(history: Sequence[Observation], likeness: Likeness) -> float:
     """As much as the die differs from frame to frame, if the camera's noise explains that, and not a spin."""
-    earlier = [glance for glance in islice(reversed(history), 1, 5) if not glance.repeated][:2]
-    own = min((likeness.find(glance.small, likeness.place.centre)[0] for glance in earlier), default=0)
+    earlier = [observation for observation in islice(reversed(history), 1, 5) if not observation.repeated][:2]
+    own = min((likeness.find(observation.small, likeness.place.centre)[0] for observation in earlier), default=0)
     return min(max(3 * own, _LEAST_TOLERANCE), likeness.most_unlike(history[-1]))
 
 
 def _run_back(
-    history: Sequence[Glance], index: int, centre: complex, likeness: Likeness, tolerance: float
+    history: Sequence[Observation], index: int, centre: complex, likeness: Likeness, tolerance: float
 ) -> tuple[int, complex]:
     """How far back from `index` the die is unchanged, and where it was then."""
     anchor, anchor_centre = history[index], centre
     slack_px = max(0.5, 0.06 * likeness.place.size_px)
     while index > 0:
-        glance = history[index - 1]
-        unlike, found = likeness.find(glance.small, centre)
+        observation = history[index - 1]
+        unlike, found = likeness.find(observation.small, centre)
         if unlike > _SHAKEN_TOLERANCES * tolerance:
             break
         moved = abs(found - anchor_centre) > slack_px
         if moved or unlike > tolerance:
             place = Place(anchor_centre, likeness.place.size_px)
-            with_it, without = _moved_along(glance, anchor, place, anchor_centre - found)
+            with_it, without = _moved_along(observation, anchor, place, anchor_centre - found)
             shaken, slid = with_it > 1.5 * without + 5, without > 1.5 * with_it + 5
             # A shake blurs a die a little. On a featureless tray a shift proves nothing either way.
             if (moved and slid) or (unlike > tolerance and not shaken):
                 break
         if moved:
-            anchor, anchor_centre = glance, found
+            anchor, anchor_centre = observation, found
         index, centre = index - 1, found
     return index, centre
 
 
-def _moved_along(before: Glance, after: Glance, place: Place, way: complex) -> tuple[int, int]:
+def _moved_along(before: Observation, after: Observation, place: Place, way: complex) -> tuple[int, int]:
     """How many pixels round a die went the same `way`, as when the table shakes, and how many stayed."""
     # Shifting blurs, so each picture of both pairs is shifted by as much.
     x_px, y_px = way.real / SHRINK / 2, way.imag / SHRINK / 2

@@ -5,14 +5,14 @@ import pytest
 from hardware.cameras.camera import CameraError
 from hardware.virtual import Style, VirtualCamera, VirtualTable
 from service.capture import CameraState, Capture
-from service.capture.backlog import MOST_GLANCES, MOST_PICTURES, Backlog
+from service.capture.backlog import MOST_OBSERVATIONS, MOST_PICTURES, Backlog
 from service.capture.feed import Timeouts
 from service.capture.sources import live_throws
 from tests.service.capture.fakes import FaultyCamera, eventually
 from tests.vision.tracker.bench import DECOR, reader
 from vision.events import Judged, Seen, Thrown
 from vision.reading import Reading, Reason
-from vision.tracker import Glance, Judge, Tracker, Watcher
+from vision.tracker import Observation, Judge, Tracker, Watcher
 
 QUICK = Timeouts(silence_s=0.2, opening_s=0.6, retry_s=0.02, hang_s=0.6, most_hung=100)
 PATIENT = Timeouts(silence_s=60, opening_s=60, hang_s=60)
@@ -90,14 +90,14 @@ def test_capture_never_waits_for_the_reader_and_no_throw_is_lost(start, film):
 
 def test_the_backlog_is_bounded_and_keeps_every_order():
     backlog, watcher, camera = Backlog(), Watcher(), FaultyCamera()
-    glances = [watcher.see(camera.read()) for _ in range(2)]
+    observations = [watcher.see(camera.read()) for _ in range(2)]
     backlog.put(Judge.start_afresh)
-    for _ in range(2 * MOST_GLANCES):
-        backlog.put(glances[1])
-        assert len(backlog) <= MOST_GLANCES + 1
+    for _ in range(2 * MOST_OBSERVATIONS):
+        backlog.put(observations[1])
+        assert len(backlog) <= MOST_OBSERVATIONS + 1
     order, *kept = [backlog.take() for _ in range(len(backlog))]
     assert (order, kept[0].first) == (Judge.start_afresh, True)
-    assert 0 < sum(glance.frame is not None for glance in kept) <= MOST_PICTURES
+    assert 0 < sum(observation.frame is not None for observation in kept) <= MOST_PICTURES
 
 
 def judged_afterwards(frames):
@@ -108,7 +108,7 @@ def judged_afterwards(frames):
         backlog.put(watcher.see(frame))
     items = [backlog.take() for _ in range(len(backlog))]
     return throws(
-        e for item in items for e in (judge.judge(item) if isinstance(item, Glance) else item(judge))
+        e for item in items for e in (judge.judge(item) if isinstance(item, Observation) else item(judge))
     )
 
 
@@ -125,7 +125,7 @@ def test_a_throw_whose_pictures_were_let_go_is_asked_about():
 
 def test_frames_that_overflow_the_backlog_are_asked_about_and_the_next_throw_is_scored():
     table = VirtualTable(1, frames_per_s=60, decor=DECOR)
-    lost = table.throw(style=Style(lies_s=MOST_GLANCES / 60))
+    lost = table.throw(style=Style(lies_s=MOST_OBSERVATIONS / 60))
     throw = table.throw()
     question, roll = judged_afterwards(table.frames())
     assert question.reading == Reading((), Reason.BEHIND)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import cv2
 
-from vision.tracking.change import SHRINK, Blob
-from vision.tracking.rest import STILL_S, Place
-from vision.tracking.watcher import CALM_S, Glance
+from vision.tracker.change import SHRINK, Blob
+from vision.tracker.rest import STILL_S, Place
+from vision.tracker.watcher import CALM_S, Observation
 
 _LULL_S, _LULL_SHARE = 0.18, 0.2
 _LONGEST_STREAK = 5
@@ -22,16 +22,16 @@ class Activity:
         self._flying: deque[tuple[float, Blob]] = deque(maxlen=24)
         self._flurry_px = 0
 
-    def see(self, glance: Glance) -> None:
-        if glance.motion is None:
+    def see(self, observation: Observation) -> None:
+        if observation.motion is None:
             return
-        self._moved_s, self._stirred = glance.at_s, True
-        self._flying += [(glance.at_s, blob) for blob in glance.flying]
-        if (area_px := cv2.countNonZero(glance.motion)) > max(6, _LULL_SHARE * self._flurry_px):
-            self._flurry_px = max(self._flurry_px, area_px) if glance.flying else 0
-            self.flown_s = glance.at_s if glance.flying else self.flown_s
+        self._moved_s, self._stirred = observation.at_s, True
+        self._flying += [(observation.at_s, blob) for blob in observation.flying]
+        if (area_px := cv2.countNonZero(observation.motion)) > max(6, _LULL_SHARE * self._flurry_px):
+            self._flurry_px = max(self._flurry_px, area_px) if observation.flying else 0
+            self.flown_s = observation.at_s if observation.flying else self.flown_s
 
-    def take_lull(self, now: Glance) -> bool:
+    def take_lull(self, now: Observation) -> bool:
         """True once each time that movement ends. Under a drifting camera it only falls off."""
         calm = self._stirred and now.at_s - self._moved_s >= _LULL_S
         if not calm and not (self._flurry_px and now.at_s - self.flown_s >= _LULL_S):
@@ -39,10 +39,10 @@ class Activity:
         self._stirred, self._flurry_px = self._stirred and not calm, 0
         return True
 
-    def is_over(self, now: Glance) -> bool:
+    def is_over(self, now: Observation) -> bool:
         return now.at_s - self._moved_s >= CALM_S
 
-    def another_flies(self, now: Glance, rested_s: float, dice: Sequence[Place]) -> bool:
+    def another_flies(self, now: Observation, rested_s: float, dice: Sequence[Place]) -> bool:
         """Whether something of a die's size, apart from these dice, has moved too lately to be read."""
         return any(
             at_s > max(rested_s, now.at_s - STILL_S - now.interval_s)

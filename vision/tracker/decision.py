@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from vision.tracking.tracks import State, Track
+from vision.tracker.tracks import TrackState, Track
 
 ROLL_ODDS, ASK_ODDS = 2.5, 0.0
 """The log odds of a throw from which it is scored, and from which it is asked about and not just offered."""
@@ -35,22 +35,22 @@ class Candidate:
 
     @property
     def started_s(self) -> float:
-        return min(track.started_s for track in self.tracks if track.state is State.FRESH)
+        return min(track.started_s for track in self.tracks if track.state is TrackState.FRESH)
 
 
 def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
-    fresh = [track for track in tracks if track.state is State.FRESH and _may_be_a_die(track)]
+    fresh = [track for track in tracks if track.state is TrackState.FRESH and _may_be_a_die(track)]
     if not fresh:
         return None
     last_s = max(track.rested_s for track in [track for track in fresh if track.is_a_die] or fresh)
     chosen = _choose(tracks, fresh, last_s, dice, cup)
-    new = [track for track in chosen if track.state is State.FRESH]
+    new = [track for track in chosen if track.state is TrackState.FRESH]
     if not new or all(track.face_kept for track in new):
         return None
     odds = [_shared_odds(track, new, cup) for track in new]
     if len(chosen) < dice:
         # Beside the rest of a scored roll, a die has only been played with.
-        scored = sum(track.present and track.state is State.SPENT and track.is_a_die for track in tracks)
+        scored = sum(track.present and track.state is TrackState.SPENT and track.is_a_die for track in tracks)
         return Candidate(chosen, Decision.ASK) if max(odds) >= ASK_ODDS and scored % dice == 0 else None
     all_seen = all(track.seen_s >= last_s for track in chosen)
     if min(odds) >= ROLL_ODDS and all_seen and not any(map(_was_shifted, new)):
@@ -71,7 +71,7 @@ def _choose(
         and not _was_shifted(track)
         and (last_s - track.rested_s < _TOGETHER_S or _odds(track, cup) > 0)
     ]
-    doubted = [track for track in tracks if track.state is State.DOUBTED and track.seen_s >= last_s]
+    doubted = [track for track in tracks if track.state is TrackState.DOUBTED and track.seen_s >= last_s]
     others = sorted(
         (track for track in lately if track not in plain and _is_apart(track, plain)),
         key=lambda track: (not track.is_a_die, not track.present, -_odds(track, cup)),

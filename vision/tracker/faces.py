@@ -6,8 +6,8 @@ from dataclasses import replace
 from cv2.typing import MatLike
 
 from vision.reading import Reading, Reason
-from vision.tracking.floor import Floor
-from vision.tracking.tracks import Track
+from vision.tracker.floor import Floor
+from vision.tracker.tracks import Track
 from vision.verdict import verdict
 
 _CLEAR_AT_ONE_LOOK = 0.98

@@ -9,9 +9,9 @@ import cv2
 
 from models.arrivals import Evidence
 from vision.sighting import Sighting
-from vision.tracking.evidence import Weigh
-from vision.tracking.rest import Likeness, Place, moment_of_rest_s
-from vision.tracking.watcher import Glance
+from vision.tracker.evidence import Weigh
+from vision.tracker.rest import Likeness, Place, moment_of_rest_s
+from vision.tracker.watcher import Observation
 
 STAGGER_S = 3.0
 """How long a die waits for the others of its roll."""
@@ -27,7 +27,7 @@ _KEPT_S = 10.0
 _A_DIE, _PLAINLY = 0.75, 0.9
 
 
-class State(Enum):
+class TrackState(Enum):
     FRESH = auto()
     """Has come since the last roll."""
     DOUBTED = auto()
@@ -46,7 +46,7 @@ class Track:
     rested_s: float
     seen_s: float
     """When it was last known to lie there."""
-    state: State = State.FRESH
+    state: TrackState = TrackState.FRESH
     present: bool = True
     looks: int = 1
     rough: bool = False
@@ -80,13 +80,13 @@ class Tracks:
     def at(self, place: Place) -> Track | None:
         return next((track for track in self.present if track.place.is_at(place, _SAME_DIE)), None)
 
-    def follow(self, now: Glance, check_all: bool = False) -> None:
+    def follow(self, now: Observation, check_all: bool = False) -> None:
         """See which dice still lie as they did."""
         if check_all or (now.motion is not None and now.at_s - self._checked_s >= _CHECK_EVERY_S):
             check_all, self._checked_s = True, now.at_s
         for track in self.all:
             touched = now.motion is not None and cv2.countNonZero(track.place.within(now.motion))
-            if track.present and not (touched or check_all or track.state is State.FRESH):
+            if track.present and not (touched or check_all or track.state is TrackState.FRESH):
                 track.seen_s = now.at_s
             elif track.present or now.at_s - track.seen_s < _BLINK_S:
                 unlike, centre = track.likeness.find(now.small, track.place.centre)
@@ -94,18 +94,18 @@ class Tracks:
                 track.present = unlike <= _MOST_UNLIKE and (track.present or self.at(place) is None)
                 if track.present:
                     track.seen_s, track.place = now.at_s, place
-            if track.state is State.FRESH and now.at_s - track.rested_s > STAGGER_S:
-                track.state = State.SPENT
+            if track.state is TrackState.FRESH and now.at_s - track.rested_s > STAGGER_S:
+                track.state = TrackState.SPENT
         self.all = [track for track in self.all if now.at_s - track.seen_s < _KEPT_S]
 
-    def add(self, history: Sequence[Glance], place: Place, first: int, sighting: Sighting | None) -> None:
-        """Take in a die that has lain still since the glance at index `first`."""
+    def add(self, history: Sequence[Observation], place: Place, first: int, sighting: Sighting | None) -> None:
+        """Take in a die that has lain still since the observation at index `first`."""
         now, likeness = history[-1], Likeness(history[-1].small, place)
         evidence = self._weigh(history, place, first)
         new = Track(likeness, place, sighting, evidence, moment_of_rest_s(history, first), now.at_s)
         new.rough = now.frame is None
         if first == 0 or new.rested_s <= self._spent_s or new.started_s <= self._void_s:
-            new.state = State.SPENT
+            new.state = TrackState.SPENT
         if former := self._former(new, now):
             self.all.remove(former)
             _succeed(new, former, now)
@@ -115,16 +115,16 @@ class Tracks:
         """These dice are reported. Unless they can be mended, nothing that lay by then is part of a roll."""
         self._spent_s = self._spent_s if mendable else rested_s
         for track in self.all:
-            if track in tracks or (track.rested_s <= rested_s and track.state is not State.SPENT):
-                track.state = State.DOUBTED if mendable and track in tracks else State.SPENT
+            if track in tracks or (track.rested_s <= rested_s and track.state is not TrackState.SPENT):
+                track.state = TrackState.DOUBTED if mendable and track in tracks else TrackState.SPENT
 
     def void(self, up_to_s: float) -> None:
         """No die that lay there or had begun to roll by this moment is part of a roll."""
         self._void_s = up_to_s
         for track in self.all:
-            track.state = State.SPENT
+            track.state = TrackState.SPENT
 
-    def _former(self, new: Track, now: Glance) -> Track | None:
+    def _former(self, new: Track, now: Observation) -> Track | None:
         """The track of this same die, if it was only covered or shifted."""
         absent = [track for track in self.all if not track.present]
         same = next((track for track in absent if _lies_as_before(new, track, now)), None)
@@ -142,7 +142,7 @@ class Tracks:
         return min(near, key=lambda track: (track.face != new.face, track.place.sizes_from(new.place.centre)))
 
 
-def _lies_as_before(new: Track, old: Track, now: Glance) -> bool:
+def _lies_as_before(new: Track, old: Track, now: Observation) -> bool:
     same_face = new.face == old.face or not all(each and each.is_legible for each in (new.sighting, old.sighting))
     return (
         same_face
@@ -151,13 +151,13 @@ def _lies_as_before(new: Track, old: Track, now: Glance) -> bool:
     )
 
 
-def _succeed(new: Track, old: Track, now: Glance) -> None:
+def _succeed(new: Track, old: Track, now: Observation) -> None:
     """A die that was only covered or shifted keeps its part in the game."""
     untouched = _lies_as_before(new, old, now)
     new.face_kept = old.face_kept if untouched else new.face == old.face
-    if untouched or (new.face_kept and old.state is not State.SPENT):
+    if untouched or (new.face_kept and old.state is not TrackState.SPENT):
         new.state, new.evidence, new.rested_s = old.state, old.evidence, old.rested_s
         new.face_kept = old.face_kept
-    elif old.state is State.FRESH and old.evidence.thrown > 0.5:
+    elif old.state is TrackState.FRESH and old.evidence.thrown > 0.5:
         # It was knocked on by the next die of its roll.
         new.evidence = replace(old.evidence, flight_s=new.rested_s - old.started_s)

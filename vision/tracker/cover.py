@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from vision.tracking.change import SHRINK, Blob, blobs
-from vision.tracking.rest import Place
-from vision.tracking.watcher import Glance
+from vision.tracker.change import SHRINK, Blob, blobs
+from vision.tracker.rest import Place
+from vision.tracker.watcher import Observation
 
 _BLOCK_PX = 5
 # Changes of tone are in multiples of the least that is more than noise.
@@ -17,7 +17,7 @@ _LEAST_EDGE_GAIN = 0.9
 _RING_EDGES, _MOST_RING_COVERED = 1.6, 0.27
 
 
-def covered_points(now: Glance, within: MatLike | None = None) -> list[complex]:
+def covered_points(now: Observation, within: MatLike | None = None) -> list[complex]:
     """Points of the small picture, as x + iy, anywhere or only `within` a mask. The plainest come first."""
 
     def adds_edges(peak: Blob) -> bool:
@@ -29,12 +29,12 @@ def covered_points(now: Glance, within: MatLike | None = None) -> list[complex]:
     return [peak.centre * SHRINK for _, peak in peaks if adds_edges(peak)]
 
 
-def changed_points(now: Glance) -> list[complex]:
+def changed_points(now: Observation) -> list[complex]:
     """Wherever a die may have come or gone, even a faint one on a patterned tray."""
     return [peak.centre * SHRINK for _, peak in _corners(now, None, _FAINT_CORNER)]
 
 
-def lies_alone(now: Glance, place: Place) -> bool:
+def lies_alone(now: Observation, place: Place) -> bool:
     """Whether the tray is bare all round. Round a fingertip, it is not."""
     middle = place.centre / SHRINK
     square = Blob(int(middle.real), int(middle.imag), 1, 1).widened(round(_RING_EDGES * place.size_px / SHRINK))
@@ -43,11 +43,11 @@ def lies_alone(now: Glance, place: Place) -> bool:
     return bool(np.mean(np.abs(ring - np.median(ring)) > _COVERED * now.threshold) < _MOST_RING_COVERED)
 
 
-def _cover(now: Glance, region: Blob) -> MatLike:
+def _cover(now: Observation, region: Blob) -> MatLike:
     return cv2.subtract(region.within(now.sketch.tone), region.within(now.backdrop.tone), dtype=cv2.CV_32F)
 
 
-def _corners(now: Glance, within: MatLike | None, least: float) -> Iterator[tuple[float, Blob]]:
+def _corners(now: Observation, within: MatLike | None, least: float) -> Iterator[tuple[float, Blob]]:
     mask = np.full_like(now.sketch.tone, 255) if within is None else within
     region = Blob._make(cv2.boundingRect(mask)).widened(_BLOCK_PX)
     corners = cv2.cornerMinEigenVal(_cover(now, region), _BLOCK_PX)

@@ -14,10 +14,10 @@ from vision.frame import Frame
 from vision.reading import Tray
 from vision.search import Box
 from vision.sighting import Sighting
-from vision.tracking.cover import changed_points, covered_points, lies_alone
-from vision.tracking.rest import Place, first_still, has_paused
-from vision.tracking.tracks import Track, Tracks
-from vision.tracking.watcher import Glance
+from vision.tracker.cover import changed_points, covered_points, lies_alone
+from vision.tracker.rest import Place, first_still, has_paused
+from vision.tracker.tracks import Track, Tracks
+from vision.tracker.watcher import Observation
 
 _USUAL_DIE_SHARE = 0.045
 _WITH_ITS_SHADOW = 1.8
@@ -71,15 +71,15 @@ class Scanner:
         self._tray = tray
         self._sizes.clear()
 
-    def picture(self, now: Glance) -> tuple[Frame, MatLike]:
-        """The glance's full picture. If that has been let go, the small one stands in for it."""
+    def picture(self, now: Observation) -> tuple[Frame, MatLike]:
+        """The observation's full picture. If that has been let go, the small one stands in for it."""
         if self._frame is None or self._frame.at_s != now.at_s:
             self._frame = now.frame or SmallFrame(now.at_s, now.small, 1 / self._scale)
             self._picture = self._frame.picture()
             self._scale = now.small.shape[1] / self._picture.shape[1]
         return self._frame, self._picture
 
-    def search_stopped(self, history: Sequence[Glance], tracks: Tracks) -> None:
+    def search_stopped(self, history: Sequence[Observation], tracks: Tracks) -> None:
         """Look round whatever has stopped and covers the tray, unless it is a die that is known."""
         now = history[-1]
         for point in covered_points(now, now.stopped)[:_MOST_SPOTS] if now.stopped is not None else ():
@@ -93,16 +93,16 @@ class Scanner:
                 self._note(self._reader.find(self.picture(now)[1], self.tray, self._box(place)), now, tracks)
                 del self._stopped[place]
 
-    def sees_news(self, now: Glance, tracks: Tracks) -> bool:
+    def sees_news(self, now: Observation, tracks: Tracks) -> bool:
         """Whether the tray has changed anywhere but at known dice."""
         places = (self._guessed_place(point, now) for point in changed_points(now))
         return not all(self._is_known(place, tracks.all, _WITH_ITS_SHADOW) for place in places)
 
-    def search_tray(self, now: Glance, tracks: Tracks, any_size: bool) -> None:
+    def search_tray(self, now: Observation, tracks: Tracks, any_size: bool) -> None:
         tray = replace(self.tray, die_size=None) if any_size else self.tray
         self._note(self._reader.find(self.picture(now)[1], tray), now, tracks, long_shots=any_size)
 
-    def examine_still(self, history: Sequence[Glance], tracks: Tracks) -> None:
+    def examine_still(self, history: Sequence[Observation], tracks: Tracks) -> None:
         now = history[-1]
         self.waiting = {spot: at_s for spot, at_s in self.waiting.items() if now.at_s - at_s < _LONGEST_WAIT_S}
         for spot, found_s in list(self.waiting.items()):
@@ -111,7 +111,7 @@ class Scanner:
                 del self.waiting[spot]
                 self._examine(history, spot, first, tracks)
 
-    def track_unread(self, history: Sequence[Glance], tracks: Tracks, most: int) -> None:
+    def track_unread(self, history: Sequence[Observation], tracks: Tracks, most: int) -> None:
         """Follow what lies there like a die although the reader sees none, so that no throw goes unasked."""
         for point in covered_points(history[-1])[:most]:
             place = self._guessed_place(point, history[-1])
@@ -119,7 +119,7 @@ class Scanner:
             if apart and (first := first_still(history, place)) is not None:
                 tracks.add(history, place, first, None)
 
-    def look_again(self, now: Glance, tracks: Sequence[Track]) -> None:
+    def look_again(self, now: Observation, tracks: Sequence[Track]) -> None:
         picture = self.picture(now)[1]
         for track in tracks:
             x_px, y_px = track.place.centre.real / self._scale, track.place.centre.imag / self._scale
@@ -133,7 +133,7 @@ class Scanner:
                 track.sighting = Sighting(new.spot, (earlier + new.opinions)[-_MOST_OPINIONS:])
                 track.rough = False
 
-    def _examine(self, history: Sequence[Glance], spot: Spot, first: int, tracks: Tracks) -> None:
+    def _examine(self, history: Sequence[Observation], spot: Spot, first: int, tracks: Tracks) -> None:
         now, known = history[-1], tracks.at(self._place(spot))
         if known and known.sighting:
             return
@@ -146,7 +146,7 @@ class Scanner:
             if sighting.confidence > _PLAIN:
                 self._sizes.append(place.size_px / now.small.shape[1])
 
-    def _note(self, spots: Sequence[Spot], now: Glance, tracks: Tracks, long_shots: bool = False) -> None:
+    def _note(self, spots: Sequence[Spot], now: Observation, tracks: Tracks, long_shots: bool = False) -> None:
         """Cork or cloth offers dozens of faint spots, and each would cost as much as a die."""
         read = [track for track in tracks.present if track.sighting]
         for spot in spots[:_MOST_SPOTS]:
@@ -160,7 +160,7 @@ class Scanner:
     def _place(self, spot: Spot) -> Place:
         return Place(complex(spot.x_px, spot.y_px) * self._scale, spot.size_px * self._scale)
 
-    def _guessed_place(self, point: complex, now: Glance) -> Place:
+    def _guessed_place(self, point: complex, now: Observation) -> Place:
         return Place(point, (self.tray.die_size or _USUAL_DIE_SHARE) * now.small.shape[1])
 
     def _box(self, place: Place) -> Box:
