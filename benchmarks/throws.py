@@ -28,7 +28,9 @@ def report(tally: Outcomes, throws: int) -> None:
     print({name: count for name, count in tally.counts.items() if name not in COLUMNS})
     spent_ms = {work: 1000 * spent_s for work, spent_s in tally.spent_s.items()}
     print(f"watching: {spent_ms['watching'] / tally.frames:.3f} ms a frame")
-    print(f"judging, without reading: {(spent_ms['judging'] - spent_ms['reading']) / tally.frames:.3f} ms a frame")
+    print(
+        f"judging, without reading: {(spent_ms['judging'] - spent_ms['reading']) / tally.frames:.3f} ms a frame"
+    )
     print(f"reading: {spent_ms['reading'] / throws:.1f} ms a throw")
     for name, values in (("rest to report", tally.report_s), ("error of the start", tally.start_error_s)):
         low, middle, high = np.quantile(values, (0.05, 0.5, 0.95))
@@ -40,7 +42,9 @@ def main() -> None:
     parser.add_argument("--throws", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=100_000, help="of the first table")
     parser.add_argument("--slowdown", type=float, default=0, help="0 leaves computing out of the times")
-    parser.add_argument("--frames-per-s", type=int, choices=(12, 15, 20, 24, 30), help="instead of all of them")
+    parser.add_argument(
+        "--frames-per-s", type=int, choices=(12, 15, 20, 24, 30), help="instead of all of them"
+    )
     parser.add_argument("--virtual", action="store_true", help="play on the virtual tray instead")
     options = parser.parse_args()
     cv2.setNumThreads(1)

@@ -29,11 +29,12 @@ class SteppedCapture(InlineCapture):
         self.doubt = None
         """While set, every reading is unsure for this reason."""
         self._frame = None
-        super().__init__(self, self.events.extend)
+        super().__init__(_reader(), lambda events: self.events.extend(map(self._doubted, events)))
 
-    def read(self, *arguments, **options):
-        reading = _reader().read(*arguments, **options)
-        return replace(reading, reason=self.doubt) if self.doubt else reading
+    def _doubted(self, event):
+        if self.doubt and isinstance(event, Thrown):
+            return replace(event, reading=replace(event.reading, reason=self.doubt))
+        return event
 
     def see(self, frame):
         self._frame = frame

@@ -23,7 +23,7 @@ Clip = NDArray[np.uint8]
 """(1 + moments, SIDE_PX, SIDE_PX) tones round a die: the bare tray first, then each of MOMENTS_S."""
 
 
-class Arrival(IntEnum):
+class ArrivalKind(IntEnum):
     THROWN = 0
     PUT_DOWN = 1
     """Or uncovered, or still held, or no die at all."""
@@ -33,7 +33,7 @@ class Arrival(IntEnum):
 
 @dataclass(frozen=True)
 class Evidence:
-    """The chance of each `Arrival`, and for how long the die had been out of the hand when it rested."""
+    """The chance of each `ArrivalKind`, and for how long the die had been out of the hand when it rested."""
 
     thrown: float
     put_down: float

@@ -13,7 +13,7 @@ from hardware.cameras.camera import SMALL_PX, Frame
 from models.render.paint import floats, log_uniform
 from stage.painter import StagePainter
 from stage.room import TICKS_PER_S
-from stage.script import Moment, Script
+from stage.script import Script, StageScene
 
 _SHAKE_S, _SHIFT_S = 0.33, 0.2
 
@@ -25,7 +25,9 @@ class StageCamera:
         self._canvas = lru_cache(2)(self._canvas_of)
         rng = self._rng = script.room.rng(3)
         self._exposure_ticks, self._gain = int(rng.choice([0, 1, 1, 2, 4])), rng.uniform(0.55, 1.1)
-        self._flicker, self._dropped, self._repeated = rng.uniform(0, (0.04, 0.08, 0.15)) * (rng.random(3) < 0.3)
+        self._flicker, self._dropped, self._repeated = rng.uniform(0, (0.04, 0.08, 0.15)) * (
+            rng.random(3) < 0.3
+        )
         self._metering = float(rng.choice([0, 0.5, 0.9]))
         """How much of a change in brightness the automatic exposure takes back."""
         self._noise = floats(rng.standard_normal(2_000_000)) * np.float32(log_uniform(rng, 1, 6))
@@ -33,7 +35,7 @@ class StageCamera:
 
     def frames(self) -> Iterator[Frame]:
         rng, gain, usual, last = self._rng, self._gain, 0.0, None
-        for tick in range(0, len(self._script.moments), TICKS_PER_S // self._room.frames_per_s):
+        for tick in range(0, len(self._script.scenes), TICKS_PER_S // self._room.frames_per_s):
             at_s = tick / TICKS_PER_S
             if rng.random() < self._dropped:
                 continue
@@ -55,7 +57,9 @@ class StageCamera:
         """How far the view has moved, in centimetres."""
         upsets, (reaches, rates) = self._script.upsets, self._sway
         shift = complex(reaches @ np.sin(rates * at_s))
-        shift += sum(way * min(1, (at_s - from_s) / _SHIFT_S) for from_s, way in upsets.shifts if from_s < at_s)
+        shift += sum(
+            way * min(1, (at_s - from_s) / _SHIFT_S) for from_s, way in upsets.shifts if from_s < at_s
+        )
         for from_s, way in upsets.shakes:
             if 0 < (since_s := at_s - from_s) < _SHAKE_S:
                 shift += way * math.sin(55 * since_s) * (1 - since_s / _SHAKE_S)
@@ -65,17 +69,17 @@ class StageCamera:
         return self._develop(self._paint(tick, self._room.lens.size_px[0], grey=False), tick, level, 1)
 
     def _paint(self, tick: int, width_px: int, grey: bool) -> MatLike:
-        moments = self._script.moments
-        moment, earlier = moments[tick], moments[max(0, tick - self._exposure_ticks)]
-        earlier = earlier if earlier.shut_in == moment.shut_in else moment
-        canvas = self._canvas(moment, earlier, width_px, grey)
+        scenes = self._script.scenes
+        scene, earlier = scenes[tick], scenes[max(0, tick - self._exposure_ticks)]
+        earlier = earlier if earlier.shut_in == scene.shut_in else scene
+        canvas = self._canvas(scene, earlier, width_px, grey)
         if shift_px := self.shift(tick / TICKS_PER_S) * width_px / self._room.lens.view_width:
             move = floats([[1, 0, shift_px.real], [0, 1, shift_px.imag]])
             canvas = cv2.warpAffine(canvas, move, canvas.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
         return canvas
 
-    def _canvas_of(self, moment: Moment, earlier: Moment, width_px: int, grey: bool) -> MatLike:
-        return self._painter.paint(moment, earlier, self._script.capsules(moment), width_px, grey)
+    def _canvas_of(self, scene: StageScene, earlier: StageScene, width_px: int, grey: bool) -> MatLike:
+        return self._painter.paint(scene, earlier, self._script.capsules(scene), width_px, grey)
 
     def _develop(self, canvas: MatLike, tick: int, level: float, grain: float) -> MatLike:
         first = tick * 7919 % (len(self._noise) - canvas.size)

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.arrivals import Arrival
 from models.render.paint import floats, pick
 from models.render.pose import top_face
 from stage import handling
 from stage.room import TICKS_PER_S, Room
-from stage.script import Moment, Script
+from stage.script import Script, StageScene
 from stage.throws import WAYS, along, build_tower
 
 OWN_PAIRS, CUP_PLAY = "own pairs", "under a cup"
@@ -26,7 +25,10 @@ _BETWEEN: dict[str, Callable[[Script], None]] = {
     "tray shifted": handling.shift_tray,
     "lights": handling.change_light,
 }
-_SHARES = {name: {"nothing": 2.5, "handed on": 7.0, "pushed": 1.5, "fidget": 1.5, "bump": 1.5}.get(name, 1.0) for name in _BETWEEN}
+_SHARES = {
+    name: {"nothing": 2.5, "handed on": 7.0, "pushed": 1.5, "fidget": 1.5, "bump": 1.5}.get(name, 1.0)
+    for name in _BETWEEN
+}
 _FLAT, _COCKED = np.cos(np.radians(8)), np.cos(np.radians(25))
 _MOVED_EDGES, _TURNED = 0.05, 0.06
 
@@ -76,7 +78,7 @@ def _turn(script: Script, style: str, dice: Sequence[int], thrown: Sequence[int]
             script.wait(rng.exponential(0.25))
     started_s = script.now_s
     WAYS.get(style, along)(script, thrown)
-    let_go_s = min(script.moments[-1].let_go_s[die] for die in thrown)
+    let_go_s = min(script.scenes[-1].let_go_s[die] for die in thrown)
     script.wait(rng.exponential(0.12) if rng.random() < 0.9 else rng.uniform(0.4, 1.2))
     script.leave()
     script.settle()
@@ -86,7 +88,7 @@ def _turn(script: Script, style: str, dice: Sequence[int], thrown: Sequence[int]
     turns = script.physics.turns[inside]
     level = np.abs(turns[:, 2]).max(1).min(initial=1)
     stacked = script.physics.places[inside, 2].max(initial=0) > script.room.edge
-    hidden = any(_is_covered(script, script.moments[-1], die) for die in inside)
+    hidden = any(_is_covered(script, script.scenes[-1], die) for die in inside)
     bad = bool(len(inside) < len(dice) or level < _COCKED or stacked or hidden)
     if rng.random() < 0.3:
         script.upsets.shakes.append((script.now_s + rng.uniform(-0.1, 0.2), complex(*rng.normal(0, 0.1, 2))))
@@ -97,16 +99,18 @@ def _turn(script: Script, style: str, dice: Sequence[int], thrown: Sequence[int]
     _BETWEEN[then](script)
     script.wait(0 if then == "nothing" else rng.uniform(0.2, 0.9))
     rested_s, shown_s = max(rests, default=0) / TICKS_PER_S, shown / TICKS_PER_S
-    return Truth(style, faces, started_s, let_go_s, rested_s, shown_s, until_s, bad, bool(level < _FLAT), then)
+    return Truth(
+        style, faces, started_s, let_go_s, rested_s, shown_s, until_s, bad, bool(level < _FLAT), then
+    )
 
 
 def _rest_tick(script: Script, die: int) -> int:
     """From when the die has stayed within a twentieth of an edge, and three degrees, of how it lies."""
-    last = script.moments[-1]
-    for tick in reversed(range(len(script.moments))):
-        moment = script.moments[tick]
-        moved = np.abs(moment.places[die] - last.places[die]).max() > _MOVED_EDGES * script.room.edge
-        if moved or np.abs(moment.turns[die] - last.turns[die]).max() > _TURNED:
+    last = script.scenes[-1]
+    for tick in reversed(range(len(script.scenes))):
+        scene = script.scenes[tick]
+        moved = np.abs(scene.places[die] - last.places[die]).max() > _MOVED_EDGES * script.room.edge
+        if moved or np.abs(scene.turns[die] - last.turns[die]).max() > _TURNED:
             return tick + 1
     return 0
 
@@ -114,19 +118,19 @@ def _rest_tick(script: Script, die: int) -> int:
 def _shown_tick(script: Script, die: int, rest_tick: int) -> int:
     """The first tick from which it lies bare for a tenth of a second."""
     shown = rest_tick
-    for tick in range(rest_tick, len(script.moments), 2):
-        if _is_covered(script, script.moments[tick], die):
+    for tick in range(rest_tick, len(script.scenes), 2):
+        if _is_covered(script, script.scenes[tick], die):
             shown = tick + 2
         elif tick - shown >= TICKS_PER_S / 10:
             break
     return shown
 
 
-def _is_covered(script: Script, moment: Moment, die: int) -> bool:
-    lens, shapes = script.room.lens, script.capsules(moment)
+def _is_covered(script: Script, scene: StageScene, die: int) -> bool:
+    lens, shapes = script.room.lens, script.capsules(scene)
     ends, scales = lens.project(shapes.ends, 1000)
-    place, scale = lens.project(moment.places[die], 1000)
+    place, scale = lens.project(scene.places[die], 1000)
     rods = ends[:, 1] - ends[:, 0]
     share = np.clip(((place - ends[:, 0]) * rods).sum(1) / ((rods**2).sum(1) + 1e-6), 0, 1)
     gaps = np.linalg.norm(ends[:, 0] + share[:, None] * rods - place, axis=1) - shapes.radii * scales.mean(1)
-    return die in moment.shut_in or bool(gaps.min() < 0.8 * script.room.edge * scale)
+    return die in scene.shut_in or bool(gaps.min() < 0.8 * script.room.edge * scale)

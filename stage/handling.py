@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models.arrivals import Arrival
+from models.arrivals import ArrivalKind
 from models.render.pose import flat, leaning
 from stage.room import Vector, towards, up
 from stage.script import Script
@@ -38,12 +38,16 @@ def set_down(script: Script, dice: Sequence[int]) -> None:
         place = _free_place(script) + up(script.room.edge / 2 + 1.2 * drop)
         pose = {"pinch": pinch, "roll_rad": rng.uniform(0, 0.9), "yaw_rad": rng.normal(0, 0.3)}
         if rng.random() < 0.6:
-            script.move(script.span_s(0.25, 0.6), place + up(rng.uniform(2, 8)), curl=0.9 - 0.45 * pinch, **pose)
+            script.move(
+                script.span_s(0.25, 0.6), place + up(rng.uniform(2, 8)), curl=0.9 - 0.45 * pinch, **pose
+            )
         script.move(script.span_s(0.2, 0.6), place, curl=0.9 - 0.45 * pinch, point=0, cup=0, **pose)
         script.wait(rng.exponential(0.1))
         for die in some:
-            script.release(die, Arrival.PUT_DOWN, rng.normal(0, 6 * drop, 3))
-        script.move(script.span_s(0.05, 0.3), script.pose.grip + up(rng.uniform(0, 1)), curl=rng.uniform(0, 0.4))
+            script.release(die, ArrivalKind.PUT_DOWN, rng.normal(0, 6 * drop, 3))
+        script.move(
+            script.span_s(0.05, 0.3), script.pose.grip + up(rng.uniform(0, 1)), curl=rng.uniform(0, 0.4)
+        )
         script.wait(rng.exponential(0.12))
         if len(some) < len(dice):
             script.move(script.span_s(0.1, 0.3), script.pose.grip + up(3))
@@ -74,8 +78,10 @@ def fidget(script: Script) -> None:
         _slide(script, die, rng.uniform(0.3, 2), 1)
     else:
         way = script.player.forward
-        script.move(script.span_s(0.3, 0.6), script.physics.places[die] - way * 1.5, point=1, pinch=0.7, cup=0)
-        script.kick(die, Arrival.SHIFTED, way * 9 + up(9), np.cross(up(1), way) * rng.uniform(14, 22))
+        script.move(
+            script.span_s(0.3, 0.6), script.physics.places[die] - way * 1.5, point=1, pinch=0.7, cup=0
+        )
+        script.kick(die, ArrivalKind.SHIFTED, way * 9 + up(9), np.cross(up(1), way) * rng.uniform(14, 22))
         script.move(0.12, script.pose.grip + way + up(1))
     script.leave()
 
@@ -94,14 +100,16 @@ def bump(script: Script) -> None:
     angle_rad, force = rng.uniform(0, 7), rng.uniform(8, 35)
     script.upsets.shakes.append((script.now_s, cmath.rect(force / 90, angle_rad)))
     for die in script.lying:
-        script.kick(die, Arrival.SHIFTED, towards(angle_rad) * force * rng.uniform(0.5, 0.8), up(rng.normal(0, 4)))
+        script.kick(
+            die, ArrivalKind.SHIFTED, towards(angle_rad) * force * rng.uniform(0.5, 0.8), up(rng.normal(0, 4))
+        )
     script.settle()
 
 
 def shift_tray(script: Script) -> None:
     script.upsets.shifts.append((script.now_s, complex(*script.rng.normal(0, 0.5, 2))))
     for die in script.lying:
-        script.kick(die, Arrival.SHIFTED, _STILL, _STILL)
+        script.kick(die, ArrivalKind.SHIFTED, _STILL, _STILL)
     script.wait(0.4)
 
 
@@ -111,15 +119,18 @@ def change_light(script: Script) -> None:
 
 
 def _slide(script: Script, die: int, distance: float, point: float) -> None:
-    place, way = script.physics.places[die].copy(), towards(script.player.seat_rad + script.rng.normal(0, 0.7))
+    place, way = (
+        script.physics.places[die].copy(),
+        towards(script.player.seat_rad + script.rng.normal(0, 0.7)),
+    )
     behind = way * script.room.edge * point
     script.move(script.span_s(0.3, 0.6), place - behind, point=point, pinch=0.7, curl=0.4, roll_rad=0, cup=0)
     end = script.room.inside(place + way * distance, script.room.edge)
     script.take([die], shut_in=False)
-    script.arrivals[die] = Arrival.SHIFTED
+    script.arrivals[die] = ArrivalKind.SHIFTED
     if _room_at(script, end) > 1.5 * script.room.edge:
         script.move(script.span_s(0.15, 0.45), end - behind)
-    script.release(die, Arrival.SHIFTED, _STILL)
+    script.release(die, ArrivalKind.SHIFTED, _STILL)
     script.move(script.span_s(0.1, 0.3), script.pose.grip + up(2) - way)
 
 

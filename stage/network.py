@@ -3,14 +3,16 @@
 import torch
 from torch import Tensor, nn
 
-from models.arrivals import MOMENTS_S, SIDE_PX, Arrival
+from models.arrivals import MOMENTS_S, SIDE_PX, ArrivalKind
 
 LONGEST_FLIGHT_S = -MOMENTS_S[0]
 _TONES = 14.0
 """Differences much beyond this count alike, so that no skin, sleeve or die matters more than another."""
 
 
-def _block(inputs: int, outputs: int, kernel: int | tuple[int, int], stride: int | tuple[int, int]) -> nn.Module:
+def _block(
+    inputs: int, outputs: int, kernel: int | tuple[int, int], stride: int | tuple[int, int]
+) -> nn.Module:
     padding = (1, 0) if isinstance(kernel, tuple) else 1
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU())
@@ -23,10 +25,10 @@ class ArrivalNet(nn.Module):
         self.moment = nn.Linear(32 * (SIDE_PX // 8) ** 2, 48)
         self.time = nn.Sequential(_block(48, 48, (3, 1), (1, 1)), _block(48, 48, (3, 1), (2, 1)))
         self.whole = nn.Sequential(nn.Flatten(), nn.Linear(48 * (len(MOMENTS_S) + 1) // 2, 64), nn.ReLU())
-        self.head = nn.Linear(64, len(Arrival) + 1)
+        self.head = nn.Linear(64, len(ArrivalKind) + 1)
 
     def forward(self, clips: Tensor) -> Tensor:
-        """For each clip, the logit of each `Arrival` and the length of the flight."""
+        """For each clip, the logit of each `ArrivalKind` and the length of the flight."""
         tones = clips.float() / _TONES
         now = tones[:, 1:]
         # Only differences are shown, so that nothing is learnt of how trays, hands or dice look.

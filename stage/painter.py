@@ -1,4 +1,4 @@
-"""Paints a moment in perspective: the tray, then shadows, then dice and hands from the lowest up."""
+"""Paints a scene in perspective: the tray, then shadows, then dice and hands from the lowest up."""
 
 import cmath
 import math
@@ -17,7 +17,7 @@ from models.render.sprite import random_lamp
 from models.render.surfaces import random_surface
 from stage.hand import Capsules
 from stage.room import RIM, Room, Vector
-from stage.script import Moment
+from stage.script import StageScene
 
 _SHAPES_PX, _SHADOW_PX = 320, 128
 _FINE = 16
@@ -37,18 +37,20 @@ class StagePainter:
         self._backdrop = lru_cache(2)(self._backdrop_of)
         self._layer = lru_cache(4 * dice)(self._layer_of)
 
-    def paint(self, moment: Moment, earlier: Moment, shapes: Capsules, width_px: int, grey: bool) -> MatLike:
-        """What the lens gathers between the `earlier` moment and this one, as float32 in which 1 is white."""
+    def paint(
+        self, scene: StageScene, earlier: StageScene, shapes: Capsules, width_px: int, grey: bool
+    ) -> MatLike:
+        """What the lens gathers between the `earlier` scene and this one, as float32 in which 1 is white."""
         canvas = self._backdrop(width_px, grey).copy()
-        dice = [die for die in np.argsort(moment.places[:, 2]) if die not in moment.shut_in]
-        _darken(canvas, self._shadows(moment, dice, shapes))
-        in_palm = [die for die in dice if moment.pose.roll_rad > 2 and moment.places[die, 2] > moment.pose.z - 1]
+        dice = [die for die in np.argsort(scene.places[:, 2]) if die not in scene.shut_in]
+        _darken(canvas, self._shadows(scene, dice, shapes))
+        in_palm = [die for die in dice if scene.pose.roll_rad > 2 and scene.places[die, 2] > scene.pose.z - 1]
         for die in dice:
             if die not in in_palm:
-                self._paint_die(canvas, die, moment, earlier)
-        self._paint_shapes(canvas, shapes, moment.pose.grip - earlier.pose.grip)
+                self._paint_die(canvas, die, scene, earlier)
+        self._paint_shapes(canvas, shapes, scene.pose.grip - earlier.pose.grip)
         for die in in_palm:
-            self._paint_die(canvas, die, moment, earlier)
+            self._paint_die(canvas, die, scene, earlier)
         return canvas
 
     def _backdrop_of(self, width_px: int, grey: bool) -> MatLike:
@@ -56,11 +58,11 @@ class StagePainter:
         table = cv2.resize(self._table, size, interpolation=cv2.INTER_AREA)
         return cv2.cvtColor(table, cv2.COLOR_BGR2GRAY) if grey else table
 
-    def _shadows(self, moment: Moment, dice: list[int], shapes: Capsules) -> MatLike:
+    def _shadows(self, scene: StageScene, dice: list[int], shapes: Capsules) -> MatLike:
         lens, edge = self._room.lens, self._room.edge
         size = _SHADOW_PX * lens.size_px[1] // lens.size_px[0], _SHADOW_PX
         light = np.ones(size, np.float32)
-        cubes = moment.places[dice][:, None] + [[0, 0, -0.4 * edge], [0, 0, 0.2 * edge]]
+        cubes = scene.places[dice][:, None] + [[0, 0, -0.4 * edge], [0, 0, 0.2 * edge]]
         for lamp in self._lamps:
             fall = np.array(lamp.direction) / max(lamp.direction[2], 0.6)
             for ends, radii, softness in (
@@ -74,9 +76,11 @@ class StagePainter:
                 light *= 1 - blur(floats(shadow), softness) * (lamp.shadow / len(self._lamps) / 255)
         return light
 
-    def _paint_die(self, canvas: MatLike, die: int, moment: Moment, earlier: Moment) -> None:
-        places = np.array([moment.places[die], earlier.places[die]]).round(2)
-        layer, left, top = self._layer(die, places.tobytes(), moment.turns[die].round(2).tobytes(), canvas.shape[1])
+    def _paint_die(self, canvas: MatLike, die: int, scene: StageScene, earlier: StageScene) -> None:
+        places = np.array([scene.places[die], earlier.places[die]]).round(2)
+        layer, left, top = self._layer(
+            die, places.tobytes(), scene.turns[die].round(2).tobytes(), canvas.shape[1]
+        )
         under = canvas[max(top, 0) : max(top + len(layer), 0), max(left, 0) : max(left + len(layer), 0)]
         if under.size:
             _cover(under, layer[max(-top, 0) :, max(-left, 0) :][: under.shape[0], : under.shape[1]])
@@ -85,7 +89,10 @@ class StagePainter:
         """A die as it moves between two places, and the left and top of that. Arrays are bytes, to be cached."""
         lens, path = self._room.lens, np.frombuffer(places).reshape(2, 3)
         (now, before), scales = lens.project(path, width_px)
-        size_px, (x, y, _) = float(self._room.edge * scales[0]), (lens.place - path[0]) / math.dist(lens.place, path[0])
+        size_px, (x, y, _) = (
+            float(self._room.edge * scales[0]),
+            (lens.place - path[0]) / math.dist(lens.place, path[0]),
+        )
         pose = floats(turn(y, -x, 0) @ np.frombuffer(turned).reshape(3, 3))
         drawn_px = max(_LEAST_SPRITE_PX, round(size_px))
         sprite = draw_die(self._looks[die], pose, drawn_px, self._lamp)

@@ -79,7 +79,9 @@ def _world(room: Room, dice: int) -> str:
     # A box that meets things a margin away from itself is a die with rounded edges.
     size = half - rounding
     joint = f'<joint type="free" damping="{rng.uniform(0.1, 2)}"/>'
-    die = f'<body>{joint}<geom type="box" size="{size} {size} {size}" margin="{rounding}" priority="1"/></body>'
+    die = (
+        f'<body>{joint}<geom type="box" size="{size} {size} {size}" margin="{rounding}" priority="1"/></body>'
+    )
     return f"""
         <mujoco>
           <option gravity="0 0 -981" timestep="{1 / TICKS_PER_S / _STEPS_A_TICK}" cone="elliptic"/>

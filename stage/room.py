@@ -66,8 +66,14 @@ class Room:
     @property
     def tray(self) -> Tray:
         """As an owner would mark it: along the top of its walls."""
-        corners = np.array([[*self.half_tray * (x, y), self.wall] for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))])
-        return Tray(tuple(map(tuple, (self.lens.project(corners, self.lens.size_px[0])[0] / self.lens.size_px).tolist())))
+        corners = np.array(
+            [[*self.half_tray * (x, y), self.wall] for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
+        )
+        return Tray(
+            tuple(
+                map(tuple, (self.lens.project(corners, self.lens.size_px[0])[0] / self.lens.size_px).tolist())
+            )
+        )
 
     def rng(self, purpose: int) -> np.random.Generator:
         return np.random.default_rng([self.seed, 21, purpose])

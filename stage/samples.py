@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from hardware.cameras.camera import SMALL_PX, Frame
-from hardware.virtual.moment import WIDTH
+from hardware.virtual.scene import WIDTH
 from hardware.virtual.untidy import Untidy, untidy_table
-from models.arrivals import Arrival, Clip, Evidence
+from models.arrivals import ArrivalKind, Clip, Evidence
 from models.render.paint import pick
 from stage.camera import StageCamera
 from stage.game import STYLES, play
@@ -22,7 +22,9 @@ from vision.tracker.rest import Place
 from vision.tracker.watcher import Observation
 
 _THROWS = 4
-_SHARES = {style: {"dropped": 4.0, "feeble": 2.5, "along": 2.0, "tossed": 0.5}.get(style, 1.0) for style in STYLES}
+_SHARES = {
+    style: {"dropped": 4.0, "feeble": 2.5, "along": 2.0, "tossed": 0.5}.get(style, 1.0) for style in STYLES
+}
 _SEEN_AGAIN_S = 0.9
 """A die that shows again so long after its rest has only been covered: its clip holds nothing of its coming."""
 
@@ -32,7 +34,7 @@ class _TrueDie:
     number: int
     centre: complex
     """In the small picture."""
-    arrival: Arrival
+    arrival: ArrivalKind
     let_go_s: float
 
 
@@ -45,16 +47,16 @@ class _Labeller:
         self._rested_s: dict[tuple[int, float], float] = {}
 
     def weigh(self, history: Sequence[Observation], place: Place, first: int) -> Evidence:
-        rested_s, arrival, flight_s = history[first].at_s, Arrival.PUT_DOWN, 0.0
+        rested_s, arrival, flight_s = history[first].at_s, ArrivalKind.PUT_DOWN, 0.0
         dice = sorted(self._dice_at(history[-1].at_s), key=lambda die: place.sizes_from(die.centre))
         if dice and place.sizes_from((die := dice[0]).centre) < 0.8:
             first_s = self._rested_s.setdefault((die.number, die.let_go_s), rested_s)
-            arrival = Arrival.SHIFTED if rested_s - first_s > _SEEN_AGAIN_S else die.arrival
-            flight_s = rested_s - die.let_go_s if arrival is Arrival.THROWN else 0
+            arrival = ArrivalKind.SHIFTED if rested_s - first_s > _SEEN_AGAIN_S else die.arrival
+            flight_s = rested_s - die.let_go_s if arrival is ArrivalKind.THROWN else 0
         if first:
             self.clips.append(cut_clip(history, place, first))
             self.labels.append((arrival, flight_s, rested_s))
-        thrown, put_down, shifted = (float(arrival is each) for each in Arrival)
+        thrown, put_down, shifted = (float(arrival is each) for each in ArrivalKind)
         return Evidence(thrown, put_down, shifted, flight_s)
 
 
@@ -75,11 +77,11 @@ def _staged(seed: int) -> tuple[_Labeller, Iterable[Frame], int]:
     camera = StageCamera(script)
 
     def dice_at(at_s: float) -> list[_TrueDie]:
-        moment = script.moments[round(at_s * TICKS_PER_S)]
-        tops = room.lens.project(moment.places + up(room.edge / 2), SMALL_PX)[0] @ (1, 1j)
+        scene = script.scenes[round(at_s * TICKS_PER_S)]
+        tops = room.lens.project(scene.places + up(room.edge / 2), SMALL_PX)[0] @ (1, 1j)
         tops += camera.shift(at_s) * SMALL_PX / room.lens.view_width
-        dice = zip(range(len(tops)), tops.tolist(), moment.arrivals, moment.let_go_s, strict=True)
-        return [_TrueDie(*die) for die in dice if die[0] not in moment.shut_in]
+        dice = zip(range(len(tops)), tops.tolist(), scene.arrivals, scene.let_go_s, strict=True)
+        return [_TrueDie(*die) for die in dice if die[0] not in scene.shut_in]
 
     return _Labeller(dice_at), camera.frames(), room.dice
 
@@ -87,14 +89,16 @@ def _staged(seed: int) -> tuple[_Labeller, Iterable[Frame], int]:
 def _virtual(seed: int) -> tuple[_Labeller, Iterable[Frame], int]:
     table = untidy_table(seed)
     table.frames_per_s = min(table.frames_per_s, 30)
-    untidy, acts = Untidy(table, seed), [(0.0, Arrival.PUT_DOWN)]
+    untidy, acts = Untidy(table, seed), [(0.0, ArrivalKind.PUT_DOWN)]
     for _ in range(_THROWS):
-        acts.append((untidy.throw()[1].started_s, Arrival.THROWN))
-        acts.append((table.planned_s, Arrival.PUT_DOWN if untidy.disturb() == "put down" else Arrival.SHIFTED))
+        acts.append((untidy.throw()[1].started_s, ArrivalKind.THROWN))
+        acts.append(
+            (table.planned_s, ArrivalKind.PUT_DOWN if untidy.disturb() == "put down" else ArrivalKind.SHIFTED)
+        )
 
     def dice_at(at_s: float) -> list[_TrueDie]:
         from_s, arrival = max(act for act in acts if act[0] <= at_s)
-        cubes = table.moment(at_s).cubes
+        cubes = table.scene(at_s).cubes
         return [_TrueDie(cube.number, cube.place * SMALL_PX / WIDTH, arrival, from_s) for cube in cubes]
 
     return _Labeller(dice_at), table.frames(), table.dice

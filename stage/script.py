@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from models.arrivals import Arrival
+from models.arrivals import ArrivalKind
 from models.render.paint import colour
 from models.render.pose import turn
-from stage.hand import CUP_RADIUS, Capsules, Thrower, Pose, capsules
+from stage.hand import CUP_RADIUS, Capsules, Pose, Thrower, capsules
 from stage.physics import Physics
 from stage.room import TICKS_PER_S, Room, Vector, towards, up
 
@@ -19,10 +19,10 @@ _KNOCKED_S = 0.25
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class StageScene:
     places: Vector
     turns: Vector
-    arrivals: tuple[Arrival, ...]
+    arrivals: tuple[ArrivalKind, ...]
     """How each die got where it is."""
     let_go_s: tuple[float, ...]
     shut_in: frozenset[int]
@@ -44,12 +44,12 @@ class Script:
     def __init__(self, room: Room, sets: int = 1) -> None:
         self.room, self.rng = room, room.rng(1)
         self.physics = Physics(room, room.dice * sets)
-        self.moments: list[Moment] = []
+        self.scenes: list[StageScene] = []
         self.upsets, self.furniture = Upsets(), Capsules.of([])
         self.players = [Thrower.of(self.rng) for _ in range(4)]
         self.player = self.players[0]
         self.pose = Pose(*self.player.away(room))
-        self.arrivals = [Arrival.PUT_DOWN] * len(self.physics.places)
+        self.arrivals = [ArrivalKind.PUT_DOWN] * len(self.physics.places)
         self.shut_in: set[int] = set(range(len(self.arrivals)))
         self.under_cup: list[int] = []
         self._held: dict[int, Vector] = {}
@@ -60,14 +60,14 @@ class Script:
 
     @property
     def now_s(self) -> float:
-        return len(self.moments) / TICKS_PER_S
+        return len(self.scenes) / TICKS_PER_S
 
     @property
     def lying(self) -> list[int]:
         return np.flatnonzero(self.physics.loose).tolist()
 
-    def capsules(self, moment: Moment) -> Capsules:
-        return capsules(moment.player, moment.pose, self._cup_colour) + self.furniture
+    def capsules(self, scene: StageScene) -> Capsules:
+        return capsules(scene.player, scene.pose, self._cup_colour) + self.furniture
 
     def span_s(self, least_s: float, most_s: float) -> float:
         return self.rng.uniform(least_s, most_s) / self.player.pace
@@ -89,7 +89,9 @@ class Script:
 
     def leave(self) -> None:
         if self.rng.random() < 0.4:
-            self.move(self.span_s(0.1, 0.25), self.pose.grip + up(self.rng.uniform(1, 5)) - self.player.forward)
+            self.move(
+                self.span_s(0.1, 0.25), self.pose.grip + up(self.rng.uniform(1, 5)) - self.player.forward
+            )
         curl = self.pose.curl if self._held else self.rng.uniform(0.1, 0.6)
         self.move(self.span_s(0.2, 0.7), self.player.away(self.room), curl=curl)
 
@@ -103,7 +105,7 @@ class Script:
         for die in dice:
             self._held[die] = self.physics.places[die] - self.pose.grip
             self.physics.hold(die, self.physics.places[die], self.physics.turns[die])
-            self.arrivals[die] = Arrival.PUT_DOWN
+            self.arrivals[die] = ArrivalKind.PUT_DOWN
         self.shut_in = self.shut_in | set(dice) if shut_in else self.shut_in - set(dice)
 
     def fill(self, dice: Sequence[int], turns: Sequence[Vector], apart: float, shut_in: bool) -> None:
@@ -119,13 +121,13 @@ class Script:
         for die in self._held:
             self.physics.turns[die] = turn(*self.rng.normal(0, 0.5, 3)) @ self.physics.turns[die]
 
-    def release(self, die: int, arrival: Arrival, velocity: Vector, spin: Vector = _NO_SPIN) -> None:
+    def release(self, die: int, arrival: ArrivalKind, velocity: Vector, spin: Vector = _NO_SPIN) -> None:
         del self._held[die]
         self.shut_in.discard(die)
         self.physics.release(die)
         self.kick(die, arrival, velocity, spin)
 
-    def kick(self, die: int, arrival: Arrival, velocity: Vector, spin: Vector) -> None:
+    def kick(self, die: int, arrival: ArrivalKind, velocity: Vector, spin: Vector) -> None:
         self.arrivals[die], self._let_go_s[die], self._moved_s[die] = arrival, self.now_s, self.now_s
         self.physics.kick(die, velocity, spin)
 
@@ -137,9 +139,12 @@ class Script:
 
     def _tick(self) -> None:
         physics = self.physics
-        if self._idle == (idle := physics.is_still and self.pose) and math.dist(self.pose.grip, self.player.away(self.room)) < 0.1:
-            # Much of a game is spent so, and the same moment need not be painted again.
-            self.moments.append(self.moments[-1])
+        if (
+            self._idle == (idle := physics.is_still and self.pose)
+            and math.dist(self.pose.grip, self.player.away(self.room)) < 0.1
+        ):
+            # Much of a game is spent so, and the same scene need not be painted again.
+            self.scenes.append(self.scenes[-1])
             return
         self._idle = idle
         self._tremor = 0.985 * self._tremor + self.rng.normal(0, 0.008, 3)
@@ -154,10 +159,10 @@ class Script:
         physics.tick()
         for die in physics.moving:
             if self.now_s - self._moved_s[die] > _KNOCKED_S:
-                self.arrivals[die] = Arrival.SHIFTED
+                self.arrivals[die] = ArrivalKind.SHIFTED
             self._moved_s[die] = self.now_s
-        self.moments.append(
-            Moment(
+        self.scenes.append(
+            StageScene(
                 physics.places.copy(),
                 physics.turns.copy(),
                 tuple(self.arrivals),

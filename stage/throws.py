@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from models.arrivals import Arrival
+from models.arrivals import ArrivalKind
 from models.render.paint import colour
 from models.render.pose import turn
 from stage.hand import Capsules
@@ -41,7 +41,9 @@ def flicked(script: Script, dice: Sequence[int]) -> None:
 def feeble(script: Script, dice: Sequence[int]) -> None:
     """As a small child does: low, slow, and half under the hand."""
     rng = script.rng
-    _bring(script, dice, script.anywhere(6) + up(rng.uniform(2.5, 4.5)), float(rng.choice([0, 0.7, 1.5, 2.6])))
+    _bring(
+        script, dice, script.anywhere(6) + up(rng.uniform(2.5, 4.5)), float(rng.choice([0, 0.7, 1.5, 2.6]))
+    )
     _let_go(script, dice, speed=rng.uniform(12, 35), spin=rng.uniform(5, 14))
 
 
@@ -64,7 +66,7 @@ def poured(script: Script, dice: Sequence[int]) -> None:
     script.move(script.span_s(0.15, 0.4), place + up(rng.uniform(3, 7)), tip_rad=2.0)
     for die in dice:
         velocity = way * rng.uniform(15, 60) + rng.normal(0, 7, 3)
-        script.release(die, Arrival.THROWN, velocity, rng.normal(0, 15, 3))
+        script.release(die, ArrivalKind.THROWN, velocity, rng.normal(0, 15, 3))
         script.wait(rng.uniform(0, 0.08))
 
 
@@ -77,7 +79,7 @@ def under_cup(script: Script, dice: Sequence[int]) -> None:
     script.move(script.span_s(0.15, 0.35), place + up(1.6), tip_rad=np.pi)
     script.under_cup = list(dice)
     for die in dice:
-        script.release(die, Arrival.PUT_DOWN, rng.normal(0, 10, 3), rng.normal(0, 12, 3))
+        script.release(die, ArrivalKind.PUT_DOWN, rng.normal(0, 10, 3), rng.normal(0, 12, 3))
     script.shut_in |= set(dice)
     script.wait(script.span_s(0.5, 1.3))
     script.under_cup, script.shut_in = [], script.shut_in - set(dice)
@@ -100,7 +102,7 @@ def down_tower(script: Script, dice: Sequence[int]) -> None:
     for die in dice:
         script.physics.places[die] = foot + (1.6, rng.uniform(-1.5, 1.5), rng.uniform(1.5, 2.5))
         velocity = towards(rng.normal(0, 0.25)) * rng.uniform(30, 75) - up(15)
-        script.release(die, Arrival.THROWN, velocity, rng.normal((0, 25, 0), 12))
+        script.release(die, ArrivalKind.THROWN, velocity, rng.normal((0, 25, 0), 12))
         script.wait(rng.uniform(0.05, 0.2))
 
 
@@ -113,7 +115,7 @@ def tossed(script: Script, dice: Sequence[int]) -> None:
         return
     script.upsets.shakes.append((script.now_s, complex(*rng.normal(0, 0.3, 2))))
     for die in dice:
-        script.kick(die, Arrival.THROWN, rng.normal((0, 0, 75), 10), rng.normal(0, 18, 3))
+        script.kick(die, ArrivalKind.THROWN, rng.normal((0, 0, 75), 10), rng.normal(0, 18, 3))
     script.wait(0.1)
 
 
@@ -164,5 +166,5 @@ def _let_go(script: Script, dice: Sequence[int], speed: float, spin: float, twir
     script.move(opening_s, script.pose.grip + way * speed * 0.025, curl=0.45, roll_rad=roll_rad)
     for die in dice:
         velocity = way * speed * rng.uniform(0.7, 1.15) + rng.normal(0, 3 + 0.1 * speed, 3) * (1, 1, 0.5)
-        script.release(die, Arrival.THROWN, velocity, rng.normal(0, spin, 3) + up(twirl * rng.random()))
+        script.release(die, ArrivalKind.THROWN, velocity, rng.normal(0, spin, 3) + up(twirl * rng.random()))
     script.move(opening_s, script.pose.grip + way * speed * 0.02, curl=rng.uniform(0, 0.3))

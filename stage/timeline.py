@@ -16,7 +16,7 @@ from vision.events import Event, Seen, Thrown
 from vision.reading import Tray
 from vision.search import Box
 from vision.sighting import Sighting
-from vision.tracker import DiceReader, Observation, Judge, Watcher
+from vision.tracker import DiceReader, Judge, Observation, Watcher
 
 
 @dataclass(frozen=True)

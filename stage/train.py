@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.arrivals import SIDE_PX, Arrival
+from models.arrivals import SIDE_PX, ArrivalKind
 from models.training.optimiser import Optimiser
 from stage.network import LONGEST_FLIGHT_S, ArrivalNet, Exported
 from stage.samples import write_samples
@@ -47,7 +47,10 @@ def varied(clips: Tensor) -> Tensor:
 def loss_of(output: Tensor, labels: Tensor) -> Tensor:
     arrivals, flights_s = labels[:, 0].long(), labels[:, 1].clamp(0, LONGEST_FLIGHT_S)
     timing = functional.smooth_l1_loss(output[:, -1], flights_s, beta=0.1, reduction="none")
-    return functional.cross_entropy(output[:, :-1], arrivals) + (timing * (arrivals == Arrival.THROWN)).mean()
+    return (
+        functional.cross_entropy(output[:, :-1], arrivals)
+        + (timing * (arrivals == ArrivalKind.THROWN)).mean()
+    )
 
 
 def train(folder: Path, passes: int) -> None:
@@ -70,21 +73,28 @@ def train(folder: Path, passes: int) -> None:
         with torch.no_grad():
             output = torch.cat([network.eval()(some) for some in test_clips.split(256)])
         right = (output[:, :-1].argmax(1) == test_labels[:, 0]).float().mean()
-        print(f"pass {number + 1} of {len(clips)} clips: held-out loss {loss_of(output, test_labels):.3f},", end=" ")
+        print(
+            f"pass {number + 1} of {len(clips)} clips: held-out loss {loss_of(output, test_labels):.3f},",
+            end=" ",
+        )
         print(f"{right:.1%} of {len(output)} right", flush=True)
         export(Exported(network, _softening(output, test_labels)), clips[:1], folder / "arrivals.onnx")
 
 
 def _softening(output: Tensor, labels: Tensor) -> float:
     tried = np.arange(0.7, 3, 0.05).tolist()
-    return float(min(tried, key=lambda by: functional.cross_entropy(output[:, :-1] / by, labels[:, 0].long())))
+    return float(
+        min(tried, key=lambda by: functional.cross_entropy(output[:, :-1] / by, labels[:, 0].long()))
+    )
 
 
 def export(network: Exported, sample: Tensor, path: Path) -> None:
     with warnings.catch_warnings():
         # The tracing exporter is deprecated, but needs no further packages and records no source paths.
         warnings.simplefilter("ignore")
-        torch.onnx.export(network.eval(), (sample,), path, input_names=["clips"], opset_version=17, dynamo=False)
+        torch.onnx.export(
+            network.eval(), (sample,), path, input_names=["clips"], opset_version=17, dynamo=False
+        )
 
 
 def main() -> None:

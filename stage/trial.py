@@ -54,7 +54,9 @@ class Outcomes:
 def staged(seed: int, style: str, throws: int, frames_per_s: int | None = None) -> Recording:
     room = Room.of(seed, frames_per_s=frames_per_s)
     script, truths = play(room, style, throws)
-    return Recording(f"table {seed}", StageCamera(script).frames(), truths, room.dice, room.frames_per_s, room.tray)
+    return Recording(
+        f"table {seed}", StageCamera(script).frames(), truths, room.dice, room.frames_per_s, room.tray
+    )
 
 
 def virtual(seed: int, throws: int, frames_per_s: int | None = None) -> Recording:
@@ -82,7 +84,10 @@ def try_out(recording: Recording, reader: DiceReader, tally: Outcomes, speed: Sp
     ends_s = [*(truth.let_go_s for truth in truths[1:]), float("inf")]
     rng = np.random.default_rng(len(reports))
     for number, (truth, end_s) in enumerate(zip(truths, ends_s, strict=True)):
-        mine, reports = [r for r in reports if r[1].rested_s < end_s], [r for r in reports if r[1].rested_s >= end_s]
+        mine, reports = (
+            [r for r in reports if r[1].rested_s < end_s],
+            [r for r in reports if r[1].rested_s >= end_s],
+        )
         timely = [pair for pair in mine if truth.let_go_s <= pair[1].rested_s <= truth.until_s + _LATE_S]
         report = max(timely, key=lambda pair: pair[1].reading.sure, default=None)
         outcomes = [_outcome(truth, report and report[1])]
@@ -116,11 +121,23 @@ def _outcome(truth: Truth, report: Thrown | None) -> str:
 
 def _stray(report: Thrown) -> str:
     """What a report is that belongs to no throw."""
-    return "invented" if report.reading.sure else "offer" if report.reading.reason is Reason.PUT_DOWN else "needless"
+    return (
+        "invented"
+        if report.reading.sure
+        else "offer"
+        if report.reading.reason is Reason.PUT_DOWN
+        else "needless"
+    )
 
 
-def _press(press_s: float, truth: Truth, thrown: Thrown, heard: list[tuple[float, Event]], frames_per_s: float) -> str:
+def _press(
+    press_s: float, truth: Truth, thrown: Thrown, heard: list[tuple[float, Event]], frames_per_s: float
+) -> str:
     before = counts_before(press_s, thrown, heard)
     if press_s <= truth.rested_s and not before:
         return "early BANK counted after"
-    return "late BANK counted before" if press_s > truth.shown_s + 4 / frames_per_s and before else "BANK in order"
+    return (
+        "late BANK counted before"
+        if press_s > truth.shown_s + 4 / frames_per_s and before
+        else "BANK in order"
+    )

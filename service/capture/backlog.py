@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from vision.events import Event
-from vision.tracker import Observation, Judge
+from vision.tracker import Judge, Observation
 
 Order = Callable[[Judge], list[Event] | None]
 
@@ -83,5 +83,7 @@ class Backlog:
         orders = [entry for entry in self._waiting if not isinstance(entry.item, Observation)]
         newest = replace(observations[-1], first=True)
         self._waiting = deque([*orders, _Waiting(newest, 0)])
-        if stirred := next((observation for observation in observations if observation.motion is not None), None):
+        if stirred := next(
+            (observation for observation in observations if observation.motion is not None), None
+        ):
             self._waiting.appendleft(_Waiting(partial(Judge.skip, from_s=stirred.at_s, to_s=newest.at_s)))

@@ -11,17 +11,17 @@ from typing import Any
 from cv2.typing import MatLike
 
 from hardware.cameras.camera import Camera, Frame
+from models.arrivals import arrival_network
+from models.finder import Spot
 from service.capture.backlog import Backlog
 from service.capture.feed import CameraState, Feed, Timeouts
 from service.capture.inspection import Inspection, advise
 from vision.events import Event, Seen, Thrown
-from models.arrivals import arrival_network
-from models.finder import Spot
 from vision.reader import Reader
 from vision.reading import Tray
 from vision.search import Box
 from vision.sighting import Sighting
-from vision.tracker import Observation, Judge, Watcher
+from vision.tracker import Judge, Observation, Watcher
 
 _log = logging.getLogger(__name__)
 

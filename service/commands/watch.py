@@ -19,7 +19,9 @@ def watch(
         Path, typer.Argument(readable=False, help="A video file, or the folder of one recorded throw.")
     ],
     dice: Annotated[int, typer.Option(min=1, help="How many dice make a throw.")] = 2,
-    cup: Annotated[bool, typer.Option("--cup", help="Dice that are uncovered or set down are a roll.")] = False,
+    cup: Annotated[
+        bool, typer.Option("--cup", help="Dice that are uncovered or set down are a roll.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each throw.")] = False,
 ) -> None:
     """List the throws in a video, as live play would see them."""

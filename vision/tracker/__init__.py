@@ -9,7 +9,7 @@ from vision.tracker.judge import Judge
 from vision.tracker.scanner import DiceReader
 from vision.tracker.watcher import Observation, Watcher
 
-__all__ = ["DiceReader", "Observation", "Judge", "Tracker", "Watcher"]
+__all__ = ["DiceReader", "Judge", "Observation", "Tracker", "Watcher"]
 
 
 class Tracker:

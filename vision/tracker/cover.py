@@ -21,7 +21,9 @@ def covered_points(now: Observation, within: MatLike | None = None) -> list[comp
     """Points of the small picture, as x + iy, anywhere or only `within` a mask. The plainest come first."""
 
     def adds_edges(peak: Blob) -> bool:
-        edges, before = (cv2.mean(peak.widened(3).within(each.edge))[0] for each in (now.sketch, now.backdrop))
+        edges, before = (
+            cv2.mean(peak.widened(3).within(each.edge))[0] for each in (now.sketch, now.backdrop)
+        )
         return edges >= _LEAST_EDGE_GAIN * before
 
     peaks = sorted(_corners(now, within, _PLAIN_CORNER), reverse=True)
@@ -37,7 +39,9 @@ def changed_points(now: Observation) -> list[complex]:
 def lies_alone(now: Observation, place: Place) -> bool:
     """Whether the tray is bare all round. Round a fingertip, it is not."""
     middle = place.centre / SHRINK
-    square = Blob(int(middle.real), int(middle.imag), 1, 1).widened(round(_RING_EDGES * place.size_px / SHRINK))
+    square = Blob(int(middle.real), int(middle.imag), 1, 1).widened(
+        round(_RING_EDGES * place.size_px / SHRINK)
+    )
     cover = _cover(now, square)
     ring = np.concatenate([cover[0], cover[-1], cover[:, 0], cover[:, -1]])
     return bool(np.mean(np.abs(ring - np.median(ring)) > _COVERED * now.threshold) < _MOST_RING_COVERED)

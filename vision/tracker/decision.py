@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from vision.tracker.tracks import TrackState, Track
+from vision.tracker.tracks import Track, TrackState
 
 ROLL_ODDS, ASK_ODDS = 2.5, 0.0
 """The log odds of a throw from which it is scored, and from which it is asked about and not just offered."""
@@ -83,7 +83,11 @@ def _choose(
 
 def _may_be_a_die(track: Track) -> bool:
     """Lint and fingertips can look a little like dice, but they neither roll nor stay."""
-    return track.is_a_die or (track.sighting is not None and track.present) or _odds(track, cup=False) >= ROLL_ODDS
+    return (
+        track.is_a_die
+        or (track.sighting is not None and track.present)
+        or _odds(track, cup=False) >= ROLL_ODDS
+    )
 
 
 def _was_shifted(track: Track) -> bool:

@@ -29,4 +29,6 @@ def read_faces(
     if any(track.rough for track in tracks):
         return replace(reading, reason=Reason.BEHIND), doubtful
     overlooked = reading.reason is Reason.MISSING and len(tracks) >= dice
-    return replace(reading, reason=Reason.UNCLEAR) if overlooked or (doubtful and reading.sure) else reading, doubtful
+    return replace(reading, reason=Reason.UNCLEAR) if overlooked or (
+        doubtful and reading.sure
+    ) else reading, doubtful

@@ -18,7 +18,7 @@ from vision.tracker.floor import Floor
 from vision.tracker.knock import Bearings
 from vision.tracker.rest import STILL_S
 from vision.tracker.scanner import DiceReader, Scanner, SmallFrame
-from vision.tracker.tracks import TrackState, Track, Tracks
+from vision.tracker.tracks import Track, Tracks, TrackState
 from vision.tracker.watcher import OUTAGE_S, Observation
 
 MISSING_S = 2.0
@@ -154,8 +154,15 @@ class Judge:
 
     def _is_time_to_search_harder(self, now: Observation, dice: int) -> bool:
         """A die that is lacking may be faint, or someone may have brought dice of another size."""
-        fresh = [track for track in self._tracks.present if track.state is TrackState.FRESH and track.evidence.shifted < 0.5]
-        rested_s = max((track.rested_s for track in fresh if track.is_a_die or track.evidence.thrown > 0.5), default=-math.inf)
+        fresh = [
+            track
+            for track in self._tracks.present
+            if track.state is TrackState.FRESH and track.evidence.shifted < 0.5
+        ]
+        rested_s = max(
+            (track.rested_s for track in fresh if track.is_a_die or track.evidence.thrown > 0.5),
+            default=-math.inf,
+        )
         lacking = sum(track.is_a_die for track in fresh) < dice
         due = lacking and self._searched_harder_s < rested_s <= now.at_s - _SEARCH_HARDER_S
         self._searched_harder_s = now.at_s if due else self._searched_harder_s
@@ -193,7 +200,9 @@ class Judge:
         # Dice in a hand that pauses over the tray would pass for dice set down.
         held = self.cup and lain_s < _UNCOVERED_S
         places = [track.place for track in self._tracks.present]
-        return lain_s >= DOUBT_S or not (held or self._activity.another_flies(now, candidate.rested_s, places))
+        return lain_s >= DOUBT_S or not (
+            held or self._activity.another_flies(now, candidate.rested_s, places)
+        )
 
     def _report(self, pending: _Pending) -> list[Event]:
         candidate, reading, now = pending.candidate, pending.reading, self._history[-1]

@@ -25,7 +25,11 @@ class Bearings:
         self.knocked, self._home, self._due_s = False, None, None
 
     def see(self, observation: Observation) -> None:
-        if observation.first or observation.motion is not None or (self._home is None and self._due_s is None):
+        if (
+            observation.first
+            or observation.motion is not None
+            or (self._home is None and self._due_s is None)
+        ):
             self._due_s = observation.at_s + _QUIET_S
         elif self._due_s is not None and observation.at_s >= self._due_s:
             self._due_s = None

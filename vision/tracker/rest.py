@@ -109,19 +109,25 @@ def has_paused(history: Sequence[Observation], place: Place, span_s: float) -> b
 def moment_of_rest_s(history: Sequence[Observation], first: int) -> float:
     """The time of the first still frame, or up to two frames earlier if those before it were lost."""
     still = history[first]
-    moving = next((observation for observation in reversed(history[:first]) if not observation.repeated), still)
+    moving = next(
+        (observation for observation in reversed(history[:first]) if not observation.repeated), still
+    )
     error_s = 2 * history[-1].interval_s
     return max(still.at_s - error_s, min(still.at_s, moving.at_s + error_s))
 
 
 def _before(history: Sequence[Observation], span_s: float) -> Observation:
-    return next((past for past in reversed(history) if history[-1].seen_s - past.seen_s >= span_s), history[0])
+    return next(
+        (past for past in reversed(history) if history[-1].seen_s - past.seen_s >= span_s), history[0]
+    )
 
 
 def _tolerance(history: Sequence[Observation], likeness: Likeness) -> float:
     """As much as the die differs from frame to frame, if the camera's noise explains that, and not a spin."""
     earlier = [observation for observation in islice(reversed(history), 1, 5) if not observation.repeated][:2]
-    own = min((likeness.find(observation.small, likeness.place.centre)[0] for observation in earlier), default=0)
+    own = min(
+        (likeness.find(observation.small, likeness.place.centre)[0] for observation in earlier), default=0
+    )
     return min(max(3 * own, _LEAST_TOLERANCE), likeness.most_unlike(history[-1]))
 
 

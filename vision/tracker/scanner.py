@@ -87,7 +87,9 @@ class Scanner:
             self._stopped[place] = now.at_s, _PAUSE_S if lies_alone(now, place) else _PAUSE_BY_A_HAND_S
         for place, (stopped_s, pause_s) in list(self._stopped.items()):
             waited_s = now.at_s - stopped_s + _PAUSE_S
-            if waited_s > pause_s + _LAST_WOBBLE_S + now.interval_s or self._is_known(place, tracks.present, 0.8):
+            if waited_s > pause_s + _LAST_WOBBLE_S + now.interval_s or self._is_known(
+                place, tracks.present, 0.8
+            ):
                 del self._stopped[place]
             elif waited_s >= pause_s and has_paused(history, place, pause_s):
                 self._note(self._reader.find(self.picture(now)[1], self.tray, self._box(place)), now, tracks)
@@ -104,7 +106,9 @@ class Scanner:
 
     def examine_still(self, history: Sequence[Observation], tracks: Tracks) -> None:
         now = history[-1]
-        self.waiting = {spot: at_s for spot, at_s in self.waiting.items() if now.at_s - at_s < _LONGEST_WAIT_S}
+        self.waiting = {
+            spot: at_s for spot, at_s in self.waiting.items() if now.at_s - at_s < _LONGEST_WAIT_S
+        }
         for spot, found_s in list(self.waiting.items()):
             readable = now.frame or now.at_s - found_s >= _WAIT_FOR_PICTURE_S
             if readable and (first := first_still(history, self._place(spot))) is not None:
@@ -126,7 +130,9 @@ class Scanner:
             spot = Spot(x_px, y_px, track.place.size_px / self._scale, _PERHAPS_A_DIE)
             old = track.sighting
             track.looks += 1
-            for new in self._reader.examine(picture, [spot._replace(promise=old.spot.promise) if old else spot]):
+            for new in self._reader.examine(
+                picture, [spot._replace(promise=old.spot.promise) if old else spot]
+            ):
                 # A finger or a shadow may have spoilt the first look.
                 cleared = old and old.confidence < _PLAIN < new.confidence and new.face == old.face
                 earlier = () if not old or cleared or track.rough else old.opinions
@@ -146,7 +152,9 @@ class Scanner:
             if sighting.confidence > _PLAIN:
                 self._sizes.append(place.size_px / now.small.shape[1])
 
-    def _note(self, spots: Sequence[Spot], now: Observation, tracks: Tracks, long_shots: bool = False) -> None:
+    def _note(
+        self, spots: Sequence[Spot], now: Observation, tracks: Tracks, long_shots: bool = False
+    ) -> None:
         """Cork or cloth offers dozens of faint spots, and each would cost as much as a die."""
         read = [track for track in tracks.present if track.sighting]
         for spot in spots[:_MOST_SPOTS]:
@@ -165,5 +173,13 @@ class Scanner:
 
     def _box(self, place: Place) -> Box:
         """Room for a die whose corner or shadow is at this place, and more if its size is a guess."""
-        middle, reach = place.centre / self._scale, place.size_px / self._scale * (1.7 if self.tray.die_size else 3)
-        return round(middle.real - reach), round(middle.imag - reach), round(middle.real + reach), round(middle.imag + reach)
+        middle, reach = (
+            place.centre / self._scale,
+            place.size_px / self._scale * (1.7 if self.tray.die_size else 3),
+        )
+        return (
+            round(middle.real - reach),
+            round(middle.imag - reach),
+            round(middle.real + reach),
+            round(middle.imag + reach),
+        )

@@ -98,7 +98,9 @@ class Tracks:
                 track.state = TrackState.SPENT
         self.all = [track for track in self.all if now.at_s - track.seen_s < _KEPT_S]
 
-    def add(self, history: Sequence[Observation], place: Place, first: int, sighting: Sighting | None) -> None:
+    def add(
+        self, history: Sequence[Observation], place: Place, first: int, sighting: Sighting | None
+    ) -> None:
         """Take in a die that has lain still since the observation at index `first`."""
         now, likeness = history[-1], Likeness(history[-1].small, place)
         evidence = self._weigh(history, place, first)
@@ -143,7 +145,9 @@ class Tracks:
 
 
 def _lies_as_before(new: Track, old: Track, now: Observation) -> bool:
-    same_face = new.face == old.face or not all(each and each.is_legible for each in (new.sighting, old.sighting))
+    same_face = new.face == old.face or not all(
+        each and each.is_legible for each in (new.sighting, old.sighting)
+    )
     return (
         same_face
         and old.place.sizes_from(new.place.centre) < _SAME_PLACE

@@ -11,8 +11,9 @@ from service.capture.sources import live_throws
 from tests.service.capture.fakes import FaultyCamera, eventually
 from tests.vision.tracker.bench import DECOR, reader
 from vision.events import Judged, Seen, Thrown
+from vision.reader import Reader
 from vision.reading import Reading, Reason
-from vision.tracker import Observation, Judge, Tracker, Watcher
+from vision.tracker import Judge, Observation, Tracker, Watcher
 
 QUICK = Timeouts(silence_s=0.2, opening_s=0.6, retry_s=0.02, hang_s=0.6, most_hung=100)
 PATIENT = Timeouts(silence_s=60, opening_s=60, hang_s=60)
@@ -72,10 +73,10 @@ def test_cup_play_reaches_the_judge(start, monkeypatch):
 def test_capture_never_waits_for_the_reader_and_no_throw_is_lost(start, film):
     camera, go_on = FaultyCamera(film[1]), threading.Event()
 
-    class Stalled:
-        def read(self, *arguments):
+    class Stalled(Reader):
+        def find(self, *arguments):
             go_on.wait()
-            return reader().read(*arguments)
+            return super().find(*arguments)
 
     _, events, _ = start(camera, 2, Stalled())
     assert camera.played.wait(30)
@@ -194,14 +195,14 @@ def test_stopping_releases_the_camera(start):
 
 
 def test_a_reading_that_fails_is_shown_and_the_next_throw_is_read(start, film):
-    class FailsOnce:
+    class FailsOnce(Reader):
         failed = False
 
-        def read(self, *arguments):
+        def find(self, *arguments):
             if not self.failed:
                 self.failed = True
                 raise RuntimeError("out of memory")
-            return reader().read(*arguments)
+            return super().find(*arguments)
 
     capture, events, statuses = start(FaultyCamera(film[1]), 2, FailsOnce())
     eventually(lambda: any(thrown.reading.faces == film[0][1].faces for thrown in throws(events)))

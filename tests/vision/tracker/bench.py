@@ -16,21 +16,23 @@ def reader():
 
 
 class Bench:
-    """`alter` may change each reading, to stand for a picture that is hard to read."""
-
-    def __init__(self, dice=2, frames_per_s=20, flaws=None, seed=1, tray=None):
+    def __init__(self, dice=2, frames_per_s=20, flaws=None, seed=1, tray=None, cup=False):
         self.table = VirtualTable(seed, dice, frames_per_s, flaws, DECOR)
-        self.tracker = Tracker(self, dice, tray)
+        self.tracker = Tracker(self, dice, tray, cup)
         self.events, self.trays = [], []
-        self.alter = lambda reading: reading
+        self.alter = lambda sightings: sightings
+        """May change what the reader makes of each spot, to stand for a picture that is hard to read."""
 
     @property
-    def readings(self):
+    def searches(self):
         return len(self.trays)
 
-    def read(self, picture_bgr, dice=None, tray=None):
+    def find(self, picture_bgr, tray, box=None):
         self.trays.append(tray)
-        return self.alter(reader().read(picture_bgr, dice, tray))
+        return reader().find(picture_bgr, tray, box)
+
+    def examine(self, picture_bgr, spots):
+        return self.alter(reader().examine(picture_bgr, spots))
 
     def play(self, wait_s=0.0, until_s=float("inf")):
         """The throws reported while everything planned is played."""

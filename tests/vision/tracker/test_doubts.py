@@ -1,12 +1,13 @@
 from dataclasses import replace
 from itertools import count
 
+import numpy as np
 import pytest
 
 from hardware.virtual import Style
 from tests.vision.tracker.bench import Bench
 from vision.events import Judged
-from vision.reading import Die, Reading, Reason
+from vision.reading import Reason
 
 LOST, COCKED = Style(lost=True, lies_s=2.3), Style(cocked=True, lies_s=1.2)
 
@@ -16,8 +17,16 @@ def bench():
     return Bench()
 
 
-def glaring(reading):
-    return Reading(tuple(replace(die, doubt=Reason.GLARE) for die in reading.dice), Reason.GLARE)
+def in_each_view(change):
+    """A reader each of whose opinions has these fields replaced."""
+    return lambda sightings: [
+        replace(each, opinions=tuple(replace(view, **change(view)) for view in each.opinions))
+        for each in sightings
+    ]
+
+
+hazy = in_each_view(lambda view: {"faces": 0.4 * view.faces + 0.1})
+all_flat = in_each_view(lambda view: {"lean": 0 * view.lean})
 
 
 def test_a_missing_die_is_asked_about_after_two_seconds_and_presses_wait(bench):
@@ -58,15 +67,15 @@ def test_one_die_too_many(seed):
 
 
 def test_an_unsure_camera_asks_once_with_its_best_guess(bench):
-    bench.alter = glaring
+    bench.alter = hazy
     throw = bench.table.throw()
     (thrown,) = bench.play(wait_s=3)
-    assert (thrown.reading.faces, thrown.reading.reason) == (throw.faces, Reason.GLARE)
+    assert (thrown.reading.faces, thrown.reading.reason) == (throw.faces, Reason.UNCLEAR)
     assert thrown.rested_s == pytest.approx(throw.rested_s, abs=0.1)
 
 
 def test_an_unsure_roll_is_not_dropped_when_the_dice_are_snatched_up(bench):
-    bench.alter = glaring
+    bench.alter = hazy
     throws = [bench.table.throw(style=Style(lies_s=0.2)), bench.table.throw()]
     reported = bench.play(wait_s=0.5)
     assert [thrown.reading.faces for thrown in reported] == [throw.faces for throw in throws]
@@ -74,12 +83,12 @@ def test_an_unsure_roll_is_not_dropped_when_the_dice_are_snatched_up(bench):
 
 
 def test_an_unsure_roll_is_not_dropped_when_the_table_is_bumped_and_the_dice_snatched_up(bench):
-    bench.alter = glaring
+    bench.alter = hazy
     throw = bench.table.throw(style=Style(lies_s=0.3))
     bench.table.bump()
     bench.table.gather()
     (thrown,) = bench.play(wait_s=1)
-    assert (thrown.reading.faces, thrown.reading.reason) == (throw.faces, Reason.GLARE)
+    assert (thrown.reading.faces, thrown.reading.reason) == (throw.faces, Reason.UNCLEAR)
     assert thrown.rested_s == pytest.approx(throw.rested_s, abs=0.1)
 
 
@@ -101,10 +110,6 @@ def test_a_bump_does_not_mend_a_cocked_throw(seed):
     bench.scores(bench.table.throw_again())
 
 
-def all_flat(reading):
-    return Reading(tuple(replace(die, doubt=None) for die in reading.dice))
-
-
 def test_a_die_that_one_picture_passes_as_flat_is_cocked_against_earlier_throws(bench):
     for _ in range(2):
         bench.scores(bench.table.throw())
@@ -117,50 +122,38 @@ def test_a_die_that_one_picture_passes_as_flat_is_cocked_against_earlier_throws(
 def test_a_camera_set_at_another_slant_makes_no_die_cocked(bench):
     for _ in range(2):
         bench.scores(bench.table.throw())
-    bench.alter = lambda read: replace(read, dice=tuple(replace(d, lean=d.lean - 0.4j) for d in read.dice))
+    bench.alter = in_each_view(lambda view: {"lean": view.lean - (0, 0.4)})
     for _ in range(4):
         bench.scores(bench.table.throw())
 
 
 def test_a_die_that_rolls_in_and_that_the_reader_overlooks_is_asked_about(bench):
-    bench.alter = lambda reading: Reading(reading.dice[:1], Reason.MISSING)
-    bench.table.throw(style=Style(lies_s=1))
+    bench.alter = lambda sightings: [each for each in sightings if each.face != 4]
+    bench.table.throw([3, 4], Style(lies_s=1))
     bench.table.gather()
     assert [thrown.reading.sure for thrown in bench.play(wait_s=1)] == [False]
 
 
 def test_a_throw_that_the_reader_cannot_see_at_all_is_asked_about(bench):
-    bench.alter = lambda _: Reading((), Reason.DARK)
+    bench.alter = lambda _: []
     bench.table.throw()
-    assert [thrown.reading.reason for thrown in bench.play(wait_s=2)] == [Reason.DARK]
+    assert [thrown.reading.sure for thrown in bench.play(wait_s=2)] == [False]
     bench.table.gather()
     assert bench.play(wait_s=2.5) == []
 
 
 def test_one_unsure_frame_is_outvoted(bench):
     turn = count()
-    bench.alter = lambda reading: glaring(reading) if next(turn) == 0 else reading
+    bench.alter = lambda sightings: hazy(sightings) if next(turn) == 0 else sightings
     bench.scores(bench.table.throw())
 
 
 def test_frames_that_disagree_are_never_sure(bench):
-    turn = count()
-
-    def wavering(reading):
-        face = 2 + next(turn) % 2
-        return replace(reading, dice=tuple(replace(die, face=face, confidence=0.93) for die in reading.dice))
+    def wavering(sightings):
+        by = len(bench.events) % 5
+        faces = in_each_view(lambda view: {"faces": np.roll(0.93 * view.faces + 0.01, by)})
+        return faces(sightings)
 
     bench.alter = wavering
     bench.table.throw()
     assert [thrown.reading.reason for thrown in bench.play(wait_s=1)] == [Reason.UNCLEAR]
-
-
-def test_lint_that_never_moved_neither_spoils_a_throw_nor_stands_in_for_a_lost_die(bench):
-    def with_lint(reading):
-        dice = (*reading.dice, Die(1, 0.7, 12, 12, 33, Reason.UNCLEAR))
-        return Reading(dice, Reason.EXTRA if len(dice) > 2 else Reason.UNCLEAR)
-
-    bench.alter = with_lint
-    bench.scores(bench.table.throw())
-    bench.table.throw(style=LOST)
-    assert [thrown.reading.reason for thrown in bench.play()] == [Reason.MISSING]

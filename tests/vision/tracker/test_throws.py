@@ -158,16 +158,16 @@ def test_events_keep_their_order_and_their_promise(bench):
 def test_no_network_runs_once_a_resting_scene_is_judged():
     bench = Bench(flaws=Flaws(noise=5, flicker=0.05, exposure_drift=0.15, jitter=0.01))
     bench.scores(bench.table.throw())
-    readings = bench.readings
+    searches = bench.searches
     bench.play(wait_s=10)
-    assert 0 < bench.readings == readings <= 5
+    assert 0 < bench.searches == searches <= 5
 
 
 def test_nothing_is_read_while_no_dice_are_expected(bench):
     bench.tracker.judge.expect(None)
     bench.table.throw()
     assert bench.play() == []
-    assert bench.readings == 0
+    assert bench.searches == 0
     assert {type(event) for event in bench.events} == {Judged}
 
 
@@ -182,7 +182,7 @@ def test_what_happens_outside_the_outline_is_ignored():
     bench = Bench(tray=Tray(outline=((0, 0), (0.02, 0), (0.02, 0.02), (0, 0.02))))
     bench.table.throw()
     assert bench.play(wait_s=1) == []
-    assert bench.readings == 1
+    assert bench.searches == 1
 
 
 def test_a_knocked_camera_is_noticed_and_is_no_roll(bench):
