@@ -28,9 +28,8 @@ def report(tally: Outcomes, throws: int) -> None:
     print({name: count for name, count in tally.counts.items() if name not in COLUMNS})
     spent_ms = {work: 1000 * spent_s for work, spent_s in tally.spent_s.items()}
     print(f"watching: {spent_ms['watching'] / tally.frames:.3f} ms a frame")
-    print(
-        f"judging, without reading: {(spent_ms['judging'] - spent_ms['reading']) / tally.frames:.3f} ms a frame"
-    )
+    judging_ms = spent_ms["judging"] - spent_ms["reading"]
+    print(f"judging, without reading: {judging_ms / tally.frames:.3f} ms a frame")
     print(f"reading: {spent_ms['reading'] / throws:.1f} ms a throw")
     for name, values in (("rest to report", tally.report_s), ("error of the start", tally.start_error_s)):
         low, middle, high = np.quantile(values, (0.05, 0.5, 0.95))

@@ -1,4 +1,4 @@
-"""Films a script as a cheap camera would: blurred, noisy, flickering, shaken, with frames lost or repeated."""
+"""Films a script as a cheap camera would: blurred, noisy, flickering, shaken, losing or repeating frames."""
 
 import math
 from collections.abc import Iterator

@@ -56,7 +56,7 @@ def play(room: Room, style: str, throws: int) -> tuple[Script, list[Truth]]:
     if style == "down a tower":
         build_tower(script)
     script.wait(0.6)
-    truths = []
+    truths: list[Truth] = []
     for number in range(throws):
         first = number % 2 * room.dice if style == OWN_PAIRS else 0
         dice = range(first, first + room.dice)

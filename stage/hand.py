@@ -110,13 +110,13 @@ def capsules(player: Thrower, pose: Pose, cup_colour: Colour) -> Capsules:
         mouth = towards(heading + player.side * 1.2) * np.sin(pose.tip_rad) + up(np.cos(pose.tip_rad))
         base, origin = pose.grip - mouth * (CUP_HEIGHT - 2), pose.grip - mouth * 5 - towards(heading) * 3
         rods += [(pose.grip - mouth, base, CUP_RADIUS, cup_colour)]
-    ends = (np.array([bone[:2] for bone in bones]) - grip) * (
-        1,
-        player.side,
-        1,
-    ) * player.size @ axes.T + origin
+    scale = np.array([1, player.side, 1]) * player.size
+    ends = (np.array([bone[:2] for bone in bones]) - grip) * scale @ axes.T + origin
     ends[..., 2] = np.maximum(ends[..., 2], 0.7)
-    rods += [(*pair, bone[2] * player.size, player.skin) for pair, bone in zip(ends, bones, strict=True)]
+    rods += [
+        (start, end, bone[2] * player.size, player.skin)
+        for (start, end), bone in zip(ends, bones, strict=True)
+    ]
     wrist, back = ends[0, 0], up(0.16) - towards(player.seat_rad + pose.yaw_rad / 3)
     for near in (0, 5, 12, 22):
         clothed = near >= player.bare_arm

@@ -1,4 +1,4 @@
-"""The arrival network. It looks at each moment of a clip by itself, and then at how they follow each other."""
+"""The arrival network. It looks at each moment of a clip alone, and then at how they follow each other."""
 
 import torch
 from torch import Tensor, nn

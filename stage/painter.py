@@ -71,8 +71,10 @@ class StagePainter:
             ):
                 shadow = np.zeros(size, np.uint8)
                 points, scales = lens.project((ends - ends[..., 2:] * fall) * (1, 1, 0), _SHADOW_PX)
-                for pair, radius_px in zip(_fine(points), (radii * scales[:, 0]).tolist(), strict=True):
-                    cv2.line(shadow, *pair, (255,), max(1, round(2 * radius_px)), shift=4)
+                for (start, end), radius_px in zip(
+                    _fine(points), (radii * scales[:, 0]).tolist(), strict=True
+                ):
+                    cv2.line(shadow, start, end, (255,), max(1, round(2 * radius_px)), shift=4)
                 light *= 1 - blur(floats(shadow), softness) * (lamp.shadow / len(self._lamps) / 255)
         return light
 
@@ -86,7 +88,7 @@ class StagePainter:
             _cover(under, layer[max(-top, 0) :, max(-left, 0) :][: under.shape[0], : under.shape[1]])
 
     def _layer_of(self, die: int, places: bytes, turned: bytes, width_px: int) -> tuple[Floats, int, int]:
-        """A die as it moves between two places, and the left and top of that. Arrays are bytes, to be cached."""
+        """A die as it moves between two places, with its left and top. Arrays are bytes, to be cached."""
         lens, path = self._room.lens, np.frombuffer(places).reshape(2, 3)
         (now, before), scales = lens.project(path, width_px)
         size_px, (x, y, _) = (
@@ -120,7 +122,8 @@ class StagePainter:
             for share, shade in ((1, self._outline), (0.65, 1)):
                 for index in some:
                     paint = (*(part * shade for part in paints[index]), 255)
-                    cv2.line(layer, *pairs[index], paint, max(1, int(share * widths_px[index])), shift=4)
+                    start, end = pairs[index]
+                    cv2.line(layer, start, end, paint, max(1, int(share * widths_px[index])), shift=4)
         across, down = np.minimum(np.abs(way[:2]) * scales.mean(), 30).astype(int) // 2 * 2 + 3
         soft = cv2.resize(cv2.blur(layer, (int(across), int(down))), canvas.shape[1::-1])
         left, top, width, height = cv2.boundingRect(cv2.extractChannel(soft, 3))

@@ -86,7 +86,8 @@ def _world(room: Room, dice: int) -> str:
         <mujoco>
           <option gravity="0 0 -981" timestep="{1 / TICKS_PER_S / _STEPS_A_TICK}" cone="elliptic"/>
           <default>
-            <geom density="{1.2 * (half / size) ** 3}" condim="4" friction="{rng.uniform(0.25, 0.8)} {rng.uniform(0.004, 0.03)} 0"
+            <geom density="{1.2 * (half / size) ** 3}" condim="4"
+                  friction="{rng.uniform(0.25, 0.8)} {rng.uniform(0.004, 0.03)} 0"
                   solref="0.007 {rng.uniform(0.14, 0.4)}" solimp="0.9 0.95 0.05"/>
           </default>
           <worldbody><geom type="plane" size="0 0 1"/>{"".join(walls)}{die * dice}</worldbody>

@@ -11,8 +11,8 @@ from vision.reading import Reading
 def counts_before(press_s: float, thrown: Thrown, heard: list[tuple[float, Event]]) -> bool:
     """Asks the real referee, in a game of its own, with each event arriving when the station had it."""
     controller, begun_s = Controller(), min(press_s, thrown.started_s) - 10
-    start = StartGame(game="bank", players=[Player(name=name) for name in ("Ada", "Bo", "Cy")])
-    controller.open(1, controller.request(start, begun_s).new_game, [], begun_s)
+    start = StartGame(game="bank", players=tuple(Player(name=name) for name in "ABC"))
+    controller.open(1, controller.request(start, begun_s).new_game or {}, [], begun_s)
     # An empty pot cannot be banked.
     as_pair = replace(thrown, reading=Reading(thrown.reading.dice[:2]))
     controller.see(replace(as_pair, started_s=begun_s + 1, rested_s=begun_s + 2), begun_s + 3)
@@ -29,7 +29,8 @@ def counts_before(press_s: float, thrown: Thrown, heard: list[tuple[float, Event
             and event.up_to_s > max(press_s, thrown.rested_s) + 1
         ):
             break
-    moves = [line.kind for line in controller.snapshot().game.log if line.counts]
+    game = controller.snapshot().game
+    moves = [line.kind for line in game.log if line.counts] if game else []
     if sorted(moves) != ["bank", "roll", "roll"]:
         raise AssertionError(f"the referee made {moves} of two rolls and a press")
     return moves[1] == "bank"

@@ -26,7 +26,7 @@ _SHARES = {
     style: {"dropped": 4.0, "feeble": 2.5, "along": 2.0, "tossed": 0.5}.get(style, 1.0) for style in STYLES
 }
 _SEEN_AGAIN_S = 0.9
-"""A die that shows again so long after its rest has only been covered: its clip holds nothing of its coming."""
+"""A die that shows again so long after its rest was only covered: its clip holds nothing of its coming."""
 
 
 @dataclass(frozen=True)

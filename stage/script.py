@@ -150,7 +150,7 @@ class Script:
         self._tremor = 0.985 * self._tremor + self.rng.normal(0, 0.008, 3)
         x, y, z = self.pose.grip + self._tremor
         for die, aside in self._held.items():
-            physics.places[die] = np.maximum(aside + (x, y, z), (-np.inf, -np.inf, self.room.edge / 2))
+            physics.places[die] = np.maximum(np.add(aside, (x, y, z)), (-np.inf, -np.inf, self.room.edge / 2))
         for die in self.under_cup:
             outwards = (physics.places[die] - self.pose.grip) * (1, 1, 0)
             if (far := np.linalg.norm(outwards)) > CUP_RADIUS - self.room.edge * 0.8:

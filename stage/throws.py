@@ -96,11 +96,11 @@ def build_tower(script: Script) -> None:
 def down_tower(script: Script, dice: Sequence[int]) -> None:
     """Dropped in at the top of the tower, they come down its last ramp one after another."""
     rng, foot = script.rng, np.array([-script.room.half_tray[0], 0, 0])
-    _bring(script, dice, foot + (-2, 0, 16), 0)
+    _bring(script, dice, np.add(foot, (-2, 0, 16)), 0)
     script.move(0.1, curl=0.2)
     script.wait(rng.uniform(0.2, 0.5))
     for die in dice:
-        script.physics.places[die] = foot + (1.6, rng.uniform(-1.5, 1.5), rng.uniform(1.5, 2.5))
+        script.physics.places[die] = np.add(foot, (1.6, rng.uniform(-1.5, 1.5), rng.uniform(1.5, 2.5)))
         velocity = towards(rng.normal(0, 0.25)) * rng.uniform(30, 75) - up(15)
         script.release(die, ArrivalKind.THROWN, velocity, rng.normal((0, 25, 0), 12))
         script.wait(rng.uniform(0.05, 0.2))

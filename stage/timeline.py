@@ -59,7 +59,7 @@ class Timeline:
             self._backlog.put(observation)
             self.heard.append((frame.at_s, Seen(frame.at_s)))
             self.frames += 1
-        # A real camera would run on until the reader had caught up. Were it to stop, presses would count at once.
+        # A real camera runs on until the reader has caught up. If it stopped, presses would count at once.
         last_s = self.heard[-1][0]
         self._judge_until(float("inf"))
         self.heard += [

@@ -65,13 +65,13 @@ def train(folder: Path, passes: int) -> None:
         network.load_state_dict(state)
     optimiser = Optimiser(network)
     for number in range(done, passes):
-        batches = torch.randperm(len(clips)).split(_BATCH)[:-1]
+        batches = torch.split(torch.randperm(len(clips)), _BATCH)[:-1]
         for step, batch in enumerate(batches):
             loss_of(network.train()(varied(clips[batch])), labels[batch]).backward()  # type: ignore[no-untyped-call]
             optimiser.step(0.6 * (1 - (number + step / len(batches)) / passes))
         torch.save((network.state_dict(), number + 1), checkpoint)
         with torch.no_grad():
-            output = torch.cat([network.eval()(some) for some in test_clips.split(256)])
+            output = torch.cat([network.eval()(some) for some in torch.split(test_clips, 256)])
         right = (output[:, :-1].argmax(1) == test_labels[:, 0]).float().mean()
         print(
             f"pass {number + 1} of {len(clips)} clips: held-out loss {loss_of(output, test_labels):.3f},",
@@ -103,6 +103,7 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=1200, help="to stage, with four throws each")
     parser.add_argument("--passes", type=int, default=14)
     options = parser.parse_args()
+    torch.set_flush_denormal(True)
     options.folder.mkdir(parents=True, exist_ok=True)
     seeds = [seed for seed in range(options.tables) if not (options.folder / f"{seed}.npz").exists()]
     with ProcessPoolExecutor(initializer=cv2.setNumThreads, initargs=(1,)) as pool:

@@ -17,8 +17,9 @@ LISTENER = """{
 
 
 def set_down(station, faces):
-    """The tracker reports these as an offer, or in cup play as a sure roll."""
-    station.report(faces, None if station.capture.judge.cup else Reason.PUT_DOWN)
+    station.table.dice = len(faces)
+    station.table.put_down(faces)
+    station.wait(1.5)
 
 
 def offer(page):

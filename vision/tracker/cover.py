@@ -1,4 +1,4 @@
-"""Where something like a die covers the tray. A die has edges every way; an arm or a shadow, mostly one way."""
+"""Where something like a die covers the tray: a die has edges every way, an arm or a shadow mostly one."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from vision.tracker.change import SHRINK, Blob, blobs
+from vision.tracker.change import SHRINK, Blob, above, blobs
 from vision.tracker.rest import Place
 from vision.tracker.watcher import Observation
 
@@ -55,7 +55,7 @@ def _corners(now: Observation, within: MatLike | None, least: float) -> Iterator
     mask = np.full_like(now.sketch.tone, 255) if within is None else within
     region = Blob._make(cv2.boundingRect(mask)).widened(_BLOCK_PX)
     corners = cv2.cornerMinEigenVal(_cover(now, region), _BLOCK_PX)
-    strong = cv2.compare(corners, (least * now.threshold) ** 2, cv2.CMP_GT)
+    strong = above(corners, (least * now.threshold) ** 2).astype(np.uint8)
     for blob in blobs(cv2.bitwise_and(strong, region.within(mask))):
         _, strength, _, (x, y) = cv2.minMaxLoc(blob.within(corners))
         yield strength, Blob(region.left + blob.left + x, region.top + blob.top + y, 1, 1)

@@ -1,4 +1,4 @@
-"""Runs the reader where it is needed. A look at the whole tray takes a Pi several frames; one die, far less."""
+"""Runs the reader only where it is needed, since a search of the whole tray takes a Pi several frames."""
 
 from collections import deque
 from collections.abc import Sequence

@@ -1,0 +1,32 @@
+from models.arrivals import MOMENTS_S, SIDE_PX
+from tests.vision.tracker.sketches import place, rolling_to, watched
+from vision.tracker.evidence import cut_clip
+from vision.tracker.rest import first_still
+
+HERE = 200 + 90j
+
+
+def test_the_rest_is_the_first_frame_in_which_the_die_lies_as_it_does_now():
+    assert first_still(watched(rolling_to(HERE)), place(HERE)) == 20
+
+
+def test_a_die_that_has_only_just_stopped_is_not_yet_at_rest():
+    assert first_still(watched(rolling_to(HERE, still=2)), place(HERE)) is None
+
+
+def test_a_change_of_light_moves_no_rest():
+    history = watched(rolling_to(HERE) + [{"dice": [HERE], "light": 0.7}] * 6)
+    assert first_still(history, place(HERE)) == 20
+
+
+def test_a_brief_cover_moves_no_rest():
+    history = watched(rolling_to(HERE) + [{"arm": HERE}] * 6 + [{"dice": [HERE]}] * 6)
+    assert first_still(history, place(HERE)) == 20
+
+
+def test_a_clip_shows_the_die_in_its_middle_from_the_rest_on():
+    clip = cut_clip(watched(rolling_to(HERE)), place(HERE), 20).astype(int)
+    middle = slice(SIDE_PX // 2 - 1, SIDE_PX // 2 + 1)
+    bare, *moments = clip[:, middle, middle].mean((1, 2))
+    assert [tone > bare + 15 for tone in moments[:-4]] == [False] * (len(MOMENTS_S) - 4)
+    assert all(tone > bare + 15 for tone in moments[MOMENTS_S.index(0) :])
