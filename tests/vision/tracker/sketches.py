@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.frame import Frame
+from hardware.cameras.camera import Frame
 from vision.tracker import Watcher
 from vision.tracker.rest import Place
 

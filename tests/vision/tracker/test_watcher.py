@@ -1,5 +1,5 @@
+from hardware.cameras.camera import Frame
 from tests.vision.tracker.sketches import place, rolling_to, tray, watched
-from vision.frame import Frame
 from vision.tracker import Watcher
 from vision.tracker.change import SHRINK
 from vision.tracker.cover import covered_points, lies_alone
