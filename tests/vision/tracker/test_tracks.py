@@ -1,0 +1,47 @@
+from tests.vision.tracker.sketches import place, rolling_to, watched
+from tests.vision.tracker.test_decision import PUT_DOWN, SHIFTED, THROWN, PlainDie
+from vision.tracker.rest import first_still
+from vision.tracker.tracks import Tracks, TrackState
+
+HERE, THERE = 200 + 90j, 230 + 100j
+
+
+def followed(scenes, arrivals):
+    """`arrivals` gives, by frame, where a die is found and what the network would make of it."""
+    history, evidence = watched(scenes), iter(each for _, each in arrivals.values())
+    tracks = Tracks(lambda *_: next(evidence))
+    for index, now in enumerate(history):
+        tracks.follow(now)
+        if index in arrivals:
+            past, where = history[: index + 1], place(arrivals[index][0])
+            tracks.add(past, where, first_still(past, where), PlainDie())
+        if index == 27:
+            tracks.close(tracks.all, now.at_s, mendable=False)
+    return tracks.present
+
+
+def test_a_die_that_lay_there_from_the_start_is_spent():
+    (track,) = followed([{"dice": [HERE]}] * 8, {6: (HERE, THROWN)})
+    assert track.state is TrackState.SPENT
+
+
+def test_a_die_that_is_taken_away_is_absent():
+    assert followed(rolling_to(HERE) + [{}] * 2, {25: (HERE, THROWN)}) == []
+
+
+def test_a_scored_die_that_is_covered_and_shows_again_is_still_spent():
+    scenes = rolling_to(HERE) + [{"arm": HERE}] * 40 + [{"dice": [HERE]}] * 8
+    (track,) = followed(scenes, {25: (HERE, THROWN), 74: (HERE, PUT_DOWN)})
+    assert track.state is TrackState.SPENT
+
+
+def test_a_die_that_is_pushed_is_known_to_have_kept_its_face():
+    scenes = rolling_to(HERE) + [{"dice": [THERE]}] * 8
+    (track,) = followed(scenes, {25: (HERE, THROWN), 34: (THERE, SHIFTED)})
+    assert track.face_kept
+
+
+def test_a_die_that_is_thrown_again_on_to_the_same_face_and_place_is_fresh():
+    scenes = rolling_to(HERE) + [{}] * 30 + rolling_to(HERE)
+    (track,) = followed(scenes, {25: (HERE, THROWN), 84: (HERE, THROWN)})
+    assert (track.state, track.face_kept) == (TrackState.FRESH, False)
