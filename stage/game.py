@@ -26,7 +26,7 @@ _BETWEEN: dict[str, Callable[[Script], None]] = {
     "lights": handling.change_light,
 }
 _SHARES = {
-    name: {"nothing": 2.5, "handed on": 7.0, "pushed": 1.5, "fidget": 1.5, "bump": 1.5}.get(name, 1.0)
+    name: {"nothing": 2.0, "handed on": 7.0, "hovering hand": 1.0, "lights": 0.5}.get(name, 2.0)
     for name in _BETWEEN
 }
 _FLAT, _COCKED = np.cos(np.radians(8)), np.cos(np.radians(25))

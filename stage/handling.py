@@ -107,7 +107,8 @@ def bump(script: Script) -> None:
 
 
 def shift_tray(script: Script) -> None:
-    script.upsets.shifts.append((script.now_s, complex(*script.rng.normal(0, 0.5, 2))))
+    reach = script.rng.choice([0.3, 0.8, 1.5])
+    script.upsets.shifts.append((script.now_s, complex(*script.rng.normal(0, reach, 2))))
     for die in script.lying:
         script.kick(die, ArrivalKind.SHIFTED, _STILL, _STILL)
     script.wait(0.4)

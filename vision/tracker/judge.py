@@ -200,9 +200,10 @@ class Judge:
         # Dice in a hand that pauses over the tray would pass for dice set down.
         held = self.cup and lain_s < _UNCOVERED_S
         places = [track.place for track in self._tracks.present]
-        return lain_s >= DOUBT_S or not (
-            held or self._activity.another_flies(now, candidate.rested_s, places)
+        more = self._scanner.awaits_a_die(now) or self._activity.another_flies(
+            now, candidate.rested_s, places
         )
+        return lain_s >= DOUBT_S or not (held or more)
 
     def _report(self, pending: _Pending) -> list[Event]:
         candidate, reading, now = pending.candidate, pending.reading, self._history[-1]

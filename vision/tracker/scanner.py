@@ -15,13 +15,13 @@ from vision.reading import Tray
 from vision.search import Box
 from vision.sighting import Sighting
 from vision.tracker.cover import changed_points, covered_points, lies_alone
-from vision.tracker.rest import Place, first_still, has_paused
+from vision.tracker.rest import STILL_S, Place, first_still, has_paused
 from vision.tracker.tracks import Track, Tracks
 from vision.tracker.watcher import Observation
 
 _USUAL_DIE_SHARE = 0.045
 _WITH_ITS_SHADOW = 1.8
-_PROMISING, _PERHAPS_A_DIE, _PLAIN = 0.3, 0.4, 0.98
+_PROMISING, _PERHAPS_A_DIE, _LIKELY, _PLAIN = 0.3, 0.4, 0.7, 0.98
 _PAUSE_S, _PAUSE_BY_A_HAND_S, _LAST_WOBBLE_S = 0.09, 0.28, 0.1
 _LONGEST_WAIT_S, _WAIT_FOR_PICTURE_S = 1.0, 0.2
 _MOST_SPOTS = 12
@@ -94,6 +94,12 @@ class Scanner:
             elif waited_s >= pause_s and has_paused(history, place, pause_s):
                 self._note(self._reader.find(self.picture(now)[1], self.tray, self._box(place)), now, tracks)
                 del self._stopped[place]
+
+    def awaits_a_die(self, now: Observation) -> bool:
+        """Whether a likely die has just stopped, and is yet to prove still."""
+        return any(
+            spot.promise > _LIKELY and now.at_s - at_s < STILL_S for spot, at_s in self.waiting.items()
+        )
 
     def sees_news(self, now: Observation, tracks: Tracks) -> bool:
         """Whether the tray has changed anywhere but at known dice."""

@@ -21,7 +21,7 @@ _SAME_DIE, _SAME_PLACE, _FURTHEST_SHIFT = 0.75, 0.25, 10
 _MOST_UNLIKE = 0.12
 _BLINK_S = 0.45
 """Nobody can swap a die for its double in so short a time."""
-_QUICKEST_ROLL_S = 1.5
+_QUICKEST_TOSS_S, _QUICKEST_ROLL_S = 0.3, 1.5
 _CHECK_EVERY_S = 0.25
 _KEPT_S = 10.0
 _A_DIE, _PLAINLY = 0.75, 0.9
@@ -139,9 +139,17 @@ class Tracks:
             and new.rested_s - track.seen_s < STAGGER_S
             and track.place.sizes_from(new.place.centre) < _FURTHEST_SHIFT
         ]
-        if new.evidence.shifted < 0.5 or not near:
-            return None
-        return min(near, key=lambda track: (track.face != new.face, track.place.sizes_from(new.place.centre)))
+        return min(
+            (track for track in near if new.evidence.shifted >= 0.5 or _only_slid(new, track)),
+            key=lambda track: (track.face != new.face, track.place.sizes_from(new.place.centre)),
+            default=None,
+        )
+
+
+def _only_slid(new: Track, old: Track) -> bool:
+    """It shows the same face, and has had no time to be thrown."""
+    soon = 0 < new.rested_s - old.seen_s < _QUICKEST_TOSS_S
+    return soon and new.face == old.face and new.evidence.thrown < _PLAINLY
 
 
 def _lies_as_before(new: Track, old: Track, now: Observation) -> bool:

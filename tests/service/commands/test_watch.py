@@ -20,20 +20,31 @@ def lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
-@pytest.fixture(scope="module")
-def clip(tmp_path_factory):
-    path, table = (
-        tmp_path_factory.mktemp("clips") / "two throws.avi",
-        VirtualTable(1, frames_per_s=15, decor=DECOR),
-    )
-    throws = [table.throw([2, 5]), table.throw([6, 6])]
+def film(table, path):
     writer = cv2.VideoWriter(
         str(path), cv2.VideoWriter.fourcc(*"MJPG"), 15, (DECOR.width_px, DECOR.height_px)
     )
     for frame in table.frames():
         writer.write(frame.picture())
     writer.release()
-    return path, throws
+    return path
+
+
+@pytest.fixture(scope="module")
+def clip(tmp_path_factory):
+    table = VirtualTable(1, frames_per_s=15, decor=DECOR)
+    throws = [table.throw([2, 5]), table.throw([6, 6])]
+    return film(table, tmp_path_factory.mktemp("clips") / "two throws.avi"), throws
+
+
+def test_watch_offers_dice_that_are_put_down_and_scores_them_in_cup_play(tmp_path):
+    table = VirtualTable(1, frames_per_s=15, decor=DECOR)
+    table.put_down([3, 4])
+    table.wait(1)
+    video = film(table, tmp_path / "put down.avi")
+    for options, sure, reason in (([], False, "put down"), (["--cup"], True, None)):
+        (line,) = lines(run("watch", video, "--json", *options).stdout)
+        assert (line["faces"], line["sure"], line["reason"]) == ([3, 4], sure, reason)
 
 
 def test_watch_prints_a_line_for_each_throw(clip):

@@ -48,7 +48,24 @@ def test_dice_that_land_where_the_last_ones_lay_are_a_roll():
     assert all(min(abs(new - old) for old in places[1]) < 2 for new in places[2])
 
 
-@pytest.mark.parametrize("name", DISTURBANCES)
+def test_dice_put_down_are_offered(bench):
+    bench.scores(bench.table.throw())
+    bench.table.put_down([2, 6])
+    (offer,) = bench.play(wait_s=2.5)
+    assert (offer.reading.faces, offer.reading.reason) == ((2, 6), Reason.PUT_DOWN)
+
+
+def test_in_cup_play_dice_put_down_are_a_roll_and_dice_bumped_are_not():
+    bench = Bench(cup=True)
+    bench.table.put_down([2, 6])
+    (thrown,) = bench.play(wait_s=1)
+    assert (thrown.reading.faces, thrown.reading.sure) == ((2, 6), True)
+    bench.table.bump()
+    bench.table.hover()
+    assert bench.play(wait_s=2.5) == []
+
+
+@pytest.mark.parametrize("name", [name for name in DISTURBANCES if name != "put down"])
 def test_no_roll_and_no_question(bench, name):
     bench.scores(bench.table.throw())
     DISTURBANCES[name](bench.table, np.random.default_rng(0))
