@@ -15,8 +15,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.arrivals import SIDE_PX, ArrivalKind
+from models.arrivals import ArrivalKind
 from models.training.optimiser import Optimiser
+from stage.augment import augment
 from stage.network import LONGEST_FLIGHT_S, ArrivalNet, Exported
 from stage.samples import write_samples
 
@@ -28,20 +29,6 @@ def load(files: list[Path]) -> tuple[Tensor, Tensor]:
     tables = [dict(np.load(file)) for file in files]
     clips, labels = (np.concatenate([table[name] for table in tables]) for name in ("clips", "labels"))
     return torch.from_numpy(clips), torch.from_numpy(labels).float()
-
-
-def varied(clips: Tensor) -> Tensor:
-    """The same events from another side, in other tones, under wandering shadows and a noisier camera."""
-    count, moments = clips.shape[:2]
-    clips = clips.flip([axis for axis in (2, 3) if torch.rand(1) < 0.5])
-    clips = clips.transpose(2, 3) if torch.rand(1) < 0.5 else clips
-
-    def each(spread: float, chance: float = 1) -> Tensor:
-        return spread * torch.randn(count, 1, 1, 1) * (torch.rand(count, 1, 1, 1) < chance)
-
-    light = functional.interpolate(torch.randn(count, moments, 4, 4).cumsum(1), SIDE_PX, mode="bilinear")
-    noise = torch.randn(1, moments, SIDE_PX, SIDE_PX) * each(1.2, 0.5)
-    return (clips + (light * each(1.5, 0.4) + noise) * (clips > 0)) * each(1).sign() * each(0.35).exp()
 
 
 def loss_of(output: Tensor, labels: Tensor) -> Tensor:
@@ -67,7 +54,8 @@ def train(folder: Path, passes: int) -> None:
     for number in range(done, passes):
         batches = torch.split(torch.randperm(len(clips)), _BATCH)[:-1]
         for step, batch in enumerate(batches):
-            loss_of(network.train()(varied(clips[batch])), labels[batch]).backward()  # type: ignore[no-untyped-call]
+            some_clips, some_labels = augment(clips[batch], labels[batch])
+            loss_of(network.train()(some_clips), some_labels).backward()  # type: ignore[no-untyped-call]
             optimiser.step(0.6 * (1 - (number + step / len(batches)) / passes))
         torch.save((network.state_dict(), number + 1), checkpoint)
         with torch.no_grad():

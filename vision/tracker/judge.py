@@ -143,8 +143,9 @@ class Judge:
         tracks.follow(now, check_all=lull)
         scanner.search_stopped(self._history, tracks)
         scanner.examine_still(self._history, tracks)
-        # Faint dice on a patterned tray can land unseen by the watcher.
-        swept = (lull and scanner.sees_news(now, tracks)) or self._unsearched
+        # Dice can land unseen by the watcher if they are faint, or if the camera drifts.
+        lacking = len(tracks.present) < dice and now.at_s - self._activity.flown_s < _SHAKEN_S
+        swept = (lull and (lacking or scanner.sees_news(now, tracks))) or self._unsearched
         harder = now.frame is not None and self._is_time_to_search_harder(now, dice)
         if swept or harder:
             self._unsearched = False
