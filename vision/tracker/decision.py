@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from statistics import fmean
 
 from vision.tracker.tracks import Track, TrackState
 
@@ -12,7 +13,7 @@ ROLL_ODDS, ASK_ODDS = 2.5, 0.0
 
 _TOGETHER_S = 0.8
 """Dice that rest within this of each other came by the same act."""
-_JUST_TAKEN_S = 0.4
+_JUST_TAKEN_S = _ONE_RELEASE_S = 0.4
 _MOST_ODDS = 8.0
 
 
@@ -35,7 +36,9 @@ class Candidate:
 
     @property
     def started_s(self) -> float:
-        return min(track.started_s for track in self.tracks if track.state is TrackState.FRESH)
+        """The mean estimate for the first dice to leave the hand."""
+        starts_s = [track.started_s for track in self.tracks if track.state is TrackState.FRESH]
+        return fmean(at_s for at_s in starts_s if at_s - min(starts_s) < _ONE_RELEASE_S)
 
 
 def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
@@ -53,7 +56,7 @@ def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
         scored = sum(track.present and track.state is TrackState.SPENT and track.is_a_die for track in tracks)
         return Candidate(chosen, Decision.ASK) if max(odds) >= ASK_ODDS and scored % dice == 0 else None
     all_seen = all(track.seen_s >= last_s for track in chosen)
-    if min(odds) >= ROLL_ODDS and all_seen and not any(map(_was_shifted, new)):
+    if max(odds) >= ROLL_ODDS and min(odds) >= ASK_ODDS and all_seen and not any(map(_was_shifted, new)):
         return Candidate(chosen, Decision.ROLL)
     return Candidate(chosen, Decision.ASK if max(odds) >= ASK_ODDS else Decision.OFFER)
 

@@ -106,7 +106,9 @@ class Tracks:
         evidence = self._weigh(history, place, first)
         new = Track(likeness, place, sighting, evidence, moment_of_rest_s(history, first), now.at_s)
         new.rough = now.frame is None
-        if first == 0 or new.rested_s <= self._spent_s or new.started_s <= self._void_s:
+        # The start of a flight is only an estimate, and must not cost a throw that began just afterwards.
+        in_flight_s = (new.started_s + new.rested_s) / 2
+        if first == 0 or new.rested_s <= self._spent_s or in_flight_s <= self._void_s:
             new.state = TrackState.SPENT
         if former := self._former(new, now):
             self.all.remove(former)
@@ -121,7 +123,7 @@ class Tracks:
                 track.state = TrackState.DOUBTED if mendable and track in tracks else TrackState.SPENT
 
     def void(self, up_to_s: float) -> None:
-        """No die that lay there or had begun to roll by this moment is part of a roll."""
+        """No die that lay there or was well on its way by this moment is part of a roll."""
         self._void_s = up_to_s
         for track in self.all:
             track.state = TrackState.SPENT

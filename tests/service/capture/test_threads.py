@@ -116,6 +116,7 @@ def judged_afterwards(frames):
 def test_a_throw_whose_pictures_were_let_go_is_asked_about():
     table = VirtualTable(1, frames_per_s=12, decor=DECOR)
     staged = [table.throw() for _ in range(MOST_PICTURES + 2)]
+    table.wait(1)
     reported = judged_afterwards(table.frames())
     assert [thrown.rested_s for thrown in reported] == pytest.approx([t.rested_s for t in staged], abs=0.2)
     assert {thrown.reading.reason for thrown in reported} == {None, Reason.BEHIND}

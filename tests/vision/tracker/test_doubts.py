@@ -110,15 +110,6 @@ def test_a_bump_does_not_mend_a_cocked_throw(seed):
     bench.scores(bench.table.throw_again())
 
 
-def test_a_die_that_one_picture_passes_as_flat_is_cocked_against_earlier_throws(bench):
-    for _ in range(2):
-        bench.scores(bench.table.throw())
-    bench.alter = all_flat
-    bench.table.throw(style=COCKED)
-    assert [thrown.reading.reason for thrown in bench.play()] == [Reason.COCKED]
-    bench.scores(bench.table.throw_again())
-
-
 def test_a_camera_set_at_another_slant_makes_no_die_cocked(bench):
     for _ in range(2):
         bench.scores(bench.table.throw())

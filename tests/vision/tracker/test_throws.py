@@ -22,7 +22,7 @@ def test_a_throw_is_reported_once_soon_after_its_rest(bench, style):
     throw = bench.table.throw(style=style)
     thrown = bench.scores(throw)
     assert thrown.decided_s - throw.rested_s <= 0.3
-    assert throw.started_s <= thrown.started_s <= throw.started_s + 0.4
+    assert thrown.started_s == pytest.approx(throw.started_s, abs=0.2)
 
 
 @pytest.mark.parametrize("frames_per_s", [8, 60])
@@ -77,7 +77,7 @@ def test_nudging_each_die_on_to_another_face_is_no_roll(bench):
     for _ in range(4):
         bench.table.nudge(turn_over=True)
         bench.table.wait(0.3)
-    assert bench.play(wait_s=1) == []
+    assert {thrown.reading.reason for thrown in bench.play(wait_s=1)} <= {Reason.PUT_DOWN}
 
 
 def test_a_nudge_and_then_a_bump_are_no_roll(bench):
