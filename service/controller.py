@@ -22,6 +22,9 @@ from service.views import board, set_up
 from service.views.preview import preview
 from vision.events import Event, Thrown
 
+JUST_ENDED_S = 2.0
+"""A tap so soon after a game's end was meant for that game, and starts no rematch."""
+
 
 class _Moment(NamedTuple):
     state: MatchState | None
@@ -201,7 +204,7 @@ class Controller:
         elif isinstance(request, requests.StartGame):
             self._start(lobby.setup_for(request.game, request.players, request.rules, request.ways), request)
         else:
-            self._start(lobby.rematch(self._open(request.game_id)[0]))
+            self._start(lobby.rematch(self._open(request.game_id)[0], next_first=request.next_first))
 
     def _start(self, setup: GameSetup, asked_for: requests.SetUp | requests.StartGame | None = None) -> None:
         cup = self._cup_if(asked_for.cup if asked_for else None)
@@ -227,15 +230,23 @@ class Controller:
         )
 
     def _waiting_for_tap(self) -> Tap | None:
-        if self._draft:
-            return None if self._view(self._draft).problem else "start_game"
-        return host.waiting_for_tap(self._match) if self._match else None
+        draft = self._view(self._draft) if self._draft else None
+        if draft and not draft.problem:
+            return "start_game"
+        if self._match is None or (draft and draft.named):
+            return None
+        return host.waiting_for_tap(self._match) or ("rematch" if lobby.can_rematch(self._match) else None)
 
     def _tap(self) -> None:
-        if self._waiting_for_tap() is None:
+        waiting = self._waiting_for_tap()
+        if waiting is None:
             self._effects.spare_tap = True
-        elif draft := self._draft:
-            self._start(lobby.setup_from(draft), draft)
+        elif waiting == "start_game" and self._draft:
+            self._start(lobby.setup_from(self._draft), self._draft)
+        elif waiting == "rematch":
+            match, _ = self._open()
+            if match.now_s >= match.journal.at_s + JUST_ENDED_S:
+                self._start(lobby.rematch(match, next_first=True))
         else:
             host.tap(*self._open())
 

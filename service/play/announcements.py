@@ -55,6 +55,11 @@ class Sentences(Generic[G]):
         """Where an unfinished game stands, to say after a correction, an undo or a redo."""
         return f"Round {game.round}. {game.roller()} to roll."
 
+    def to_roll(self, game: G, table: int) -> str | None:
+        """Whose roll it is at that table, if anyone's."""
+        roller = None if game.awaits_start else game.roller(table)
+        return roller and f"{roller} to roll."
+
     def instead_of_position(self, old: G, new: G, kind: str, word: str) -> Announcement | None:
         """Anything more urgent to say then. `word` is "Corrected.", "Undone." or "Redone."."""
         return None

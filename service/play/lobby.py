@@ -43,10 +43,12 @@ def setup_from(draft: SetUp) -> GameSetup:
     return setup_for(draft.game, draft.players, draft.rules, ways) if draft.ways else usual
 
 
-def rematch(match: Match) -> GameSetup:
+def rematch(match: Match, *, next_first: bool) -> GameSetup:
     game, start = match.game, match.replay.start
+    first, *others = game.totals
+    order = [*others, first] if next_first else [first, *others]
     seated = {name for table in game.seating() for name in table} - _left_after_the_end(match)
-    seats = {name: match.journal.seats.get(name) for name in game.totals if name in seated}
+    seats = {name: match.journal.seats.get(name) for name in order if name in seated}
     holders = {seat: name for name, seat in reversed(seats.items())}  # a stored game may have a seat twice
     players = [
         Player.model_construct(name=name, seat=seat if holders[seat] == name else None)
@@ -55,6 +57,14 @@ def rematch(match: Match) -> GameSetup:
     setup = setup_for(game.name, players, start.rules.values())
     same_tables = len(setup.ways) == len(match.journal.ways)
     return setup_for(game.name, players, setup.rules, match.journal.ways) if same_tables else setup
+
+
+def can_rematch(match: Match) -> bool:
+    """Not if too many have left."""
+    try:
+        return match.game.finished and bool(rematch(match, next_first=True))
+    except RefusedError:
+        return False
 
 
 def _left_after_the_end(match: Match) -> set[str]:

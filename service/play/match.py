@@ -148,10 +148,22 @@ class Match:
         self.make(self.line(move), None, *also)
 
     def announce(self, step: ReplayStep, *, only_news: bool = False) -> None:
+        """`only_news` is for after a correction, which has already said whose roll it is."""
+        news = []
         for call in step.after.calls if step.move else ():
             if not (only_news and (step.line.id, call.kind) in self._announced):
                 self._announced.add((step.line.id, call.kind))
-                self.effects.announcements.append(self.sentences.announce(call, step))
+                news.append(self.sentences.announce(call, step))
+        if news and not only_news and (turn := self._turn_after(step)):
+            news[-1] = news[-1].model_copy(update={"text": f"{news[-1].text} {turn}"})
+        self.effects.announcements += news
+
+    def _turn_after(self, step: ReplayStep) -> str | None:
+        """Whose roll it now is, if that move passed the dice or began a round."""
+        table = step.table if self.game.several_tables else 1
+        if table and (step.ends_round or step.after.roller(table) != step.before.roller(table)):
+            return self.sentences.to_roll(self.game, table)
+        return None
 
     def say(self, kind: str, text: str, sound: Sound | None, **facts: Any) -> None:
         self.effects.announcements.append(announcement(kind, text, sound, **facts))

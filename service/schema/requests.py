@@ -96,6 +96,7 @@ class Rematch(InGame):
     """Start the finished game again, with those who were there at its end."""
 
     type: Literal["rematch"] = "rematch"
+    next_first: bool = Field(default=False, description="The player who was first goes last.")
 
 
 # Play

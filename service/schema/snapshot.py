@@ -244,7 +244,7 @@ class Announcement(View):
     margin_s: float | None = None
 
 
-Tap = Literal["start_game", "start_round", "accept_guess", "confirm", "close_round", "count_offer"]
+Tap = Literal["start_game", "rematch", "start_round", "accept_guess", "confirm", "close_round", "count_offer"]
 
 
 class Snapshot(View):

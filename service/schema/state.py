@@ -45,10 +45,11 @@ class StationView(View):
 
 
 class SeatRequest(View):
-    """A phone that has pressed for one player in this game asks for another's seat."""
+    """A phone that plays for one player, or has done so in this game, asks for another's seat."""
 
     player: str
     pressed_for: str
+    also: bool = Field(description="It wants to keep the seats that it has.")
 
 
 class PhonesView(View):

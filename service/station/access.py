@@ -4,6 +4,7 @@ import secrets
 from dataclasses import dataclass, replace
 from math import ceil
 
+from scorer.names import listed
 from service.schema import requests
 from service.schema.snapshot import Snapshot
 from service.schema.state import HostRequest, PhonesView, SeatRequest
@@ -38,12 +39,12 @@ class AccessControl:
 
     def check(self, requester: Requester, request: requests.Request) -> None:
         you = self.phones.you(requester)
-        if you.host or (you.player and requests.player_may(request, you.player)):
+        if you.host or any(requests.player_may(request, player) for player in you.players):
             return
         if you.table and requests.table_may(request, you.table):
             return
         if you.player or you.table:
-            place = you.player or f"table {you.table}"
+            place = listed(you.players) if you.players else f"table {you.table}"
             raise DeniedError(Cause.NOT_YOURS, f"This phone plays for {place}, and cannot do that.")
         raise DeniedError(Cause.HOST_ONLY, "Only the host can do that, or the phone of that seat or table.")
 
@@ -102,24 +103,26 @@ class AccessControl:
 
     # Seats and tables
 
-    def take_seat(self, requester: Requester, shown: Snapshot, player: str) -> str | None:
+    def take_seat(self, requester: Requester, shown: Snapshot, player: str, *, also: bool) -> str | None:
         """Gives a sentence for the table, unless the phone had that seat already."""
         if player not in _players(shown):
             raise DeniedError(Cause.NOT_FOUND, f"Nobody called {player} is playing.")
-        phones, you = self.phones.with_player(player, requester.phone), self.phones.you(requester)
-        if you.player == player:
+        phones, you = self.phones.with_player(player, requester.phone, also=also), self.phones.you(requester)
+        if player in you.players:
             return None
         if self.phones.seats_closed and not you.host:
             raise DeniedError(Cause.HOST_ONLY, "The host has closed the seats to phones.")
         earlier = self.phones.pressed_for.get(requester.phone)
         game_on = shown.game is not None and shown.game.phase != "finished"
         self._seat_requests.pop(requester.phone, None)
-        if game_on and earlier not in (None, player) and not you.host:
-            self._seat_requests[requester.phone] = SeatRequest(player=player, pressed_for=earlier)
-            message = f"This phone has played for {earlier}, so the host must allow another seat."
-            raise DeniedError(Cause.HOST_ONLY, message)
+        also = also and bool(you.players)
+        known_as = you.player if also else earlier if game_on else None
+        if known_as and known_as != player and not you.host:
+            self._seat_requests[requester.phone] = SeatRequest(player=player, pressed_for=known_as, also=also)
+            message = f"This phone {'plays' if also else 'has played'} for {known_as}, so the host must allow"
+            raise DeniedError(Cause.HOST_ONLY, f"{message} another seat.")
         self._keep(phones)
-        return _seat_taken(player, you.player)
+        return _seat_taken(player, you.player, also=also)
 
     def note_press(self, requester: Requester, player: str) -> None:
         if not self.phones.you(requester).host:
@@ -131,9 +134,10 @@ class AccessControl:
         if phone is None:
             raise DeniedError(Cause.NOT_FOUND, f"No phone is asking for {request.player}'s seat.")
         if allow:
-            self._keep(self.phones.with_player(request.player, phone).with_press(phone, request.player))
+            seated = self.phones.with_player(request.player, phone, also=request.also)
+            self._keep(seated.with_press(phone, request.player))
         del self._seat_requests[phone]
-        return _seat_taken(request.player, request.pressed_for) if allow else None
+        return _seat_taken(request.player, request.pressed_for, also=request.also) if allow else None
 
     def close_seats(self, *, closed: bool) -> None:
         self._keep(replace(self.phones, seats_closed=closed))
@@ -182,8 +186,9 @@ class AccessControl:
         self.phones = phones
 
 
-def _seat_taken(player: str, earlier: str | None) -> str:
-    return f"{earlier}'s phone takes {player}'s seat" if earlier else f"A phone takes {player}'s seat"
+def _seat_taken(player: str, earlier: str | None, *, also: bool) -> str:
+    phone = f"{earlier}'s phone" if earlier else "A phone"
+    return f"{phone} takes {player}'s seat{' too' * also}"
 
 
 def _players(shown: Snapshot) -> set[str]:

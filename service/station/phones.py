@@ -28,6 +28,7 @@ class You(BaseModel, frozen=True):
 
     host: bool
     player: str | None = Field(description="The player for whom this phone may bank.")
+    players: tuple[str, ...] = Field(description="That player, and any more whom the host has allowed it.")
     table: int | None = Field(description="The party table for which this phone keeps score.")
 
 
@@ -54,6 +55,7 @@ class Phones:
         return You(
             host=requester.own_screen or requester.phone in self.hosts,
             player=_place_of(requester.phone, self.players),
+            players=tuple(player for player, phone in self.players.items() if phone == requester.phone),
             table=_place_of(requester.phone, self.tables),
         )
 
@@ -61,10 +63,11 @@ class Phones:
         others = (host for host in self.hosts if host != phone)
         return replace(self, hosts=(*others, phone)[-HOSTS_KEPT:])
 
-    def with_player(self, player: str, phone: str) -> "Phones":
+    def with_player(self, player: str, phone: str, *, also: bool) -> "Phones":
         if self.players.get(player, phone) != phone:
             raise DeniedError(Cause.TAKEN, f"Another phone banks for {player}. The host can take it back.")
-        return replace(self, players=_moved(phone, player, self.players))
+        players = {**self.players, player: phone} if also else _moved(phone, player, self.players)
+        return replace(self, players=players)
 
     def with_table(self, table: int, phone: str, *, handed_over: bool) -> "Phones":
         if self.tables.get(table, phone) != phone and not handed_over:
@@ -94,5 +97,5 @@ def _place_of(phone: str, places: Mapping[Place, str]) -> Place | None:
 
 
 def _moved(phone: str, place: Place, places: Mapping[Place, str]) -> dict[Place, str]:
-    """A phone holds one seat and one table at most."""
+    """The phone gives up what it held."""
     return {other: holder for other, holder in places.items() if holder != phone} | {place: phone}

@@ -38,7 +38,7 @@ VERSION = version("dicestation")
 ANSWERS_KEPT = 1000
 POLL_S = 2.0
 DOUBLE_TAP_S = 1.0
-"""A tap so soon after another counts no offer: the first may only just have uncovered it."""
+"""A tap so soon after another counts no offer and starts no rematch: the first may have brought it up."""
 FRESH_OFFER_S = 10.0
 """For this long an offer keeps the station button from a phone that asks to be host."""
 
@@ -241,7 +241,8 @@ class Station:
 
     def _tap(self, at_s: float) -> None:
         twice, self._tapped_s = at_s < self._tapped_s + DOUBLE_TAP_S, at_s
-        if self.handler.snapshot().tap == "count_offer" and (twice or self.state.station.host_request):
+        can_wait = self.handler.snapshot().tap in ("count_offer", "rematch")
+        if can_wait and (twice or self.state.station.host_request):
             effects = Effects(spare_tap=True)
         else:
             effects = self.handler.station_tap(at_s)
@@ -296,7 +297,7 @@ class Station:
 
     def _view(self, snapshot: Snapshot) -> StationView:
         passed_over = snapshot.tap == "count_offer" and self.clock() >= self._offered_s + FRESH_OFFER_S
-        button_is_free = (snapshot.tap is None or passed_over) and not self.calibration.testing
+        button_is_free = (snapshot.tap in (None, "rematch") or passed_over) and not self.calibration.testing
         return StationView(
             version=VERSION,
             address=self._address,

@@ -1,39 +1,23 @@
-// Bank: the pot, the safe rolls, and one big button.
+// Bank: the table view, the host's pad, and the rules.
 
 import { inRound } from "../lib/api.js";
-import { cameUnderFinger } from "../lib/taps.js";
-import { classes, html, range, useState } from "../lib/ui.js";
-import { counted, figure, listed, ordinal } from "../lib/format.js";
+import { classes, html, range } from "../lib/ui.js";
+import { figure, listed, ordinal } from "../lib/format.js";
 import { LastRoll, Turn } from "../parts/arena.js";
 import { Button, Card, colour, Figure, Name, PlayerChip } from "../parts/basics.js";
 import { Board, PlayerRow } from "../parts/board.js";
 import { ask } from "../parts/dialog.js";
-import { Dice, Roll } from "../parts/dice.js";
+import { Dice } from "../parts/dice.js";
 import { Icon } from "../parts/icon.js";
 import { askFaces, PhotoFinish } from "../parts/rulings.js";
-import { LeaveSeat, SeatPicker } from "../parts/seats.js";
-
-const seatOf = (game, name) => game.tables[0].seats.find((seat) => seat.name === name);
-const mayBank = (game, seat) => game.bank.can_bank && !game.paused && seat.playing && !seat.pressed;
-const bankFor = (game, player) => inRound(game, "bank", { player });
+import { bankFor, mayBank, Pot, Risk, seatOf, Summary } from "./bank/parts.js";
+import { Phone } from "./bank/phone.js";
 
 function caption(line) {
   if (!line) return null;
   if (line.call === "bust") return "rolled the 7";
   return line.call === "doubled" ? "doubled it" : `+${figure(line.points ?? 0)}`;
 }
-
-function Risk({ game }) {
-  const { danger, safe_rolls_left } = game.bank;
-  if (danger) return html`<p class="risk danger"><${Icon} name="warning" />Danger! A 7 ends the round</p>`;
-  return html`<p class="risk">
-    ${range(1, game.rules.safe_rolls).map((roll) => html`<span class=${roll > safe_rolls_left && "spent"}><${Icon} name="shield" /></span>`)}
-    ${counted(safe_rolls_left, "safe roll")} left
-  </p>`;
-}
-
-const Pot = ({ game }) =>
-  html`<h1 class="pot"><small>Pot </small><${Figure} key=${game.bank.pot} value=${game.bank.pot} /></h1>`;
 
 /** Stacks of chips beside the dice, which grow by the same height whenever the pot doubles. */
 function Stacks({ pot, shares }) {
@@ -96,18 +80,6 @@ function Stage({ game, cover, children }) {
   </div>`;
 }
 
-function Summary({ game }) {
-  const [{ turn, last_roll }] = game.tables;
-  return html`<div class="summary">
-    <${Risk} game=${game} />
-    <${Pot} game=${game} />
-    <p class="latest">
-      ${last_roll && html`<${Roll} key=${last_roll.id} line=${last_roll} askew />`}
-      <${Name} name=${turn} /><span> to roll</span>
-    </p>
-  </div>`;
-}
-
 const askDoubles = () =>
   ask(
     "Which doubles?",
@@ -154,49 +126,6 @@ function Remote({ game }) {
       </div>
     <//>
   `;
-}
-
-function Phone({ state, game, you }) {
-  const seat = seatOf(game, you.player);
-  if (!seat) return html`<${SeatPicker} state=${state} button="BANK" />`;
-  const { rank, score } = game.standings.find(({ name }) => name === seat.name);
-  return html`<div class="seat-phone">
-    <p class="me">
-      <${PlayerChip} game=${game} name=${seat.name} /><${Name} name=${seat.name} /><span>${ordinal(rank)} · ${figure(score)}</span>
-    </p>
-    <${Summary} game=${game} />
-    <${BankButton} game=${game} seat=${seat} />
-    <${PhotoFinish} lines=${game.photo_finish.filter(({ player }) => player === seat.name)} />
-    <${LeaveSeat} place=${{ player: seat.name }}>Not you? Change seat<//>
-  </div>`;
-}
-
-function BankButton({ game, seat }) {
-  const [sending, setSending] = useState(false);
-  const ready = mayBank(game, seat) && !sending;
-  async function bank() {
-    if (!ready) return;
-    navigator.vibrate?.(60);
-    setSending(true);
-    await bankFor(game, seat.name);
-    setSending(false);
-  }
-  const land = (finger) => finger.button === 0 && !cameUnderFinger(finger.currentTarget, finger) && bank();
-  // A finger banks as it lands, not as it lifts. Keys and screen readers click with a `detail` of 0.
-  return html`<button type="button" class=${classes("bank-button", seat.banked && "banked")} aria-disabled=${!ready}
-    data-control="BANK" onPointerDown=${land} onClick=${({ detail }) => detail === 0 && bank()}>
-    <b>${seat.banked ? "Banked" : "BANK"}</b>
-    <small>${sending && !seat.banked ? "Sending…" : buttonNote(game, seat)}</small>
-  </button>`;
-}
-
-function buttonNote(game, seat) {
-  if (seat.banked) return `+${figure(seat.points)}`;
-  if (seat.pressed) return "Pressed: waiting for the dice";
-  if (!seat.playing) return `You join next round${seat.seat ? `, at seat ${seat.seat}` : ""}`;
-  if (game.paused) return "Paused";
-  if (game.bank.can_bank) return `to be ${ordinal(seat.rank_if_banked)} with ${figure(seat.score_if_banked)}`;
-  return game.bank.pot === "0" ? "The pot is empty" : "After the safe rolls";
 }
 
 const SafeRolls = ({ rules: { safe_rolls, bank_during_safe_rolls } }) =>

@@ -4,9 +4,11 @@ import { inRound } from "../lib/api.js";
 import { html } from "../lib/ui.js";
 import { figure } from "../lib/format.js";
 import { LastRoll, Turn } from "../parts/arena.js";
-import { Card, Empty, Link, PlayerChip } from "../parts/basics.js";
+import { Card, Link, PlayerChip } from "../parts/basics.js";
 import { Board, PlayerRow } from "../parts/board.js";
 import { FacePicker } from "../parts/dice.js";
+import { Me, OwnSeats, SeatPicker } from "../parts/seats.js";
+import { WhoseRoll } from "../parts/turn.js";
 
 export const plain = {
   /** A line under the game's title, and the dice beside it. */
@@ -62,11 +64,17 @@ export const plain = {
   TotalsForm: null,
 
   /** What a guest's phone does in this game. */
-  Phone: () =>
-    html`<${Empty} title="Just roll">
-      <p>This game needs no phones.</p>
-      <${Link} kind="gold" icon="scores" href="#table">See the scores<//>
-    <//>`,
+  Phone({ state, game, you }) {
+    const [{ seats, turn }] = game.tables;
+    const own = you.players.filter((name) => seats.some((seat) => seat.name === name));
+    if (!own.length) return html`<${SeatPicker} state=${state} />`;
+    return html`<div class="turn-phone">
+      ${own.map((name) => html`<${Me} game=${game} name=${name} />`)}
+      <${WhoseRoll} turn=${turn} own=${game.paused ? [] : own} />
+      <${Link} icon="scores" href="#table">See the scores<//>
+      <${OwnSeats} state=${state} own=${own} />
+    </div>`;
+  },
 
   /** More questions for set-up. They call `onChange` with the fields of `draft` that change. */
   SetUp: () => null,

@@ -8,7 +8,7 @@ const RETRY_MS = 1000;
 
 /** The station's whole state, or null before the first. */
 export const state = new Shared(null);
-export const you = new Shared({ host: false, player: null, table: null });
+export const you = new Shared({ host: false, player: null, players: [], table: null });
 /** "connecting", "live" or "lost". */
 export const connection = new Shared("connecting");
 /** Set to each batch of announcements made while this page was listening, once. */

@@ -5,7 +5,7 @@ import { get, play, post, send } from "../lib/api.js";
 import { html } from "../lib/ui.js";
 import { figure, ordinal, titled } from "../lib/format.js";
 import { Button, Name } from "./basics.js";
-import { ask } from "./dialog.js";
+import { ask, askPlayer } from "./dialog.js";
 import { FacePicker } from "./dice.js";
 
 const review = (preview, action) =>
@@ -94,14 +94,6 @@ function Preview({ preview: { text, changes, pot, round, finished, struck, reviv
     </div>
   `;
 }
-
-const askPlayer = (title, names) =>
-  ask(
-    title,
-    (answer) => html`<div class="people-grid">
-    ${names.map((name) => html`<${Button} kind="person" onClick=${() => answer(name)}><${Name} name=${name} /><//>`)}
-  </div>`,
-  );
 
 /** Who may have made a move: those at its table, or else anyone who has played. */
 async function candidates(game, { round, table }) {

@@ -2,7 +2,7 @@
 
 import { news } from "../lib/api.js";
 import { classes, html, Shared, useEffect, useLayoutEffect, useRef, useShared } from "../lib/ui.js";
-import { Button } from "./basics.js";
+import { Button, Name } from "./basics.js";
 import { Icon } from "./icon.js";
 
 const TOAST_MS = 6000;
@@ -30,6 +30,14 @@ export const confirmed = (title, text, action) =>
         <${Button} onClick=${() => answer(null)}>Cancel<//>
         <${Button} kind="red" onClick=${() => answer(true)}>${action}<//>
       </div>`,
+  );
+
+export const askPlayer = (title, names) =>
+  ask(
+    title,
+    (answer) => html`<div class="people-grid">
+    ${names.map((name) => html`<${Button} kind="person" onClick=${() => answer(name)}><${Name} name=${name} /><//>`)}
+  </div>`,
   );
 
 export function closeDialogs() {

@@ -39,7 +39,7 @@ export function verdict({ winners }) {
 
 export const WhatNext = ({ game }) =>
   html`<div class="row centred">
-    <${Button} kind="gold" icon="redo" onClick=${() => inGame(game, "rematch")}>Rematch<//>
+    <${Button} kind="gold" icon="redo" onClick=${() => inGame(game, "rematch", { next_first: true })}>Rematch<//>
     <${Link} icon="plus" href="#new">New game<//>
     <${Link} icon="list" href="#history/${game.id}">Results<//>
   </div>`;

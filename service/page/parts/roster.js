@@ -1,10 +1,12 @@
 // The players of a game that is being set up: adding, renaming and ordering them.
 
+import { viewOf } from "../games/index.js";
 import { useFetched } from "../lib/api.js";
 import { useTyped } from "../lib/typed.js";
-import { html, useState } from "../lib/ui.js";
+import { html, range, useState } from "../lib/ui.js";
 import { Button, Card, Chip, Name } from "./basics.js";
 import { Refused } from "./form.js";
+import { SEATS } from "./seats.js";
 import { SeatButtons } from "./tray.js";
 
 const NAMES_OFFERED = 24;
@@ -87,7 +89,8 @@ export function Roster({ state, kind, players, members, newNames, onChange, chil
     <ol class="roster" aria-label="Playing order">
       ${players.map((_, at) => html`<${RosterLine} players=${players} at=${at} onChange=${onChange} />`)}
     </ol>
-    ${buttons !== "none" && html`<p class="hint">Press the seat buttons in this order to claim them. Tap a chip to free its seat.</p>`}
+    ${buttons !== "none" && html`<p class="hint">Press the seat buttons in this order to claim them. Tap a chip to give or free a seat.</p>`}
+    ${buttons !== "none" && players.length > SEATS && viewOf(kind.game).seatMove && html`<p class="hint">Eight get a button. The others use a phone, or tell the host.</p>`}
     ${buttons === "virtual" && html`<details><summary>Virtual buttons</summary><div class="stack"><${SeatButtons} state=${state} /></div></details>`}
     ${players.length > 2 && html`<${Button} kind="small" icon="shuffle" onClick=${() => onChange(shuffled(players))}>Shuffle the order<//>`}
     ${children}
@@ -100,6 +103,7 @@ function RosterLine({ players, at, onChange }) {
   const edit = (fields) =>
     onChange(players.map((player, place) => (place === at ? { ...player, ...fields } : player)));
   const others = players.filter((_, place) => place !== at);
+  const free = range(1, SEATS).find((each) => !others.some((other) => other.seat === each));
   const moveUp = () => onChange([...others.slice(0, at - 1), players[at], ...others.slice(at - 1)]);
   function rename({ target }) {
     const typed = (target.value = target.value.trim() || name);
@@ -110,8 +114,8 @@ function RosterLine({ players, at, onChange }) {
   // The field keeps its own text, or each new state would undo what is being typed.
   return html`<li>
     <div class="row">
-      <button type="button" class="claim" disabled=${seat === null} aria-label=${seat ? `Free seat ${seat} of ${name}` : `${name} has no seat yet`}
-        onClick=${() => edit({ seat: null })}>${seat && html`<${Chip} seat=${seat} />`}</button>
+      <button type="button" class="claim" disabled=${!seat && !free} aria-label=${seat ? `Free seat ${seat} of ${name}` : `Give ${name} a seat`}
+        onClick=${() => edit({ seat: seat ? null : free })}>${seat && html`<${Chip} seat=${seat} />`}</button>
       <input key=${name} aria-label="Player ${at + 1}" defaultValue=${name} maxlength=${LONGEST_NAME} onChange=${rename} />
       <${Button} kind="plain" icon="up" label="Move ${name} up" disabled=${at === 0} onClick=${moveUp} />
       <${Button} kind="plain" icon="close" label="Remove ${name}" onClick=${() => onChange(others)} />

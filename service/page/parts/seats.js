@@ -3,7 +3,12 @@
 import { post, remove } from "../lib/api.js";
 import { canStayAwake } from "../lib/awake.js";
 import { html } from "../lib/ui.js";
+import { figure, ordinal } from "../lib/format.js";
 import { Button, Name, PlayerChip } from "./basics.js";
+import { askPlayer } from "./dialog.js";
+
+/** The seat buttons of a station. */
+export const SEATS = 8;
 
 /** `place` is `{ player }` or `{ table }`. */
 export const freePlace = (place) => remove(`/access/place?${new URLSearchParams(place)}`);
@@ -13,7 +18,7 @@ export const ruleOnSeats = (type, more) => post("/access/seats", { type, ...more
 export const SeatRequests = ({ phones, most = Infinity }) =>
   phones.seat_requests.slice(0, most).map(
     (request) => html`<section class="callout suggestion" aria-label="${request.player}'s seat">
-      <p><b>A phone asks for ${request.player}'s seat. </b><small>It has played for ${request.pressed_for}</small></p>
+      <p><b>A phone asks for ${request.player}'s seat. </b><small>${request.also ? `It would play for ${request.pressed_for} too` : `It has played for ${request.pressed_for}`}</small></p>
       <div class="answers">
         <${Button} kind="small" onClick=${() => ruleOnSeats("refuse", request)}>No<//>
         <${Button} kind="gold small" onClick=${() => ruleOnSeats("allow", request)}>Allow it<//>
@@ -33,11 +38,45 @@ export const SeatPicker = ({ state: { game, phones }, button }) => html`
       <//>`;
     })}
   </div>
-  <p class="hint">This phone becomes your ${button} button. If your seat is taken, the host can free it.</p>
+  <p class="hint">
+    ${button ? `This phone becomes your ${button} button.` : "This game needs no phone, but yours can tell you when to roll."}
+    ${" "}If your seat is taken, the host can free it.
+  </p>
 `;
 
-export const LeaveSeat = ({ place, children }) =>
+export function Me({ game, name }) {
+  const { rank, score } = game.standings.find((row) => row.name === name);
+  return html`<span class="me">
+    <${PlayerChip} game=${game} name=${name} /><${Name} name=${name} /><span>${ordinal(rank)} · ${figure(score)}</span>
+  </span>`;
+}
+
+const Footnote = ({ children }) =>
   html`<div class="footnote">
-    <${Button} kind="plain small" onClick=${() => freePlace(place)}>${children}<//>
+    ${children}
     ${!canStayAwake && html`<p class="hint">Turn off auto-lock, so that this screen stays on.</p>`}
   </div>`;
+
+export const LeaveSeat = ({ place, children }) =>
+  html`<${Footnote}><${Button} kind="plain small" onClick=${() => freePlace(place)}>${children}<//><//>`;
+
+/** `own` are the seats of this phone. `another` names the button that asks for one more, if there is one. */
+export function OwnSeats({ state: { game, phones }, own, another }) {
+  const free = game.tables[0].seats.map(({ name }) => name).filter((name) => !phones.players.includes(name));
+  const asked = phones.seat_requests.find(({ also, pressed_for }) => also && own.includes(pressed_for));
+  async function add() {
+    const player = await askPlayer("Who else uses this phone?", free);
+    if (player) await post("/access/place", { player, also: true });
+  }
+  async function giveUp() {
+    const player = own.length > 1 ? await askPlayer("Whose seat do you give up?", own) : own[0];
+    if (player) await freePlace({ player });
+  }
+  return html`<${Footnote}>
+    <div class="row centred">
+      <${Button} kind="plain small" onClick=${giveUp}>${own.length > 1 ? "Give up a seat" : "Not you? Change seat"}<//>
+      ${another && free.length > 0 && html`<${Button} kind="plain small" onClick=${add}>${another}<//>`}
+    </div>
+    ${asked && html`<p class="hint">The host is asked for ${asked.player}'s seat.</p>`}
+  <//>`;
+}

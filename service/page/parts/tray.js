@@ -3,6 +3,7 @@
 import { API, post } from "../lib/api.js";
 import { classes, html, range, remembered, useEffect, useRef, useShared, useState } from "../lib/ui.js";
 import { Button, Chip, Name } from "./basics.js";
+import { SEATS } from "./seats.js";
 
 const RETRY_MS = 1500;
 const LAMP_WORDS = { turn: "to roll", banked: "banked", claimed: "claimed", winner: "winner" };
@@ -68,7 +69,7 @@ export function VirtualTray({ state }) {
 export function SeatButtons({ state }) {
   const people = state.set_up?.players ?? state.game?.tables.flatMap(({ seats }) => seats) ?? [];
   return html`<div class="seat-buttons">
-      ${range(1, 8).map((seat) => {
+      ${range(1, SEATS).map((seat) => {
         const name = people.find((person) => person.seat === seat)?.name ?? "free";
         const lamp = state.lamps[seat - 1];
         const label = [`Seat ${seat}`, name, LAMP_WORDS[lamp]].filter(Boolean).join(", ");

@@ -8,6 +8,7 @@ import { Dice } from "../parts/dice.js";
 import { Icon } from "../parts/icon.js";
 import { Outline, SHAPES } from "../parts/outline.js";
 import { SeatButtons, throwDice } from "../parts/tray.js";
+import { SEATS } from "../parts/seats.js";
 
 const POLL_S = 0.5;
 const LOOKS = 30;
@@ -134,7 +135,7 @@ function Buttons({ setup: { button_test, light }, act, state }) {
     html`<small>${button_test.includes(seat) ? html`<${Icon} name="check" />works` : "press it"}</small>`;
   return html`<${Card} title="Buttons, lamps and buzzer">
     <div class="seat-buttons" role="group" aria-label="Lamps">
-      ${range(1, 8).map(
+      ${range(1, SEATS).map(
         (
           seat,
         ) => html`<button type="button" class=${classes(button_test?.includes(seat) && "lamp-claimed")} onClick=${() => act("test_lamp", { seat })}>

@@ -6,6 +6,7 @@ import { html } from "../lib/ui.js";
 import { Button, Chip, Invitation, Link, Name } from "../parts/basics.js";
 import { Dice } from "../parts/dice.js";
 import { startGame } from "../parts/draft.js";
+import { SEATS } from "../parts/seats.js";
 
 export const Idle = ({ state: { station }, you }) =>
   html`<div class="split lobby">
@@ -28,7 +29,9 @@ export function Gathering({ state: { set_up, game: last, station, tap }, you }) 
   const { game, players, problem } = set_up;
   const kind = useFetched("/catalogue").data?.find((each) => each.game === game);
   const hasButtons = station.buttons !== "none";
-  const next = hasButtons && players.length <= 8 && players.find(({ seat }) => seat === null);
+  const claiming = viewOf(game).seatMove || players.length <= SEATS;
+  const buttonsLeft = hasButtons && claiming && players.filter(({ seat }) => seat).length < SEATS;
+  const next = buttonsLeft && players.find(({ seat }) => seat === null);
   const ready = hasButtons && tap === "start_game" ? "Tap the station button to start" : "Ready to start";
   return html`<div class="split lobby">
     <div class="arena">
@@ -51,9 +54,12 @@ export function Gathering({ state: { set_up, game: last, station, tap }, you }) 
   </div>`;
 }
 
-/** Under the podium: the seats that have been claimed for a game of buttons alone. */
-export function NextGame({ state: { set_up, tap } }) {
-  if (!set_up?.players.length) return null;
+/** Under the podium: what the station button starts, and the seats claimed for a game of buttons alone. */
+export function NextGame({ state: { set_up, tap, station } }) {
+  if (!set_up?.players.length) {
+    const byButton = tap === "rematch" && station.buttons !== "none";
+    return byButton && html`<p class="hint">Tap the station button for a rematch</p>`;
+  }
   return html`<p class="callout next-game">
     ${set_up.players.map(({ seat }) => html`<${Chip} seat=${seat} />`)}
     ${tap === "start_game" ? "Tap the station button for a new game" : "Press your button to join a new game"}

@@ -8,7 +8,7 @@ import { confirmed } from "../parts/dialog.js";
 import { Form } from "../parts/form.js";
 import { freePlace, ruleOnSeats, SeatRequests } from "../parts/seats.js";
 
-const SEATS = [
+const FREE_SEATS = [
   ["open", "Open"],
   ["close", "Closed"],
 ];
@@ -31,8 +31,8 @@ export function People({ state: { game, phones, station } }) {
       <${Card} title="Phones">
         <${Invitation} station=${station} />
         ${
-          viewOf(game.game).seatMove &&
-          html`<${Choice} label="Free seats, to phones" options=${SEATS} value=${phones.seats_closed ? "close" : "open"} onChange=${ruleOnSeats} />`
+          (viewOf(game.game).seatMove || phones.seats_closed) &&
+          html`<${Choice} label="Free seats, to phones" options=${FREE_SEATS} value=${phones.seats_closed ? "close" : "open"} onChange=${ruleOnSeats} />`
         }
       <//>
     </div>

@@ -19,9 +19,9 @@ export function Play({ state, you, path }) {
     <//>`;
   }
   if (game.phase === "finished") {
-    const own = game.standings.find(({ name }) => name === you.player);
+    const own = game.winners.length ? game.standings.filter(({ name }) => you.players.includes(name)) : [];
     return html`<${Empty} title=${verdict(game)}>
-      ${own && game.winners.length > 0 && html`<p class="lead">You came ${ordinal(own.rank)}, with ${figure(own.score)}.</p>`}
+      ${own.map(({ name, rank, score }) => html`<p class="lead">${own.length > 1 ? name : "You"} came ${ordinal(rank)}, with ${figure(score)}.</p>`)}
       <${Link} kind="gold" icon="trophy" href="#table">See the podium<//>
     <//>`;
   }

@@ -40,6 +40,7 @@ class ButtonRequest(View):
 
 class SeatClaim(Asked):
     player: Name
+    also: bool = Field(default=False, description="Keep the seats that this phone has. The host is asked.")
 
 
 class Table(Asked):
@@ -64,6 +65,7 @@ class AnswerSeatRequest(Asked):
     type: Literal["allow", "refuse"]
     player: Name
     pressed_for: Name
+    also: bool = False
 
 
 class HandOver(View):
@@ -105,7 +107,7 @@ async def ask_for_button(visit: Anyone, request: Request) -> ButtonRequest:
 async def take_place(visit: Anyone, claim: SeatClaim | TableClaim) -> You:
     def take(station: Station) -> None:
         if isinstance(claim, SeatClaim):
-            told = station.access.take_seat(visit.requester, station.state, claim.player)
+            told = station.access.take_seat(visit.requester, station.state, claim.player, also=claim.also)
             station.tell_of_seat(claim.player, told)
         else:
             station.access.take_table(visit.requester, station.state, claim.table, claim.key)
@@ -138,7 +140,7 @@ async def rule_on_seats(
         if isinstance(action, CloseSeats):
             station.access.close_seats(closed=action.type == "close")
         else:
-            request = SeatRequest(player=action.player, pressed_for=action.pressed_for)
+            request = SeatRequest(player=action.player, pressed_for=action.pressed_for, also=action.also)
             told = station.access.answer_seat_request(request, allow=action.type == "allow")
             station.tell_of_seat(action.player, told)
 

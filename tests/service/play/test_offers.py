@@ -133,7 +133,7 @@ class TestPresses:
         assert room.scores == {"Ada": 8, "Cy": 8}
         count(room)
         assert room.scores == {"Ada": 8, "Cy": 13}
-        assert [said.text for said in room.said[-2:]] == ["5. The pot is 13.", "Cy now banks 13."]
+        assert [said.text for said in room.said[-2:]] == ["5. The pot is 13. Bo to roll.", "Cy now banks 13."]
 
     def test_one_that_is_still_waiting_counts_after_it(self, room):
         set_down(room, (2, 3))
@@ -165,7 +165,7 @@ class TestPresses:
         set_down(room, (4, 4))
         room.ask("last_round")
         room.bank("Ada", "Bo", "Cy")
-        assert (room.game.phase, room.table.offer, room.tap().spare_tap) == ("finished", None, True)
+        assert (room.game.phase, room.table.offer, button_would(room)) == ("finished", None, "rematch")
 
 
 class TestWhileThrowsAreIgnored:

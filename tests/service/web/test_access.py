@@ -3,6 +3,7 @@ import re
 import pytest
 
 from harness.running import running
+from harness.stepped_server import stepped_station
 from service.station import access
 from service.web import limits
 
@@ -186,7 +187,7 @@ def test_a_phone_that_has_banked_needs_the_hosts_tap_for_another_seat(tmp_path):
         phone.move("bank", player="Ada").raise_for_status()
         phone.delete("/access/place?player=Ada").raise_for_status()
     with running(tmp_path, camera="none") as station:
-        again, asked = station.guest(), {"player": "Bo", "pressed_for": "Ada"}
+        again, asked = station.guest(), {"player": "Bo", "pressed_for": "Ada", "also": False}
         again.cookies = phone.cookies
         for answer, seat in (("refuse", None), ("allow", "Bo")):
             assert error(again.post("/access/place", json={"player": "Bo"})) == "host_only"
@@ -218,3 +219,37 @@ def test_a_new_partys_tables_start_free(station):
     phone = holding(station, table=2)
     station.start("bunco-party", PARTY)
     assert (phone.get("/access").json()["table"], station.state.phones.tables) == (None, ())
+
+
+def test_a_phone_holds_several_seats_with_the_hosts_leave_and_keeps_them_in_the_rematch(station):
+    station.start(players=["Ada", "Bo", "Cy"])
+    phone, asked = holding(station, player="Ada"), {"player": "Cy", "pressed_for": "Ada", "also": True}
+    station.host.roll(3, 4)
+    assert error(phone.post("/access/place", json={"player": "Cy", "also": True})) == "host_only"
+    assert error(phone.move("bank", player="Cy")) == "not_yours"
+    assert phone.state()["phones"]["seat_requests"] == [asked]
+    station.host.post("/access/seats", json={"type": "allow", **asked}).raise_for_status()
+    assert station.state.game.log[-1].text == "Ada's phone takes Cy's seat too"
+    for player in ("Cy", "Ada"):
+        phone.move("bank", player=player).raise_for_status()
+    assert phone.move("bank", player="Bo").json()["message"].startswith("This phone plays for Ada and Cy")
+
+    station.host.move("end_game")
+    station.host.move("rematch").raise_for_status()
+    assert phone.get("/access").json()["players"] == ["Ada", "Cy"]
+    assert phone.delete("/access/place?player=Ada").json()["players"] == ["Cy"]
+
+
+def test_after_a_game_the_station_button_answers_a_phone_before_it_starts_a_rematch(tmp_path):
+    with stepped_station(tmp_path) as station:
+        station.start()
+        station.host.move("end_game")
+        phone = station.guest()
+        phone.post("/access/host-request").raise_for_status()
+        station.wait(3)
+        for _ in range(2):
+            station.tap()
+        assert (is_host(phone), station.game.phase) == (True, "finished")
+        station.wait(1.1)
+        station.tap()
+        assert (station.game.id, station.game.tables[0].turn) == (2, "Bo")

@@ -1,0 +1,36 @@
+// What Bank's screens share: the pot, the safe rolls, and who may bank.
+
+import { inRound } from "../../lib/api.js";
+import { html, range } from "../../lib/ui.js";
+import { counted } from "../../lib/format.js";
+import { Figure } from "../../parts/basics.js";
+import { Roll } from "../../parts/dice.js";
+import { Icon } from "../../parts/icon.js";
+import { WhoseRoll } from "../../parts/turn.js";
+
+export const seatOf = (game, name) => game.tables[0].seats.find((seat) => seat.name === name);
+export const mayBank = (game, seat) => game.bank.can_bank && !game.paused && seat.playing && !seat.pressed;
+export const bankFor = (game, player) => inRound(game, "bank", { player });
+
+export function Risk({ game }) {
+  const { danger, safe_rolls_left } = game.bank;
+  if (danger) return html`<p class="risk danger"><${Icon} name="warning" />Danger! A 7 ends the round</p>`;
+  return html`<p class="risk">
+    ${range(1, game.rules.safe_rolls).map((roll) => html`<span class=${roll > safe_rolls_left && "spent"}><${Icon} name="shield" /></span>`)}
+    ${counted(safe_rolls_left, "safe roll")} left
+  </p>`;
+}
+
+export const Pot = ({ game }) =>
+  html`<h1 class="pot"><small>Pot </small><${Figure} key=${game.bank.pot} value=${game.bank.pot} /></h1>`;
+
+export function Summary({ game, own }) {
+  const [{ turn, last_roll }] = game.tables;
+  return html`<div class="summary">
+    <${Risk} game=${game} />
+    <${Pot} game=${game} />
+    <${WhoseRoll} turn=${turn} own=${game.paused ? [] : own}>
+      ${last_roll && html`<${Roll} key=${last_roll.id} line=${last_roll} askew />`}
+    <//>
+  </div>`;
+}
