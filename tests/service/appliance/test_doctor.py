@@ -100,6 +100,12 @@ def put_a_file_in_the_way(pi):
     pi.settings.data_dir.touch()
 
 
+def garble_a_column(pi):
+    DatabaseWriter(pi.settings.data_dir).close()
+    path = pi.settings.data_dir / "station.db"
+    path.write_bytes(path.read_bytes().replace(b"started TEXT", b"starued TEXT"))
+
+
 def measuring(**changes):
     return lambda pi: pi.patch(speed, "measure_speed", lambda **_: replace(HEALTHY, **changes))
 
@@ -125,6 +131,7 @@ MISHAPS = {
     ),
     "storage: Nothing can be saved": put_a_file_in_the_way,
     "restores a backup": lambda pi: (pi.settings.data_dir / "station.db").write_bytes(b"rubbish" * 999),
+    "database: The database is damaged (garbled tables)": garble_a_column,
     "models: finder.onnx is missing": lambda pi: pi.patch(speed, "measure_speed", lose_the_weights),
     "models: Only 1 of 6": measuring(read_right=1),
     "speed: A reading takes 900 ms": measuring(known_tray_ms=900),
