@@ -2,14 +2,21 @@
 
 from concurrent.futures import Future
 
-from hardware.cameras.camera import Frame
+from hardware.cameras.camera import Camera, Frame
+from hardware.cameras.network import SCHEMES, NetworkCamera
 from hardware.cameras.optics import Adjustable, Optics
 from hardware.cameras.pi import NoPiCameraError, PiCamera
 from hardware.cameras.usb import UsbCamera, usb_cameras
 
 
-def real_camera(source: str, mains_hz: int = 50, optics: Optics | None = None) -> Adjustable:
-    """The camera for `auto`, `pi` or `usb:N`, not yet opened."""
+def is_real(source: str) -> bool:
+    return source in ("auto", "pi") or source.startswith(("usb:", *SCHEMES))
+
+
+def real_camera(source: str, mains_hz: int = 50, optics: Optics | None = None) -> Camera:
+    """The camera for `auto`, `pi`, `usb:N` or an address, not yet opened."""
+    if source.startswith(SCHEMES):
+        return NetworkCamera(source)
     if source == "auto":
         return AnyCamera(mains_hz, optics)
     if source == "pi":

@@ -49,7 +49,7 @@ def _open(path: Path) -> cv2.VideoCapture:
         with path.open("rb") as file:
             if not file.read(1):
                 raise CameraError(f"{path}: the file is empty")
-            _keep_opencv_quiet()
+            keep_opencv_quiet()
             # An absolute name cannot be taken for an address. One that is not text must go by its handle.
             name = str(path.absolute())
             name = name if name.isprintable() else f"/proc/self/fd/{file.fileno()}"
@@ -61,7 +61,7 @@ def _open(path: Path) -> cv2.VideoCapture:
     return capture
 
 
-def _keep_opencv_quiet() -> None:
+def keep_opencv_quiet() -> None:
     """It and FFmpeg would add their own complaints to ours."""
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
     # OpenCV 4.11 has this function at its top level, and 5 in `utils.logging`.

@@ -7,7 +7,7 @@ from queue import SimpleQueue
 
 from hardware.board import is_pi
 from hardware.cameras.camera import Camera, CameraError
-from hardware.cameras.real import real_camera
+from hardware.cameras.real import is_real, real_camera
 from hardware.cameras.video import video_frames
 from hardware.virtual import VirtualThrow
 from hardware.virtual.untidy import Untidy, untidy_table
@@ -30,7 +30,7 @@ def throws_from(settings: Settings, reader: Reader, dice: int, seed: int) -> Ite
         raise CameraError("There is no camera to record from: choose one with --camera.")
     if camera == "virtual" or (camera == "auto" and not is_pi()):
         yield _staged(reader, dice, seed)
-    elif camera in ("auto", "pi") or camera.startswith("usb:"):
+    elif is_real(camera):
         with live_throws(real_camera(camera, settings.mains_hz), reader, dice) as source:
             yield source
     else:

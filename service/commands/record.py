@@ -17,7 +17,7 @@ from vision.reader import Reader
 def record(
     folder: Annotated[Path, typer.Argument(readable=False, help="Throws are added to this folder.")],
     camera: Annotated[
-        str | None, typer.Option(metavar="auto|pi|usb:N|virtual|VIDEO", help="As for serve.")
+        str | None, typer.Option(metavar="auto|pi|usb:N|virtual|URL|VIDEO", help="As for serve.")
     ] = None,
     dice: Annotated[int, typer.Option(min=1, max=6, help="How many dice make a throw.")] = 2,
     throws: Annotated[int, typer.Option(min=1, help="Stop after this many, or at Ctrl+C.")] = 10,

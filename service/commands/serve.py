@@ -10,8 +10,8 @@ def serve(
     camera: Annotated[
         str | None,
         typer.Option(
-            metavar="auto|pi|usb:N|virtual|none|VIDEO",
-            help="On a Pi, auto is its camera; elsewhere it is the virtual tray.",
+            metavar="auto|pi|usb:N|virtual|none|URL|VIDEO",
+            help="On a Pi, auto is its camera; elsewhere it is the virtual tray. A URL is MJPEG or RTSP.",
         ),
     ] = None,
     buttons: Annotated[

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 from pydantic_settings import EnvSettingsSource
 
-from service.settings.model import CAMERA_WORDS, Settings
+from service.settings.model import CAMERA_WORDS, LIKE_AN_ADDRESS, Settings
 
 PREFIX = "DICESTATION_"
 FILE_VARIABLE = f"{PREFIX}CONFIG"
@@ -96,7 +96,8 @@ def _anchored(values: Values, folder: Path) -> Values:
         value = values.get(key)
         if not isinstance(value, str) or not value.strip() or value.startswith("~"):
             continue
-        if key == "data_dir" or ("." in value and not CAMERA_WORDS.fullmatch(value)):
+        is_video = "." in value and not (CAMERA_WORDS.fullmatch(value) or LIKE_AN_ADDRESS.search(value))
+        if key == "data_dir" or is_video:
             values[key] = str(folder.absolute() / value)
     return values
 
@@ -146,7 +147,7 @@ def _explain(error: ErrorDetails) -> str:
     if error["type"] == "model_type":
         return f"is a section: write [{key[0]}] on a line of its own, with its keys below"
     advice = error["msg"].removeprefix("Input ").split(", unable to")[0].replace("valid tuple", "list")
-    return advice if key[-1] == "password" else f"{advice}, not {error['input']!r}"
+    return advice if key[-1] in ("password", "camera") else f"{advice}, not {error['input']!r}"
 
 
 def _names() -> list[str]:

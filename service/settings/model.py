@@ -1,8 +1,10 @@
 """What can be set. settings.toml, beside this file, explains each key."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import (
@@ -20,6 +22,8 @@ from pydantic_settings import NoDecode
 from hardware.panel.wiring import SEATS, Wiring
 
 CAMERA_WORDS = re.compile(r"auto|pi|usb:[0-9]+|virtual|none")
+LIKE_AN_ADDRESS = re.compile(r"^\s*\w{2,}:/|:.*@|\?.*=")
+"""Also a mistyped one, which must not be taken for a file and quoted with its password."""
 
 
 def _not_boolean(value: object) -> object:
@@ -46,9 +50,22 @@ def _camera(source: str) -> str:
     word = source.strip().lower()
     if CAMERA_WORDS.fullmatch(word):
         return word
+    if LIKE_AN_ADDRESS.search(source) and not Path(source).is_file():
+        return _camera_address(source.strip())
     if re.search(r"[./\\]", source) or Path(source).is_file():
         return source
-    raise ValueError(f"should be auto, pi, usb:N, virtual, none or a video file, not {source!r}")
+    raise ValueError(f"should be auto, pi, usb:N, virtual, none, an address or a video file, not {source!r}")
+
+
+def _camera_address(address: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(address)
+        if parts.scheme in ("http", "rtsp") and parts.hostname and parts.port != 0 and "#" not in address:
+            return parts.scheme + address[len(parts.scheme) :]
+    raise ValueError(
+        "should be an address like rtsp://USER:PASSWORD@HOST:PORT/PATH, or the same with http. "
+        "In a password, write / as %2F, ? as %3F, # as %23 and % as %25"
+    )
 
 
 def _folder(value: object) -> object:
@@ -152,7 +169,7 @@ class MqttSettings(Section):
 
 
 class Settings(Section):
-    camera: Annotated[str, AfterValidator(_camera)] = "auto"
+    camera: Annotated[str, AfterValidator(_camera), Field(repr=False)] = "auto"
     buttons: Annotated[Literal["auto", "gpio", "virtual", "none"], BeforeValidator(_word)] = "auto"
     host: Annotated[Address, Field(min_length=1)] = "0.0.0.0"
     port: Annotated[Number, Field(ge=0, le=65535)] = 8080

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from hardware.board import is_pi
 from hardware.cameras.camera import Camera
-from hardware.cameras.real import real_camera
+from hardware.cameras.real import is_real, real_camera
 from hardware.cameras.video import VideoCamera
 from hardware.panel import Panel
 from hardware.virtual import VirtualCamera
@@ -72,7 +72,7 @@ def choose_camera(settings: Settings) -> Camera | None:
         return None
     if source == "virtual":
         return VirtualCamera(seed=secrets.randbits(32))
-    if source in ("auto", "pi") or source.startswith("usb:"):
+    if is_real(source):
         return real_camera(source, mains_hz=settings.mains_hz)
     video = VideoCamera(Path(source).expanduser())
     video.open()  # unlike a camera, a file that is no video will not come back by itself

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hardware.board import is_pi
 from hardware.cameras.camera import Camera, CameraError
-from hardware.cameras.real import real_camera
+from hardware.cameras.real import is_real, real_camera
 from hardware.cameras.video import VideoCamera
 from hardware.panel import STATION, open_panel
 from service.appliance.doctor.finding import Finding, fault, fine
@@ -25,7 +25,7 @@ def check_camera(settings: Settings) -> Iterator[Finding]:
     try:
         if source in ("virtual", "none"):
             yield fine("camera", f'No real camera is in use ({source}). For a webcam, set camera = "usb:0".')
-        elif source in ("auto", "pi") or source.startswith("usb:"):
+        elif is_real(source):
             yield _watch(real_camera(source, settings.mains_hz))
         else:
             with closing(VideoCamera(Path(source).expanduser())) as video:
@@ -47,7 +47,8 @@ def _watch(camera: Camera) -> Finding:
     if last.small.mean() < DARKEST_GREY:
         return fault("camera", f"{seen}, but the picture is black. Uncover the lens, and light the tray.")
     if fps < LEAST_FPS:
-        return fault("camera", f"{seen} is too slow. Add light, and plug a webcam straight into the Pi.")
+        cure = "Add light. Plug a webcam straight into the Pi, or raise a network camera's frame rate."
+        return fault("camera", f"{seen} is too slow. {cure}")
     return fine("camera", f"{seen}.")
 
 

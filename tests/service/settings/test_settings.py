@@ -104,7 +104,10 @@ def test_files_from_any_editor(load, encoding, newline):
         ("[pins]\nbuzzer = false", "should be a number, not false"),
         ("[pins]\nseat_lamps = 7", "should be a list, not 7"),
         ("speaker = true", "is a section: write [speaker]"),
-        ('camera = "picam"', "should be auto, pi, usb:N, virtual, none or a video file, not 'picam'"),
+        (
+            'camera = "picam"',
+            "should be auto, pi, usb:N, virtual, none, an address or a video file, not 'picam'",
+        ),
         ("camera = pi", "s.toml: not valid TOML: Invalid value (at line 1, column 10)"),
         ("camera = \u201cpi\u201d\n", "line 1, column 10"),
         ('data_dir = "C:\\Users"', "not valid TOML"),

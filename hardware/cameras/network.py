@@ -1,0 +1,99 @@
+"""An IP camera or a webcam app, by MJPEG or RTSP, through OpenCV's FFmpeg.
+
+A password can stand anywhere in a camera's address, so no message repeats any part of one.
+"""
+
+import atexit
+import math
+import os
+import threading
+import time
+
+import cv2
+
+from hardware.cameras.camera import CameraError, Frame
+from hardware.cameras.video import keep_opencv_quiet
+
+SCHEMES = ("http://", "rtsp://")
+OPEN_WAIT_S = 7.0
+FRAME_WAIT_S = 1.5
+STALE_S = 0.3
+"""Frames pile up while FFmpeg studies the stream, so those that come in this time after it are dropped."""
+MOST_LAG_S = 2.0
+_DRIFT = 0.01
+
+UNREACHABLE = (
+    "The network camera cannot be opened. Check that it is on, and the address and password in the settings."
+)
+NO_STREAM = (
+    "The network camera sends no video. Use the address of its MJPEG or RTSP stream, not of a snapshot."
+)
+SILENT = "The network camera has stopped sending pictures. Check its power and its Wi-Fi."
+BEHIND = "The network camera's pictures come too late. Set it to 1280 x 720, or bring it nearer the router."
+
+# OpenCV crashes if a capture is released, or Python ends, while another thread waits in it.
+_in_ffmpeg = threading.Lock()
+atexit.register(_in_ffmpeg.acquire, timeout=OPEN_WAIT_S + FRAME_WAIT_S)
+
+
+class StreamClock:
+    """Puts a stream's own times on our clock, taking the frame that came quickest to have come at once."""
+
+    def __init__(self) -> None:
+        self._offset_s, self._arrived_s = math.inf, 0.0
+
+    def taken_s(self, stream_s: float, arrived_s: float) -> float:
+        # The offset may creep up, or a camera whose clock is slow would seem ever later.
+        crept_s = self._offset_s + _DRIFT * (arrived_s - self._arrived_s)
+        self._offset_s, self._arrived_s = min(crept_s, arrived_s - stream_s), arrived_s
+        return stream_s + self._offset_s
+
+
+class NetworkCamera:
+    def __init__(self, address: str) -> None:
+        self._address = address
+        self._capture = cv2.VideoCapture()
+        self._clock = StreamClock()
+        self._last_s = -math.inf
+
+    def open(self) -> None:
+        # Whatever the owner has asked for, since FFmpeg's messages quote the address and the login.
+        os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
+        keep_opencv_quiet()
+        options = [
+            *(cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(OPEN_WAIT_S * 1000)),
+            *(cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(FRAME_WAIT_S * 1000)),
+            *(cv2.CAP_PROP_N_THREADS, 1),  # each further thread holds a frame back
+        ]
+        with _in_ffmpeg:
+            if not self._capture.open(self._address, cv2.CAP_FFMPEG, options):
+                raise CameraError(UNREACHABLE)
+            self._clock, fresh_s = StreamClock(), time.monotonic() + STALE_S
+            while time.monotonic() < fresh_s:
+                self._grab(NO_STREAM)
+
+    def read(self) -> Frame:
+        with _in_ffmpeg:
+            taken_s = self._grab(SILENT)
+            decoded, picture = self._capture.retrieve()
+        if not decoded:
+            raise CameraError(SILENT)
+        if time.monotonic() - taken_s > MOST_LAG_S:
+            raise CameraError(BEHIND)
+        self._last_s = max(taken_s, self._last_s + 1e-4)
+        return Frame.of(self._last_s, picture)
+
+    def close(self) -> None:
+        with _in_ffmpeg:
+            self._capture.release()
+
+    def _grab(self, fault: str) -> float:
+        """Waits for the next frame, and gives the time at which it was taken."""
+        asked_s = time.monotonic()
+        grabbed, arrived_s = self._capture.grab(), time.monotonic()
+        # When it gives up waiting, FFmpeg may still hand over a frame that it had held back.
+        if not grabbed or arrived_s - asked_s >= FRAME_WAIT_S:
+            raise CameraError(fault)
+        if not self._address.startswith("rtsp://"):
+            return arrived_s  # MJPEG carries no times, and those that FFmpeg gives it are made up
+        return self._clock.taken_s(self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000, arrived_s)
