@@ -66,18 +66,21 @@ class Client(httpx.Client):
             "ring_bell",
             "confirm",
             "totals",
+            "team_roll",
             "undo_roll",
             "close_round",
         )
         present = {"game_id": game["id"]} | ({"round": game["round"]} if type in rounded else {})
         return self.ask(type, key, **(present | fields))
 
-    def start(self, game="bank", players=("Ada", "Bo"), ways=(), **rules):
+    def start(self, game="bank", players=("Ada", "Bo"), ways=(), prizes=None, **rules):
         """Ends whatever game is on, and returns the new one's id."""
         if (earlier := self.state()["game"]) and earlier["phase"] != "finished":
             self.move("end_game").raise_for_status()
         named = [{"name": name} for name in players]
-        started = self.ask("start_game", game=game, players=named, rules=rules, ways=list(ways))
+        started = self.ask(
+            "start_game", game=game, players=named, rules=rules, ways=list(ways), prizes=prizes
+        )
         assert started.status_code == 200, started.text
         return started.json()["game"]["id"]
 
@@ -85,9 +88,9 @@ class Client(httpx.Client):
         return self.move("roll", dice={"faces": faces}, **fields)
 
     @contextmanager
-    def events(self):
+    def events(self, follow="all"):
         """An iterator of (name, data)."""
-        with self.stream("GET", "/events") as response:
+        with self.stream("GET", "/events", params={"follow": follow}) as response:
             yield _events(response.iter_lines())
 
 

@@ -28,6 +28,7 @@ CROWD = [
 ]
 CLUB = [*FRIENDS, "Greta", "Hana", "Ines", "Jo", "Kit", "Lucia", "Mei"]
 HALL = [*CROWD, *(f"{name} {initial}." for initial in "ABCD" for name in CLUB[:10])]
+BALLROOM = [*CROWD, *(f"{name} {initial}." for initial in "ABCDEFGHIJKLMNOP" for name in CLUB[:12])]
 
 
 @dataclass(frozen=True)
@@ -186,6 +187,80 @@ def party(station):
         play_bunco(station, dice, 4, table)
     yield Screen("hall", "table", ".table-card")
     yield Screen("rules", "rules", ".example")
+
+
+def clubs(station):
+    host, dice = station.host, random.Random(6)
+    awards = ("wins", "buncos", "losses", "triples", "wipeouts")
+    prizes = {f"most_{count}": "" for count in awards} | {"highest_score": "", "first_bunco": "Ten dollars"}
+    prizes |= {"travelling_die": "A basket of the season's very best fruit"}
+    rules = {"wipeout": True, "first_target": 2}
+    players = [{"name": name} for name in CLUB[:4]]
+    host.ask(
+        "set_up",
+        game="bunco-party",
+        players=players,
+        rules=rules | {"by_team": True, "rank_by": "wins"},
+        prizes=prizes,
+    )
+    yield Screen("club-set-up", "new", ".prizes li", act=_unfold)
+    station.start("bunco", FRIENDS, prizes=prizes, **rules)
+    roll(station, "222", "335", "444")
+    yield Screen("wipeout", "table", ".moment", guest=True, act=lambda _: roll(station, "111"))
+    yield Screen("club-bunco", "table", ".travelling-die", guest=True)
+
+    game = station.start(
+        "bunco-party", HALL[:12], ["camera", "phone", "paper"], prizes, by_team=True, **rules
+    )
+    yield Screen(
+        "own-seat",
+        "play",
+        ".own-seat",
+        True,
+        lambda page: page.get_by_label("Who are you?").select_option("Bo"),
+    )
+    host.move("start_round")
+    for team, outcome, by in (
+        (0, "triple", "Bo"),
+        (1, "wipeout", HALL[5]),
+        (1, "bunco", HALL[5]),
+        (0, "two", None),
+    ):
+        host.move("team_roll", table=2, team=team, outcome=outcome, by=by)
+    yield Screen("counter", "play", ".counter", guest=True, act=lambda page: tap(page, "Score table 2"))
+    roll(station, "222")
+    yield Screen("who-won", "host", ".entries", act=lambda page: tap(page, "3"))
+    totals = [{"name": name, "buncos": name == HALL[8], "triples": 0, "wipeouts": 0} for name in HALL[8:12]]
+    host.move("totals", table=3, totals=totals, won=0)
+    yield Screen("club-party", "table", ".travelling-die button")
+    host.move("close_round")
+    yield Screen("tables", "people", "details input", act=_unfold)
+    yield Screen(
+        "award", "table", ".moment.award", guest=True, act=lambda page: _read_an_award(station, page)
+    )
+    yield Screen("club-awards", "table", ".awards.many")
+    yield Screen("club-result", f"history/{game}", ".awards")
+    yield Screen("club-sheets", f"history/{game}/sheets", ".sheet")
+
+    station.start("bunco-party", BALLROOM, ["camera", *["phone"] * 40, *["paper"] * 9], prizes)
+    yield Screen("seat-finder", "table", ".seat-finder li", guest=True)
+    host.move("start_round")
+    for table in [*range(1, 40)] * 2:
+        host.move("roll", table=table, dice={"outcome": dice.choice(["one", "two", "triple"])})
+    yield Screen("tiles", "table", ".tile", guest=True)
+
+
+def _unfold(page):
+    page.locator("summary").first.wait_for()
+    page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")
+    page.locator("details input").last.scroll_into_view_if_needed()
+
+
+def _read_an_award(station, page):
+    station.host.move("end_game")
+    page.locator(".moment").wait_for()
+    while not page.locator(".moment.award").count():
+        page.evaluate("moments.splice(0).forEach((end) => end())")
 
 
 def rulings(station):
@@ -372,7 +447,7 @@ def _show_the_tray(page):
     eventually(lambda: page.evaluate("document.querySelector('.tray img')?.naturalWidth") == 480)
 
 
-TOURS = (bank, extremes, bunco, party, rulings, offers, slips, groups, hardware)
+TOURS = (bank, extremes, bunco, party, clubs, rulings, offers, slips, groups, hardware)
 
 # Between scenes a page is hidden, as a phone in a pocket is, so that it misses the moments on the way.
 # A moment that it does see stays until the scene is left.

@@ -18,6 +18,11 @@ class Fields:
     given: Mapping[str, Any]
     counts: Collection[str]
 
+    def needed(self, key: str, by: str) -> Any:
+        if key not in self.given:
+            raise RecordError(f"'{by}' needs '{key}'")
+        return self.given[key]
+
     def name(self, key: str) -> str:
         return read_name(self.given[key])
 

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
-from scorer import names
-from scorer.errors import IllegalMoveError, SetUpError, quoted
+from scorer import awards, names
+from scorer.awards import AwardRule, Prizes, Winners
+from scorer.errors import IllegalMoveError, SetUpError, quoted, unknown
 from scorer.house_rules import HouseRules
-from scorer.moves import Close, End, Final, LastRound, Move, Roll
-from scorer.standings import NOTHING, AwardRule, Standing, Tally, Winners, awarded, ranked
+from scorer.moves import Close, End, Final, GiveAward, LastRound, Move, Roll
+from scorer.standings import NOTHING, PastRound, Standing, Tally, ranked, updated
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,13 +21,7 @@ class Call:
     players: tuple[str, ...] = ()
     points: int | None = None
     table: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class PastRound:
-    number: int
-    tables: tuple[tuple[str, ...], ...]
-    tallies: Mapping[str, Tally]
+    award: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +37,8 @@ class Game(ABC):
     """Those that it has beside `SHARED_MOVES`."""
     counts: ClassVar[tuple[str, ...]] = ("score",)
     """What each player's `Tally` counts."""
+    prize_counts: ClassVar[tuple[str, ...]] = ()
+    """Those that a table on paper is asked for only if there is an award for them."""
     award_rules: ClassVar[Mapping[str, AwardRule]] = {}
     several_tables: ClassVar[bool] = False
     """Teams play at tables: each roll names its table, and live rounds are started and closed by moves."""
@@ -60,25 +57,38 @@ class Game(ABC):
     """Of the past rounds, for everyone who has ever played, in the order that they were listed."""
     tallies: Mapping[str, Tally] = field(default_factory=dict)
     """Of this round."""
+    order: tuple[str, ...] = ()
+    """Who made this round's rolls of the kind that has an award for the first or the latest."""
     past: tuple[PastRound, ...] = ()
+    prizes: Prizes = field(default_factory=dict)
+    kept_counts: tuple[str, ...] = ()
+    """The counts that are complete, however the tables have scored."""
+    given: Mapping[Winners, str] = field(default_factory=dict)
+    """The host's choices, each for an award as it then stood."""
     calls: tuple[Call, ...] = ()
     """What the last move brought about."""
 
     @classmethod
-    def start(cls, players: Sequence[str], rules: Mapping[str, Any]) -> Self:
+    def start(cls, players: Sequence[str], rules: Mapping[str, Any], prizes: Prizes | None = None) -> Self:
         if len(players) not in cls.player_counts:
             fewest, most = cls.player_counts[0], cls.player_counts[-1]
             raise SetUpError(f"{cls.title} needs {fewest} to {most} players, not {len(players)}")
         for index, name in enumerate(players):
             if fault := names.fault_in(name, players[:index]):
                 raise SetUpError(fault)
-        return cls._start(dict.fromkeys(players, NOTHING), cls.rules_type.of(rules))
+        game = cls._start(dict.fromkeys(players, NOTHING), cls.rules_type.of(rules))
+        chosen = game.usual_prizes if prizes is None else awards.checked(prizes, cls.award_rules)
+        wanted = {cls.award_rules[award].count for award in chosen}
+        left_out = {*cls.prize_counts} - wanted | (set() if game.scored else {"score"})
+        return replace(game, prizes=chosen, kept_counts=tuple(c for c in cls.counts if c not in left_out))
 
     def play(self, move: Move) -> Self:
         """The game after `move`. Raises `IllegalMoveError` if the rules do not allow it."""
         game = replace(self, calls=())
         if isinstance(move, Close) and self._just_ended(move.round):
             return game
+        if isinstance(move, GiveAward):
+            return game._give(move)
         if self.finished:
             raise IllegalMoveError("the game is over")
         match move:
@@ -106,7 +116,26 @@ class Game(ABC):
         return tuple(row.name for row in rows if row.rank == 1 and any(each.tally.counts for each in rows))
 
     def awards(self) -> tuple[Winners, ...]:
-        return awarded(self.standings(), self.award_rules) if self.winners() else ()
+        return tuple(filter(None, map(self.award, self.prizes))) if self.winners() else ()
+
+    def award(self, award: str) -> Winners | None:
+        """As it stands, even in mid-game. None if nobody has anything to show for it."""
+        found = self._earned(award)
+        return replace(found, names=(self.given[found],)) if found and found in self.given else found
+
+    @property
+    def usual_prizes(self) -> Prizes:
+        usual = (award for award, rule in self.award_rules.items() if rule.usual)
+        return {award: "" for award in usual if self.scored or self.award_rules[award].count != "score"}
+
+    @property
+    def scored(self) -> bool:
+        """Whether players have scores of their own."""
+        return True
+
+    @property
+    def this_round(self) -> PastRound:
+        return PastRound(self.round, self.seating(), {**self.tallies}, self.order)
 
     def summary(self) -> dict[str, Any]:
         """The state as JSON values: what `dicestation score --json` prints."""
@@ -128,7 +157,7 @@ class Game(ABC):
         alike = replace(self, totals=start.totals, past=start.past, calls=start.calls) == start
         if not (self.rounds_stand_alone and alike and self.totals.keys() == start.totals.keys()):
             return None
-        if end.finished or len(end.past) != len(start.past) + 1:
+        if end.finished or end.given != start.given or len(end.past) != len(start.past) + 1:
             return None
         played = end.past[-1]
         totals = {n: self.totals.get(n, NOTHING) + played.tallies.get(n, NOTHING) for n in end.totals}
@@ -136,6 +165,10 @@ class Game(ABC):
 
     def tally(self, name: str) -> Tally:
         return self.tallies.get(name, NOTHING)
+
+    def round_points(self, name: str) -> int:
+        """What a player has towards winning this round."""
+        return self.tally(name).score
 
     def allows(self, move: Move) -> bool:
         try:
@@ -157,6 +190,10 @@ class Game(ABC):
     @property
     def players_may_change(self) -> bool:
         return self.between_rounds
+
+    @property
+    def table_count(self) -> int:
+        return 1
 
     @property
     def has_free_seat(self) -> bool:
@@ -189,7 +226,44 @@ class Game(ABC):
 
     def _adding(self, tallies: Mapping[str, Tally]) -> Self:
         added = {name: self.tally(name) + tally for name, tally in tallies.items()}
-        return replace(self, tallies={**self.tallies, **added})
+        return replace(self, tallies=updated(self.tallies, added))
+
+    def _in_order(self, name: str) -> Self:
+        """Note a roll for `order`. It takes an award for the latest from whoever had it."""
+        if name not in self.totals:
+            return self
+        latest = [award for award in self.prizes if self.award_rules[award].goes_to == "latest"]
+        given = {found: player for found, player in self.given.items() if found.award not in latest}
+        return replace(self, order=(*self.order, name), given=given)
+
+    def _earned(self, award: str) -> Winners | None:
+        rule = self.award_rules[award]
+        if rule.count not in self.kept_counts:
+            return Winners(award, (), 0, tuple(self.totals))
+        if rule.goes_to == "most":
+            return awards.by_count(award, rule, self.standings())
+        on_paper = self.finished and not self.past
+        rounds = (PastRound(0, (), self.totals),) if on_paper else (*self.past, self.this_round)
+        return awards.by_order(award, rule, rounds, self.totals)
+
+    def _give(self, move: GiveAward) -> Self:
+        if move.award not in self.prizes:
+            raise IllegalMoveError(
+                unknown("award", move.award, self.prizes) if self.prizes else "this game has no awards"
+            )
+        rule, found = self.award_rules[move.award], self._earned(move.award)
+        if rule.goes_to == "most" and not self.winners():
+            raise IllegalMoveError(f"{rule.title} is settled once the game has been won")
+        if found is None or not found.among:
+            raise IllegalMoveError(f"{rule.title} is neither tied nor in doubt")
+        if move.player not in found.among:
+            raise IllegalMoveError(f"{quoted(move.player)} is not in the running for {rule.title}")
+        return replace(self, given={**self.given, found: move.player})._calling_awards(move.award)
+
+    def _calling_awards(self, *which: str) -> Self:
+        found = filter(None, map(self.award, which))
+        calls = (Call("award", each.names, each.value, award=each.award) for each in found)
+        return replace(self, calls=(*self.calls, *calls))
 
     def _next_round(self) -> Self:
         game = self._filed()
@@ -203,12 +277,14 @@ class Game(ABC):
             rolls=0,
             totals={name: total + self.tally(name) for name, total in self.totals.items()},
             tallies={},
-            past=(*self.past, PastRound(self.round, self.seating(), self.tallies)),
+            order=(),
+            past=(*self.past, self.this_round),
         )
 
     def _finish(self, last: int) -> Self:
         game = replace(self, finished=True, round=last, rounds=last)
-        return game._calling("game_over", *game.winners())
+        winners = game.winners()
+        return game._calling("game_over", *winners)._calling_awards(*(game.prizes if winners else ()))
 
     @property
     def between_rounds(self) -> bool:
@@ -242,9 +318,14 @@ class Game(ABC):
             if tally.counts.keys() - self.counts:
                 kept = names.listed(("a score", *self.counts[1:]))
                 raise IllegalMoveError(f"{self.title} has only {kept}, but {name} has other counts")
+            self._check_unscored(name, tally)
             if tally["wins"] + tally["losses"] > self.rounds:
                 raise IllegalMoveError(f"{name} has more wins and losses than the {self.rounds} rounds")
         return replace(self, totals={name: tallies[name] for name in self.totals})._finish(self.rounds)
+
+    def _check_unscored(self, name: str, tally: Tally) -> None:
+        if tally.score and not self.scored:
+            raise IllegalMoveError(f"this game is scored by team, so {name} can have no points of their own")
 
     def _check_faces(self, roll: Roll) -> None:
         if roll.faces is not None and len(roll.faces) != self.dice:

@@ -10,16 +10,24 @@ from scorer.fields import Fields, read_list, read_name, read_number, write_talli
 from scorer.names import listed
 from scorer.standings import Tally
 
-Outcome = Literal["none", "one", "two", "triple", "bunco"]
+Outcome = Literal["none", "one", "two", "triple", "bunco", "wipeout"]
 Seating = Sequence[Sequence[str]]
 
-_OUTCOMES = {
+OUTCOMES = {
     "none": "no points",
     "one": "one point",
     "two": "two points",
     "triple": "three of a kind",
     "bunco": "a Bunco",
+    "wipeout": "a wipeout",
 }
+
+
+def read_outcome(value: Any) -> Outcome:
+    if value not in get_args(Outcome):
+        raise RecordError(unknown("outcome", value, get_args(Outcome)))
+    outcome: Outcome = value
+    return outcome
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,8 @@ class Move(ABC):
     extra_keys: ClassVar[tuple[str, ...]] = ()
     phrase: ClassVar[str]
     """How the log tells it. The move's fields are filled in."""
+    strikable: ClassVar[bool] = False
+    """A correction may take it out of its round. Other moves can only be undone."""
 
     @classmethod
     def forms(cls) -> dict[str, tuple[str, ...]]:
@@ -71,6 +81,8 @@ class PlayerMove(Move):
 class SeatMove(PlayerMove):
     """A player's own decision, made with their seat button or their phone."""
 
+    strikable = True
+
 
 @dataclass(frozen=True)
 class RoundMove(Move):
@@ -104,6 +116,7 @@ class Roll(Move):
     """Known by its faces. A game may also accept a shorthand: the sum, doubles, or an outcome."""
 
     key = "roll"
+    strikable = True
 
     faces: tuple[int, ...] | None = None
     sum: int | None = None
@@ -128,11 +141,10 @@ class Roll(Move):
             raise RecordError(f"'doubles' is true or false, not {quoted(doubles)}")
         if "doubles" in given and total is None and not doubles:
             raise RecordError("a roll that is not doubles needs its sum")
-        if "outcome" in given and given["outcome"] not in get_args(Outcome):
-            raise RecordError(unknown("outcome", given["outcome"], get_args(Outcome)))
+        outcome = read_outcome(given["outcome"]) if "outcome" in given else None
         by = fields.name("by") if "by" in given else None
         table = fields.number("table", "a table") if "table" in given else None
-        return cls(faces, total, doubles, given.get("outcome"), by, table)
+        return cls(faces, total, doubles, outcome, by, table)
 
     def describe(self) -> str:
         return f"{self.by} rolls {self.describe_dice()}" if self.by else f"A throw of {self.describe_dice()}"
@@ -141,7 +153,7 @@ class Roll(Move):
         if self.faces is not None:
             return listed(self.faces) if self.faces else "no dice"
         if self.outcome is not None:
-            return _OUTCOMES[self.outcome]
+            return OUTCOMES[self.outcome]
         if self.sum is None:
             return "doubles"
         return f"{self.sum} as doubles" if self.doubles else str(self.sum)
@@ -159,6 +171,7 @@ class Skip(PlayerMove):
     """The dice pass on from this player, as if it had been their turn."""
 
     key, phrase = "skip", "{player} is skipped"
+    strikable = True
 
     def table_in(self, seating: Seating) -> int | None:
         return next((number for number, seats in enumerate(seating, 1) if self.player in seats), None)
@@ -185,6 +198,7 @@ class Leave(PlayerMove):
 
 class LastRound(RoundMove):
     key, phrase = "last_round", "Round {round} is made the last"
+    strikable = True
 
 
 class End(FlagMove):
@@ -231,4 +245,26 @@ class Final(Move):
         return {self.key: write_tallies(self.tallies)}
 
 
-SHARED_MOVES: tuple[type[Move], ...] = (Roll, Skip, Join, Leave, LastRound, End, Close, Final)
+@dataclass(frozen=True)
+class GiveAward(Move):
+    """The host says who has an award: after a roll-off, or because the scoring does not tell."""
+
+    key = "award"
+    extra_keys = ("to",)
+    strikable = True
+
+    award: str
+    player: str
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(fields.name(cls.key), read_name(fields.needed("to", cls.key)))
+
+    def describe(self) -> str:
+        return f"{self.player} is given an award: {self.award.replace('_', ' ')}"
+
+    def _written(self) -> dict[str, Any]:
+        return {self.key: self.award, "to": self.player}
+
+
+SHARED_MOVES: tuple[type[Move], ...] = (Roll, Skip, Join, Leave, LastRound, End, Close, Final, GiveAward)

@@ -13,9 +13,9 @@ from scorer.moves import Move
 from scorer.notation import read_move
 
 VERSION = 1
-MOST_BYTES = 4_000_000
-MOST_MOVES = 30_000
-_KEYS = ("version", "started", "game", "players", "rules", "moves")
+MOST_BYTES = 10_000_000
+MOST_MOVES = 100_000
+_KEYS = ("version", "started", "game", "players", "rules", "prizes", "moves")
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,8 @@ class Record:
         if not isinstance(rules, Mapping | None):
             raise RecordError(f"'rules' is an object such as {{\"rounds\": 10}}, not {quoted(rules)}")
         try:
-            start = new_game(
-                written["game"], list(map(read_name, read_list(written["players"], "players"))), rules
-            )
+            players = list(map(read_name, read_list(written["players"], "players")))
+            start = new_game(written["game"], players, rules, _read_prizes(written.get("prizes")))
         except ScorerError as error:
             raise RecordError(str(error)) from error
         return cls(start, tuple(_read_moves(read_list(written["moves"], "moves"))), written.get("started"))
@@ -50,6 +49,7 @@ class Record:
             "game": start.name,
             "players": list(start.totals),
             "rules": start.rules.values(),
+            **({"prizes": start.prizes} if start.prizes != start.usual_prizes else {}),
         }
         lines = [f' "{key}": {_json(value)},' for key, value in head.items()]
         moves = ",".join(f"\n  {_json(move.write())}" for move in self.moves)
@@ -131,6 +131,16 @@ def _check_outline(written: Any) -> None:
         raise RecordError(f"'started' is a date such as \"2026-12-24\", not {quoted(written['started'])}")
     if not isinstance(written["game"], str):
         raise RecordError(f"'game' is a name such as \"bank\", not {quoted(written['game'])}")
+
+
+def _read_prizes(written: object) -> dict[str, str] | None:
+    if written is None:
+        return None
+    if not isinstance(written, Mapping):
+        raise RecordError(
+            f'\'prizes\' is an object such as {{"most_wins": "A candle"}}, not {quoted(written)}'
+        )
+    return {award: read_name(prize) for award, prize in written.items()}
 
 
 def _read_moves(moves: list[Any]) -> Iterator[Move]:

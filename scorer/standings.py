@@ -1,5 +1,6 @@
-"""Counts, ranks and awards."""
+"""Counts and ranks."""
 
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -29,6 +30,15 @@ class Tally:
 
 
 NOTHING, WIN, LOSS = Tally(), Tally(wins=1), Tally(losses=1)
+_MOST_COPIED = 24
+
+
+def updated(tallies: Mapping[str, Tally], changes: Mapping[str, Tally]) -> Mapping[str, Tally]:
+    """A replay keeps the game after every move, so in a large party those games share most of the tallies."""
+    recent, shared = tallies.maps if isinstance(tallies, ChainMap) else (tallies, {})
+    if len(recent) > _MOST_COPIED:
+        recent, shared = {}, {**shared, **recent}
+    return ChainMap({**recent, **changes}, shared) if shared else {**recent, **changes}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,18 +56,14 @@ class Standing:
 
 
 @dataclass(frozen=True, slots=True)
-class AwardRule:
-    """The award goes to all who have the most of `count`, and to nobody if that is 0."""
-
-    title: str
-    count: str
-
-
-@dataclass(frozen=True, slots=True)
-class Winners:
-    award: str
-    names: tuple[str, ...]
-    value: int
+class PastRound:
+    number: int
+    tables: tuple[tuple[str, ...], ...]
+    tallies: Mapping[str, Tally]
+    order: tuple[str, ...] = ()
+    """See `Game.order`."""
+    team_points: tuple[tuple[int, int] | None, ...] = ()
+    """For each table of a game with teams. None if the table said only who won."""
 
 
 def ranked(tallies: Mapping[str, Tally], by: Sequence[str]) -> tuple[Standing, ...]:
@@ -68,13 +74,3 @@ def ranked(tallies: Mapping[str, Tally], by: Sequence[str]) -> tuple[Standing, .
         rank, tally = rows[-1].rank if rows and keys[rows[-1].name] == keys[name] else place, tallies[name]
         rows.append(Standing(name, rank, tally.score, tally["buncos"], tally["wins"], tally["losses"], tally))
     return tuple(rows)
-
-
-def awarded(standings: Sequence[Standing], rules: Mapping[str, AwardRule]) -> tuple[Winners, ...]:
-    given = []
-    for award, rule in rules.items():
-        if most := max(row.tally[rule.count] for row in standings):
-            given.append(
-                Winners(award, tuple(row.name for row in standings if row.tally[rule.count] == most), most)
-            )
-    return tuple(given)

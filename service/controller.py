@@ -41,6 +41,7 @@ class Controller:
         self._effects = Effects()
         self._before = self._moment()
         self._snapshot: Snapshot | None = None
+        self._tables: board.KeptTables = {}
 
     @property
     def game_id(self) -> int | None:
@@ -63,7 +64,7 @@ class Controller:
         state = MatchState.load(read_setup(setup), entries)
         plugin = plugin_for(state.replay.game.name)
         match = self._match = Match(game_id, state, plugin.hooks, plugin.sentences, now_s)
-        self._referee, self._draft = Referee(match), None
+        self._referee, self._draft, self._tables = Referee(match), None, {}
 
         def begin() -> None:
             match.effects.changed = match.effects.start_afresh = True
@@ -125,11 +126,11 @@ class Controller:
         return self._input(now_s, note)
 
     def note_seat(self, text: str, player: str, now_s: float) -> Effects:
-        """Tell the table and the log that a phone has taken a seat, if the game is under way."""
+        """Tell the table and the log that a phone has taken a seat, if a game at one table is under way."""
 
         def note() -> None:
             match = self._match
-            if match and self._game_on and match.replay.last_move():
+            if match and self._game_on and match.replay.last_move() and not match.game.several_tables:
                 match.write("ruling", [match.note(text)])
                 match.say("claimed", f"{text}.", Sound.CLICK, player=player)
 
@@ -145,7 +146,9 @@ class Controller:
     def snapshot(self) -> Snapshot:
         if self._snapshot is None:
             match = self._match
-            game = board.game_view(match, plugin_for(match.game.name).presenter) if match else None
+            game = (
+                board.game_view(match, plugin_for(match.game.name).presenter, self._tables) if match else None
+            )
             table = match.camera_table if match else None
             self._snapshot = Snapshot(
                 set_up=self._view(self._draft) if self._draft else None,
@@ -202,7 +205,10 @@ class Controller:
         elif isinstance(request, requests.SetUp):
             self._draft = request
         elif isinstance(request, requests.StartGame):
-            self._start(lobby.setup_for(request.game, request.players, request.rules, request.ways), request)
+            setup = lobby.setup_for(
+                request.game, request.players, request.rules, request.ways, request.prizes
+            )
+            self._start(setup, request)
         else:
             self._start(lobby.rematch(self._open(request.game_id)[0], next_first=request.next_first))
 

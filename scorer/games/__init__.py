@@ -17,9 +17,14 @@ _ALL: tuple[type[Game], ...] = (
 GAMES = {game.name: game for game in _ALL}
 
 
-def new_game(game: str, players: Sequence[str], rules: Mapping[str, object] | None = None) -> Game:
+def new_game(
+    game: str,
+    players: Sequence[str],
+    rules: Mapping[str, object] | None = None,
+    prizes: Mapping[str, str] | None = None,
+) -> Game:
     """A game before its first move. Raises `SetUpError` if it cannot be played like that."""
     game = game.strip().lower()
     if game not in GAMES:
         raise SetUpError(unknown("game", game, GAMES))
-    return GAMES[game].start([names.tidy(name) for name in players], rules or {})
+    return GAMES[game].start([names.tidy(name) for name in players], rules or {}, prizes)

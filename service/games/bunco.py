@@ -1,39 +1,69 @@
 """Bunco in live play: its sentences and its part of the snapshot. The party builds on these."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from scorer import Game
-from scorer.games.bunco.scoring import GOAL, ROUNDS_A_SET, target_of
-from service.play.announcements import G, Sentences, Templates
-from service.schema.snapshot import BuncoView
+from scorer.game import Call
+from scorer.games.bunco.party import Party
+from scorer.games.bunco.scoring import GOAL, TRAVELLING_DIE
+from scorer.games.bunco.solo import BuncoGame
+from service.play.announcements import Sentences, Templates
+from service.play.journal.replay import ReplayStep
+from service.schema.snapshot import Announcement, Award, BuncoView
 from service.schema.values import Sound
+from service.views.counts import award_view, others_in
 from service.views.presenter import Presenter
+
+B = TypeVar("B", bound=BuncoGame | Party)
 
 _TARGETS = ("ones", "twos", "threes", "fours", "fives", "sixes")
 
 
-class BuncoSentences(Sentences[G]):
+class BuncoSentences(Sentences[B]):
     templates: ClassVar[Templates] = {
         "triple": ("Three of a kind for {who}!", Sound.DOUBLED),
         "bunco": ("Bunco for {who}!", Sound.BUNCO),
+        "wipeout": ("Wipeout for {who}! Back to nothing.", Sound.BUST),
         "round": ("Round {game.round}. Roll for {target}.", None),
     }
 
-    def fields(self, game: G) -> dict[str, object]:
+    def fields(self, game: B) -> dict[str, object]:
         return {"target": _target(game)}
 
-    def opening(self, game: G) -> str:
+    def opening(self, game: B) -> str:
         return f"{game.title}! Roll for {_target(game)}. {game.roller()} rolls first."
 
+    def announce(self, call: Call, step: ReplayStep) -> Announcement:
+        said = super().announce(call, step)
+        if call.kind == "bunco" and _holders(step.before) != _holders(step.after) == call.players:
+            return said.model_copy(update={"text": f"{said.text} {said.player} takes the travelling die."})
+        return said
 
-def _target(game: Game) -> str:
-    return _TARGETS[target_of(game.round) - 1]
+
+def _target(game: BuncoGame | Party) -> str:
+    return _TARGETS[game.rules.target(game.round) - 1]
 
 
-class BuncoPresenter(Presenter[G]):
-    def game_fields(self, game: G) -> dict[str, Any]:
-        number, sets = (game.round - 1) // ROUNDS_A_SET + 1, (game.rounds - 1) // ROUNDS_A_SET + 1
-        return {"bunco": BuncoView(target=target_of(game.round), goal=GOAL, set=number, sets=sets)}
+def _travelling_die(game: Game) -> Award | None:
+    found = game.award(TRAVELLING_DIE) if TRAVELLING_DIE in game.prizes else None
+    return award_view(game, found) if found else None
 
-    def seat_fields(self, game: G, place: int, name: str) -> dict[str, Any]:
-        return {"buncos": game.tally(name)["buncos"]}
+
+def _holders(game: Game) -> tuple[str, ...]:
+    return die.names if (die := _travelling_die(game)) else ()
+
+
+class BuncoPresenter(Presenter[B]):
+    def game_fields(self, game: B) -> dict[str, Any]:
+        rules = game.rules
+        view = BuncoView(
+            target=rules.target(game.round),
+            goal=GOAL,
+            set=(game.round - 1) // rules.rounds_a_set + 1,
+            sets=(game.rounds - 1) // rules.rounds_a_set + 1,
+            travelling_die=_travelling_die(game),
+        )
+        return {"bunco": view}
+
+    def seat_fields(self, game: B, place: int, name: str) -> dict[str, Any]:
+        return {"buncos": game.tally(name)["buncos"], "other_counts": others_in(game.tally(name), game)}

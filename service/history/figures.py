@@ -23,6 +23,7 @@ class _Appearance(NamedTuple):
     game_id: int
     row: Standing
     best_round: int | None
+    scored: bool
 
 
 def player_records(results: Iterable[tuple[int, str, Result]]) -> tuple[PlayerRecord, ...]:
@@ -42,7 +43,7 @@ def player_records(results: Iterable[tuple[int, str, Result]]) -> tuple[PlayerRe
         for row in result.standings:
             if not is_nameless(row.name):
                 appearances[result.game, row.name.casefold()].append(
-                    _Appearance(game_id, row, best[row.name])
+                    _Appearance(game_id, row, best[row.name] if result.scored else None, result.scored)
                 )
     order = order_of_play(dates)
     records = (
@@ -57,6 +58,7 @@ def _record(game: str, appearances: list[_Appearance]) -> PlayerRecord:
         [appearance.row for appearance in appearances],
         max(appearances, key=lambda appearance: appearance.row.score),
     )
+    scores = [appearance.row.score for appearance in appearances if appearance.scored] or [0]
     streaks = (len(list(run)) for won, run in itertools.groupby(row.rank == 1 for row in rows) if won)
     return PlayerRecord(
         name=rows[-1].name,
@@ -65,7 +67,7 @@ def _record(game: str, appearances: list[_Appearance]) -> PlayerRecord:
         won=sum(row.rank == 1 for row in rows),
         best_score=best.row.score,
         best_game_id=best.game_id,
-        mean_score=(2 * sum(row.score for row in rows) + len(rows)) // (2 * len(rows)),
+        mean_score=(2 * sum(scores) + len(scores)) // (2 * len(scores)),
         best_round=max((o.best_round for o in appearances if o.best_round is not None), default=None),
         buncos=sum(row.buncos for row in rows),
         rounds_won=sum(row.wins for row in rows),

@@ -44,7 +44,9 @@ def renamed(result: Result, names: Mapping[str, str]) -> Result:
         result,
         standings=tuple(_with(row, name=names.get(row.name, row.name)) for row in result.standings),
         winners=each(result.winners),
-        awards=tuple(_with(award, names=each(award.names)) for award in result.awards),
+        awards=tuple(
+            _with(award, names=each(award.names), among=each(award.among)) for award in result.awards
+        ),
         sheets=tuple(sheets),
     )
 

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 from pydantic import ValidationError
 
 from scorer import Game
-from scorer.game import PastRound
 from scorer.moves import Final, Roll
-from scorer.standings import NOTHING
+from scorer.standings import NOTHING, PastRound
 from service.games import plugin_for
 from service.play.journal.entries import Json, read_setup
 from service.play.journal.replay import Replay
@@ -17,6 +16,7 @@ from service.schema.history import Result, RoundRow, Sheet
 from service.schema.snapshot import LogLine
 from service.schema.values import Source
 from service.views import board
+from service.views.counts import others_in
 from service.views.log import Log
 
 
@@ -54,9 +54,7 @@ def summed_up(replay: Replay) -> Result:
     game, moves = replay.game, list(replay.moves())
     rolls = [move for move in moves if isinstance(move, Roll)]
     faces = Counter(face for roll in rolls for face in roll.faces or ())
-    under_way = (
-        () if game.finished or game.between_rounds else (PastRound(game.round, game.seating(), game.tallies),)
-    )
+    under_way = () if game.finished or game.between_rounds else (game.this_round,)
     rounds = (*game.past, *under_way)
     on_paper = any(isinstance(move, Final) for move in moves)
     pots = (pot for step in replay.steps() if (pot := step.after.at_stake) is not None)
@@ -64,6 +62,8 @@ def summed_up(replay: Replay) -> Result:
         game=game.name,
         title=game.title,
         rules=game.rules.values(),
+        prizes=dict(game.prizes),
+        scored=game.scored,
         finished=game.finished,
         on_paper=on_paper,
         added=any(step.line.source is Source.RECORD for step in replay.steps()),
@@ -95,12 +95,15 @@ def _rows(game: Game, rounds: Iterable[PastRound], name: str) -> Iterator[RoundR
         tally = past.tallies.get(name, NOTHING)
         total += tally.score
         teammates = presenter.team_of(name, seats)
+        points = past.team_points[table - 1] if table and teammates else None
         yield RoundRow(
             round=past.number,
             points=tally.score,
             total=total,
             buncos=tally["buncos"],
             won=bool(tally["wins"]) if tally["wins"] or tally["losses"] else None,
+            other_counts=others_in(tally, game),
+            team_points=points[::-1] if points and seats.index(name) % 2 else points,
             table=table if teammates else None,
             partners=tuple(other for other in teammates if other != name),
         )

@@ -52,6 +52,7 @@ def _counts(row: Standing) -> dict[str, int]:
 
 
 def _table(game: str, sums: _Sums) -> SeasonTable:
+    kept = [c for c in GAMES[game].counts if c != "score" and any(c in own for own in sums.counts.values())]
     people = sorted(sums.names, key=alphabetical)
     rows = (
         SeasonRow(
@@ -60,7 +61,7 @@ def _table(game: str, sums: _Sums) -> SeasonTable:
             played=row.tally["played"],
             won=row.tally["won"],
             score=row.score,
-            counts={count: row.tally[count] for count in GAMES[game].counts if count != "score"},
+            counts={count: row.tally[count] for count in kept},
         )
         for row in ranked({sums.names[key]: Tally(**sums.counts[key]) for key in people}, _RANK_BY)
     )

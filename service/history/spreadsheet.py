@@ -24,6 +24,8 @@ def games_csv(games: Iterable[tuple[int, str, Result]]) -> str:
         "buncos",
         "wins",
         "losses",
+        "triples",
+        "wipeouts",
     )
     rows = (
         (
@@ -32,7 +34,13 @@ def games_csv(games: Iterable[tuple[int, str, Result]]) -> str:
             result.game,
             result.finished,
             result.rounds,
-            *(getattr(row, key) for key in header[5:]),
+            row.rank,
+            row.name,
+            row.score if result.scored else None,
+            row.buncos,
+            row.wins,
+            row.losses,
+            *map(row.other_counts.get, header[-2:]),
         )
         for game_id, date, result in games
         for row in result.standings

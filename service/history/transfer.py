@@ -1,10 +1,10 @@
 """Games that come and go as game records, and games that were played on paper."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from scorer import ScorerError, moves, names, new_game
+from scorer import Game, ScorerError, moves, names, new_game
 from scorer.record import Record
 from scorer.standings import Tally
 from service.games import plugin_for
@@ -58,11 +58,22 @@ def is_same_game(one: Result, other: Result) -> bool:
 def paper_game(paper: PaperGame) -> Stored:
     tallies = {names.tidy(score.name): _tally(score) for score in paper.scores}
     try:
-        start = new_game(paper.game, [score.name for score in paper.scores], paper.rules)
-        start.play(moves.Final(tallies))
+        start = new_game(paper.game, [score.name for score in paper.scores], paper.rules, paper.prizes)
+        given = _awards_given(start.play(moves.Final(tallies)), paper.awarded)
     except ScorerError as error:
         raise RefusedError(str(error)) from error
-    return _stored(Record(start, (moves.Final(tallies),), paper.started))
+    return _stored(Record(start, (moves.Final(tallies), *given), paper.started))
+
+
+def _awards_given(game: Game, awarded: Mapping[str, str]) -> list[moves.Move]:
+    """To name the winner whom the totals already name is no mistake, and needs no move."""
+    known = {name.casefold(): name for name in game.totals}
+    plain = {(found.award, found.names) for found in game.awards()}
+    winners = {award: known.get(names.tidy(typed).casefold(), typed) for award, typed in awarded.items()}
+    given: list[moves.Move] = [moves.GiveAward(a, n) for a, n in winners.items() if (a, (n,)) not in plain]
+    for move in given:
+        game.play(move)
+    return given
 
 
 def in_place_of(setup: Json, entries: list[Json], paper: Stored) -> Stored:
@@ -71,12 +82,12 @@ def in_place_of(setup: Json, entries: list[Json], paper: Stored) -> Stored:
     made = [step.line for step in old.replay.steps() if step.move]
     if not any(isinstance(line.move, moves.Final) for line in made):
         raise RefusedError("only a game from paper can be changed like that")
-    (final,) = replay_of(paper.setup, paper.entries).moves()
+    new = (step.line for step in replay_of(paper.setup, paper.entries).steps())
     before = names.listed(f"{row.name} {row.score}" for row in old.replay.game.standings())
     changes = (
         *(StrikeLine(line.id, Aside.STRUCK) for line in made),
         AddLine(Line(old.journal.next_id, 1, 0.0, note=f"Changed from: {before}")),
-        AddLine(Line(old.journal.next_id + 1, 1, 0.0, final, source=Source.RECORD, corrected=True)),
+        *(AddLine(replace(line, id=old.journal.next_id + line.id, corrected=True)) for line in new),
     )
     return paper._replace(entries=[write_entry(Entry("ruling", 0.0, 0.0, changes))])
 
@@ -89,7 +100,7 @@ def _tally(paper: PaperScore) -> Tally:
 def _stored(record: Record) -> Stored:
     start = record.start
     players = [Player.model_construct(name=name) for name in start.totals]
-    setup = write_setup(lobby.setup_for(start.name, players, start.rules.values()))
+    setup = write_setup(lobby.setup_for(start.name, players, start.rules.values(), prizes=start.prizes))
     lines = (
         Line(n, number, 0.0, move, source=Source.RECORD) for n, (number, move) in enumerate(_live(record), 1)
     )
@@ -110,9 +121,10 @@ def _live(record: Record) -> Iterator[tuple[int, moves.Move]]:
         for game, move in zip(record.replay(), record.moves, strict=False)
         if not (isinstance(move, moves.Close) and (game.finished or move.round != game.round))
     ]
-    game = record.start
+    game, reached = record.start, 1
     for move in plugin_for(game.name).hooks.live_moves(game, effective):
         if isinstance(move, moves.Roll) and move.by is None:
             move = replace(move, by=game.roller(move.table or 1))
-        yield game.round, move
+        reached = max(reached, game.round)
+        yield reached, move
         game = game.play(move)

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from service.schema.requests import Request
 from service.schema.snapshot import Announcement, GameView
-from service.schema.values import Code, Face, Id, RoundNumber, TableNumber
+from service.schema.values import Code, Face, Id, LinkedTable, RoundNumber
 from vision.reading import Reason
 
 T = TypeVar("T")
@@ -62,7 +62,7 @@ class JoinRequest(Message):
 
     id: Token
     station: Token
-    table: TableNumber
+    table: LinkedTable
     password: Token
 
 

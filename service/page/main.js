@@ -78,9 +78,9 @@ function Page() {
     <//>
     <main ref=${main} tabindex="-1" class=${View === Table ? "whole" : "column"}>
       ${
-        now
+        now && (!now.partial || Shown === Play)
           ? html`<${Guarded} key=${name} instead=${html`<${Failed} />`}><${Shown} state=${now} you=${me} path=${path} /><//>`
-          : html`<${Empty} title="Looking for the station" />`
+          : !now && html`<${Empty} title="Looking for the station" />`
       }
     </main>
     <${Guarded}><${Moments} all=${View === Table} /><${Commentary} /><//>

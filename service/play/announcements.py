@@ -7,11 +7,13 @@ from scorer import Game
 from scorer.game import Call
 from scorer.moves import Roll
 from scorer.names import listed
+from service.play import wording
 from service.play.journal.replay import ReplayStep
 from service.schema.snapshot import Announcement
 from service.schema.values import Sound
 
 KEPT = 24
+MOST_NAMES = 4
 MOST_SOUNDS = 3
 """At once. When a queue is ruled on in one go, the buzzer plays only how it ends."""
 
@@ -20,7 +22,7 @@ Templates = Mapping[str, tuple[str, Sound | None]]
 """A sentence and a sound for each kind of call. A sentence may name `who`, `points`, `table` and `game`."""
 
 _SHARED: Templates = {
-    "scored": ("{who} scores {points:,}.", Sound.SCORED),
+    "scored": ("{who} score{s} {points:,}.", Sound.SCORED),
     "nothing": ("Nothing for {who}.", Sound.NOTHING),
     "round_won": ("{who} win{s} the round.", Sound.WON),
     "round": ("Round {game.round}.", None),
@@ -71,6 +73,8 @@ class Sentences(Generic[G]):
         template, sound = self.templates.get(kind) or _SHARED.get(kind, plain)
         if kind == "game_over" and not call.players:
             template, sound = "Game over, with no winner.", Sound.CLICK
+        if call.award:
+            return _award(call, call.award, game)
         text = template.format(
             who=listed(call.players) if call.players else "",
             s="s" * (len(call.players) == 1),
@@ -89,6 +93,16 @@ class Sentences(Generic[G]):
             points=call.points,
             pot=game.at_stake,
         )
+
+
+def _award(call: Call, award: str, game: Game) -> Announcement:
+    rule, prize, players = game.award_rules[award], game.prizes[award], call.players
+    if len(players) > MOST_NAMES:
+        players = (*players[: MOST_NAMES - 1], f"{len(players) - MOST_NAMES + 1} more")
+    who = listed(players) if players else "the host will say"
+    count = f", with {call.points:,}" if rule.goes_to == "most" and call.points else ""
+    text = f"{rule.title}: {who}{count}." + (f" The prize: {wording.sentence(prize)}" if prize else "")
+    return announcement("award", text, None, player=next(iter(call.players), None), award=award)
 
 
 class Recent:

@@ -31,8 +31,7 @@ _ANNOUNCED = {
 }
 
 
-STRIKABLE = (moves.Roll, moves.SeatMove, moves.Skip, moves.LastRound)
-_NOT_PLAY = (moves.Join, moves.Leave, moves.LastRound)
+_NOT_PLAY = (moves.Join, moves.Leave, moves.LastRound, moves.GiveAward)
 
 
 class Plan(NamedTuple):
@@ -64,7 +63,7 @@ def plan_correction(
 ) -> Plan:
     match correction:
         case requests.AddRoll(round=number, table=table, before=before):
-            match.check_table(table)
+            match.check_table(table, number)
             roll = match.at_table(roll_of(correction.dice, correction.by), table)
             text, changes = _add(match, number, before, roll)
         case requests.AddPress() | requests.AddBank():
@@ -90,7 +89,7 @@ def score_changes(old: Game, new: Game) -> Iterator[ScoreChange]:
     before = {row.name: row for row in old.standings()}
     for row in (row for row in new.standings() if row.name in before):
         was = before[row.name]
-        pairs = {count: (was.tally[count], row.tally[count]) for count in new.counts}
+        pairs = {count: (was.tally[count], row.tally[count]) for count in new.kept_counts}
         for what, (then, now) in {**pairs, "rank": (was.rank, row.rank)}.items():
             if then != now:
                 yield ScoreChange(name=row.name, what=what, before=then, after=now)
@@ -140,7 +139,7 @@ def _alter(
     match: Match, line: Line, correction: requests.ChangeRoll | requests.Strike | requests.Restore
 ) -> tuple[str, list[Change]]:
     move = line.move
-    if not isinstance(move, STRIKABLE):
+    if move is None or not move.strikable:
         raise RefusedError("that line cannot be corrected: Undo takes it back")
     step, said = match.replay.step(line.id), move.describe()
     if isinstance(correction, requests.Strike):

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from scorer import Game
-from scorer.moves import LastRound, Move, Roll, SeatMove
+from scorer.moves import GiveAward, LastRound, Move, Roll, SeatMove
 from service.play.journal.entries import Change, Line, PendingThrow, Timing
 from service.play.journal.replay import Replay, ReplayStep
 from service.schema import requests
@@ -64,6 +64,10 @@ class Hooks:
     def roller(self, replay: Replay, there: Game, throw: PendingThrow) -> str | None:
         return there.roller(throw.table)
 
+    def knows_turns(self, match: "Match", table: int) -> bool:
+        """Whether the station hears of every roll at that table, and so knows whose turn it is."""
+        return True
+
     def changes_with_roll(self, match: "Match", table: int, where: Placement) -> list[Change]:
         """What else changes when a roll is scored there."""
         return []
@@ -73,7 +77,7 @@ class Hooks:
 
     def withdraws_offer(self, move: Move) -> bool:
         """Whether dice that were set down before this move can no longer be counted."""
-        return not isinstance(move, SeatMove | LastRound)
+        return not isinstance(move, SeatMove | LastRound | GiveAward)
 
     # Rounds
 

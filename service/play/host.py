@@ -115,6 +115,8 @@ def _on_play(match: Match, referee: Referee, request: requests.InGame) -> bool:
             match.play(moves.LastRound(request.round))
         case requests.EndGame():
             _end(match, referee)
+        case requests.GiveAward():
+            _give(match, moves.GiveAward(request.award, names.tidy(request.player)))
         case requests.Pause() | requests.Resume():
             set_paused(match, request.type == "pause")
         case requests.SetCup():
@@ -125,8 +127,7 @@ def _on_play(match: Match, referee: Referee, request: requests.InGame) -> bool:
 
 
 def _join(match: Match, request: requests.Join) -> None:
-    typed = names.tidy(request.player.name)
-    name = next((known for known in match.game.totals if known.casefold() == typed.casefold()), typed)
+    name = lobby.as_known(match, request.player.name)
     seat = lobby.free_seat(match, name, request.player.seat)
     match.play(moves.Join(name, request.ghost), SetSeat(name, seat))
     if seat and match.hooks.seat_move:
@@ -137,6 +138,12 @@ def _leave(match: Match, name: str) -> None:
     if any(isinstance(item, PendingPress) and item.player == name for item in match.journal.queue):
         raise RefusedError(f"{name} has pressed, and that is still waiting for the dice")
     match.play(moves.Leave(name))
+
+
+def _give(match: Match, move: moves.GiveAward) -> None:
+    """It must follow the end of the game, whose line may be in the round after the last."""
+    match.check(move)
+    match.make(match.line(move, round=match.replay.reached))
 
 
 def _end(match: Match, referee: Referee) -> None:

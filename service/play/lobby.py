@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from scorer import SetUpError, new_game
+from scorer import SetUpError, names, new_game
 from scorer.moves import Leave
 from service.play.journal.entries import GameSetup
 from service.play.match import Match
@@ -19,10 +19,14 @@ def is_nameless(name: str) -> bool:
 
 
 def setup_for(
-    game_name: str, players: Sequence[Player], rules: Mapping[str, RuleValue], ways: Sequence[Way] = ()
+    game_name: str,
+    players: Sequence[Player],
+    rules: Mapping[str, RuleValue],
+    ways: Sequence[Way] = (),
+    prizes: Mapping[str, str] | None = None,
 ) -> GameSetup:
     try:
-        game = new_game(game_name, [player.name for player in players], rules)
+        game = new_game(game_name, [player.name for player in players], rules, prizes)
     except SetUpError as error:
         raise RefusedError(str(error)) from error
     tables = len(game.seating())
@@ -33,14 +37,15 @@ def setup_for(
     if ways.count(Way.CAMERA) > 1:
         raise RefusedError("the station's camera can read only one table")
     seats = {} if game.several_tables else _seats(list(game.totals), [player.seat for player in players])
-    return GameSetup(game.name, tuple(game.totals), game.rules.values(), seats, tuple(ways))
+    chosen = None if prizes is None else dict(game.prizes)
+    return GameSetup(game.name, tuple(game.totals), game.rules.values(), seats, tuple(ways), prizes=chosen)
 
 
 def setup_from(draft: SetUp) -> GameSetup:
     """Tables that have come since the ways were chosen score by phone."""
-    usual = setup_for(draft.game, draft.players, draft.rules)
+    usual = setup_for(draft.game, draft.players, draft.rules, prizes=draft.prizes)
     ways = (*draft.ways, *[Way.PHONE] * len(usual.ways))[: len(usual.ways)]
-    return setup_for(draft.game, draft.players, draft.rules, ways) if draft.ways else usual
+    return setup_for(draft.game, draft.players, draft.rules, ways, draft.prizes) if draft.ways else usual
 
 
 def rematch(match: Match, *, next_first: bool) -> GameSetup:
@@ -54,9 +59,9 @@ def rematch(match: Match, *, next_first: bool) -> GameSetup:
         Player.model_construct(name=name, seat=seat if holders[seat] == name else None)
         for name, seat in seats.items()
     ]
-    setup = setup_for(game.name, players, start.rules.values())
-    same_tables = len(setup.ways) == len(match.journal.ways)
-    return setup_for(game.name, players, setup.rules, match.journal.ways) if same_tables else setup
+    setup = setup_for(game.name, players, start.rules.values(), prizes=start.prizes)
+    same_tables = len(setup.ways) == len(match.ways)
+    return setup_for(game.name, players, setup.rules, match.ways, start.prizes) if same_tables else setup
 
 
 def can_rematch(match: Match) -> bool:
@@ -71,6 +76,12 @@ def _left_after_the_end(match: Match) -> set[str]:
     """A correction can end the game before someone left it. They have gone all the same."""
     lines = (step.line for step in match.replay.steps() if step.before.finished and not step.line.aside)
     return {line.move.player for line in lines if isinstance(line.move, Leave)}
+
+
+def as_known(match: Match, typed: str) -> str:
+    """Someone who comes back has the name that they had, however it is typed now."""
+    name = names.tidy(typed)
+    return next((known for known in match.game.totals if known.casefold() == name.casefold()), name)
 
 
 def free_seat(match: Match, name: str, wanted: int | None) -> int | None:

@@ -36,7 +36,8 @@ class MatchState(NamedTuple):
         journal = JournalState(setup.ways, setup.seats, setup.cup)
         for entry in entries:
             journal = journal.after(read_entry(entry))
-        return cls(journal, Replay(new_game(setup.game, setup.players, setup.rules)).following(journal.lines))
+        start = new_game(setup.game, setup.players, setup.rules, setup.prizes)
+        return cls(journal, Replay(start).following(journal.lines))
 
     def after(self, entry: Entry) -> "MatchState":
         journal = self.journal.after(entry)
@@ -57,7 +58,10 @@ class Match:
         self.effects = Effects()
         self.in_touch: set[int] = set()
         self._announced = {
-            (s.line.id, call.kind) for s in self.replay.steps() if s.move for call in s.after.calls
+            (s.line.id, call.kind, call.award)
+            for s in self.replay.steps()
+            if s.move
+            for call in s.after.calls
         }
         self._next_id = self.journal.next_id
 
@@ -74,15 +78,23 @@ class Match:
         return self.state.replay.game
 
     @property
+    def ways(self) -> tuple[Way, ...]:
+        """For each table that there now is. One that has been added scores by phone."""
+        tables = self.game.table_count
+        return (self.journal.chosen_ways + (Way.PHONE,) * tables)[:tables]
+
+    @property
     def camera_table(self) -> int | None:
-        ways = self.journal.ways
+        ways = self.ways
         return ways.index(Way.CAMERA) + 1 if Way.CAMERA in ways else None
 
     def out_of_touch(self, table: int) -> bool:
-        return self.journal.ways[table - 1] is Way.LINKED and table not in self.in_touch
+        return self.ways[table - 1] is Way.LINKED and table not in self.in_touch
 
-    def check_table(self, table: int) -> None:
-        if not 1 <= table <= len(self.journal.ways):
+    def check_table(self, table: int, number: int | None = None) -> None:
+        """Whether that round has the table, or else the present one."""
+        then = (len(played.tables) for played in self.game.past if played.number == number)
+        if not 1 <= table <= next(then, self.game.table_count):
             raise RefusedError(f"there is no table {table} in this game", "not_found")
 
     def check_started(self) -> None:
@@ -151,8 +163,8 @@ class Match:
         """`only_news` is for after a correction, which has already said whose roll it is."""
         news = []
         for call in step.after.calls if step.move else ():
-            if not (only_news and (step.line.id, call.kind) in self._announced):
-                self._announced.add((step.line.id, call.kind))
+            if not (only_news and (step.line.id, call.kind, call.award) in self._announced):
+                self._announced.add((step.line.id, call.kind, call.award))
                 news.append(self.sentences.announce(call, step))
         if news and not only_news and (turn := self._turn_after(step)):
             news[-1] = news[-1].model_copy(update={"text": f"{news[-1].text} {turn}"})
@@ -161,7 +173,9 @@ class Match:
     def _turn_after(self, step: ReplayStep) -> str | None:
         """Whose roll it now is, if that move passed the dice or began a round."""
         table = step.table if self.game.several_tables else 1
-        if table and (step.ends_round or step.after.roller(table) != step.before.roller(table)):
+        if not (table and self.hooks.knows_turns(self, table)):
+            return None
+        if step.ends_round or step.after.roller(table) != step.before.roller(table):
             return self.sentences.to_roll(self.game, table)
         return None
 

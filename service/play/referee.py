@@ -67,7 +67,7 @@ class Referee:
         match.check_table(table)
         timing = Timing(thrown.started_s, thrown.rested_s, thrown.error_s)
         throw = self._throw_for(table, thrown, timing, pictured, round_number)
-        linked = match.journal.ways[table - 1] is Way.LINKED
+        linked = match.ways[table - 1] is Way.LINKED
         if throw.reason is Reason.PUT_DOWN:
             if linked:
                 self._offer(throw, thrown)

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from service.schema.snapshot import WINNERS, Award, Standing
+from service.schema.snapshot import WINNERS, Award, OtherCounts, Scored, Standing
 from service.schema.values import Exact, RuleValue, View
 
 
@@ -15,7 +15,9 @@ class RoundRow(View):
     points: Exact
     total: Exact
     buncos: int = 0
+    other_counts: OtherCounts = Field(default={})
     won: bool | None = None
+    team_points: tuple[int, int] | None = Field(default=None, description="Their team's, then the other's.")
     table: int | None = None
     partners: tuple[str, ...] = ()
 
@@ -24,6 +26,8 @@ class SeatTotal(View):
     name: str
     points: Exact
     buncos: int
+    other_counts: OtherCounts
+    won: bool
 
 
 class RoundTables(View):
@@ -46,6 +50,8 @@ class Result(View):
     game: str
     title: str
     rules: dict[str, RuleValue]
+    prizes: dict[str, str] | None = Field(default=None, description="None in early results: the usual.")
+    scored: Scored = True
     finished: bool
     on_paper: bool
     added: bool = Field(default=False, description="Imported or entered from paper, and not played here.")
@@ -66,7 +72,7 @@ class PlayerRecord(View):
     game: str
     played: int
     won: int
-    best_score: Exact
+    best_score: Exact = Field(description="This and the mean leave out parties that scored by team.")
     best_game_id: int
     mean_score: Exact
     best_round: Exact | None = Field(description="None if all their games were on paper.")

@@ -4,14 +4,33 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from service.schema.values import Face, Id, Name, NewName, Outcome, RoundNumber, Seat, TableNumber, Way
+from service.schema.values import (
+    MOST_PLAYERS,
+    MOST_TABLES,
+    Face,
+    Id,
+    Name,
+    NewName,
+    Outcome,
+    RoundNumber,
+    Seat,
+    TableNumber,
+    Team,
+    Way,
+)
 
 Word = Annotated[str, Field(min_length=1, max_length=40)]
 Rules = Annotated[dict[Word, bool | Annotated[int, Field(ge=0, le=1000)] | Word], Field(max_length=16)]
+Prizes = Annotated[
+    Annotated[dict[Word, Annotated[str, Field(max_length=40)]], Field(max_length=16)] | None,
+    Field(
+        description="The awards to give, each with its prize's name or an empty one. By default the usual."
+    ),
+]
 Ways = Annotated[
     tuple[Way, ...],
     Field(
-        max_length=12,
+        max_length=MOST_TABLES,
         description="For each party table. By default the camera reads table 1 and phones the rest.",
     ),
 ]
@@ -55,8 +74,9 @@ class SetUp(Asked):
 
     type: Literal["set_up"] = "set_up"
     game: Word = "bank"
-    players: Annotated[tuple[Player, ...], Field(max_length=48)] = ()
+    players: Annotated[tuple[Player, ...], Field(max_length=MOST_PLAYERS)] = ()
     rules: Rules = {}
+    prizes: Prizes = None
     ways: Ways = ()
     cup: Cup = None
     group: GroupId = None
@@ -72,8 +92,9 @@ class StartGame(Asked):
 
     type: Literal["start_game"] = "start_game"
     game: Word
-    players: Annotated[tuple[Player, ...], Field(max_length=48)]
+    players: Annotated[tuple[Player, ...], Field(max_length=MOST_PLAYERS)]
     rules: Rules = {}
+    prizes: Prizes = None
     ways: Ways = ()
     cup: Cup = None
     group: GroupId = None
@@ -177,6 +198,14 @@ class EndGame(InGame):
     type: Literal["end_game"] = "end_game"
 
 
+class GiveAward(InGame):
+    """Name one of an award's `among` as its winner: after a roll-off, or where the scoring does not tell."""
+
+    type: Literal["give_award"] = "give_award"
+    award: Word
+    player: Name
+
+
 class Pause(InGame):
     type: Literal["pause"] = "pause"
 
@@ -256,12 +285,19 @@ class Restore(Asked):
 
 
 class PlayerTotal(Asked):
+    """`points` are needed unless the party scores by team, and the last two if there is an award for them."""
+
     name: Name
-    points: Annotated[int, Field(ge=0, le=999)]
+    points: Annotated[int, Field(ge=0, le=999)] | None = None
     buncos: Annotated[int, Field(ge=0, le=99)] = 0
+    triples: Annotated[int, Field(ge=0, le=99)] | None = None
+    wipeouts: Annotated[int, Field(ge=0, le=99)] | None = None
 
 
 TableTotals = Annotated[tuple[PlayerTotal, ...], Field(min_length=1, max_length=6)]
+Won = Annotated[
+    Team | None, Field(description="Only if the party scores by team, or in a round that has wipeouts.")
+]
 
 
 class SetTotals(Asked):
@@ -271,6 +307,7 @@ class SetTotals(Asked):
     round: RoundNumber
     table: TableNumber
     totals: TableTotals
+    won: Won = None
 
 
 Correction = Annotated[
@@ -316,6 +353,16 @@ class Totals(AtTable):
 
     type: Literal["totals"] = "totals"
     totals: TableTotals
+    won: Won = None
+
+
+class TeamRoll(AtTable):
+    """A tap of the We/They counter, in a party that scores by team."""
+
+    type: Literal["team_roll"] = "team_roll"
+    team: Team
+    outcome: Outcome
+    by: Name | None = Field(default=None, description="Needed for a Bunco, and whatever else has an award.")
 
 
 class UndoRoll(AtTable):
@@ -349,6 +396,20 @@ class SetWay(InGame):
     way: Way
 
 
+class AddTable(InGame):
+    """Seat newcomers at a new last table, between rounds. Ghosts take the seats that are left."""
+
+    type: Literal["add_table"] = "add_table"
+    players: Annotated[tuple[NewName, ...], Field(min_length=1, max_length=6)]
+
+
+class CloseTable(InGame):
+    """Close the last table, between rounds. Its players take over ghosts at the others."""
+
+    type: Literal["close_table"] = "close_table"
+    table: TableNumber
+
+
 Request = Annotated[
     SetUp
     | CancelSetUp
@@ -365,6 +426,7 @@ Request = Annotated[
     | Leave
     | LastRound
     | EndGame
+    | GiveAward
     | Pause
     | Resume
     | SetCup
@@ -375,10 +437,13 @@ Request = Annotated[
     | RingBell
     | Confirm
     | Totals
+    | TeamRoll
     | UndoRoll
     | CloseRound
     | ReopenRound
-    | SetWay,
+    | SetWay
+    | AddTable
+    | CloseTable,
     Field(discriminator="type"),
 ]
 
@@ -395,7 +460,7 @@ def table_may(request: Request, table: int) -> bool:
     if isinstance(request, RingBell):
         return table == 1
     return (
-        isinstance(request, Roll | Settle | Dismiss | CountOffer | Confirm | Totals | UndoRoll)
+        isinstance(request, Roll | Settle | Dismiss | CountOffer | Confirm | Totals | TeamRoll | UndoRoll)
         and request.table == table
     )
 
@@ -416,9 +481,13 @@ class PaperGame(Asked):
 
     game: Word
     rules: Rules = {}
+    prizes: Prizes = None
     started: Annotated[str, Field(max_length=40)] | None = Field(
         default=None,
         description="When it was played, in ISO 8601. Left out, it is now.",
         examples=["2026-12-24"],
     )
-    scores: Annotated[tuple[PaperScore, ...], Field(max_length=48)]
+    awarded: dict[Word, Name] = Field(
+        default={}, max_length=16, description="Who has an award that the totals leave tied or in doubt."
+    )
+    scores: Annotated[tuple[PaperScore, ...], Field(max_length=MOST_PLAYERS)]

@@ -1,6 +1,6 @@
 """What pages are shown: the whole present state, so that a page never needs an earlier one."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue
 
@@ -10,6 +10,8 @@ from service.schema.values import Aside, Exact, Lamp, Outcome, RuleValue, Sound,
 
 _AWARDS: list[JsonValue] = [*{award: 0 for game in GAMES.values() for award in game.award_rules}]
 _COUNTS: list[JsonValue] = [*{count: 0 for game in GAMES.values() for count in game.counts}]
+OtherCounts = Annotated[dict[str, int], Field(description="Any more that this game keeps, by name.")]
+Scored = Annotated[bool, Field(description="False if points were kept by team, so that nobody has a score.")]
 
 
 class HouseRule(View):
@@ -17,6 +19,14 @@ class HouseRule(View):
     label: str
     default: RuleValue
     choices: tuple[RuleValue, ...]
+
+
+class AwardKind(View):
+    award: str
+    title: str
+    count: str
+    usual: bool = Field(description="It is given unless `prizes` says otherwise.")
+    by_order: bool = Field(description="It is for the first or the latest, and not for the most.")
 
 
 class GameKind(View):
@@ -28,6 +38,7 @@ class GameKind(View):
     min_players: int
     max_players: int
     rules: tuple[HouseRule, ...]
+    awards: tuple[AwardKind, ...]
 
 
 class Standing(View):
@@ -39,14 +50,18 @@ class Standing(View):
     buncos: int = 0
     wins: int = 0
     losses: int = 0
-    other_counts: dict[str, int] = Field(default={}, description="Any that have no field above, by name.")
+    other_counts: OtherCounts = Field(default={})
     left: bool = False
 
 
 class Award(View):
     award: str = Field(json_schema_extra={"enum": _AWARDS})
-    names: tuple[str, ...]
-    value: Exact
+    names: tuple[str, ...] = Field(
+        description="Nobody, if the scoring does not tell and the host has not said."
+    )
+    value: Exact = Field(description="The count. For a first or a latest Bunco its round, or 0 if unknown.")
+    among: tuple[str, ...] = Field(default=(), description="Whom `give_award` may choose between.")
+    prize: str = ""
 
 
 class LogLine(View):
@@ -108,6 +123,7 @@ class SeatView(View):
     team: int | None = Field(default=None, description="In a party: 0 for seats 1 and 3, 1 for 2 and 4.")
     points: Exact = Field(description="This round: rolled in Bunco, banked in Bank.")
     buncos: int = 0
+    other_counts: OtherCounts = Field(default={})
     playing: bool = Field(default=True, description="False after banking, or while waiting to join.")
     banked: bool = False
     pressed: bool = Field(default=False, description="Their BANK has arrived, and waits for a ruling.")
@@ -126,6 +142,9 @@ class TableView(View):
     turn: str | None
     rolls_for_ghost: str | None = Field(description="The partner who rolls, when it is a ghost's turn.")
     team_points: tuple[int, int] | None
+    points_unknown: bool = Field(
+        default=False, description="The table has said who won, and not by how much."
+    )
     winning_team: int | None = Field(description="Once the table is done.")
     last_roll: LogLine | None = Field(description="In Bank and one-table Bunco, perhaps of the round before.")
     can_undo_roll: bool
@@ -148,6 +167,7 @@ class BuncoView(View):
     goal: int
     set: int
     sets: int
+    travelling_die: Award | None = Field(default=None, description="Once it is a prize, and has a holder.")
 
 
 class RoundResult(View):
@@ -174,6 +194,10 @@ class GameView(View):
     title: str
     dice: int
     rules: dict[str, RuleValue]
+    prizes: dict[str, str] = Field(
+        default={}, description="The awards to be given, with their prizes' names."
+    )
+    scored: Scored = True
     phase: Literal["waiting", "playing", "bell", "finished"] = Field(
         description="`waiting` (for the host to start the round) and `bell` occur only in a party."
     )
@@ -215,6 +239,7 @@ class SetUpView(View):
     game: str
     players: tuple[DraftPlayer, ...]
     rules: dict[str, RuleValue]
+    prizes: dict[str, str] | None = None
     ways: tuple[Way, ...] = Field(description="For each party table, once they have been chosen.")
     cup: bool
     group: int | None
@@ -232,7 +257,8 @@ class Announcement(View):
     kind: str = Field(
         description="scored, nothing, doubled, bust, banked, triple, bunco, danger, round_won, round, bell, "
         "roll_off, confirmed, change_tables, game_over, started, claimed, refused, too_late, doubt, ignored, "
-        "offer, corrected, undone, redone, paused, resumed, cup, joined, left, skipped or last_round."
+        "offer, corrected, undone, redone, paused, resumed, cup, joined, left, skipped, last_round, "
+        "wipeout, table_added, table_closed or award."
     )
     text: str = Field(description="A sentence for the caller, which leaves an offer's unspoken.")
     sound: Sound | None
@@ -242,6 +268,7 @@ class Announcement(View):
     points: Exact | None = None
     pot: Exact | None = None
     margin_s: float | None = None
+    award: str | None = None
 
 
 Tap = Literal["start_game", "rematch", "start_round", "accept_guess", "confirm", "close_round", "count_offer"]

@@ -9,6 +9,8 @@ from scorer import names
 
 SEATS = 8
 """Seat buttons on a station."""
+MOST_PLAYERS = 200
+MOST_TABLES = 50
 
 Exact = Annotated[
     int,
@@ -28,13 +30,15 @@ Name = Annotated[str, Field(min_length=1, max_length=40)]
 NewName = Annotated[Name, AfterValidator(_visible)]
 """A name as it is first given. Stored games and game records keep whatever names they have."""
 Seat = Annotated[int, Field(ge=1, le=SEATS)]
-TableNumber = Annotated[int, Field(ge=1, le=12)]
+TableNumber = Annotated[int, Field(ge=1, le=MOST_TABLES)]
+LinkedTable = Annotated[int, Field(ge=1, le=12, description="The broker has logins for twelve.")]
 RoundNumber = Annotated[int, Field(ge=1, le=50)]
 Id = Annotated[int, Field(ge=1, le=2**53 - 1)]
 Face = Annotated[int, Field(ge=1, le=6)]
+Team = Annotated[int, Field(ge=0, le=1, description="0 for the odd seats, 1 for the even.")]
 RuleValue = bool | int | str
-Outcome = Literal["none", "one", "two", "triple", "bunco"]
-"""A Bunco roll as a phone enters it: so many dice on target, another three of a kind, or a Bunco."""
+Outcome = Literal["none", "one", "two", "triple", "bunco", "wipeout"]
+"""A Bunco roll as a phone enters it: the dice on target, another three of a kind, a Bunco or a wipeout."""
 
 
 class View(BaseModel):

@@ -8,6 +8,7 @@ from scorer.names import listed
 from service.schema import requests
 from service.schema.snapshot import Snapshot
 from service.schema.state import HostRequest, PhonesView, SeatRequest
+from service.station import pads
 from service.station.denial import Cause, DeniedError
 from service.station.game_store import GameStore
 from service.station.phones import Phones, Requester
@@ -155,6 +156,15 @@ class AccessControl:
             raise DeniedError(Cause.NOT_FOUND, f"There is no table {table} to score for.")
         return self._hand_over_keys.setdefault(table, secrets.token_urlsafe(12))
 
+    def pass_table(self, requester: Requester, shown: Snapshot, table: int, player: str) -> None:
+        self._check_holder(requester, self.phones.tables.get(table), f"table {table}")
+        seats = shown.game.tables[table - 1].seats if shown.game and table in _tables(shown) else ()
+        if all(seat.name != player for seat in seats):
+            raise DeniedError(Cause.NOT_FOUND, f"{player} is not at table {table}.")
+        if player not in self.phones.players:
+            raise DeniedError(Cause.NOT_FOUND, f"No phone has picked the name {player}.")
+        self._keep(self.phones.with_table(table, self.phones.players[player], handed_over=True))
+
     def free_seat(self, requester: Requester, player: str) -> None:
         self._check_holder(requester, self.phones.players.get(player), f"{player}'s seat")
         self._keep(self.phones.keeping(self.phones.players.keys() - {player}, self.phones.tables))
@@ -168,7 +178,8 @@ class AccessControl:
         phones = self.phones.in_game(shown.game.id) if shown.game else self.phones
         if phones.game != self.phones.game:
             self._seat_requests, self._hand_over_keys = {}, {}
-        self._keep(phones.keeping(_players(shown), _tables(shown)))
+        phones = phones.keeping(_players(shown), _tables(shown))
+        self._keep(pads.passed_on(phones, shown.game.tables) if shown.game else phones)
 
     def _check_holder(self, requester: Requester, holder: str | None, place: str) -> None:
         if holder != requester.phone and not self.phones.you(requester).host:

@@ -79,7 +79,7 @@ class Station:
         self._cup = False
         self._tapped_s = self._offered_s = -math.inf
         self._shown: tuple[Snapshot, StationView, Phones, PhonesView, tuple[int, ...]] | None = None
-        self._followed: int | None = None
+        self._followed: tuple[int, int, int] | None = None
         self.state: State
         """Immutable, and all on the disk, so any thread may read it."""
         self._try_apply(resumed)
@@ -226,8 +226,9 @@ class Station:
 
     def _follow_game(self, snapshot: Snapshot) -> None:
         """Whether it was started here or at the head station."""
-        if snapshot.game and snapshot.game.id != self._followed:
-            self._followed = snapshot.game.id
+        game = snapshot.game
+        if game and (game.id, game.round, len(game.tables)) != self._followed:
+            self._followed = game.id, game.round, len(game.tables)
             with suppress(StoreError):
                 self.access.follow(snapshot)
 

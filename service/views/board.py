@@ -3,9 +3,9 @@
 from typing import Any
 
 from scorer import Game
-from scorer.moves import Roll
 from service.play import offers, rulings, undo, wording
 from service.play.journal.entries import PendingPress, PendingThrow
+from service.play.journal.replay import ReplayStep
 from service.play.journal.state import Action
 from service.play.match import Match
 from service.schema.snapshot import (
@@ -20,13 +20,16 @@ from service.schema.snapshot import (
     TableView,
 )
 from service.schema.values import SEATS, Lamp
+from service.views.counts import award_view, other_counts
 from service.views.log import Log
 from service.views.presenter import Presenter
 
 LOG_LINES = 30
+KeptTables = dict[int, tuple[object, TableView]]
+"""The view of each table of one game, with what it was made from. A roll changes only one of a party's 50."""
 
 
-def game_view(match: Match, presenter: Presenter[Any]) -> GameView:
+def game_view(match: Match, presenter: Presenter[Any], kept: KeptTables) -> GameView:
     game, log = match.game, Log(match.replay, match.hooks)
     rows, players_may_change = standings(game), game.players_may_change and not game.finished
     plain: dict[str, Any] = {
@@ -41,6 +44,8 @@ def game_view(match: Match, presenter: Presenter[Any]) -> GameView:
         title=game.title,
         dice=game.dice,
         rules=game.rules.values(),
+        prizes=dict(game.prizes),
+        scored=game.scored,
         paused=match.journal.paused and not game.finished,
         cup=match.journal.cup,
         suggest_cup=offers.suggest_cup(match.journal) and not game.finished,
@@ -49,7 +54,9 @@ def game_view(match: Match, presenter: Presenter[Any]) -> GameView:
         standings=rows,
         winners=game.winners(),
         awards=awards(game),
-        tables=tuple(_table(match, presenter, number) for number in range(1, len(game.seating()) + 1)),
+        tables=tuple(
+            _kept_table(match, presenter, number, kept) for number in range(1, game.table_count + 1)
+        ),
         previous_round=_previous_round(game),
         can_join=players_may_change and game.has_free_seat,
         can_leave=players_may_change and sum(not row.left for row in rows) > 1,
@@ -65,13 +72,14 @@ def game_view(match: Match, presenter: Presenter[Any]) -> GameView:
 def standings(game: Game) -> tuple[Standing, ...]:
     seated = {name for table in game.seating() for name in table}
     named = [count for count in game.counts if count in Standing.model_fields]
+    others = other_counts(game)
     return tuple(
         Standing.model_validate(
             {
                 "name": row.name,
                 "rank": row.rank,
                 **{count: row.tally[count] for count in named},
-                "other_counts": {count: row.tally[count] for count in game.counts if count not in named},
+                "other_counts": {count: row.tally[count] for count in others},
                 "left": row.name not in seated,
             }
         )
@@ -80,7 +88,26 @@ def standings(game: Game) -> tuple[Standing, ...]:
 
 
 def awards(game: Game) -> tuple[Award, ...]:
-    return tuple(Award.model_validate(award, from_attributes=True) for award in game.awards())
+    return tuple(award_view(game, found) for found in game.awards())
+
+
+def _kept_table(match: Match, presenter: Presenter[Any], number: int, kept: KeptTables) -> TableView:
+    journal, in_game = match.journal, presenter.table_basis(match.game, number)
+    if in_game is None or number in journal.offers or journal.waiting_at(number):
+        return _table(match, presenter, number)
+    latest = next(match.replay.made_at(match.game.round, number), None), _last_roll(match, number)
+    made = [step and (step.line, step.move) for step in latest]
+    basis = in_game, made, match.ways[number - 1], match.out_of_touch(number), journal.paused
+    if number not in kept or kept[number][0] != basis:
+        kept[number] = basis, _table(match, presenter, number)
+    return kept[number][1]
+
+
+def _last_roll(match: Match, number: int) -> ReplayStep | None:
+    if not match.game.several_tables:
+        return match.replay.last_roll()
+    made = match.replay.made_at(match.game.round, number)
+    return next((step for step in made if step.after.rolls > step.before.rolls), None)
 
 
 def _table(match: Match, presenter: Presenter[Any], number: int) -> TableView:
@@ -95,14 +122,10 @@ def _table(match: Match, presenter: Presenter[Any], number: int) -> TableView:
         "can_undo_roll": False,
         **presenter.table_fields(match, game, number),
     }
-    if game.several_tables:
-        steps = reversed(match.replay.steps_in(game.round))
-        last = next((s for s in steps if isinstance(s.move, Roll) and s.move.table == number), None)
-    else:
-        last = match.replay.last_roll()
+    last = _last_roll(match, number)
     return TableView(
         number=number,
-        way=match.journal.ways[number - 1],
+        way=match.ways[number - 1],
         seats=seats,
         last_roll=Log(match.replay, match.hooks).line(last) if last else None,
         doubt=_doubt(match, number),
@@ -116,7 +139,7 @@ def _table(match: Match, presenter: Presenter[Any], number: int) -> TableView:
 def _seat(match: Match, presenter: Presenter[Any], place: int, name: str) -> SeatView:
     return SeatView(
         name=name,
-        points=match.game.tally(name).score,
+        points=match.game.round_points(name),
         pressed=any(isinstance(item, PendingPress) and item.player == name for item in match.journal.queue),
         **{"seat": match.journal.seats.get(name), **presenter.seat_fields(match.game, place, name)},
     )

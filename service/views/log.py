@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from scorer.moves import Roll, SeatMove
-from service.play import corrections, rulings, wording
+from service.play import rulings, wording
 from service.play.hooks import Hooks
 from service.play.journal.replay import Replay, ReplayStep
 from service.schema.snapshot import LogLine
@@ -25,7 +25,7 @@ class Log:
             return LogLine(
                 id=line.id, round=line.round, table=None, kind="note", text=line.note or "", counts=False
             )
-        facts: dict[str, Any] = {"player": getattr(move, "player", None)}
+        facts: dict[str, Any] = {fact: getattr(move, fact, None) for fact in ("player", "outcome")}
         if isinstance(move, Roll):
             facts = {"player": move.by, "faces": move.faces, "sum": move.sum, "outcome": move.outcome}
             facts["doubles"] = move.doubles
@@ -48,7 +48,7 @@ class Log:
             corrected=line.corrected,
             doubted=line.doubted,
             can_restore=_can_restore(step),
-            can_strike=isinstance(step.move, corrections.STRIKABLE),
+            can_strike=step.move is not None and step.move.strikable,
             picture=line.id if line.pictured else None,
             **facts,
         )
@@ -78,7 +78,7 @@ class Log:
         game = self.replay.game
         if game.finished:
             return []
-        tables, rolled, found = len(game.seating()), set(), []
+        tables, rolled, found = game.table_count, set(), []
         for step in itertools.takewhile(lambda step: step.line.round >= game.round, self.replay.backwards()):
             move = step.line.move
             if isinstance(step.move, Roll):
@@ -93,7 +93,7 @@ class Log:
 
     def photo_finish(self) -> tuple[LogLine, ...]:
         roll = self.replay.last_roll()
-        if roll is None:
+        if roll is None or self.hooks.seat_move is None:
             return ()
         finishes = ((step, self._nearest_roll(step)) for step in self.replay.steps_in(roll.line.round))
         return tuple(self.line(step) for step, finish in finishes if finish and finish[1] == roll.line.id)

@@ -19,6 +19,10 @@ class Presenter(Generic[G]):
         """Of `TableView`."""
         return {}
 
+    def table_basis(self, game: G, number: int) -> object | None:
+        """All of the game that a table's view depends on, so that it can be kept while others play."""
+        return None
+
     def seat_fields(self, game: G, place: int, name: str) -> dict[str, Any]:
         """Of `SeatView`. Places at a table count from 0."""
         return {}

@@ -1,22 +1,28 @@
 """Who sat where in each round, and what they scored there: what the host corrects a table's totals from."""
 
 from scorer import Game
-from scorer.game import PastRound
-from scorer.standings import NOTHING
+from scorer.standings import NOTHING, PastRound
 from service.schema.history import RoundTables, SeatTotal
+from service.views.counts import others_in
 
 
 def rounds_of(game: Game) -> tuple[RoundTables, ...]:
-    under_way = () if game.finished else (PastRound(game.round, game.seating(), game.tallies),)
+    under_way = () if game.finished else (game.this_round,)
     return tuple(
         RoundTables(
             round=played.number,
-            tables=tuple(tuple(_seat(played, name) for name in seats) for seats in played.tables),
+            tables=tuple(tuple(_seat(game, played, name) for name in seats) for seats in played.tables),
         )
         for played in (*game.past, *under_way)
     )
 
 
-def _seat(played: PastRound, name: str) -> SeatTotal:
+def _seat(game: Game, played: PastRound, name: str) -> SeatTotal:
     tally = played.tallies.get(name, NOTHING)
-    return SeatTotal(name=name, points=tally.score, buncos=tally["buncos"])
+    return SeatTotal(
+        name=name,
+        points=tally.score,
+        buncos=tally["buncos"],
+        other_counts=others_in(tally, game),
+        won=bool(tally["wins"]),
+    )

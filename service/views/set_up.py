@@ -4,7 +4,7 @@ from scorer import names
 from scorer.games import GAMES
 from service.play import lobby, wording
 from service.schema.requests import SetUp
-from service.schema.snapshot import DraftPlayer, GameKind, HouseRule, SetUpView
+from service.schema.snapshot import AwardKind, DraftPlayer, GameKind, HouseRule, SetUpView
 from service.schema.values import SEATS, Lamp, RefusedError
 
 
@@ -17,6 +17,16 @@ def catalogue() -> tuple[GameKind, ...]:
             min_players=game.player_counts[0],
             max_players=game.player_counts[-1],
             rules=tuple(HouseRule(**option._asdict()) for option in game.rules_type.options()),
+            awards=tuple(
+                AwardKind(
+                    award=award,
+                    title=rule.title,
+                    count=rule.count,
+                    usual=rule.usual,
+                    by_order=rule.goes_to != "most",
+                )
+                for award, rule in game.award_rules.items()
+            ),
         )
         for game in GAMES.values()
     )
@@ -32,6 +42,7 @@ def view(draft: SetUp, cup: bool) -> SetUpView:
         game=draft.game,
         players=players,
         rules=draft.rules,
+        prizes=draft.prizes,
         ways=ways if draft.ways else (),
         cup=cup,
         group=draft.group,

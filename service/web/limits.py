@@ -4,9 +4,10 @@ import math
 from collections import OrderedDict
 from dataclasses import dataclass
 
+from scorer.record import MOST_BYTES
 from service.station.denial import Cause, DeniedError
 
-STREAMS = 200
+STREAMS = 300
 STREAMS_AN_ADDRESS = 12
 REMEMBERED_ADDRESSES = 4096
 
@@ -20,8 +21,8 @@ class Body:
     media_type: str = "application/json"
 
 
-BODY = Body(16_384)
-RECORD = Body(2_000_000)
+BODY = Body(65_536)
+RECORD = Body(MOST_BYTES, within_s=30)
 PHOTO = Body(40_000_000, within_s=60, media_type="application/octet-stream")
 
 

@@ -5,17 +5,18 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 
 from fastapi.sse import EventSourceResponse, format_sse_event
-from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive, Scope, Send
 
 from service.schema.state import State
 from service.station.denial import Cause, DeniedError
-from service.station.phones import Phones, Requester
+from service.station.phones import Phones, Requester, You
 from service.web import limits
+from service.web.following import Follow, Published, event
 
 PING_S = 5
 STALLED_S = 30
+_PING = format_sse_event(event="ping", data_str="{}")
 
 
 class Subscribers:
@@ -23,24 +24,36 @@ class Subscribers:
 
     def __init__(self, state: State, phones: Phones) -> None:
         self.phones = phones
-        self.state_event = _event("state", state)
+        self.published = Published(state)
         self.closed = False
         self.streams: set[Stream] = set()
 
     def publish(self, state: State, phones: Phones) -> None:
-        self.state_event = _event("state", state)
-        self.phones = phones
+        earlier, self.published = self.published, Published(state)
+        tables = self.published.tables_changed_since(earlier)
+        claimed, self.phones = phones is not self.phones, phones
         for stream in self.streams:
-            stream.news.set()
+            if tables is None or (claimed and stream.you != phones.you(stream.requester)):
+                stream.wake()
+            elif not stream.tables:
+                stream.wake(urgent=stream.follow == "all")
+            elif claimed or stream.tables & tables:
+                stream.wake()
 
-    def admit(self, requester: Requester, address: str) -> "Stream":
+    def hurry(self, requester: Requester) -> None:
+        """A page is shown its own move at once, whatever its pace."""
+        for stream in self.streams:
+            if stream.requester == requester:
+                stream.wake()
+
+    def admit(self, requester: Requester, address: str, follow: Follow) -> "Stream":
         """A sleeping page may never hang up, so an address's newest stream displaces its oldest."""
         same = [stream for stream in self.streams if stream.address == address and not stream.ended]
         if len(same) >= limits.STREAMS_AN_ADDRESS and not requester.own_screen:
             min(same, key=lambda stream: stream.opened_s).end()
         elif len(self.streams) >= limits.STREAMS and not requester.own_screen:
             raise DeniedError(Cause.TOO_MANY, f"{limits.STREAMS} pages are open already.", STALLED_S)
-        return Stream(self, requester, address)
+        return Stream(self, requester, address, follow)
 
     def close(self) -> None:
         self.closed = True
@@ -54,19 +67,25 @@ class Stream(EventSourceResponse):
     If the route itself yielded them, FastAPI would queue old states and never drop a stalled page.
     """
 
-    def __init__(self, subscribers: Subscribers, requester: Requester, address: str) -> None:
-        super().__init__(
-            self._events(requester), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        )
-        self.address = address
+    def __init__(self, subscribers: Subscribers, requester: Requester, address: str, follow: Follow) -> None:
+        super().__init__(self._events(), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
+        self.requester, self.address, self.follow = requester, address, follow
+        self.you: You | None = None
+        self.tables: frozenset[int] = frozenset()
+        """Those that it was last sent, if it was not sent them all."""
         self.opened_s = asyncio.get_running_loop().time()
-        self.news = asyncio.Event()
+        self._stale, self._urgent = asyncio.Event(), asyncio.Event()
         self.ended = subscribers.closed
         self._subscribers = subscribers
 
+    def wake(self, *, urgent: bool = True) -> None:
+        self._stale.set()
+        if urgent:
+            self._urgent.set()
+
     def end(self) -> None:
         self.ended = True
-        self.news.set()
+        self.wake()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_in_time(message: Message) -> None:
@@ -80,21 +99,27 @@ class Stream(EventSourceResponse):
         finally:
             self._subscribers.streams.discard(self)
 
-    async def _events(self, requester: Requester) -> AsyncIterator[bytes]:
-        sent_you, sent_state = None, None
+    async def _events(self) -> AsyncIterator[bytes]:
+        loop, sent_state = asyncio.get_running_loop(), None
         yield format_sse_event(retry=1000)
         while not self.ended:
-            self.news.clear()
-            you, state = self._subscribers.phones.you(requester), self._subscribers.state_event
-            unsent = (_event("you", you) if you != sent_you else b"") + (
-                b"" if state is sent_state else state
-            )
-            sent_you, sent_state = you, state
-            yield unsent or format_sse_event(event="ping", data_str="{}")
-            with suppress(TimeoutError):
-                async with asyncio.timeout(PING_S):
-                    await self.news.wait()
+            self._stale.clear()
+            self._urgent.clear()
+            published, sent_you = self._subscribers.published, self.you
+            you = self.you = self._subscribers.phones.you(self.requester)
+            self.tables = published.tables_of(you) if self.follow == "own" else frozenset()
+            state = published.part(self.tables) if self.tables else published.whole
+            unsent = (event("you", you) if you != sent_you else b"") + (b"" if state == sent_state else state)
+            sent_state, due_s = state, loop.time() + published.pace_s
+            yield unsent or _PING
+            while not await _waited_for(self._stale, PING_S):
+                yield _PING
+            if not self._urgent.is_set():
+                await _waited_for(self._urgent, due_s - loop.time())
 
 
-def _event(name: str, data: BaseModel) -> bytes:
-    return format_sse_event(event=name, data_str=data.model_dump_json())
+async def _waited_for(happening: asyncio.Event, most_s: float) -> bool:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(most_s):
+            await happening.wait()
+    return happening.is_set()

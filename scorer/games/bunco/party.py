@@ -2,53 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from typing import Any, ClassVar, Self
 
 from scorer.errors import IllegalMoveError, SetUpError, quoted
 from scorer.game import Game
-from scorer.games.bunco.party_moves import Bell, Confirm, Start, Totals
-from scorer.games.bunco.scoring import AWARDS, COUNTS, GOAL, ROUNDS_A_SET, SharedRules, target_of, worth
-from scorer.games.bunco.seating import Seats, first_seating, is_ghost, new_ghost, next_seating, team
-from scorer.house_rules import HouseRules, rule
-from scorer.moves import Close, Join, Leave, Move, Roll, Skip
-from scorer.standings import LOSS, NOTHING, WIN, Tally
+from scorer.games.bunco.party_moves import AddTable, Bell, CloseTable, Confirm, Start, TeamRoll, Totals
+from scorer.games.bunco.party_rules import PartyRules
+from scorer.games.bunco.party_table import PartyTable, TableStatus
+from scorer.games.bunco.scoring import AWARDS, COUNTED_AS, COUNTS, GOAL, PRIZE_COUNTS, Worth, worth
+from scorer.games.bunco.seating import (
+    Seats,
+    first_seating,
+    ghosts_in,
+    is_ghost,
+    new_ghost,
+    next_seating,
+    team,
+    with_new_table,
+    without_last_table,
+)
+from scorer.house_rules import HouseRules
+from scorer.moves import OUTCOMES, Close, Join, Leave, Move, Roll, Skip
+from scorer.standings import LOSS, NOTHING, WIN, PastRound, Tally
 
 HEAD = 1
-
-
-@dataclass(frozen=True)
-class PartyRules(SharedRules):
-    finish_turn_after_bell: bool = rule("Finish a turn after the bell", False)
-    movement: str = rule("Who changes tables", "drop", ("drop", "ladder", "losers_stay"))
-    team_size: int = rule("Players in a team", 2, (2, 3))
-
-
-class TableStatus(StrEnum):
-    PLAYING = "playing"
-    FINISHING = "finishing"
-    CONFIRMING = "confirming"
-    ROLL_OFF = "roll_off"
-    DONE = "done"
-
-
-@dataclass(frozen=True, slots=True)
-class PartyTable:
-    seats: Seats
-    turn: int = 0
-    status: TableStatus = TableStatus.PLAYING
-    mid_turn: bool = False
-    """The last roll scored, so its roller still has the dice."""
-    turns_left: int = 0
-    """In a roll-off."""
-
-    @property
-    def rolling(self) -> bool:
-        return self.status in (TableStatus.PLAYING, TableStatus.FINISHING, TableStatus.ROLL_OFF)
-
-    @property
-    def confirmed(self) -> bool:
-        return self.status in (TableStatus.ROLL_OFF, TableStatus.DONE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,11 +33,12 @@ class Party(Game):
     name = "bunco-party"
     title = "Bunco party"
     dice = 3
-    player_counts = range(3, 49)
+    player_counts = range(3, 201)
     rules_type: ClassVar[type[HouseRules]] = PartyRules
     counts = COUNTS
+    prize_counts = PRIZE_COUNTS
     award_rules = AWARDS
-    own_moves = (Start, Bell, Confirm, Totals)
+    own_moves = (Start, Bell, Confirm, Totals, TeamRoll, AddTable, CloseTable)
     several_tables = True
     rounds_stand_alone = True
 
@@ -75,7 +53,7 @@ class Party(Game):
         for name in filter(is_ghost, totals):
             raise SetUpError(f"the name {name} is kept for a ghost")
         tables = tuple(map(PartyTable, first_seating(list(totals), 2 * rules.team_size)))
-        return cls(rules=rules, rounds=ROUNDS_A_SET * rules.sets, totals=totals, tables=tables)
+        return cls(rules=rules, rounds=rules.rounds, totals=totals, tables=tables)
 
     def seating(self) -> tuple[Seats, ...]:
         return tuple(table.seats for table in self.tables)
@@ -85,7 +63,7 @@ class Party(Game):
         return at.seats[at.turn] if at.rolling and not self.finished else None
 
     def details(self) -> dict[str, Any]:
-        return {"target": target_of(self.round), "tables": [list(seats) for seats in self.seating()]}
+        return {"target": self.rules.target(self.round), "tables": [list(seats) for seats in self.seating()]}
 
     def table(self, number: int) -> PartyTable:
         if not 1 <= number <= len(self.tables):
@@ -99,12 +77,23 @@ class Party(Game):
         raise IllegalMoveError(f"there is no {quoted(name)} at any table")
 
     def team_points(self, number: int) -> tuple[int, int]:
-        points = [self.tally(name).score for name in self.table(number).seats]
-        return sum(points[0::2]), sum(points[1::2])
+        return self.table(number).points
 
     def leading_side(self, number: int) -> int | None:
-        odd, even = self.team_points(number)
-        return None if odd == even else int(even > odd)
+        return self.table(number).leading_side
+
+    @property
+    def table_count(self) -> int:
+        return len(self.tables)
+
+    @property
+    def scored(self) -> bool:
+        return not self.rules.by_team
+
+    @property
+    def this_round(self) -> PastRound:
+        points = tuple(table.points if table.won is None else None for table in self.tables)
+        return replace(super().this_round, team_points=points)
 
     @property
     def decided(self) -> bool:
@@ -120,7 +109,7 @@ class Party(Game):
 
     @property
     def has_free_seat(self) -> bool:
-        return any(is_ghost(name) for table in self.tables for name in table.seats)
+        return bool(ghosts_in(self.seating()))
 
     def closing(self) -> Close:
         """The move that closes this round and fixes its seating. A table still tied sends side 0 on."""
@@ -140,6 +129,10 @@ class Party(Game):
                 return self._join(player, ghost)
             case Leave(player):
                 return self._leave(player)
+            case AddTable(players):
+                return self._add_table(players)
+            case CloseTable():
+                return self._close_table()
         game = self._play_at_table(move)
         return game._close(()) if game.decided and not game.by_hand else game
 
@@ -155,8 +148,10 @@ class Party(Game):
                 return self if self.bell else self._ring()
             case Confirm(number):
                 return self._confirm(number)
-            case Totals(number, tallies):
-                return self._enter_totals(number, tallies)
+            case Totals():
+                return self._enter_totals(move)
+            case TeamRoll():
+                return self._team_roll(move)
         raise self._no_such_move(move)
 
     def _roll(self, roll: Roll) -> Self:
@@ -166,12 +161,38 @@ class Party(Game):
         roller = table.seats[table.turn] if roll.by is None else roll.by
         if roller not in table.seats:
             raise IllegalMoveError(f"there is no {quoted(roller)} at table {number}")
-        call, tally = worth(roll, self.round, self.rules)
-        game = replace(self, rolls=self.rolls + 1)._calling(call, roller, points=tally.score, table=number)
-        if not tally.score:
-            return game._end_turn(number, roller)
-        game = game._adding({roller: tally})._changing(number, turn=table.seats.index(roller), mid_turn=True)
-        return game._ring() if number == HEAD and not self.bell and game._head_has_goal else game
+        rolled, seat = worth(roll, self.round, self.rules), table.seats.index(roller)
+        game = self._scoring(number, seat % 2, rolled, roller)
+        if rolled.keeps_dice:
+            return game._changing(number, turn=seat, mid_turn=True)._ring_if_due()
+        return game._end_turn(number, roller)._ring_if_due()
+
+    def _team_roll(self, roll: TeamRoll) -> Self:
+        """A counter knows nothing of turns, so its roll-off lasts until the table confirms again."""
+        if self.scored:
+            raise IllegalMoveError("this party keeps each player's score, so a roll needs its roller")
+        players = team(self._check_rolling(roll.table).seats, roll.side)
+        if roll.player is None and COUNTED_AS.get(roll.outcome) in self.kept_counts:
+            raise IllegalMoveError(f"say who rolled {OUTCOMES[roll.outcome]}")
+        if roll.player not in (None, *players):
+            raise IllegalMoveError(f"there is no {quoted(roll.player)} in that team at table {roll.table}")
+        rolled = worth(Roll(outcome=roll.outcome), self.round, self.rules)
+        return self._scoring(roll.table, roll.side, rolled, roll.player)._ring_if_due()
+
+    def _scoring(self, number: int, side: int, rolled: Worth, roller: str | None) -> Self:
+        who = (roller,) if roller else team(self.table(number).seats, side)
+        game = replace(self, rolls=self.rolls + 1)
+        game = game._calling(rolled.call, *who, points=rolled.points, table=number)
+        if rolled.outcome == "none":
+            return game
+        game = game._with_table(number, self.table(number).after(side, rolled))
+        if roller is None:
+            return game
+        game = game._adding({roller: rolled.tally(scored=self.scored)})
+        return game._in_order(roller) if rolled.outcome == "bunco" else game
+
+    def _ring_if_due(self) -> Self:
+        return self._ring() if not self.bell and self._head_has_goal else self
 
     def _end_turn(self, number: int, roller: str) -> Self:
         table = self.table(number)
@@ -203,24 +224,24 @@ class Party(Game):
         return game._calling("round_won", *team(seats, side), table=number)
 
     def _confirm(self, number: int) -> Self:
-        if self.table(number).confirmed:
+        table = self.table(number)
+        if table.confirmed and (self.scored or table.status is TableStatus.DONE):
             raise IllegalMoveError(f"table {number} has already confirmed")
         if not self.bell:
             raise IllegalMoveError("the bell has not rung")
         return self._calling("confirmed", table=number)._judge(number)
 
-    def _enter_totals(self, number: int, tallies: Mapping[str, Tally]) -> Self:
-        self._check_covers(tallies, self.table(number).seats, f"at table {number}")
-        for name, tally in tallies.items():
-            if tally["wins"] or tally["losses"]:
-                raise IllegalMoveError("a table's totals are points and Buncos: the wins follow from them")
-            if tally.score < tally["buncos"] * self.rules.bunco_points:
-                raise IllegalMoveError(f"{name}'s Buncos alone are worth more than {tally.score} points")
-        game = replace(self, tallies={**self.tallies, **tallies})._calling("confirmed", table=number)
-        game = game._judge(number)
+    def _enter_totals(self, totals: Totals) -> Self:
+        number, table = totals.table, self.table(totals.table)
+        self._check_covers(totals.tallies, table.seats, f"at table {number}")
+        for name, tally in totals.tallies.items():
+            self._check_unscored(name, tally)
+        game = self._with_table(number, table.with_totals(totals, self.rules, self.round))
+        game = replace(game, tallies={**self.tallies, **totals.tallies})
+        game = game._calling("confirmed", table=number)._judge(number)
         if self.bell or number != HEAD:
             return game
-        if not game._head_has_goal:
+        if totals.won is None and not game._head_has_goal:
             raise IllegalMoveError(f"neither team at the head table has {GOAL}, and the bell has not rung")
         return game._ring()
 
@@ -242,21 +263,24 @@ class Party(Game):
         game = replace(game._next_round(), bell=False, by_hand=False)
         if game.finished:
             return game
-        seating = next_seating(self.seating(), sides, self.rules.movement)
-        return replace(game, tables=tuple(map(PartyTable, seating)))
+        return game._laid_out(next_seating(self.seating(), sides, self.rules.movement))
 
     def _join(self, name: str, ghost: str | None) -> Self:
         self._check_between_rounds()
+        game, ghosts = self._admitting(name), ghosts_in(self.seating())
+        if not ghosts:
+            raise IllegalMoveError(
+                "every seat is taken: a newcomer needs a ghost to take over, or a new table"
+            )
+        if ghost is not None and ghost not in ghosts:
+            raise IllegalMoveError(f"there is no ghost called {quoted(ghost)}")
+        return game._reseated(ghost or ghosts[0], name)._calling("joined", name)
+
+    def _admitting(self, name: str) -> Self:
         if is_ghost(name):
             raise IllegalMoveError(f"the name {name} is kept for a ghost")
         self._check_newcomer(name)
-        ghosts = [seat for table in self.tables for seat in table.seats if is_ghost(seat)]
-        if not ghosts:
-            raise IllegalMoveError("every seat is taken: a newcomer needs a ghost to take over")
-        if ghost is not None and ghost not in ghosts:
-            raise IllegalMoveError(f"there is no ghost called {quoted(ghost)}")
-        game = replace(self, totals={**self.totals, name: self.totals.get(name, NOTHING)})
-        return game._reseated(ghost or ghosts[0], name)._calling("joined", name)
+        return replace(self, totals={**self.totals, name: self.totals.get(name, NOTHING)})
 
     def _leave(self, name: str) -> Self:
         self._check_between_rounds()
@@ -267,14 +291,31 @@ class Party(Game):
             raise IllegalMoveError("the last player cannot leave: end the game instead")
         return self._reseated(name, new_ghost(everyone))._calling("left", name)
 
+    def _add_table(self, players: tuple[str, ...]) -> Self:
+        game = self._laid_out(with_new_table(self.seating(), players, self.player_counts[-1]))
+        totals = self.totals
+        for name in players:
+            totals = replace(self, totals=totals)._admitting(name).totals
+        return replace(game, totals=totals)._calling("table_added", *players)
+
+    def _close_table(self) -> Self:
+        moved = (name for name in self.tables[-1].seats if not is_ghost(name))
+        return self._laid_out(without_last_table(self.seating()))._calling("table_closed", *moved)
+
+    def _laid_out(self, tables: tuple[Seats, ...]) -> Self:
+        if self.by_hand or not self.between_rounds:
+            raise IllegalMoveError("tables are added and closed between rounds, and this round has begun")
+        return replace(self, tables=tuple(map(PartyTable, tables)))
+
     def _reseated(self, old: str, new: str) -> Self:
         number = self.table_of(old)
         return self._changing(number, seats=tuple(new if n == old else n for n in self.table(number).seats))
 
     def _changing(self, number: int, **changes: Any) -> Self:
-        tables = list(self.tables)
-        tables[number - 1] = replace(tables[number - 1], **changes)
-        return replace(self, tables=tuple(tables))
+        return self._with_table(number, replace(self.tables[number - 1], **changes))
+
+    def _with_table(self, number: int, table: PartyTable) -> Self:
+        return replace(self, tables=(*self.tables[: number - 1], table, *self.tables[number:]))
 
     def _check_rolling(self, number: int) -> PartyTable:
         if not self.table(number).rolling:

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from scorer.errors import RecordError
-from scorer.fields import Fields, write_tallies
-from scorer.moves import FlagMove, Move, RoundMove, Seating
+from scorer.fields import Fields, read_list, read_name, read_number, write_tallies
+from scorer.moves import OUTCOMES, FlagMove, Move, Outcome, RoundMove, Seating, read_outcome
+from scorer.names import listed
 from scorer.standings import Tally
+
+_SIDES = ("odd seats", "even seats")
 
 
 class Start(RoundMove):
@@ -46,18 +48,89 @@ class Totals(TableMove):
     """What each player at a table rolled in this round, in place of any rolls so far."""
 
     key = "totals"
-    extra_keys = ("table",)
+    extra_keys = ("table", "won")
 
     tallies: Mapping[str, Tally]
+    won: int | None = None
+    """The side that won, where the players' points do not tell."""
 
     @classmethod
     def read(cls, fields: Fields) -> Self:
-        if "table" not in fields.given:
-            raise RecordError("'totals' needs its table")
-        return cls(fields.number("table", "a table"), fields.tallies(cls.key))
+        won = _read_side(fields.given["won"]) if "won" in fields.given else None
+        return cls(_read_table(fields, cls.key), fields.tallies(cls.key), won)
 
     def describe(self) -> str:
-        return f"Table {self.table} has " + ", ".join(f"{name} {t.score}" for name, t in self.tallies.items())
+        scored = self.won is None or any(tally.score for tally in self.tallies.values())
+        points = [f"{name} {tally.score}" for name, tally in self.tallies.items() if scored]
+        buncos = [name for name, tally in self.tallies.items() if tally["buncos"] and not scored]
+        told = [
+            self.won is not None and f"a win for the {_SIDES[self.won]}",
+            ", ".join(points),
+            buncos and f"Buncos by {listed(buncos)}",
+        ]
+        return f"Table {self.table} has " + ", with ".join(str(part) for part in told if part)
 
     def _written(self) -> dict[str, Any]:
-        return {self.key: write_tallies(self.tallies), "table": self.table}
+        won = None if self.won is None else self.won + 1
+        return {self.key: write_tallies(self.tallies), "table": self.table, "won": won}
+
+
+@dataclass(frozen=True)
+class TeamRoll(TableMove):
+    """A roll as a We/They counter knows it: by its team, and by its roller only if a count needs one."""
+
+    key = "team_roll"
+    extra_keys = ("table", "team", "by")
+    strikable = True
+
+    side: int
+    outcome: Outcome
+    player: str | None = None
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        side, outcome = _read_side(fields.needed("team", cls.key)), read_outcome(fields.given[cls.key])
+        return cls(
+            _read_table(fields, cls.key), side, outcome, fields.name("by") if "by" in fields.given else None
+        )
+
+    def describe(self) -> str:
+        who = f"{self.player} rolls" if self.player else f"The {_SIDES[self.side]} roll"
+        return f"{who} {OUTCOMES[self.outcome]}"
+
+    def _written(self) -> dict[str, Any]:
+        return {self.key: self.outcome, "table": self.table, "team": self.side + 1, "by": self.player}
+
+
+@dataclass(frozen=True)
+class AddTable(Move):
+    """Newcomers sit down at a new last table. Ghosts take the seats that are left."""
+
+    key = "add_table"
+
+    players: tuple[str, ...]
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(tuple(map(read_name, read_list(fields.given[cls.key], cls.key))))
+
+    def describe(self) -> str:
+        return f"A table is added for {listed(self.players) if self.players else 'nobody'}"
+
+    def _written(self) -> dict[str, Any]:
+        return {self.key: list(self.players)}
+
+
+class CloseTable(FlagMove):
+    """The last table closes, and its players take over ghosts at the others."""
+
+    key, phrase = "close_table", "The last table is closed"
+
+
+def _read_table(fields: Fields, key: str) -> int:
+    return read_number(fields.needed("table", key), "a table")
+
+
+def _read_side(team: object) -> int:
+    """A record counts teams from 1, as it does seats."""
+    return read_number(team, "a team", 1, 2) - 1

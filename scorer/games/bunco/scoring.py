@@ -1,53 +1,101 @@
 """What Bunco at one table and the Bunco party share: what a roll is worth, ranks and awards."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from scorer.awards import AwardRule
 from scorer.errors import IllegalMoveError
 from scorer.house_rules import HouseRules, rule
 from scorer.moves import Outcome, Roll
-from scorer.standings import AwardRule, Tally
+from scorer.standings import Tally
 
 GOAL = 21
-ROUNDS_A_SET = 6
-COUNTS = ("score", "buncos", "wins", "losses")
+TRIPLE_POINTS = 5
+COUNTS = ("score", "buncos", "wins", "losses", "triples", "wipeouts")
+PRIZE_COUNTS = ("triples", "wipeouts")
+TRAVELLING_DIE = "travelling_die"
 AWARDS = {
     "most_wins": AwardRule("Most wins", "wins"),
     "most_buncos": AwardRule("Most Buncos", "buncos"),
     "highest_score": AwardRule("Highest score", "score"),
     "most_losses": AwardRule("Most losses", "losses"),
+    "most_triples": AwardRule("Most Baby Buncos", "triples", usual=False),
+    "most_wipeouts": AwardRule("Most wipeouts", "wipeouts", usual=False),
+    "first_bunco": AwardRule("First Bunco", "buncos", "first", usual=False),
+    TRAVELLING_DIE: AwardRule("Travelling die", "buncos", "latest", usual=False),
 }
+COUNTED_AS = {"bunco": "buncos", "triple": "triples", "wipeout": "wipeouts"}
+"""The outcomes that add to one of the roller's counts."""
 
 _BY_DICE_ON_TARGET: tuple[Outcome, ...] = ("none", "one", "two", "bunco")
-_CALLS = {"none": "nothing", "one": "scored", "two": "scored", "triple": "triple", "bunco": "bunco"}
+_CALLS = {"none": "nothing", "one": "scored", "two": "scored"}
+_RANKINGS = {
+    "score": ("score", "buncos", "wins"),
+    "wins": ("wins", "buncos", "score"),
+    "buncos": ("buncos", "wins", "score"),
+}
 
 
 @dataclass(frozen=True)
 class SharedRules(HouseRules):
-    sets: int = rule("Sets of six rounds", 1, range(1, 5))
-    bunco_points: int = rule("Points for a Bunco", 21, (21, 5))
-    rank_by: str = rule("Rank by", "score", ("score", "wins"))
+    sets: int = rule("Sets", 1, range(1, 5))
+    bunco_points: int = rule("Points for a Bunco", 21, range(5, 26))
+    rank_by: str = rule("Rank by", "score", _RANKINGS)
+    first_target: int = rule("A set starts with", 1, (1, 2))
+    wipeout: bool = rule("Three 1s are a wipeout", False)
+    triple_ends_turn: bool = rule("A Baby Bunco ends the turn", False)
 
     @property
     def ranking(self) -> tuple[str, ...]:
-        return ("score", "buncos", "wins") if self.rank_by == "score" else ("wins", "buncos", "score")
+        return _RANKINGS[self.rank_by]
+
+    @property
+    def rounds_a_set(self) -> int:
+        return 7 - self.first_target
+
+    @property
+    def rounds(self) -> int:
+        return self.rounds_a_set * self.sets
+
+    def target(self, round_number: int) -> int:
+        return (round_number - 1) % self.rounds_a_set + self.first_target
+
+    def wipes_out_in(self, round_number: int) -> bool:
+        return self.wipeout and self.target(round_number) != 1
 
 
-def target_of(round_number: int) -> int:
-    return (round_number - 1) % ROUNDS_A_SET + 1
+class Worth(NamedTuple):
+    """What a roll comes to."""
+
+    outcome: Outcome
+    points: int
+    keeps_dice: bool
+
+    @property
+    def call(self) -> str:
+        return _CALLS.get(self.outcome, self.outcome)
+
+    def tally(self, *, scored: bool = True) -> Tally:
+        """What it adds to the roller's counts."""
+        counted = {COUNTED_AS[self.outcome]: 1} if self.outcome in COUNTED_AS else {}
+        return Tally(self.points if scored else 0, **counted)
 
 
-def outcome_of(roll: Roll, target: int) -> Outcome:
-    if roll.faces is None:
-        if roll.outcome is None:
-            raise IllegalMoveError("a Bunco roll is known by its faces or its outcome, not by a sum")
-        return roll.outcome
-    if len(set(roll.faces)) == 1 and target not in roll.faces:
-        return "triple"
-    return _BY_DICE_ON_TARGET[roll.faces.count(target)]
+def worth(roll: Roll, round_number: int, rules: SharedRules) -> Worth:
+    outcome = _outcome(roll, round_number, rules)
+    points = {"one": 1, "two": 2, "triple": TRIPLE_POINTS, "bunco": rules.bunco_points}.get(outcome, 0)
+    return Worth(outcome, points, points > 0 and not (outcome == "triple" and rules.triple_ends_turn))
 
 
-def worth(roll: Roll, round_number: int, rules: SharedRules) -> tuple[str, Tally]:
-    """What to call a roll, and what it adds to its roller's counts."""
-    outcome = outcome_of(roll, target_of(round_number))
-    points = {"none": 0, "one": 1, "two": 2, "triple": 5, "bunco": rules.bunco_points}[outcome]
-    return _CALLS[outcome], Tally(points, buncos=int(outcome == "bunco"))
+def _outcome(roll: Roll, round_number: int, rules: SharedRules) -> Outcome:
+    target = rules.target(round_number)
+    if roll.faces is not None:
+        if len(set(roll.faces)) > 1 or target in roll.faces:
+            return _BY_DICE_ON_TARGET[roll.faces.count(target)]
+        return "wipeout" if rules.wipeout and 1 in roll.faces else "triple"
+    if roll.outcome is None:
+        raise IllegalMoveError("a Bunco roll is known by its faces or its outcome, not by a sum")
+    if roll.outcome == "wipeout" and not rules.wipes_out_in(round_number):
+        why = "three 1s are a Bunco in this round" if rules.wipeout else "this game has no wipeouts"
+        raise IllegalMoveError(why)
+    return roll.outcome

@@ -4,9 +4,11 @@ import itertools
 import re
 from collections.abc import Container, Sequence
 
-from scorer.errors import SetUpError
+from scorer.errors import IllegalMoveError, SetUpError
+from scorer.names import listed
 
 Seats = tuple[str, ...]
+MOST_TABLES = 50
 _GHOST = re.compile(r"ghost [0-9]+", re.IGNORECASE)
 
 
@@ -16,6 +18,10 @@ def is_ghost(name: str) -> bool:
 
 def new_ghost(taken: Container[str]) -> str:
     return next(name for number in itertools.count(1) if (name := f"Ghost {number}") not in taken)
+
+
+def ghosts_in(tables: Sequence[Seats]) -> list[str]:
+    return [name for seats in tables for name in seats if is_ghost(name)]
 
 
 def first_seating(players: Sequence[str], table_size: int) -> tuple[Seats, ...]:
@@ -31,6 +37,34 @@ def first_seating(players: Sequence[str], table_size: int) -> tuple[Seats, ...]:
     full = [tuple(itertools.islice(waiting, table_size)) for _ in range(tables - ghosts)]
     haunted = [(*itertools.islice(waiting, table_size - 1), f"Ghost {n}") for n in range(1, ghosts + 1)]
     return (*full, *haunted)
+
+
+def with_new_table(tables: Sequence[Seats], players: Seats, most_players: int) -> tuple[Seats, ...]:
+    size, ghosts = len(tables[0]), ghosts_in(tables)
+    if not 1 <= len(players) <= size:
+        raise IllegalMoveError(f"a new table needs 1 to {size} players, not {len(players)}")
+    if len(set(players)) < len(players):
+        raise IllegalMoveError("a player is named twice for the new table")
+    if len(tables) == MOST_TABLES or size * len(tables) - len(ghosts) + len(players) > most_players:
+        raise IllegalMoveError(f"a party has at most {most_players} players, at {MOST_TABLES} tables")
+    seats = players
+    while len(seats) < size:
+        seats += (new_ghost((*ghosts, *seats)),)
+    return (*tables, seats)
+
+
+def without_last_table(tables: Sequence[Seats]) -> tuple[Seats, ...]:
+    """Its players take over the ghosts that are furthest from the head table."""
+    *others, last = tables
+    if not others:
+        raise IllegalMoveError("the only table cannot close: end the game instead")
+    players, ghosts = [name for name in last if not is_ghost(name)], ghosts_in(others)
+    if unseated := players[len(ghosts) :]:
+        raise IllegalMoveError(
+            f"{listed(unseated)} would have no seat: there are too few ghosts to take over"
+        )
+    heirs = dict(zip(reversed(ghosts), reversed(players), strict=False))
+    return tuple(tuple(heirs.get(name, name) for name in seats) for seats in others)
 
 
 def team(seats: Seats, side: int) -> Seats:

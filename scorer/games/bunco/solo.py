@@ -1,10 +1,10 @@
 """Bunco at one table, each for themselves."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
-from scorer.games.bunco.scoring import AWARDS, COUNTS, GOAL, ROUNDS_A_SET, SharedRules, target_of, worth
+from scorer.games.bunco.scoring import AWARDS, COUNTS, GOAL, PRIZE_COUNTS, SharedRules, worth
 from scorer.house_rules import HouseRules, rule
 from scorer.moves import Roll
 from scorer.one_table import OneTableGame
@@ -24,40 +24,55 @@ class BuncoGame(OneTableGame):
     player_counts = range(2, 17)
     rules_type: ClassVar[type[HouseRules]] = BuncoRules
     counts = COUNTS
+    prize_counts = PRIZE_COUNTS
     award_rules = AWARDS
     rounds_stand_alone = True
 
     rules: BuncoRules
     starter: str | None = None
     """Who made this round's first roll, and so begins each circuit."""
+    wiped: Mapping[str, int] = field(default_factory=dict)
+    """The points that each player has lost to wipeouts in this round."""
+    goal_reached: bool = False
+    """The circuit under way is the round's last, even if a wipeout follows."""
 
     @classmethod
     def _start(cls, totals: Mapping[str, Tally], rules: BuncoRules) -> Self:
-        return cls(rules=rules, rounds=ROUNDS_A_SET * rules.sets, totals=totals, turn=next(iter(totals)))
+        return cls(rules=rules, rounds=rules.rounds, totals=totals, turn=next(iter(totals)))
 
     def details(self) -> dict[str, Any]:
-        return {"target": target_of(self.round), **super().details()}
+        return {"target": self.rules.target(self.round), **super().details()}
+
+    def round_points(self, name: str) -> int:
+        return self.tally(name).score - self.wiped.get(name, 0)
 
     def _rank_by(self) -> tuple[str, ...]:
         return self.rules.ranking
 
     def _roll(self, roll: Roll, roller: str) -> Self:
-        call, tally = worth(roll, self.round, self.rules)
+        rolled = worth(roll, self.round, self.rules)
         game = replace(self, turn=roller, starter=self.starter or roller)
-        game = game._calling(call, roller, points=tally.score)
-        if not tally.score:
-            return game._pass_from(roller)
-        game = game._adding({roller: tally})
-        return game._close() if game._best >= GOAL and not self.rules.equal_turns else game
+        game = game._calling(rolled.call, roller, points=rolled.points)
+        if rolled.outcome != "none":
+            game = game._adding({roller: rolled.tally()})
+        if rolled.outcome == "bunco":
+            game = game._in_order(roller)
+        if rolled.outcome == "wipeout":
+            game = replace(game, wiped={**game.wiped, roller: game.tally(roller).score})
+        if game.round_points(roller) >= GOAL:
+            if not self.rules.equal_turns:
+                return game._close()
+            game = replace(game, goal_reached=True)
+        return game if rolled.keeps_dice else game._pass_from(roller)
 
     def _pass_from(self, name: str) -> Self:
-        if self._best >= GOAL and name == self._circuit[-1]:
-            return self._close()
+        if self.goal_reached and name == self._circuit[-1]:
+            return replace(self, turn=self._after(name))._close()
         return super()._pass_from(name)
 
     def _close(self) -> Self:
-        winners = [name for name in self._circuit if self.tally(name).score == self._best > 0]
-        game = replace(self, starter=None)
+        winners = [name for name in self._circuit if self.round_points(name) == self._best > 0]
+        game = replace(self, starter=None, wiped={}, goal_reached=False)
         if winners:
             game = game._adding({name: WIN if name in winners else LOSS for name in self.present})
             game = replace(game, turn=self._after(winners[0]))._calling("round_won", *winners)
@@ -65,7 +80,7 @@ class BuncoGame(OneTableGame):
 
     @property
     def _best(self) -> int:
-        return max((tally.score for tally in self.tallies.values()), default=0)
+        return max(map(self.round_points, self.tallies), default=0)
 
     @property
     def _circuit(self) -> tuple[str, ...]:

@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from scorer import Game
-from scorer.games.bunco.party import Party, TableStatus
-from scorer.games.bunco.party_moves import Bell, Confirm, Start, Totals
+from scorer.games.bunco.party import Party
+from scorer.games.bunco.party_moves import Bell, Confirm, Start, TeamRoll, Totals
+from scorer.games.bunco.party_table import TableStatus
 from scorer.moves import Close, Move, Roll, Skip
-from service.games.party import placing, rounds, totals
+from service.games.party import placing, rounds, tables, totals
 from service.play.hooks import Hooks, Placement
 from service.play.journal.entries import AddLine, Change, PendingThrow, Timing
 from service.play.journal.replay import ReplayStep
 from service.play.match import Match, MatchState
 from service.schema import requests
 from service.schema.snapshot import Tap
+from service.schema.values import Way
 
 
 class PartyHooks(Hooks):
@@ -21,6 +23,9 @@ class PartyHooks(Hooks):
 
     def place_typed(self, match: Match, table: int) -> Placement:
         return placing.place_typed(match, table)
+
+    def knows_turns(self, match: Match, table: int) -> bool:
+        return match.game.scored or match.ways[table - 1] in (Way.CAMERA, Way.LINKED)
 
     def changes_with_roll(self, match: Match, table: int, where: Placement) -> list[Change]:
         return placing.unconfirm(match, table, where.before)
@@ -40,7 +45,13 @@ class PartyHooks(Hooks):
             case requests.Confirm():
                 rounds.confirm(match, request.table)
             case requests.Totals():
-                totals.hand_in(match, request.table, request.totals)
+                totals.hand_in(match, request)
+            case requests.TeamRoll():
+                tables.count(match, request)
+            case requests.AddTable():
+                tables.add(match, request.players)
+            case requests.CloseTable():
+                tables.close_last(match, request.table)
             case requests.UndoRoll():
                 rounds.undo_roll(match, request.table, request.line)
             case requests.CloseRound():
@@ -48,7 +59,7 @@ class PartyHooks(Hooks):
             case requests.ReopenRound():
                 rounds.reopen(match, request.table)
             case requests.SetWay():
-                rounds.set_way(match, request.table, request.way)
+                tables.set_way(match, request.table, request.way)
 
     def waiting_for_tap(self, match: Match) -> Tap | None:
         game = rounds.party_of(match)
@@ -92,7 +103,7 @@ class PartyHooks(Hooks):
 
         for move in moves:
             if not game.by_hand:
-                by_itself = isinstance(move, Roll | Skip | Bell | Totals | Close)
+                by_itself = isinstance(move, Roll | TeamRoll | Skip | Bell | Totals | Close)
                 if by_itself:
                     yield made(Start(game.round))
             yield made(game.closing() if isinstance(move, Close) and not move.advance else move)

@@ -5,8 +5,9 @@ arrives. So whether a roll beat the bell is only a question of where its line st
 """
 
 from scorer import moves
-from scorer.games.bunco.party import HEAD, TableStatus
+from scorer.games.bunco.party import HEAD
 from scorer.games.bunco.party_moves import Confirm, Start
+from scorer.games.bunco.party_table import TableStatus
 from service.games.party.rounds import bell_in, party_of, started
 from service.play.hooks import Placement
 from service.play.journal.entries import Change, PendingThrow, StrikeLine, Timing
@@ -55,7 +56,7 @@ def place_typed(match: Match, table: int) -> Placement:
     """After the bell a typed roll is one that was thrown before, unless play goes on."""
     game = started(match)
     steps, status = match.replay.steps_in(game.round), game.table(table).status
-    own = next((step for step in reversed(steps) if step.move and step.table == table), None)
+    own = next(match.replay.made_at(game.round, table), None)
     if status is TableStatus.PLAYING and table != HEAD:
         at_s = max(match.now_s - TYPING_S, own.line.at_s) if own else match.now_s - TYPING_S
         return Placement(game.round, at_s, _first_after(match.replay, game.round, at_s))

@@ -1,15 +1,18 @@
 """A live party round: start, play, bell, each table's confirmation, roll-offs, and the close."""
 
 from scorer import Game, moves
-from scorer.games.bunco.party import Party, TableStatus
-from scorer.games.bunco.party_moves import Bell, Confirm, Start, Totals
+from scorer.games.bunco.party import Party
+from scorer.games.bunco.party_moves import Bell, Confirm, Start, TeamRoll, Totals
+from scorer.games.bunco.party_table import TableStatus
 from service.play import corrections, wording
-from service.play.journal.entries import AddLine, Change, SetWays, StrikeLine
+from service.play.journal.entries import AddLine, Change, StrikeLine
 from service.play.journal.lines import following
 from service.play.journal.replay import Replay, ReplayStep
 from service.play.match import Match, MatchState
 from service.schema import requests
-from service.schema.values import Aside, RefusedError, Sound, Source, Way
+from service.schema.values import Aside, RefusedError, Sound, Source
+
+ROLLS = (moves.Roll, TeamRoll)
 
 
 def party_of(match: Match) -> Party:
@@ -80,9 +83,11 @@ def reopen(match: Match, table: int | None) -> None:
     number = game.round if game.bell or game.finished else game.round - 1
     since = [step for step in match.replay.steps_in(number + 1) if step.move]
     steps = [step for step in match.replay.steps_in(number) if step.move]
-    if any(not isinstance(s.move, Start) for s in since) or any(s.move == moves.End() for s in steps):
+    if any(not isinstance(s.move, Start | moves.GiveAward) for s in since) or any(
+        s.move == moves.End() for s in steps
+    ):
         raise RefusedError("the party has moved on: correct that round's rolls instead, or undo")
-    rolled_off = {step.table for step in steps if isinstance(step.move, moves.Roll) and is_roll_off(step)}
+    rolled_off = {step.table for step in steps if isinstance(step.move, ROLLS) and is_roll_off(step)}
     tables = {table} if table else set(range(1, len(game.tables) + 1)) - rolled_off
     struck = [step for step in steps if step.table in tables and _follows_play(step)]
     if table and struck and is_roll_off(struck[-1]) and struck[-1].called("round_won"):
@@ -121,10 +126,8 @@ def own_last_roll(match: Match, table: int) -> ReplayStep | None:
     game = party_of(match)
     if not game.by_hand:
         return None
-    last = next((s for s in reversed(match.replay.steps_in(game.round)) if s.move and s.table == table), None)
-    if last is None or not isinstance(last.move, moves.Roll):
-        return None
-    return last
+    last = next(match.replay.made_at(game.round, table), None)
+    return last if last and isinstance(last.move, ROLLS) else None
 
 
 def undo_roll(match: Match, table: int, line: int | None) -> None:
@@ -137,16 +140,6 @@ def undo_roll(match: Match, table: int, line: int | None) -> None:
     corrections.carry_out(
         match, corrections.plan_correction(match, requests.Strike(line=last.line.id)), table
     )
-
-
-def set_way(match: Match, table: int, way: Way) -> None:
-    ways = [Way.PHONE if old is way is Way.CAMERA else old for old in match.journal.ways]
-    ways[table - 1] = way
-    if tuple(ways) != match.journal.ways:
-        match.effects.start_afresh = way is Way.CAMERA
-        by = "a linked station" if way is Way.LINKED else way.value
-        match.write("ruling", [SetWays(tuple(ways)), match.note(f"Table {table} scores by {by}")])
-        close_if_ready(match)
 
 
 def _follows_play(step: ReplayStep) -> bool:

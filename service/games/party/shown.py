@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from scorer.games.bunco.party import Party, TableStatus
+from scorer.games.bunco.party import Party
+from scorer.games.bunco.party_table import TableStatus
 from scorer.games.bunco.seating import is_ghost, team
 from service.games.bunco import BuncoPresenter, BuncoSentences
 from service.games.party.rounds import own_last_roll
@@ -22,6 +23,8 @@ class PartySentences(BuncoSentences[Party]):
         "bell": ("The bell! Every table stops.", Sound.BELL),
         "confirmed": ("Table {table} has confirmed.", Sound.CLICK),
         "roll_off": ("Table {table} is tied. Roll off!", Sound.LOOK),
+        "table_added": ("Table {game.table_count} opens, for {who}.", Sound.CLICK),
+        "table_closed": ("The last table closes. Check your seats.", Sound.LOOK),
     }
 
     def opening(self, game: Party) -> str:
@@ -48,14 +51,21 @@ class PartyPresenter(BuncoPresenter[Party]):
         if not game.by_hand:
             return {"status": "done" if game.finished else "waiting", "turn": None, "team_points": (0, 0)}
         partners = [name for name in team(table.seats, table.turn % 2) if not is_ghost(name)]
-        for_ghost = table.rolling and is_ghost(table.seats[table.turn])
+        has_turns = match.hooks.knows_turns(match, number)
+        for_ghost = has_turns and table.rolling and is_ghost(table.seats[table.turn])
         return {
             "status": table.status.value,
+            "turn": game.roller(number) if has_turns else None,
             "rolls_for_ghost": partners[0] if for_ghost and partners else None,
-            "team_points": game.team_points(number),
+            "team_points": table.points,
+            "points_unknown": table.won is not None,
             "winning_team": game.leading_side(number) if table.status is TableStatus.DONE else None,
             "can_undo_roll": own_last_roll(match, number) is not None,
         }
+
+    def table_basis(self, game: Party, number: int) -> object:
+        table, before = game.table(number), game.past[-1].tables if game.past else ()
+        return table, [*map(game.tally, table.seats)], before, game.by_hand, game.finished and game.winners()
 
     def seat_fields(self, game: Party, place: int, name: str) -> dict[str, Any]:
         before = game.past[-1].tables if game.past else ()

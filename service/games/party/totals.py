@@ -1,10 +1,9 @@
 """A table's totals for a round: handing them in, and correcting them afterwards."""
 
-from collections.abc import Sequence
-
-from scorer import IllegalMoveError, moves, names
-from scorer.games.bunco.party import HEAD, TableStatus
+from scorer import Game, IllegalMoveError, names
+from scorer.games.bunco.party import HEAD, Party
 from scorer.games.bunco.party_moves import Bell, Totals
+from scorer.games.bunco.party_table import TableStatus
 from scorer.standings import Tally
 from service.games.party import rounds
 from service.play.journal.entries import AddLine, Change, ReplaceMove
@@ -13,15 +12,17 @@ from service.play.match import Match
 from service.schema import requests
 from service.schema.values import RefusedError, Source, Way
 
+_WORDS = {"buncos": "Buncos", "triples": "Baby Buncos", "wipeouts": "wipeouts", "score": "points"}
 
-def hand_in(match: Match, table: int, given: Sequence[requests.PlayerTotal]) -> None:
-    game, totals = rounds.started(match), _move(table, given)
+
+def hand_in(match: Match, request: requests.Totals) -> None:
+    game, table, totals = rounds.started(match), request.table, _move(match.game, request)
     rounds.check_no_doubt(match, table)
     if not game.bell and table != HEAD:
         raise RefusedError("the bell has not rung")
     if game.table(table).status is TableStatus.DONE:
         raise RefusedError(f"table {table} has confirmed its totals: the host can reopen it")
-    if match.journal.ways[table - 1] is Way.PAPER:
+    if match.ways[table - 1] is Way.PAPER:
         _check_includes_rolls(match, totals)
     match.play(totals)
     rounds.close_if_ready(match)
@@ -29,8 +30,8 @@ def hand_in(match: Match, table: int, given: Sequence[requests.PlayerTotal]) -> 
 
 def plan(match: Match, request: requests.SetTotals) -> tuple[str, list[Change]]:
     """The totals take the place of those that the table handed in last, or else go at the round's end."""
-    match.check_table(request.table)
-    number, totals = request.round, _move(request.table, request.totals)
+    match.check_table(request.table, request.round)
+    number, totals = request.round, _move(match.game, request)
     steps = [step for step in match.replay.steps_in(number) if step.move]
     end = next((step for step in steps if step.ends_round), None)
     if end is None and rounds.bell_in(match.replay, number) is None:
@@ -63,18 +64,34 @@ def check_rolls_matter(old: Replay, new: Replay, number: int) -> None:
         if isinstance(step.move, Totals):
             totalled.add(step.table)
         elif (
-            isinstance(step.line.move, moves.Roll)
+            isinstance(step.line.move, rounds.ROLLS)
             and step.table in totalled
             and id(step.line) not in unchanged
         ):
             raise RefusedError(f"table {step.table} has totals for round {number}: change those instead")
 
 
-def _move(table: int, given: Sequence[requests.PlayerTotal]) -> Totals:
-    tallies = {names.tidy(total.name): Tally(total.points, buncos=total.buncos) for total in given}
-    if len(tallies) < len(given):
+def _move(game: Game, request: requests.Totals | requests.SetTotals) -> Totals:
+    needed = set(game.kept_counts)
+    if not (isinstance(game, Party) and game.rules.wipes_out_in(request.round)):
+        needed.discard("wipeouts")
+    tallies = {names.tidy(total.name): _tally(total, needed) for total in request.totals}
+    if len(tallies) < len(request.totals):
         raise RefusedError("a player has two totals")
-    return Totals(table, tallies)
+    return Totals(request.table, tallies, request.won)
+
+
+def _tally(total: requests.PlayerTotal, needed: set[str]) -> Tally:
+    told = {
+        "score": total.points,
+        "buncos": total.buncos,
+        "triples": total.triples,
+        "wipeouts": total.wipeouts,
+    }
+    for count, value in told.items():
+        if value is None and count in needed:
+            raise RefusedError(f"{total.name}'s {_WORDS[count]} are missing")
+    return Tally(**{count: value or 0 for count, value in told.items()})
 
 
 def _check_includes_rolls(match: Match, totals: Totals) -> None:
@@ -86,8 +103,8 @@ def _check_includes_rolls(match: Match, totals: Totals) -> None:
     earlier = next(filter(is_earlier_totals, match.replay.steps_in(match.game.round)), None)
     rolled = earlier.before if earlier else match.game
     for name, tally in totals.tallies.items():
-        for count, words in (("buncos", "Buncos"), ("score", "points")):
-            if tally[count] < (least := rolled.tally(name)[count]):
+        for count, words in _WORDS.items():
+            if count in rolled.kept_counts and tally[count] < (least := rolled.tally(name)[count]):
                 raise RefusedError(
                     f"{name}'s {words} stood at {least} before the paper: enter the whole round's total"
                 )

@@ -16,7 +16,9 @@ import {
   ScoringRules,
   Target,
   targetOf,
+  TravellingDie,
   WinningRules,
+  wipeoutMoment,
 } from "./bunco-parts.js";
 
 function Lane({ game, seat: { name, points } }) {
@@ -42,13 +44,14 @@ function Stage({ game, cover, children }) {
   return html`<div class=${classes("split", seats.length > 8 && "crowded")}>
     <div class=${classes("arena", cover && "covered")}>
       <${Target} game=${game} />
-      ${cover || html`<${LastRoll} game=${game} line=${last_roll} target=${targetOf(last_roll)} caption=${caption(last_roll)} />`}
+      ${cover || html`<${LastRoll} game=${game} line=${last_roll} target=${targetOf(game.rules, last_roll?.round)} caption=${caption(last_roll)} />`}
       ${children}
       <${Turn} game=${game} name=${turn} />
     </div>
     <div class="titled">
       <h2><${Icon} name="flag" />Race to ${game.bunco.goal}</h2>
       <${Board} label="This round" rows=${lanes} mostRows=${8} />
+      <${TravellingDie} game=${game} />
     </div>
   </div>`;
 }
@@ -60,7 +63,7 @@ function Remote({ game }) {
     <div class="summary">
       <${Target} game=${game} />
       <p class="latest">
-        ${last_roll && html`<${Roll} key=${last_roll.id} line=${last_roll} target=${targetOf(last_roll)} askew />`}
+        ${last_roll && html`<${Roll} key=${last_roll.id} line=${last_roll} target=${targetOf(game.rules, last_roll?.round)} askew />`}
         <${Name} name=${turn} /><span> to roll, on ${points}</span>
       </p>
     </div>
@@ -68,13 +71,13 @@ function Remote({ game }) {
   <//>`;
 }
 
-const Rules = ({ rules }) => html`
+const Rules = ({ rules, prizes }) => html`
   <p class="lead">Three dice, each for themselves, and a race to 21 in every round.</p>
   <${ScoringRules} rules=${rules} />
   <${Card} title="First to 21">
     <p>${rules.equal_turns ? "Once someone reaches 21, everyone who has had a turn fewer still rolls, and the most points win the round" : "Whoever reaches 21 first wins the round"}. Everyone else takes a loss. The next player starts the next round.</p>
   <//>
-  <${WinningRules} rules=${rules} />
+  <${WinningRules} rules=${rules} prizes=${prizes} />
 `;
 
 export const bunco = {
@@ -84,6 +87,7 @@ export const bunco = {
   felt: () => "plum",
   moments: {
     bunco: (call) => buncoMoment(call, false),
+    wipeout: wipeoutMoment,
     round_won: ({ text }) => ({ tone: "gold", seconds: 2, icon: "flag", word: "Round won", detail: text }),
   },
   Stage,

@@ -2,15 +2,22 @@
 
 import { html } from "../lib/ui.js";
 import { Card } from "../parts/basics.js";
-import { buncoBasics, buncoMoment, ScoringRules, WinningRules } from "./bunco-parts.js";
+import { buncoBasics, buncoMoment, ScoringRules, WinningRules, wipeoutMoment } from "./bunco-parts.js";
 import { Phone } from "./party/phone.js";
-import { Remote, SetUp } from "./party/remote.js";
+import { People } from "./party/people.js";
+import { Remote } from "./party/remote.js";
 import { Stage } from "./party/stage.js";
+import { tableOf } from "./party/table-card.js";
 import { TotalsForm } from "./party/totals.js";
+import { SetUp } from "./party/ways.js";
 
-/** Twelve tables cannot all be called: a screen follows its own table, or else the camera's. */
+/** The tables cannot all be called: a screen follows its own table, or else the camera's. */
 function concerns({ table, kind }, game, you) {
-  const own = you.table ?? game.tables.find(({ way }) => way === "camera")?.number ?? 1;
+  const own =
+    you.table ??
+    tableOf(game, you.player)?.number ??
+    game.tables.find(({ way }) => way === "camera")?.number ??
+    1;
   return table === null || table === own || kind === "bunco" || kind === "bell";
 }
 
@@ -21,7 +28,7 @@ const MOVEMENTS = {
   losers_stay: "Losers stay, and winners move up one table. The head table's winners go to the last table.",
 };
 
-const Rules = ({ rules }) => html`
+const Rules = ({ rules, prizes }) => html`
   <p class="lead">${rules.team_size === 3 ? "Tables of six, in teams of three, and new teams" : "Tables of four, partners sitting opposite, and a new partner"} every round.</p>
   <${ScoringRules} rules=${rules} />
   <${Card} title="The bell">
@@ -32,7 +39,7 @@ const Rules = ({ rules }) => html`
     <p>${MOVEMENTS[rules.movement]}</p>
     <p>A ghost fills an empty place. Its partner rolls for it, and its points count for the team only.</p>
   <//>
-  <${WinningRules} rules=${rules} />
+  <${WinningRules} rules=${rules} prizes=${prizes} />
 `;
 
 export const party = {
@@ -45,10 +52,17 @@ export const party = {
     ladder: "One up, one down",
     losers_stay: "Losers stay",
   },
+  scored: (rules) => !rules.by_team,
+  settledRules: (rules) =>
+    rules.by_team && rules.rank_by !== "buncos" ? { ...rules, rank_by: "wins" } : rules,
+  noteOnRules: ({ by_team, rank_by }) =>
+    by_team &&
+    `Tables keep a We/They count, or only say who won. Nobody has a score of their own, so the party ranks by ${rank_by === "buncos" ? "Buncos, then wins" : "wins, then Buncos"}.`,
   felt: (game) => (game?.phase === "bell" ? "red" : "blue"),
   concerns,
   moments: {
     bunco: (call) => buncoMoment(call, true),
+    wipeout: wipeoutMoment,
     bell: () => ({
       tone: "bell",
       seconds: 2.6,
@@ -61,6 +75,7 @@ export const party = {
   Stage,
   Remote,
   Phone,
+  People,
   SetUp,
   TotalsForm,
   Rules,

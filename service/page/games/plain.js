@@ -14,7 +14,7 @@ export const plain = {
   /** A line under the game's title, and the dice beside it. */
   tagline: "",
   emblem: [1],
-  /** The game's counts beside the score, by name: `{ title, unit }`. A unit is [one] or [one, several]. */
+  /** The game's counts beside the score, by name: `{ title, unit, forPrize }`. A unit is [one] or [one, several]. */
   counts: {},
   /** Its awards, by name: `{ title, icon, unit }`. */
   awards: {},
@@ -23,6 +23,13 @@ export const plain = {
   /** Words for the values of house rules, and the values that set-up offers first, by rule. */
   choiceWords: {},
   usualChoices: {},
+  /** The house rules that set-up folds away. */
+  foldedRules: [],
+  /** The chosen rules with what follows from them, and a sentence about that. */
+  settledRules: (rules) => rules,
+  noteOnRules: () => null,
+  /** Whether players have scores of their own under these rules. */
+  scored: () => true,
   /** The colour of the table, as named in base.css. `game` is null during set-up. */
   felt: () => "green",
   /** Whether a screen plays and says an announcement: (announcement, game, you). */
@@ -57,7 +64,7 @@ export const plain = {
       <${FacePicker} count=${game.dice} action="Score these" onPick=${(dice) => inRound(game, "roll", { dice })} />
     <//>`,
 
-  /** Enters a roll without its faces: `{ game, onRoll }`. */
+  /** Enters a roll without its faces: `{ game, round, onRoll }`. */
   RollPad: null,
 
   /** Enters a table's totals for a round. See party/totals.js. */
@@ -75,6 +82,9 @@ export const plain = {
       <${OwnSeats} state=${state} own=${own} />
     </div>`;
   },
+
+  /** More for the host's screen of people. */
+  People: () => null,
 
   /** More questions for set-up. They call `onChange` with the fields of `draft` that change. */
   SetUp: () => null,

@@ -32,6 +32,8 @@ const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 async function fetchPatiently(method, path, body, { type, patienceMs } = AS_JSON) {
   const headers = method === "POST" ? { "Idempotency-Key": randomKey() } : {};
   if (body !== undefined) headers["Content-Type"] = type;
+  // The stream brings what a move within a round has done, and a whole party is too much for each tap.
+  if (path === "/play" && body.round) headers.Prefer = "return=minimal";
   const payload = body instanceof Blob ? body : JSON.stringify(body);
   for (let tried = 1; ; tried++) {
     try {

@@ -36,14 +36,14 @@ export function startCaller() {
 function perform(batch) {
   const sounds = [...new Set(batch.map(({ sound }) => sound))];
   playSounds(sounds.filter((sound) => voice.value !== "bell" || sound === "bell"));
-  // Some groups set the dice down after every roll, so an offer only clicks.
-  const spoken = batch.filter(({ kind }) => kind !== "offer").map(({ text }) => text);
-  if (voice.value === "caller" && spoken.length) say(spoken.join(" "));
+  // Some groups set the dice down after every roll, so an offer only clicks. An award is said as it is shown.
+  const spoken = batch.filter(({ kind }) => kind !== "offer" && kind !== "award").map(({ text }) => text);
+  if (spoken.length) sayAloud(spoken.join(" "));
 }
 
 /** Cuts short what is being said, so that the caller is never behind the table. */
-function say(text) {
-  if (!window.speechSynthesis) return;
+export function sayAloud(text) {
+  if (!window.speechSynthesis || muted.value || voice.value !== "caller") return;
   hush();
   speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: "en", rate: 1.1 }));
 }

@@ -1,12 +1,13 @@
 // The one event stream of this page. A browser allows six for all its tabs, so a hidden page gives its own up.
 
 import { API, epoch } from "./api.js";
-import { Shared } from "./ui.js";
+import { route } from "./route.js";
+import { isHandheld, Shared } from "./ui.js";
 
 const SILENCE_MS = 12_000;
 const RETRY_MS = 1000;
 
-/** The station's whole state, or null before the first. */
+/** The station's state, or null before the first. It is marked `partial` if it has only this phone's tables. */
 export const state = new Shared(null);
 export const you = new Shared({ host: false, player: null, players: [], table: null });
 /** "connecting", "live" or "lost". */
@@ -18,10 +19,28 @@ export const announced = new Shared([]);
 export const shownSetUp = (now) => (now?.set_up && (now.set_up.named || !now.game) ? now.set_up : null);
 
 /** What the history holds of the present game. */
-const outcome = ({ game }) => JSON.stringify([game?.id, game?.phase === "finished" && game.standings]);
+const outcome = ({ game }) =>
+  JSON.stringify([game?.id, game?.phase === "finished" && [game.standings, game.awards]]);
 
 let stream = null;
 let timer = null;
+let following = "all";
+let heard = null;
+
+/** A party's rolls are many, so a phone asks for no more of them than its screen needs. */
+function toFollow() {
+  const game = state.value?.game;
+  if (!game?.tables[0].team_points || game.phase === "finished") return "all";
+  return route.value[0] === "play" && !state.value.station.link.table
+    ? "own"
+    : isHandheld()
+      ? "paced"
+      : "all";
+}
+
+function refollow() {
+  if (connection.value === "live" && following !== toFollow()) connect();
+}
 
 function hangUp() {
   stream?.close();
@@ -40,33 +59,42 @@ function expectMore() {
 }
 
 function listen() {
+  // Numbers begin again when the station restarts, so each fresh start goes by what it finds.
+  heard = null;
+  connect();
+}
+
+function connect() {
   hangUp();
   if (document.hidden) return connection.set("connecting");
-  // Numbers begin again when the station restarts, so each connection starts from what it finds.
-  let heard = null;
-  stream = new EventSource(`${API}/events`);
+  following = toFollow();
+  stream = new EventSource(`${API}/events${following === "all" ? "" : `?follow=${following}`}`);
   stream.addEventListener("error", retry);
   stream.addEventListener("ping", expectMore);
   stream.addEventListener("you", ({ data }) => you.set(JSON.parse(data)));
-  stream.addEventListener("state", ({ data }) => {
-    const next = JSON.parse(data);
-    if (state.value && state.value.station.version !== next.station.version) location.reload();
-    // They also do when it joins another's party, or leaves it.
-    if (state.value?.station.link.table !== next.station.link.table) heard = null;
-    if (heard === null || outcome(next) !== outcome(state.value)) epoch.set(epoch.value + 1);
-    const fresh = heard === null ? [] : next.announcements.filter(({ number }) => number > heard);
-    heard = Math.max(heard ?? 0, ...next.announcements.map(({ number }) => number));
-    expectMore();
-    state.set(next);
-    connection.set("live");
-    if (fresh.length) announced.set(fresh);
-  });
+  stream.addEventListener("state", ({ data }) => receive(JSON.parse(data)));
+  stream.addEventListener("part", ({ data }) => receive({ ...JSON.parse(data), partial: true }));
   return expectMore();
+}
+
+function receive(next) {
+  if (state.value && state.value.station.version !== next.station.version) location.reload();
+  // Numbers also begin again when it joins another's party, or leaves it.
+  if (state.value?.station.link.table !== next.station.link.table) heard = null;
+  if (heard === null || outcome(next) !== outcome(state.value)) epoch.set(epoch.value + 1);
+  const fresh = heard === null ? [] : next.announcements.filter(({ number }) => number > heard);
+  heard = Math.max(heard ?? 0, ...next.announcements.map(({ number }) => number));
+  expectMore();
+  state.set(next);
+  connection.set("live");
+  if (fresh.length) announced.set(fresh);
+  refollow();
 }
 
 export function stayLive() {
   document.addEventListener("visibilitychange", listen);
   addEventListener("online", listen);
   addEventListener("offline", retry);
+  route.follow(refollow);
   listen();
 }

@@ -1,7 +1,7 @@
 // The players' rows on the table view.
 
 import { classes, html, prefersStill, range, useLayoutEffect, useRef, useTicks } from "../lib/ui.js";
-import { counted, ordinal } from "../lib/format.js";
+import { counted, figure, ordinal } from "../lib/format.js";
 import { Figure, Name } from "./basics.js";
 
 const PAGE_S = 7;
@@ -11,16 +11,22 @@ export function Board({ label, rows, mostRows = 9, mostColumns = 2 }) {
   const columns = Math.min(mostColumns, Math.ceil(rows.length / mostRows)) || 1;
   const pages = Math.ceil(rows.length / (columns * mostRows)) || 1;
   const size = Math.ceil(rows.length / pages);
-  const page = useTicks(PAGE_S, pages > 1) % pages;
+  const page = usePage(pages);
   const list = useSliding();
   return html`<div class="board">
     <ol ref=${list} aria-label=${label} class=${classes(columns > 1 && "double")}
       style=${{ "--rows": Math.ceil(size / columns), "--columns": columns }}>
       ${rows.map((row, at) => html`<li key=${row.key} class=${Math.floor(at / size) !== page && "other-page"}>${row}</li>`)}
     </ol>
-    ${pages > 1 && html`<p class="pages" aria-hidden="true">${range(0, pages - 1).map((each) => html`<i class=${each === page && "shown"} />`)}</p>`}
+    <${Pages} pages=${pages} page=${page} />
   </div>`;
 }
+
+export const usePage = (pages) => useTicks(PAGE_S, pages > 1) % pages;
+
+export const Pages = ({ pages, page }) =>
+  pages > 1 &&
+  html`<p class="pages" aria-hidden="true">${range(0, pages - 1).map((each) => html`<i class=${each === page && "shown"} />`)}</p>`;
 
 /** Rows that change places slide there. */
 function useSliding() {
@@ -38,13 +44,19 @@ function useSliding() {
   return list;
 }
 
+/** Where points are kept by team nobody has a score, and wins stand in its place. */
+export const Worth = ({ standing: { score, wins }, scored, class: kind }) =>
+  html`<${Figure} class=${kind} value=${scored ? score : wins} />${!scored && html`<small>${wins === 1 ? "win" : "wins"}</small>`}`;
+
+export const worthInWords = ({ score, wins }, scored) => (scored ? figure(score) : counted(wins, "win"));
+
 /** `look` is "turn", "in" or "out". `note` goes under the name, and `aside` under the score. */
-export const PlayerRow = ({ standing: { name, rank, score }, look = "in", chip, note, aside }) =>
+export const PlayerRow = ({ standing, scored = true, look = "in", chip, note, aside }) =>
   html`<div class="player ${look}">
-    <span class="rank">${rank}<sup>${ordinal(rank).slice(-2)}</sup></span>
+    <span class="rank">${standing.rank}<sup>${ordinal(standing.rank).slice(-2)}</sup></span>
     ${chip}
-    <span class="who"><${Name} name=${name} />${note && html`<small>${note}</small>`}</span>
-    <span class="worth"><${Figure} class="score" value=${score} />${aside && html`<small>${aside}</small>`}</span>
+    <span class="who"><${Name} name=${standing.name} />${note && html`<small>${note}</small>`}</span>
+    <span class="worth"><${Worth} class="score" standing=${standing} scored=${scored} />${aside && html`<small>${aside}</small>`}</span>
   </div>`;
 
 export const countOf = (standing, name) => standing[name] ?? standing.other_counts[name];

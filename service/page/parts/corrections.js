@@ -2,6 +2,7 @@
 
 import { viewOf } from "../games/index.js";
 import { get, play, post, send } from "../lib/api.js";
+import { state } from "../lib/live.js";
 import { html } from "../lib/ui.js";
 import { figure, ordinal, titled } from "../lib/format.js";
 import { Button, Name } from "./basics.js";
@@ -35,11 +36,11 @@ const askAbout = ({ text, choices }) =>
   );
 
 /** By its faces, or as the game's pad would take it. The way in which `line` was entered comes first. */
-function askRoll(title, game, line) {
+function askRoll(title, game, round, line) {
   const { RollPad } = viewOf(game.game);
   return ask(title, (answer) => {
     const faces = html`<${FacePicker} count=${game.dice} faces=${line?.faces} action="Preview" onPick=${answer} />`;
-    const pad = RollPad && html`<${RollPad} game=${game} onRoll=${answer} />`;
+    const pad = RollPad && html`<${RollPad} game=${game} round=${round} onRoll=${answer} />`;
     if (!pad) return faces;
     const [first, other, second] = line?.faces
       ? [faces, "Without the faces", pad]
@@ -48,7 +49,7 @@ function askRoll(title, game, line) {
   });
 }
 
-/** The seats at a table in any round, each as `{ name, points, buncos }`. */
+/** The seats at a table in any round, each as `{ name, points, buncos, other_counts, won }`. */
 async function seatsAt(game, round, table) {
   const rounds = await get(`/games/${game.id}/rounds`);
   return rounds?.find((each) => each.round === round)?.tables[table - 1];
@@ -67,7 +68,7 @@ function Preview({ preview: { text, changes, pot, round, finished, struck, reviv
   const rows = [
     ...changes.map(({ name, what, before, after }) => [
       html`<${Name} name=${name} />`,
-      what === "rank" ? "Place" : titled(what),
+      what === "rank" ? "Place" : (viewOf(state.value.game.game).counts[what]?.title ?? titled(what)),
       [before, after].map(what === "rank" ? (rank) => ordinal(Number(rank)) : figure),
     ]),
     ...(pot ? [["The pot", "", pot.map(figure)]] : []),
@@ -107,11 +108,11 @@ export function ChangeTotals({ game, round, table, onDone }) {
   async function change() {
     const seats = await seatsAt(game, round, table);
     if (!seats) return;
-    const save = (totals) => correct(game, { kind: "set_totals", round, table, totals }, send);
+    const save = (told) => correct(game, { kind: "set_totals", round, table, ...told }, send);
     const saved = await ask(
       `Round ${round}, table ${table}`,
-      (answer) => html`<${TotalsForm} seats=${seats} filled action="Preview"
-        onSubmit=${async (totals) => (await save(totals)) && answer(true)} />`,
+      (answer) => html`<${TotalsForm} game=${game} round=${round} seats=${seats} filled action="Preview"
+        onSubmit=${async (told) => (await save(told)) && answer(true)} />`,
     );
     if (saved) onDone?.();
   }
@@ -124,7 +125,7 @@ export function ChangeTotals({ game, round, table, onDone }) {
 /** Buttons that add a move to a round: `before` a line, or else as late as the rules allow. */
 export function Additions({ game, round, table, before, onDone }) {
   async function addRoll() {
-    const dice = await askRoll("Add a roll", game);
+    const dice = await askRoll("Add a roll", game, round);
     if (dice && (await correct(game, { kind: "add_roll", round, table: table ?? 1, before, dice })))
       onDone?.();
   }
@@ -143,7 +144,7 @@ export function Additions({ game, round, table, before, onDone }) {
 export function LineCorrections({ game, line, onDone }) {
   const change = async (kind, more) => (await correct(game, { kind, line: line.id, ...more })) && onDone();
   async function changeDice() {
-    const dice = await askRoll("What did the dice show?", game, line);
+    const dice = await askRoll("What did the dice show?", game, line.round, line);
     if (dice) await change("change_roll", { dice });
   }
   async function changeRoller() {
@@ -155,7 +156,7 @@ export function LineCorrections({ game, line, onDone }) {
     ${line.kind === "roll" && html`<${Button} kind="small" icon="die" onClick=${changeDice}>Change the dice<//>`}
     ${line.kind === "roll" && line.counts && html`<${Button} kind="small" icon="people" onClick=${changeRoller}>Change the roller<//>`}
     ${
-      ["totals", "confirm"].includes(line.kind)
+      ["totals", "confirm", "team_roll"].includes(line.kind)
         ? html`<${ChangeTotals} game=${game} round=${line.round} table=${line.table} onDone=${onDone} />`
         : html`<${Additions} game=${game} round=${line.round} table=${line.table} before=${line.id} onDone=${onDone} />`
     }

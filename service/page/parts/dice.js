@@ -4,7 +4,7 @@ import { Button } from "./basics.js";
 
 // The cells of a three-by-three grid that hold a pip.
 const PIPS = { 1: "e", 2: "cg", 3: "ceg", 4: "acgi", 5: "acegi", 6: "acdfgi" };
-const OUTCOMES = { none: "0", one: "1", two: "2", triple: "5", bunco: "★" };
+const OUTCOMES = { none: "0", one: "1", two: "2", triple: "5", bunco: "★", wipeout: "✕" };
 
 export const Die = ({ face, kind, tilt = 0 }) =>
   html`<span class=${classes("die", kind)} style=${{ "--tilt": `${tilt}deg` }}>

@@ -3,7 +3,7 @@
 import { play } from "../lib/api.js";
 import { useEffect, useRef, useState } from "../lib/ui.js";
 
-const BLANK = { game: "bank", players: [], rules: {}, ways: [], group: null, substitutes: [] };
+const BLANK = { game: "bank", players: [], rules: {}, prizes: null, ways: [], group: null, substitutes: [] };
 
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 

@@ -60,7 +60,7 @@ function pointTo(form, { message, field: path = "" }) {
 
 /** Among several fields, Enter goes on to the next, and from the last to the button. */
 function onEnter(press) {
-  const inputs = [...press.currentTarget.querySelectorAll("input")];
+  const inputs = [...press.currentTarget.querySelectorAll("input:not(details:not([open]) *)")];
   if (press.key !== "Enter" || inputs.length < 2 || !inputs.includes(press.target)) return;
   press.preventDefault();
   (

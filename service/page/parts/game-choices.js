@@ -21,13 +21,31 @@ export function ruleWords(game, value) {
   return viewOf(game).choiceWords[value] ?? String(value);
 }
 
-export const HouseRules = ({ kind, rules, onChange }) =>
-  kind.rules.map(({ name, label, choices, default: usual }) => {
-    const value = rules[name] ?? usual;
-    const choose = (choice) => onChange({ ...rules, [name]: choice });
-    const options = (values) => values.map((choice) => [choice, ruleWords(kind.game, choice)]);
-    const first = viewOf(kind.game).usualChoices[name];
-    return html`<${Choice} key=${name} label=${label} options=${options(first ?? choices)} value=${value} onChange=${choose}>
-      ${first && html`<${Select} label="${label}: any number" options=${options(choices)} value=${value} onChange=${choose} />`}
-    <//>`;
-  });
+export function HouseRules({ kind, rules, onChange }) {
+  const { foldedRules, settledRules, noteOnRules } = viewOf(kind.game);
+  const choose = (name, choice) => onChange(settledRules({ ...rules, [name]: choice }));
+  const shown = (rule) =>
+    html`<${HouseRule} key=${rule.name} game=${kind.game} rule=${rule} value=${rules[rule.name] ?? rule.default} onChange=${(choice) => choose(rule.name, choice)} />`;
+  const folded = kind.rules.filter(({ name }) => foldedRules.includes(name));
+  const changed = folded.filter((rule) => (rules[rule.name] ?? rule.default) !== rule.default).length;
+  const note = noteOnRules(rules);
+  return html`
+    ${kind.rules.filter((rule) => !folded.includes(rule)).map(shown)}
+    ${note && html`<p class="callout">${note}</p>`}
+    ${
+      folded.length > 0 &&
+      html`<details>
+      <summary>Club rules${changed > 0 && `: ${changed} in use`}</summary>
+      <div class="stack">${folded.map(shown)}</div>
+    </details>`
+    }
+  `;
+}
+
+function HouseRule({ game, rule: { name, label, choices }, value, onChange }) {
+  const options = (values) => values.map((choice) => [choice, ruleWords(game, choice)]);
+  const first = viewOf(game).usualChoices[name];
+  return html`<${Choice} label=${label} options=${options(first ?? choices)} value=${value} onChange=${onChange}>
+    ${first && html`<${Select} label="${label}: any number" options=${options(choices)} value=${value} onChange=${onChange} />`}
+  <//>`;
+}

@@ -16,7 +16,7 @@ const SOURCES = {
   correction: "added by the host",
   record: "imported",
 };
-const ICONS = { bank: "check", note: "pencil", bell: "bell" };
+const ICONS = { bank: "check", note: "pencil", bell: "bell", award: "trophy" };
 
 function remarks(line, withTable) {
   return [
@@ -46,7 +46,7 @@ export function LogLines({ gameId, lines, log = lines, game, host }) {
     ${[...lines].reverse().map(
       (line) => html`<li key=${line.id}>
         <button type="button" class=${classes("line", line.kind === "note" ? "note" : !line.counts && "struck")} onClick=${() => show(line)}>
-          <span class="mark" aria-hidden="true">${line.kind === "roll" ? html`<${Roll} line=${line} />` : html`<${Icon} name=${ICONS[line.kind] ?? "flag"} />`}</span>
+          <span class="mark" aria-hidden="true">${line.kind === "roll" || line.outcome ? html`<${Roll} line=${line} />` : html`<${Icon} name=${ICONS[line.kind] ?? "flag"} />`}</span>
           <span class="words"><span>${line.text}</span><small>${remarks(line, withTable)}</small></span>
           ${line.picture && html`<${Photo} src=${pictureUrl(gameId, line.picture, "dice.jpg")} alt="" />`}
         </button>

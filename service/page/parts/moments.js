@@ -1,9 +1,10 @@
 // The few seconds in which a doubling, a 7, a Bunco or the bell takes over the screen.
 
 import { viewOf } from "../games/index.js";
-import { calls } from "../lib/caller.js";
+import { calls, sayAloud } from "../lib/caller.js";
 import { state } from "../lib/live.js";
-import { html, range, useEffect, useLayoutEffect, useState } from "../lib/ui.js";
+import { html, range, useEffect, useLayoutEffect, useShared, useState } from "../lib/ui.js";
+import { awardMoment, unread } from "./awards.js";
 import { colour } from "./basics.js";
 import { Dice } from "./dice.js";
 import { Icon } from "./icon.js";
@@ -11,7 +12,7 @@ import { Icon } from "./icon.js";
 const GAME_OVER = { tone: "won", seconds: 5, confetti: true };
 
 /**
- * A game's view turns an announcement into `{ tone, seconds, word, detail, icon, confetti, everywhere }`.
+ * A game's view turns an announcement into `{ tone, seconds, word, detail, icon, confetti, everywhere, spoken }`.
  * Unless `all`, only those marked `everywhere` are shown. Screen readers get the caller's words instead.
  */
 export function Moments({ all }) {
@@ -19,19 +20,27 @@ export function Moments({ all }) {
   useLayoutEffect(
     () =>
       calls.follow((batch) => {
-        const { moments } = viewOf(state.value.game?.game);
+        const { game } = state.value;
+        const moments = { award: (call) => awardMoment(call, game), ...viewOf(game?.game).moments };
         const made = batch.map((call) => ({
           ...call,
           ...(call.kind === "game_over" && call.player ? GAME_OVER : moments[call.kind]?.(call)),
         }));
         const wanted = made.filter(({ tone, everywhere }) => tone && (all || everywhere));
         // Play that goes on takes the screen back at once. A party's other tables do not.
-        if (wanted.length || (batch.some(({ faces }) => faces) && state.value.game?.tables.length === 1))
-          setQueue(wanted);
+        const goesOn = batch.some(({ faces }) => faces) && game?.tables.length === 1;
+        if (wanted.length || goesOn) setQueue(wanted);
       }),
     [all],
   );
+  // A rematch or an undo does not wait for the rest of the awards, and nor does another screen.
+  const reading = useShared(state)?.game?.phase === "finished" && all;
+  useLayoutEffect(() => {
+    if (!reading) setQueue((queue) => queue.filter(({ award }) => !award));
+  }, [reading]);
+  useLayoutEffect(() => unread.set(later.map(({ award }) => award)), [moment, later.length]);
   useEffect(() => {
+    if (moment?.spoken) sayAloud(moment.text);
     const timer = moment && setTimeout(() => setQueue(later), moment.seconds * 1000);
     return () => clearTimeout(timer);
   }, [moment]);

@@ -4,7 +4,8 @@ import { API, post, tell, useFetched } from "../lib/api.js";
 import { go } from "../lib/route.js";
 import { html, useRef, useState } from "../lib/ui.js";
 import { counted, dated, listed } from "../lib/format.js";
-import { Button, Figure, Link, Loaded, Name } from "../parts/basics.js";
+import { Button, Link, Loaded, Name } from "../parts/basics.js";
+import { Worth } from "../parts/board.js";
 import { confirmed } from "../parts/dialog.js";
 import { HistoryTabs } from "../parts/history-tabs.js";
 import { Icon } from "../parts/icon.js";
@@ -36,7 +37,7 @@ function Games({ before }) {
   <//>`;
 }
 
-function Summary({ id, started, title, finished, on_paper, standings, winners }) {
+function Summary({ id, started, title, finished, on_paper, scored, standings, winners }) {
   const facts = [
     dated(started),
     standings.length && counted(standings.length, "player"),
@@ -49,7 +50,7 @@ function Summary({ id, started, title, finished, on_paper, standings, winners })
     ${
       winners.length > 0 &&
       html`<span class="row">
-      <${Icon} name="crown" /><${Name} name=${listed(winners)} /><${Figure} value=${standings[0].score} />
+      <${Icon} name="crown" /><${Name} name=${listed(winners)} /><${Worth} standing=${standings[0]} scored=${scored} />
     </span>`
     }
   </a>`;

@@ -8,6 +8,8 @@ import { Dice } from "../parts/dice.js";
 import { startGame } from "../parts/draft.js";
 import { SEATS } from "../parts/seats.js";
 
+const GUESTS_SHOWN = 48;
+
 export const Idle = ({ state: { station }, you }) =>
   html`<div class="split lobby">
     <div class="arena">
@@ -32,13 +34,15 @@ export function Gathering({ state: { set_up, game: last, station, tap }, you }) 
   const claiming = viewOf(game).seatMove || players.length <= SEATS;
   const buttonsLeft = hasButtons && claiming && players.filter(({ seat }) => seat).length < SEATS;
   const next = buttonsLeft && players.find(({ seat }) => seat === null);
+  const earlier = Math.max(0, players.length - GUESTS_SHOWN);
   const ready = hasButtons && tap === "start_game" ? "Tap the station button to start" : "Ready to start";
   return html`<div class="split lobby">
     <div class="arena">
       <h1 class="wordmark">${kind?.title ?? "New game"}</h1>
       <p class="lead">${viewOf(game).tagline}</p>
       <ul class="guests" aria-label="Players" style=${{ "--guests": players.length }}>
-        ${players.map(({ name, seat }, place) => html`<li key=${name}><${Chip} name=${seat ? null : name} seat=${seat} place=${place} /><${Name} name=${name} /></li>`)}
+        ${earlier > 0 && html`<li class="more">${earlier} more, and</li>`}
+        ${players.slice(earlier).map(({ name, seat }, place) => html`<li key=${name}><${Chip} name=${seat ? null : name} seat=${seat} place=${place} /><${Name} name=${name} /></li>`)}
       </ul>
       <p class="turn-banner">${next ? html`<${Name} name=${next.name} /><span>, press your button</span>` : players.length ? (problem ?? ready) : "Waiting for the players"}</p>
       ${

@@ -9,6 +9,7 @@ import { CupChoice, readsDice } from "../parts/cup.js";
 import { startGame, useDraft } from "../parts/draft.js";
 import { GamePicker, HouseRules } from "../parts/game-choices.js";
 import { GroupChoice, Guests, SaveRules } from "../parts/group-set-up.js";
+import { Prizes } from "../parts/prizes.js";
 import { Roster, useNewNames } from "../parts/roster.js";
 import { endGame } from "./host.js";
 
@@ -58,7 +59,7 @@ function SetUp({ state, kinds, wanted }) {
       <${Link} kind="small plain" icon="people" href=${group ? `#groups/${group.id}` : "#groups"}>${group ? "Roster" : "Groups"}<//>
     </div>
     ${groups && html`<${GroupChoice} groups=${groups} group=${group} wanted=${wanted} draft=${draft} onChange=${change} />`}
-    <${GamePicker} kinds=${kinds} value=${kind.game} onChange=${(game) => game !== kind.game && change({ game, rules: {}, ways: [] })} />
+    <${GamePicker} kinds=${kinds} value=${kind.game} onChange=${(game) => game !== kind.game && change({ game, rules: {}, prizes: null, ways: [] })} />
     <div class="columns">
       <${Roster} state=${state} kind=${kind} players=${draft.players} members=${group?.roster} newNames=${newNames} onChange=${setPlayers}>
         ${group && html`<${Guests} group=${group} draft=${draft} onChange=${change} />`}
@@ -67,6 +68,7 @@ function SetUp({ state, kinds, wanted }) {
       ${readsDice(state.station) && html`<${Card} title="Cup play"><${CupChoice} cup=${draft.cup} onChange=${(cup) => change({ cup })} /><//>`}
       <${Card} title="House rules">
         <${HouseRules} kind=${kind} rules=${draft.rules} onChange=${(rules) => change({ rules })} />
+        <${Prizes} kind=${kind} choices=${draft} onChange=${(prizes) => change({ prizes })} />
         ${group && html`<${SaveRules} group=${group} draft=${draft} />`}
       <//>
     </div>

@@ -10,6 +10,7 @@ import { Button, Card, Loaded } from "../parts/basics.js";
 import { countOf } from "../parts/board.js";
 import { Form } from "../parts/form.js";
 import { GamePicker, HouseRules } from "../parts/game-choices.js";
+import { Prizes, prizesOf } from "../parts/prizes.js";
 
 const ROWS_AT_A_TIME = 4;
 
@@ -25,7 +26,7 @@ const Saved = ({ kinds, id }) =>
   html`<${Loaded} fetched=${useFetched(`/games/${id}`)}>${(saved) => html`<${Totals} kinds=${kinds} saved=${saved} />`}<//>`;
 
 function readRow(fields, row, counts) {
-  const typed = (key) => fields.get(`row${row}.${key}`).trim();
+  const typed = (key) => fields.get(`row${row}.${key}`)?.trim() ?? "";
   if (!["name", "score", ...counts].some(typed)) return [];
   if (!typed("name")) throw new Refusal(`Line ${row} needs a name.`, `row${row}.name`);
   const score = typed("score").replaceAll(",", "") || "0";
@@ -40,20 +41,33 @@ function Totals({ kinds, saved }) {
   const [choices, choose] = useTyped(`${key}/choices`, {
     game: usual.game,
     rules: usual.rules,
+    prizes: usual.prizes,
     rows: Math.max(ROWS_AT_A_TIME, standings.length),
   });
-  const { game, rules, rows } = choices;
+  const { game, rules, prizes, rows } = choices;
   const kind = kinds.find((each) => each.game === game);
   // Saving a new name would put it in the game itself, where the rename could not be undone.
   const playedAs = new Map(Object.entries(saved?.new_names ?? {}).map(([old, name]) => [name, old]));
   const rowsSaved = standings.map((row) => ({ ...row, name: playedAs.get(row.name) ?? row.name }));
-  const counts = Object.entries(viewOf(game).counts);
+  const awards = kind.awards.filter(({ award }) => award in prizesOf(kind, choices));
+  const counts = Object.entries(viewOf(game).counts).filter(
+    ([name, { forPrize }]) => !forPrize || awards.some(({ count }) => count === name),
+  );
+  const scored = viewOf(game).scored(rules);
   const day = saved?.started.slice(0, 10) ?? today();
 
   async function save(fields) {
-    const filled = range(1, rows).flatMap((row) => readRow(fields, row, Object.keys(viewOf(game).counts)));
+    const filled = range(1, rows).flatMap((row) =>
+      readRow(
+        fields,
+        row,
+        counts.map(([name]) => name),
+      ),
+    );
+    const named = awards.map(({ award }) => [award, fields.get(`awarded.${award}`)?.trim()]);
+    const awarded = Object.fromEntries(named.filter(([, name]) => name));
     const started = saved && fields.get("started") === day ? null : fields.get("started");
-    const paper = { game, rules, started, scores: filled.map(({ player }) => player) };
+    const paper = { game, rules, prizes, awarded, started, scores: filled.map(({ player }) => player) };
     const answer = await send(`/history/${key}`, paper).catch((refusal) => {
       refusal.field &&= refusal.field.replace(/scores\.(\d+)(\.counts)?/, (_, at) => `row${filled[at].row}`);
       throw refusal;
@@ -68,10 +82,11 @@ function Totals({ kinds, saved }) {
     <${Card} title="Final totals">
       <${Form} class="stack" keep=${key} onSubmit=${save}>
         <label class="row">Played on <input name="started" type="date" required defaultValue=${day} max=${day > today() ? day : today()} /></label>
-        <div class="entries" style=${{ "--fields": counts.length + 1 }}>
-          <small>Name</small><small>Score</small>${counts.map(([, { title }]) => html`<small>${title}</small>`)}
-          ${range(1, rows).map((row) => html`<${Row} row=${row} counts=${counts} standing=${rowsSaved[row - 1]} />`)}
+        <div class="entries" style=${{ "--fields": counts.length + scored }}>
+          <small>Name</small>${scored && html`<small>Score</small>`}${counts.map(([, { title, short = title }]) => html`<small>${short}</small>`)}
+          ${range(1, rows).map((row) => html`<${Row} row=${row} scored=${scored} counts=${counts} standing=${rowsSaved[row - 1]} />`)}
         </div>
+        <${Awarded} awards=${awards} scored=${scored} given=${usual.awards} playedAs=${playedAs} />
         <div class="row even">
           <${Button} icon="plus" disabled=${rows >= kind.max_players} onClick=${() => choose({ ...choices, rows: rows + ROWS_AT_A_TIME })}>More players<//>
           <button class="button gold">${saved ? "Save the changes" : "Save the game"}</button>
@@ -81,18 +96,31 @@ function Totals({ kinds, saved }) {
         <summary>House rules</summary>
         <div class="stack"><${HouseRules} kind=${kind} rules=${rules} onChange=${(next) => choose({ ...choices, rules: next })} /></div>
       </details>
+      <${Prizes} kind=${kind} choices=${choices} onChange=${(next) => choose({ ...choices, prizes: next })} />
     <//>
   `;
 }
 
-const Row = ({ row, counts, standing }) => html`
+/** Totals tell no order, and may leave a tie. */
+function Awarded({ awards, scored, given = [], playedAs }) {
+  const named = (award) =>
+    given.find((each) => each.award === award && each.names.length < each.among.length)?.names[0];
+  const field = ({ award, title }) =>
+    html`<label key=${award} class="row">${title} <input name="awarded.${award}" maxlength="40" placeholder="Who?" defaultValue=${playedAs.get(named(award)) ?? named(award)} /></label>`;
+  const untold = awards.filter(({ by_order, count }) => by_order || (count === "score" && !scored));
+  const others = awards.filter((each) => !untold.includes(each));
+  return html`${untold.map(field)}
+    ${others.length > 0 && html`<details><summary>Winners of roll-offs</summary><div class="stack">${others.map(field)}</div></details>`}`;
+}
+
+const Row = ({ row, scored, counts, standing }) => html`
   <input name="row${row}.name" aria-label="Name ${row}" maxlength="40" defaultValue=${standing?.name} />
-  <input name="row${row}.score" aria-label="Score ${row}" inputmode="numeric" pattern="[0-9,]*" placeholder="0" defaultValue=${standing?.score} />
+  ${scored && html`<input name="row${row}.score" aria-label="Score ${row}" inputmode="numeric" pattern="[0-9,]*" placeholder="0" defaultValue=${standing?.score} />`}
   ${counts.map(
     ([
       count,
       { title },
-    ]) => html`<input name="row${row}.${count}" aria-label="${title} ${row}" type="number" min="0" placeholder="0"
+    ]) => html`<input key=${count} name="row${row}.${count}" aria-label="${title} ${row}" type="number" min="0" placeholder="0"
       defaultValue=${(standing && countOf(standing, count)) || ""} />`,
   )}
 `;

@@ -6,12 +6,13 @@ import { state } from "../lib/live.js";
 import { goInstead } from "../lib/route.js";
 import { html } from "../lib/ui.js";
 import { counted, dated, figure, listed, ordinal } from "../lib/format.js";
+import { Awards } from "../parts/awards.js";
 import { Button, Card, Link, Loaded, Name, Wide } from "../parts/basics.js";
-import { countOf, tally } from "../parts/board.js";
+import { countOf, tally, worthInWords } from "../parts/board.js";
 import { ScoreChart } from "../parts/chart.js";
 import { confirmed } from "../parts/dialog.js";
 import { SeasonEntry } from "../parts/season-entry.js";
-import { Awards, UNCOUNTED, verdict } from "../parts/finale.js";
+import { UNCOUNTED, verdict } from "../parts/finale.js";
 import { RoundLog } from "../parts/log.js";
 
 export function PastGame({ id, part, host }) {
@@ -25,7 +26,7 @@ function Overview({ id, started, result, log, new_names, group, substitutes, hos
     ? ["played on paper"]
     : [
         counted(rounds, "round"),
-        counted(rolls, "roll"),
+        result.scored && counted(rolls, "roll"),
         biggest_pot > 0 && `biggest pot ${figure(biggest_pot)}`,
       ];
   const played = sheets.some((sheet) => sheet.rounds.length);
@@ -40,7 +41,7 @@ function Overview({ id, started, result, log, new_names, group, substitutes, hos
     <p class="hint">${[dated(started), ...facts].filter(Boolean).join(" · ")}</p>
     ${finished && !winners.length && html`<p class="callout">${UNCOUNTED}</p>`}
     <${Awards} game=${result.game} awards=${awards} />
-    ${played && html`<${Card} title="Scores by round"><${ScoreChart} sheets=${sheets} /><//>`}
+    ${played && result.scored && html`<${Card} title="Scores by round"><${ScoreChart} sheets=${sheets} /><//>`}
     <div class="columns">
       <${Card} title="Standings"><${Standings} result=${result} /><//>
       <${Card} title="Keep it">
@@ -63,14 +64,21 @@ const PlayedAs = ({ names }) =>
     ([old, name]) => html`<p class="hint"><bdi>${name}</bdi> played as <bdi>${old}</bdi>.</p>`,
   );
 
+/** Some counts are kept only if there is a prize for them. */
+const keptCounts = ({ game, standings: [first] }) =>
+  Object.fromEntries(
+    Object.entries(viewOf(game).counts).filter(([name]) => countOf(first, name) !== undefined),
+  );
+
 function Standings({ result }) {
-  const { counts } = viewOf(result.game);
+  const counts = keptCounts(result);
   return html`<${Wide} label="Standings" wraps=${Object.keys(counts).length > 0}>
-    <thead><tr><th>Player</th><th>Place</th><th>Score</th>${Object.values(counts).map(({ title }) => html`<th>${title}</th>`)}</tr></thead>
+    <thead><tr><th>Player</th><th>Place</th>${result.scored && html`<th>Score</th>`}${Object.values(counts).map(({ title }) => html`<th>${title}</th>`)}</tr></thead>
     <tbody>
       ${result.standings.map(
         (row) => html`<tr>
-          <th scope="row"><${Name} name=${row.name} /></th><td data-title="Place">${ordinal(row.rank)}</td><td data-title="Score"><b>${figure(row.score)}</b></td>
+          <th scope="row"><${Name} name=${row.name} /></th><td data-title="Place">${ordinal(row.rank)}</td>
+          ${result.scored && html`<td data-title="Score"><b>${figure(row.score)}</b></td>`}
           ${Object.entries(counts).map(([name, { title }]) => html`<td data-title=${title}>${countOf(row, name)}</td>`)}
         </tr>`,
       )}
@@ -92,17 +100,19 @@ const Sheets = ({ id, started, result }) => html`
 `;
 
 function Sheet({ sheet: { name, rounds }, result, started }) {
-  const { counts } = viewOf(result.game);
+  const counts = keptCounts(result);
   const standing = result.standings.find((row) => row.name === name);
+  const rolled = Object.keys(counts).filter((count) => count !== "wins" && count !== "losses");
   const columns = [
     rounds.some(({ partners }) => partners.length) && [
       "With",
-      (row) => `${listed(row.partners)}, table ${row.table}`,
+      (row) => html`<bdi>${listed(row.partners)}</bdi>, table ${row.table}`,
     ],
-    ["Points", (row) => figure(row.points)],
-    counts.buncos && ["Buncos", (row) => row.buncos || ""],
+    result.scored ? ["Points", (row) => figure(row.points)] : ["Teams", (row) => row.team_points?.join("–")],
+    rolled.length === 1 && [counts[rolled[0]].title, (row) => countOf(row, rolled[0]) || ""],
+    rolled.length > 1 && ["Rolled", (row) => tally(row, counts, rolled)],
     counts.wins && ["Result", (row) => (row.won === null ? "" : row.won ? "Won" : "Lost")],
-    ["Total", (row) => figure(row.total)],
+    result.scored && ["Total", (row) => figure(row.total)],
   ].filter(Boolean);
   return html`<article class="sheet">
     <h2><${Name} name=${name} /></h2>
@@ -111,7 +121,7 @@ function Sheet({ sheet: { name, rounds }, result, started }) {
       <thead><tr><th>Round</th>${columns.map(([title]) => html`<th>${title}</th>`)}</tr></thead>
       <tbody>${rounds.map((row) => html`<tr><th scope="row">${row.round}</th>${columns.map(([, cell]) => html`<td>${cell(row)}</td>`)}</tr>`)}</tbody>
     </table>
-    <p class="row spread"><b>${ordinal(standing.rank)} with ${figure(standing.score)}</b><span>${tally(standing, counts)}</span></p>
+    <p class="row spread"><b>${ordinal(standing.rank)} with ${worthInWords(standing, result.scored)}</b><span>${tally(standing, counts)}</span></p>
   </article>`;
 }
 

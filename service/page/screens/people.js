@@ -22,6 +22,7 @@ export function People({ state: { game, phones, station } }) {
     <${SeatRequests} phones=${phones} />
     <div class="columns">
       <${Newcomer} game=${game} />
+      <${viewOf(game.game).People} game=${game} />
       <${Card} title="Playing">
         ${!game.can_leave && html`<p class="hint">Players can leave between rounds.</p>`}
         <ul class="lines">

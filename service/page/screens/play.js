@@ -4,8 +4,9 @@ import { viewOf } from "../games/index.js";
 import { useAwake } from "../lib/awake.js";
 import { shownSetUp } from "../lib/live.js";
 import { html } from "../lib/ui.js";
-import { figure, ordinal } from "../lib/format.js";
+import { ordinal } from "../lib/format.js";
 import { Empty, Link } from "../parts/basics.js";
+import { worthInWords } from "../parts/board.js";
 import { verdict } from "../parts/finale.js";
 
 export function Play({ state, you, path }) {
@@ -21,7 +22,7 @@ export function Play({ state, you, path }) {
   if (game.phase === "finished") {
     const own = game.winners.length ? game.standings.filter(({ name }) => you.players.includes(name)) : [];
     return html`<${Empty} title=${verdict(game)}>
-      ${own.map(({ name, rank, score }) => html`<p class="lead">${own.length > 1 ? name : "You"} came ${ordinal(rank)}, with ${figure(score)}.</p>`)}
+      ${own.map((row) => html`<p class="lead">${own.length > 1 ? row.name : "You"} came ${ordinal(row.rank)}, with ${worthInWords(row, game.scored)}.</p>`)}
       <${Link} kind="gold" icon="trophy" href="#table">See the podium<//>
     <//>`;
   }

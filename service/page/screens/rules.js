@@ -4,6 +4,7 @@ import { goInstead } from "../lib/route.js";
 import { html } from "../lib/ui.js";
 import { Card, Loaded } from "../parts/basics.js";
 import { GamePicker, ruleWords } from "../parts/game-choices.js";
+import { prizesOf } from "../parts/prizes.js";
 
 export const Rules = ({ state, path: [wanted] }) =>
   html`<${Loaded} fetched=${useFetched("/catalogue")}>
@@ -16,7 +17,7 @@ export const Rules = ({ state, path: [wanted] }) =>
         <h1>How to play ${kind.title}</h1>
         <${GamePicker} kinds=${kinds} value=${kind.game} onChange=${(game) => goInstead(`rules/${game}`)} />
         <div class="columns">
-          <${GameRules} rules=${tonight || usual} />
+          <${GameRules} rules=${tonight || usual} prizes=${prizesOf(kind, { rules: usual, prizes: tonight ? state.game.prizes : null })} />
           ${tonight && html`<${InForce} kind=${kind} rules=${tonight} />`}
         </div>
       `;

@@ -27,6 +27,7 @@ class GameSetup:
     seats: dict[str, int]
     ways: tuple[Way, ...]
     cup: bool = False
+    prizes: dict[str, str] | None = None
     version: Literal[1] = 1
 
 

@@ -2,17 +2,19 @@
 
 import itertools
 import operator
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from scorer import Game, IllegalMoveError
-from scorer.moves import Close, End, Join, LastRound, Leave, Move, Roll
+from scorer.moves import Close, End, GiveAward, Join, LastRound, Leave, Move, Roll
 from service.play.journal.entries import Line
 from service.play.journal.lines import Lines
 
-_OUTLAST_THEIR_ROUND = (Join, Leave, LastRound, End)
+_OUTLAST_THEIR_ROUND = (Join, Leave, LastRound, End, GiveAward)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -24,20 +26,21 @@ class ReplayStep:
     """As it counts, if it does."""
     why_not: str | None = None
     """Why the rules leave out a move that nobody has set aside."""
+    table: int | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        table = self.line.move.table_in(self.before.seating()) if self.line.move else None
+        object.__setattr__(self, "table", table)
 
     @property
     def ends_round(self) -> bool:
         return len(self.after.past) > len(self.before.past)
 
-    @property
-    def table(self) -> int | None:
-        return self.line.move.table_in(self.before.seating()) if self.line.move else None
-
     def called(self, kind: str) -> bool:
         return self.move is not None and any(call.kind == kind for call in self.after.calls)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Round:
     lines: tuple[Line, ...]
     start: Game
@@ -47,6 +50,13 @@ class Round:
     close: Close | None
     """What ends the round if its own moves no longer do, although the table has played past it."""
     end: Game
+
+    @cached_property
+    def by_table(self) -> dict[int | None, list[ReplayStep]]:
+        tables = defaultdict(list)
+        for step in self.steps:
+            tables[step.table].append(step)
+        return tables
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +89,11 @@ class Replay:
 
     def steps_in(self, number: int) -> tuple[ReplayStep, ...]:
         return self.rounds[number - 1].steps if 1 <= number <= len(self.rounds) else ()
+
+    def made_at(self, number: int, table: int) -> Iterator[ReplayStep]:
+        """The moves that count at one table in a round, the latest first."""
+        steps = self.rounds[number - 1].by_table.get(table, []) if 1 <= number <= len(self.rounds) else []
+        return (step for step in reversed(steps) if step.move)
 
     def steps(self) -> Iterator[ReplayStep]:
         return (step for in_round in self.rounds for step in in_round.steps)
@@ -114,7 +129,7 @@ class Replay:
 
 def attempt(game: Game, number: int, move: Move) -> tuple[Move, Game]:
     """Play a move that was made for round `number`. Gives it as it counts, and the game after it."""
-    if game.finished:
+    if game.finished and not isinstance(move, GiveAward):
         raise IllegalMoveError("the game was over")
     if game.round != number and not isinstance(move, _OUTLAST_THEIR_ROUND):
         raise IllegalMoveError("the round was over")

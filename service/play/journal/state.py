@@ -38,7 +38,8 @@ class Action:
 
 @dataclass(frozen=True)
 class JournalState:
-    ways: tuple[Way, ...]
+    chosen_ways: tuple[Way, ...]
+    """Tables may have been added or closed since: see `Match.ways`."""
     seats: Mapping[str, int | None]
     cup: bool = False
     cup_answered: bool = False
@@ -116,7 +117,7 @@ class JournalState:
             case SetPaused():
                 return replace(self, pauses=(*self.pauses[:-1], (self.pauses[-1][0], self.at_s)))
             case SetWays(ways):
-                return replace(self, ways=ways)
+                return replace(self, chosen_ways=ways)
             case SetCupPlay(cup):
                 return replace(self, cup=cup, cup_answered=True)
             case SetSeat(player, seat):

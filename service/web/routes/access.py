@@ -53,6 +53,10 @@ class TableClaim(Table):
     )
 
 
+class TablePass(Table):
+    player: Name
+
+
 class CloseSeats(Asked):
     """Phones that have a seat keep it."""
 
@@ -145,6 +149,15 @@ async def rule_on_seats(
             station.tell_of_seat(action.player, told)
 
     await visit.ask_once(rule)
+
+
+@router.post("/pass")
+async def pass_table(visit: Anyone, given: TablePass) -> You:
+    """Give a table to the phone of someone who sits there."""
+    await visit.ask_once(
+        lambda station: station.access.pass_table(visit.requester, station.state, given.table, given.player)
+    )
+    return visit.you
 
 
 @router.post("/hand-over")

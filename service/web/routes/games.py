@@ -14,7 +14,7 @@ from service.capture.bundle import relabel
 from service.history.results import replay_of
 from service.schema.groups import GroupGame
 from service.schema.history import Result, RoundTables
-from service.schema.snapshot import LogLine, Standing
+from service.schema.snapshot import LogLine, Scored, Standing
 from service.schema.values import Id, RefusedError, View
 from service.station.denial import Cause, DeniedError
 from service.station.station import Station
@@ -40,6 +40,7 @@ class GameSummary(Dated):
     title: str
     finished: bool
     on_paper: bool
+    scored: Scored
     standings: tuple[Standing, ...]
     winners: tuple[str, ...]
 

@@ -11,7 +11,7 @@ from pydantic import Field
 from service.link import admission, joining, logins
 from service.schema.requests import Asked
 from service.schema.state import LinkView
-from service.schema.values import Id, TableNumber, View
+from service.schema.values import Id, LinkedTable, View
 from service.station.denial import Cause, DeniedError
 from service.web.files import JPEG, serves
 from service.web.visit import Anyone, Host, Visit
@@ -28,7 +28,7 @@ class Invitation(View):
 class Joining(Asked):
     head: Annotated[str, Field(min_length=1, max_length=260, description="A host name or an address.")]
     code: Annotated[str, Field(max_length=32, description="Case, spaces and hyphens are ignored.")]
-    table: TableNumber
+    table: LinkedTable
 
 
 @router.get("/invitation")
@@ -52,7 +52,7 @@ async def withdraw(visit: Host) -> None:
 
 
 @router.delete("/tables/{table}", status_code=204)
-async def unlink(visit: Host, table: Annotated[TableNumber, Path()]) -> None:
+async def unlink(visit: Host, table: Annotated[LinkedTable, Path()]) -> None:
     """That station is heard no more, and its table goes to a phone."""
     await visit.ask(lambda _: visit.live.link.unlink(table))
 

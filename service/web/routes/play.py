@@ -12,6 +12,7 @@ from service.schema.snapshot import GameKind, Preview
 from service.schema.state import State
 from service.views import set_up
 from service.web.files import SVG, serves
+from service.web.following import Follow
 from service.web.stream import Subscribers
 from service.web.visit import Anyone, Host
 
@@ -24,10 +25,14 @@ async def state(visit: Anyone) -> State:
 
 
 @router.get("/events", **serves("text/event-stream"))
-async def events(visit: Anyone, request: Request) -> Response:
-    """Server-sent events: `you` and `state` on connecting and on each change, and `ping` in between."""
+async def events(visit: Anyone, request: Request, follow: Annotated[Follow, Query()] = "all") -> Response:
+    """Server-sent events: `you` and `state` on connecting and on each change, and `ping` in between.
+
+    In a party, `paced` lets the rolls of a few seconds share one `state`. `own` gives a phone that has a seat
+    or a table a `part` instead: a state with only its own tables, and only when they change.
+    """
     subscribers: Subscribers = request.app.state.subscribers
-    return subscribers.admit(visit.requester, visit.arrival.address)
+    return subscribers.admit(visit.requester, visit.arrival.address, follow)
 
 
 @router.get("/catalogue")
@@ -45,8 +50,12 @@ def qr_code(
     return Response(qr.svg(address + path), media_type=SVG)
 
 
-@router.post("/play")
-async def play(visit: Anyone, request: Annotated[requests.Request, Body()]) -> State:
+@router.post(
+    "/play", response_model=State, responses={204: {"description": "With `Prefer: return=minimal`."}}
+)
+async def play(
+    visit: Anyone, request: Annotated[requests.Request, Body()], http: Request
+) -> State | Response:
     """The host may ask for anything, a seat's phone for its BANK, and a table's phone for its own scoring."""
     arrival = visit.arrival
     at_head = await visit.ask(
@@ -54,7 +63,10 @@ async def play(visit: Anyone, request: Annotated[requests.Request, Body()]) -> S
     )
     if at_head:
         await asyncio.wrap_future(at_head)
-    return visit.live.station.state
+    subscribers: Subscribers = http.app.state.subscribers
+    subscribers.hurry(visit.requester)
+    minimal = "return=minimal" in http.headers.get("prefer", "")
+    return Response(status_code=204) if minimal else visit.live.station.state
 
 
 @router.post("/play/preview")

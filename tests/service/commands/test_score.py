@@ -36,6 +36,8 @@ def test_json_has_a_line_for_each_record(score):
         "buncos": 1,
         "wins": 1,
         "losses": 0,
+        "triples": 0,
+        "wipeouts": 0,
     }
 
 

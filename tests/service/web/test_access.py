@@ -27,7 +27,7 @@ ANYONE = {
     "GET /history/figures",
     "GET /history/scores.csv",
 }
-HOLDERS = {"POST /play", "DELETE /access/place", "POST /access/hand-over"}
+HOLDERS = {"POST /play", "DELETE /access/place", "POST /access/hand-over", "POST /access/pass"}
 
 
 def is_host(phone):

@@ -1,53 +1,120 @@
-// A guest's phone at a party: it keeps one table's score, or shows where everyone sits.
+// A guest's phone at a party: it shows where they sit, and may keep a table's score.
 
 import { post } from "../../lib/api.js";
 import { html } from "../../lib/ui.js";
-import { Button, Dock } from "../../parts/basics.js";
+import { listed, ordinal } from "../../lib/format.js";
+import { Button, Card, Dock, Name, Select } from "../../parts/basics.js";
 import { BellTest } from "../../parts/bell-test.js";
+import { tally } from "../../parts/board.js";
 import { Offer } from "../../parts/offer.js";
-import { LeaveSeat } from "../../parts/seats.js";
-import { Target } from "../bunco-parts.js";
-import { HandOver, TableScorer, useHandOver } from "./scorer.js";
+import { freePlace, LeaveSeat } from "../../parts/seats.js";
+import { WhoseRoll } from "../../parts/turn.js";
+import { buncoBasics, Target } from "../bunco-parts.js";
+import { isHall } from "./hall.js";
+import { HandOver, hasCounter, PassPad, TableScorer, useHandOver } from "./scorer.js";
 import { BellSign, SeatsSign } from "./stage.js";
-import { TableCard } from "./table-card.js";
+import { namesIn, TableCard, tableName, tableOf } from "./table-card.js";
 
 const take = (table) => post("/access/place", { table });
 
 export function Phone({ state, game, you, path }) {
   useHandOver(path);
-  const table = game.tables.find((other) => other.number === you.table);
-  if (!table) return html`<${TablePicker} game=${game} phones=${state.phones} />`;
+  const scored = game.tables.find((other) => other.number === you.table);
+  const seated = tableOf(game, you.player);
+  const table = scored ?? seated;
+  if (!table) return html`<${Arrival} game=${game} phones=${state.phones} you=${you} />`;
 
   const waiting = game.phase === "waiting";
   const Sign = { waiting: SeatsSign, confirming: BellSign, done: BellSign }[table.status] ?? Target;
+  const counting = scored && hasCounter(game, table) && ["playing", "roll_off"].includes(table.status);
   return html`<div class="stack narrow">
     <div class="summary">
       <${Sign} game=${game} />
     </div>
-    <${TableCard} game=${game} table=${table} phones=${state.phones} />
+    ${seated && (waiting || !scored) && html`<${OwnSeat} game=${game} table=${seated} player=${you.player} />`}
+    ${!counting && html`<${TableCard} game=${game} table=${table} phones=${state.phones} />`}
     ${game.paused && html`<p class="callout">The game is paused.</p>`}
-    <${TableScorer} game=${game} table=${table} />
-    ${waiting && html`<p class="hint">This phone scores table ${table.number}. If you are moving, hand over first.</p>`}
+    <${scored ? Scorer : Watcher} state=${state} game=${game} table=${table} you=${you} />
     ${waiting && html`<${BellTest} />`}
-    <${HandOver} station=${state.station} table=${table.number} />
-    <${LeaveSeat} place=${{ table: table.number }}>Stop scoring this table<//>
-    ${waiting && game.tables.filter((other) => other !== table).map((other) => html`<${TableCard} game=${game} table=${other} phones=${state.phones} />`)}
-    <${Dock}>${table.offer && html`<${Offer} game=${game} table=${table} mayAnswer />`}<//>
+    ${scored ? html`<${LeaveSeat} place=${{ table: table.number }}>Stop scoring this table<//>` : html`<${LeaveSeat} place=${{ player: you.player }}>Not you? Pick another name<//>`}
+    ${waiting && !seated && game.tables.filter((other) => other !== table).map((other) => html`<${TableCard} game=${game} table=${other} phones=${state.phones} />`)}
+    <${Dock}>${table.offer && html`<${Offer} game=${game} table=${table} mayAnswer=${Boolean(scored)} />`}<//>
   </div>`;
 }
 
-const TablePicker = ({ game, phones }) => html`
-  <h1>Which table is yours?</h1>
-  <p class="hint">One phone at each table keeps its score. Every phone that stays on this page rings with the bell.</p>
-  <div class="columns">
-    ${game.tables.map((table) => {
-      const taken = phones.tables.includes(table.number);
-      return html`<div class="stack" key=${table.number}>
-        <${TableCard} game=${game} table=${table} phones=${phones} />
-        <${Button} kind=${table.way === "phone" && "gold"} disabled=${taken} onClick=${() => take(table.number)}>
-          ${taken ? `Table ${table.number} has a phone` : `Score table ${table.number}`}
-        <//>
-      </div>`;
-    })}
-  </div>
+function OwnSeat({ game, table, player }) {
+  const { team, seat } = table.seats.find(({ name }) => name === player);
+  const standing = game.standings.find(({ name }) => name === player);
+  const partners = namesIn(table.seats, team).filter((name) => name !== player);
+  return html`<section class="own-seat" aria-label="Your seat">
+    <p><${Name} name=${player} /></p>
+    <h2>${tableName(table.number)}, seat ${seat}</h2>
+    <p>with <bdi>${listed(partners)}</bdi></p>
+    ${game.phase === "waiting" && game.round > 1 && html`<small>${[ordinal(standing.rank), tally(standing, buncoBasics.counts, ["wins", "buncos"])].filter(Boolean).join(" · ")}</small>`}
+  </section>`;
+}
+
+function Scorer({ state: { station, phones }, game, table, you }) {
+  const waiting = game.phase === "waiting";
+  const moving = you.player
+    ? "When you move, the pad passes to someone who stays."
+    : "If you are moving, hand over first.";
+  return html`
+    <${TableScorer} game=${game} table=${table} player=${you.player} />
+    ${waiting && html`<p class="hint">This phone scores table ${table.number}. ${moving}</p>`}
+    ${!you.player && waiting && html`<${WhoAreYou} names=${table.seats.filter(({ ghost }) => !ghost)} phones=${phones} />`}
+    <${PassPad} table=${table} phones=${phones} own=${you.players} />
+    <${HandOver} station=${station} table=${table.number} />
+  `;
+}
+
+const Watcher = ({ state: { phones }, game, table, you }) => html`
+  ${table.turn && table.way !== "paper" && html`<${WhoseRoll} turn=${table.rolls_for_ghost ?? table.turn} own=${game.paused ? [] : you.players} />`}
+  ${!phones.tables.includes(table.number) && html`<${Take} table=${table} phones=${phones} />`}
 `;
+
+function Take({ table: { number, way }, phones }) {
+  const taken = phones.tables.includes(number);
+  return html`<${Button} kind=${way === "phone" && "gold"} disabled=${taken} onClick=${() => take(number)}>
+    ${taken ? `Table ${number} has a phone` : `Score table ${number}`}
+  <//>`;
+}
+
+function WhoAreYou({ names, phones }) {
+  const free = names.map(({ name }) => name).filter((name) => !phones.players.includes(name));
+  const options = [
+    [null, "Pick your name"],
+    ...free.sort(Intl.Collator().compare).map((name) => [name, name]),
+  ];
+  return html`<${Select} label="Who are you?" options=${options} value=${null} onChange=${(player) => player && post("/access/place", { player })} />`;
+}
+
+function Arrival({ game, phones, you }) {
+  const free = game.tables.filter(({ number }) => !phones.tables.includes(number));
+  const tables = [[null, "Pick a table"], ...free.map(({ number }) => [number, tableName(number)])];
+  return html`
+    <h1>Which table is yours?</h1>
+    <${Card}>
+      ${
+        you.player
+          ? html`<p><${Name} name=${you.player} /> has no seat just now.</p>
+            <${Button} onClick=${() => freePlace({ player: you.player })}>Pick another name<//>`
+          : html`<${WhoAreYou} names=${game.standings.filter(({ left }) => !left)} phones=${phones} />
+            <p class="hint">This phone then shows your table, seat and partner in every round.</p>`
+      }
+    <//>
+    <p class="hint">One phone at each table keeps its score. Every phone that stays on this page rings with the bell.</p>
+    ${
+      isHall(game)
+        ? html`<${Select} label="Score a table" options=${tables} value=${null} onChange=${(table) => table && take(table)} />`
+        : html`<div class="columns">
+      ${game.tables.map(
+        (table) => html`<div class="stack" key=${table.number}>
+          <${TableCard} game=${game} table=${table} phones=${phones} />
+          <${Take} table=${table} phones=${phones} />
+        </div>`,
+      )}
+    </div>`
+    }
+  `;
+}

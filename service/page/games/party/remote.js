@@ -1,23 +1,17 @@
 // The host's part in a party: the round, and any table's score.
 
 import { inGame, inRound } from "../../lib/api.js";
-import { html, range, useLayoutEffect, useState } from "../../lib/ui.js";
+import { html, useState } from "../../lib/ui.js";
 import { Button, Card, Choice } from "../../parts/basics.js";
 import { ChangeTotals } from "../../parts/corrections.js";
 import { confirmed } from "../../parts/dialog.js";
 import { Icon } from "../../parts/icon.js";
 import { freePlace } from "../../parts/seats.js";
-import { Target } from "../bunco-parts.js";
+import { Target, TravellingDie } from "../bunco-parts.js";
 import { HandOver, RingBell, TableScorer } from "./scorer.js";
 import { BellSign, SeatsSign, StartRound } from "./stage.js";
-import { TableCard, tableName, WAYS } from "./table-card.js";
-
-function wayOptions(station, table, present) {
-  const possible = { camera: station.camera !== "none", linked: station.link.tables.includes(table) };
-  return Object.entries(WAYS)
-    .filter(([way]) => way === present || (possible[way] ?? true))
-    .map(([way, { label }]) => [way, label]);
-}
+import { TableCard, tableName } from "./table-card.js";
+import { wayOptions } from "./ways.js";
 
 function mark({ status, doubt, out_of_touch }) {
   if (doubt || out_of_touch) return html`<${Icon} name="warning" /><span class="unseen"> needs help</span>`;
@@ -31,6 +25,7 @@ export function Remote({ state: { station, phones }, game }) {
   return html`
     <${Card}>
       <${Round} game=${game} />
+      <${TravellingDie} game=${game} host />
       <${Choice} label="Table" value=${table.number} onChange=${setNumber} options=${game.tables.map((each) => [each.number, [each.number, mark(each)]])} />
       <${TableCard} game=${game} table=${table} phones=${phones} />
       ${!table.doubt && html`<${TableScorer} game=${game} table=${table} />`}
@@ -38,7 +33,7 @@ export function Remote({ state: { station, phones }, game }) {
     <//>
     <${Card} title=${tableName(table.number)}>
       ${table.out_of_touch && html`<p class="callout bad">Its station is out of touch. The round waits for it, unless you move it to a phone or close the round.</p>`}
-      <${Choice} label="Scores by" value=${table.way} options=${wayOptions(station, table.number, table.way)} onChange=${(way) => inGame(game, "set_way", { ...here, way })} />
+      <${Choice} label="Scores by" value=${table.way} options=${wayOptions(station, game.rules, table.number, table.way)} onChange=${(way) => inGame(game, "set_way", { ...here, way })} />
       <div class="row even">
         <${HandOver} station=${station} table=${table.number} />
         ${table.number === 1 && table.way !== "paper" && game.phase === "playing" && html`<${RingBell} game=${game} />`}
@@ -81,27 +76,4 @@ function Round({ game }) {
   return game.phase === "bell"
     ? html`<div class="summary"><${BellSign} /></div><${Button} icon="flag" onClick=${close}>Close the round<//>`
     : html`<div class="summary"><${Target} game=${game} /></div>`;
-}
-
-/** How each table will score. There is one camera, so giving it to a table takes it from another. */
-export function SetUp({ station, draft, onChange }) {
-  const count = Math.min(12, Math.ceil(draft.players.length / (2 * (draft.rules.team_size ?? 2))));
-  const unlinked = (at) => (at === 0 && station.camera !== "none" ? "camera" : "phone");
-  const usual = (at) => (station.link.tables.includes(at + 1) ? "linked" : unlinked(at));
-  const ways = range(0, count - 1).map((at) => draft.ways[at] ?? usual(at));
-  const choose = (table, way) =>
-    onChange({
-      ways: ways.map((old, at) =>
-        at === table ? way : old === "camera" && way === "camera" ? "phone" : old,
-      ),
-    });
-  useLayoutEffect(() => {
-    if (count && draft.ways.length !== count) onChange({ ways });
-  }, [count]);
-  return (
-    count > 0 &&
-    html`<${Card} title="How each table scores">
-    ${ways.map((way, at) => html`<${Choice} label=${tableName(at + 1)} value=${way} options=${wayOptions(station, at + 1)} onChange=${(next) => choose(at, next)} />`)}
-  <//>`
-  );
 }

@@ -5,8 +5,11 @@ import { html } from "../../lib/ui.js";
 import { Address, Button, Qr } from "../../parts/basics.js";
 import { Board, PlayerRow, tally } from "../../parts/board.js";
 import { Icon } from "../../parts/icon.js";
-import { buncoBasics, Target } from "../bunco-parts.js";
+import { buncoBasics, Target, TravellingDie } from "../bunco-parts.js";
+import { isHall, SeatFinder, Tiles } from "./hall.js";
 import { TableCard } from "./table-card.js";
+
+const LEADERS = 21;
 
 export const StartRound = ({ game }) =>
   html`<${Button} kind="gold" icon="play" onClick=${() => inRound(game, "start_round")}>Start round ${game.round}<//>`;
@@ -26,36 +29,48 @@ function Headline({ state, game, you }) {
   `;
 }
 
-export function Stage({ state, game, you, cover, children }) {
-  const { tables, standings } = game;
-  const { station, phones } = state;
-  const columns = [1, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4][tables.length - 1];
+function Cards({ game, phones }) {
+  const columns = [1, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4][game.tables.length - 1];
   const shape = {
     "--columns": columns,
-    "--rows": Math.ceil(tables.length / columns),
+    "--rows": Math.ceil(game.tables.length / columns),
     "--team": game.rules.team_size,
   };
+  return html`<div class="tables" style=${shape}>
+    ${game.tables.map((table) => html`<div key=${table.number}><${TableCard} game=${game} table=${table} phones=${phones} /></div>`)}
+  </div>`;
+}
+
+export function Stage({ state, game, you, cover, children }) {
+  const { tables } = game;
+  const { station, phones } = state;
+  const hall = isHall(game);
+  const Tables = !hall ? Cards : game.phase === "waiting" ? SeatFinder : Tiles;
+  const standings = hall ? game.standings.slice(0, LEADERS) : game.standings;
   const wantsPhone = tables.some(({ way, number }) => way === "phone" && !phones.tables.includes(number));
+  const inviting = wantsPhone || (hall && game.phase === "waiting");
   const rows = standings.map(
     (standing) =>
-      html`<${PlayerRow} key=${standing.name} standing=${standing} look=${standing.left ? "out" : "in"} note=${tally(standing, buncoBasics.counts, ["buncos", "wins"])} />`,
+      html`<${PlayerRow} key=${standing.name} standing=${standing} scored=${game.scored} look=${standing.left ? "out" : "in"} note=${tally(standing, buncoBasics.counts, game.scored ? ["buncos", "wins"] : ["buncos"])} />`,
   );
   return html`<div class="split party">
     <div class="room">
       <div class="headline"><${Headline} state=${state} game=${game} you=${you} /></div>
-      <div class="tables" style=${shape}>
-        ${tables.map((table) => html`<div key=${table.number}><${TableCard} game=${game} table=${table} phones=${phones} /></div>`)}
-      </div>
+      <${Tables} game=${game} phones=${phones} />
       ${children}
     </div>
     <div class="titled">
-      ${cover || html`<h2><${Icon} name="trophy" />Standings</h2><${Board} label="Standings" rows=${rows} mostRows=${wantsPhone ? 7 : 9} mostColumns=${1} />`}
+      ${
+        cover ||
+        html`<h2><${Icon} name="trophy" />${hall ? "Leaders" : "Standings"}</h2><${Board} label="Standings" rows=${rows} mostRows=${(inviting ? 7 : 9) - ("travelling_die" in game.prizes)} mostColumns=${1} />
+        <${TravellingDie} game=${game} host=${you.host} />`
+      }
       ${
         !cover &&
-        wantsPhone &&
+        inviting &&
         html`<p class="invitation">
         <${Qr} station=${station} path="play" label="QR code to keep score" />
-        <span><b>Scan to score a table</b><${Address} station=${station} /></span>
+        <span><b>${hall ? "Scan to find your seat" : "Scan to score a table"}</b><${Address} station=${station} /></span>
       </p>`
       }
     </div>

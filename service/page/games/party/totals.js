@@ -1,25 +1,48 @@
-import { html } from "../../lib/ui.js";
-import { Name } from "../../parts/basics.js";
+import { Refusal } from "../../lib/api.js";
+import { useTyped } from "../../lib/typed.js";
+import { html, useState } from "../../lib/ui.js";
+import { listed } from "../../lib/format.js";
+import { Choice, Name } from "../../parts/basics.js";
+import { countOf } from "../../parts/board.js";
 import { Form } from "../../parts/form.js";
+import { buncoBasics, hasWipeouts } from "../bunco-parts.js";
+import { namesIn } from "./table-card.js";
 
-/** Each player's points and Buncos in a round. If `filled`, it starts from those in `seats`. */
-export function TotalsForm({ seats, filled, keep, action, onSubmit }) {
-  const read = (fields) =>
-    seats.map(({ name }, at) => ({
-      name,
-      points: Number(fields.get(`${at}.points`)),
-      buncos: Number(fields.get(`${at}.buncos`)),
-    }));
-  return html`<${Form} class="stack" keep=${keep} onSubmit=${(fields) => onSubmit(read(fields))}>
-    <div class="entries" style=${{ "--fields": 2 }}>
-      <span /><small>Points</small><small>Buncos</small>
-      ${seats.map(
-        ({ name, points, buncos }, at) => html`<${Name} name=${name} />
-          <input name="${at}.points" aria-label="Points of ${name}" type="number" inputmode="numeric" min="0" max="999" required
-            defaultValue=${filled ? points : ""} />
-          <input name="${at}.buncos" aria-label="Buncos of ${name}" type="number" inputmode="numeric" min="0" max="99" placeholder="0"
-            defaultValue=${buncos || ""} />`,
-      )}
+/** What each player is asked for: no more than the ranks and the prizes need. */
+export function columns(game, round, [seat]) {
+  const others = Object.keys(seat.other_counts).filter(
+    (count) => count !== "wipeouts" || hasWipeouts(game.rules, round),
+  );
+  const counts = ["buncos", ...others].map((count) => ({ count, ...buncoBasics.counts[count] }));
+  return game.scored ? [{ count: "points", title: "Points" }, ...counts] : counts;
+}
+
+/** A table's totals for a round. If `filled`, it starts from the points in `seats`. */
+export function TotalsForm({ game, round, seats, filled, keep, action, onSubmit }) {
+  const asked = columns(game, round, seats);
+  const saysWho = !game.scored || hasWipeouts(game.rules, round);
+  const [kept, chosen] = [useTyped(`${keep}/won`), useState([0, 1].find((team) => seats[team].won))];
+  const [won, setWon] = keep ? kept : chosen;
+  async function submit(fields) {
+    if (saysWho && won === undefined) throw new Refusal("Say which team won.");
+    const counts = (at) => asked.map(({ count }) => [count, Number(fields.get(`${at}.${count}`))]);
+    const done = await onSubmit({
+      totals: seats.map(({ name }, at) => ({ name, ...Object.fromEntries(counts(at)) })),
+      won,
+    });
+    if (done && keep) setWon(undefined);
+    return done;
+  }
+  const field = (seat, at, { count, title }) => {
+    const isPoints = count === "points";
+    return html`<input name="${at}.${count}" aria-label="${title} of ${seat.name}" type="number" inputmode="numeric" min="0" max=${isPoints ? 999 : 99}
+      required=${isPoints} placeholder=${isPoints ? null : "0"} defaultValue=${(isPoints ? filled && seat.points : countOf(seat, count)) || ""} />`;
+  };
+  return html`<${Form} class="stack totals" keep=${keep} onSubmit=${submit}>
+    ${saysWho && html`<${Choice} label="Who won, after any roll-off" value=${won} onChange=${setWon} options=${[0, 1].map((team) => [team, listed(namesIn(seats, team))])} />`}
+    <div class="entries" style=${{ "--fields": asked.length }}>
+      <span />${asked.map(({ title, short = title }) => html`<small>${short}</small>`)}
+      ${seats.map((seat, at) => html`<${Name} name=${seat.name} />${asked.map((column) => field(seat, at, column))}`)}
     </div>
     <button class="button gold">${action}</button>
   <//>`;
