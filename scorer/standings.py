@@ -35,7 +35,7 @@ _MOST_COPIED = 24
 
 def updated(tallies: Mapping[str, Tally], changes: Mapping[str, Tally]) -> Mapping[str, Tally]:
     """A replay keeps the game after every move, so in a large party those games share most of the tallies."""
-    recent, shared = tallies.maps if isinstance(tallies, ChainMap) else (tallies, {})
+    recent, shared = tallies.maps if isinstance(tallies, ChainMap) else ({**tallies}, {})
     if len(recent) > _MOST_COPIED:
         recent, shared = {}, {**shared, **recent}
     return ChainMap({**recent, **changes}, shared) if shared else {**recent, **changes}

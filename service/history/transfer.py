@@ -13,6 +13,7 @@ from service.history.results import replay_of, result_of
 from service.play import lobby
 from service.play.journal.entries import (
     AddLine,
+    Change,
     Entry,
     Json,
     Line,
@@ -84,7 +85,7 @@ def in_place_of(setup: Json, entries: list[Json], paper: Stored) -> Stored:
         raise RefusedError("only a game from paper can be changed like that")
     new = (step.line for step in replay_of(paper.setup, paper.entries).steps())
     before = names.listed(f"{row.name} {row.score}" for row in old.replay.game.standings())
-    changes = (
+    changes: tuple[Change, ...] = (
         *(StrikeLine(line.id, Aside.STRUCK) for line in made),
         AddLine(Line(old.journal.next_id, 1, 0.0, note=f"Changed from: {before}")),
         *(AddLine(replace(line, id=old.journal.next_id + line.id, corrected=True)) for line in new),

@@ -30,7 +30,7 @@ def test_the_example_records_and_moves_can_be_read():
     bank, party = map(scorer.score, blocks("game-record.md", "json"))
     assert (bank.standings()[0].score, party.round) == (70, 2)
     moves = re.findall(r"^\| `(\{.*\})` \|", (DOCS / "game-record.md").read_text(), re.MULTILINE)
-    assert len({type(scorer.read_move(json.loads(move))) for move in moves}) == 13
+    assert len({type(scorer.read_move(json.loads(move))) for move in moves}) == 17
     exec(blocks("game-record.md", "python")[0], {})
 
 
