@@ -115,7 +115,7 @@ def test_names_stay_text_in_a_spreadsheet(host):
 
 
 def test_only_the_host_may_send_a_long_record(station, host):
-    record = {"game": "bank", "players": ["Ada", "Bo"], "moves": [{"roll": [1, 2]}] * 1500}
+    record = {"game": "bank", "players": ["Ada", "Bo"], "moves": [{"roll": [1, 2]}] * 5000}
     assert station.guest().post("/history/records", json=record).status_code == 413
     assert host.post("/history/records", json=record).status_code == 201
 
