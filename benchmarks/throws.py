@@ -30,7 +30,8 @@ def report(tally: Outcomes, throws: int) -> None:
     print(f"watching: {spent_ms['watching'] / tally.frames:.3f} ms a frame")
     judging_ms = spent_ms["judging"] - spent_ms["reading"]
     print(f"judging, without reading: {judging_ms / tally.frames:.3f} ms a frame")
-    print(f"reading: {spent_ms['reading'] / throws:.1f} ms a throw")
+    print(f"reading, from release to report: median {1000 * np.median(tally.reading_s):.1f} ms a throw")
+    print(f"reading, with the handling between throws: mean {spent_ms['reading'] / throws:.1f} ms a throw")
     for name, values in (("rest to report", tally.report_s), ("error of the start", tally.start_error_s)):
         low, middle, high = np.quantile(values, (0.05, 0.5, 0.95))
         print(f"{name}: p5 {low:.2f} s, median {middle:.2f} s, p95 {high:.2f} s")

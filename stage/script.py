@@ -55,7 +55,7 @@ class Script:
         self._held: dict[int, Vector] = {}
         self._let_go_s, self._moved_s = [0.0] * len(self.arrivals), np.zeros(len(self.arrivals))
         self._tremor = np.zeros(3)
-        self._idle: Pose | bool = False
+        self._idle = False
         self._cup_colour = colour(self.rng, value=(0.05, 0.8))
 
     @property
@@ -139,10 +139,8 @@ class Script:
 
     def _tick(self) -> None:
         physics = self.physics
-        if (
-            self._idle == (idle := physics.is_still and self.pose)
-            and math.dist(self.pose.grip, self.player.away(self.room)) < 0.1
-        ):
+        idle = physics.is_still and math.dist(self.pose.grip, self.player.away(self.room)) < 0.1
+        if idle and self._idle:
             # Much of a game is spent so, and the same scene need not be painted again.
             self.scenes.append(self.scenes[-1])
             return

@@ -33,6 +33,8 @@ class Timeline:
         """Each event, with when the station had it."""
         self.spent_s: Counter[str] = Counter()
         """Processor time in watching, in reading, and in judging with its reading."""
+        self.readings: list[tuple[float, float]] = []
+        """For each frame that was judged, its time and the processor time that its reading took."""
         self.frames = 0
         self._reader, self._speed = reader, speed
         self._watcher, self._backlog, self._judge = Watcher(), Backlog(), Judge(self)
@@ -73,8 +75,11 @@ class Timeline:
             assert item is not None
             if isinstance(item, Observation):
                 self._free_s = max(self._free_s, item.at_s)
+            read_before_s = self.spent_s["reading"]
             with self._timed("judging"):
                 events = self._judge.judge(item) if isinstance(item, Observation) else item(self._judge) or []
+            if isinstance(item, Observation):
+                self.readings.append((item.at_s, self.spent_s["reading"] - read_before_s))
             self._free_s += self._speed.slowdown * (self.spent_s["judging"] - before_s)
             light = [replace(e, frame=None, lead_up=()) if isinstance(e, Thrown) else e for e in events]
             self.heard += [(self._free_s, event) for event in light]

@@ -40,6 +40,8 @@ class Outcomes:
     frames: int = 0
     report_s: list[float] = field(default_factory=list)
     """For each scored throw, from when it showed at rest until the station had it."""
+    reading_s: list[float] = field(default_factory=list)
+    """For each scored throw, the processor time of all reading from its release to its report."""
     start_error_s: list[float] = field(default_factory=list)
 
     @property
@@ -94,6 +96,12 @@ def try_out(recording: Recording, reader: DiceReader, tally: Outcomes, speed: Sp
         outcomes += [_stray(pair[1]) for pair in mine if pair is not report]
         if report and outcomes[0] == "scored":
             tally.report_s.append(report[0] - truth.shown_s)
+            during = (
+                spent_s
+                for at_s, spent_s in timeline.readings
+                if truth.let_go_s <= at_s <= report[1].decided_s
+            )
+            tally.reading_s.append(sum(during))
             tally.start_error_s.append(report[1].started_s - truth.let_go_s)
             press_s = rng.uniform(truth.rested_s - 4 / recording.frames_per_s, truth.shown_s + 0.4)
             heard = timeline.heard[bisect(timeline.heard, truth.started_s, key=lambda pair: pair[0]) :]

@@ -40,6 +40,10 @@ class Candidate:
         starts_s = [track.started_s for track in self.tracks if track.state is TrackState.FRESH]
         return fmean(at_s for at_s in starts_s if at_s - min(starts_s) < _ONE_RELEASE_S)
 
+    @property
+    def in_flight_s(self) -> float:
+        return (self.started_s + self.rested_s) / 2
+
 
 def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
     fresh = [track for track in tracks if track.state is TrackState.FRESH and _may_be_a_die(track)]
@@ -53,7 +57,8 @@ def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
     odds = [_shared_odds(track, new, cup) for track in new]
     if len(chosen) < dice:
         # Beside the rest of a scored roll, a die has only been played with.
-        scored = sum(track.present and track.state is TrackState.SPENT and track.is_a_die for track in tracks)
+        spent = [track for track in tracks if track.state is TrackState.SPENT and track.is_a_die]
+        scored = sum(track.seen_s >= last_s for track in spent)
         return Candidate(chosen, Decision.ASK) if max(odds) >= ASK_ODDS and scored % dice == 0 else None
     all_seen = all(track.seen_s >= last_s for track in chosen)
     if max(odds) >= ROLL_ODDS and min(odds) >= ASK_ODDS and all_seen and not any(map(_was_shifted, new)):

@@ -33,6 +33,7 @@ _UNCOVERED_S = 0.2
 _SEARCH_HARDER_S = 0.55
 _HIDDEN_S, _SHAKEN_S = 0.8, 0.35
 _UNTOLD_S = 3.0
+_COVERED_BEFORE_S = 1.0
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Judge:
         self._history: list[Observation] = []
         self._dice: int | None = None
         self._pending: _Pending | None = None
-        self._open = self._unsearched = False
+        self._open = self._unsearched = self._crowded = False
         self._judged_s = self._searched_harder_s = -math.inf
 
     @property
@@ -142,10 +143,14 @@ class Judge:
         lull = self._activity.take_lull(now)
         tracks.follow(now, check_all=lull)
         scanner.search_stopped(self._history, tracks)
+        known = tracks.present
         scanner.examine_still(self._history, tracks)
-        # Dice can land unseen by the watcher if they are faint, or if the camera drifts.
-        lacking = len(tracks.present) < dice and now.at_s - self._activity.flown_s < _SHAKEN_S
-        swept = (lull and (lacking or scanner.sees_news(now, tracks))) or self._unsearched
+        # The watcher overlooks dice that are faint or beside a hand, and all dice if the camera drifts.
+        landed = lull and now.at_s - self._activity.flown_s < _SHAKEN_S
+        uncovered = any(track not in known and track.is_uncovered for track in tracks.present)
+        lacking = sum(track.is_a_die for track in tracks.present) + len(scanner.waiting) < dice
+        swept = self._unsearched or (lacking and (landed or uncovered))
+        swept = swept or (lull and scanner.sees_news(now, tracks))
         harder = now.frame is not None and self._is_time_to_search_harder(now, dice)
         if swept or harder:
             self._unsearched = False
@@ -196,6 +201,8 @@ class Judge:
         if len(candidate.tracks) < dice:
             taken_s = max(track.seen_s for track in candidate.tracks)
             return lain_s >= MISSING_S or (now.at_s - taken_s >= DOUBT_S and not self._scanner.waiting)
+        if lain_s < MISSING_S and not self._activity.is_over(now) and self._may_mingle(candidate):
+            return False
         if candidate.decision is not Decision.ROLL or not pending.reading.sure:
             return lain_s >= DOUBT_S
         # Dice in a hand that pauses over the tray would pass for dice set down.
@@ -205,6 +212,14 @@ class Judge:
             now, candidate.rested_s, places
         )
         return lain_s >= DOUBT_S or not (held or more)
+
+    def _may_mingle(self, candidate: Candidate) -> bool:
+        """Whether one of these may be another player's die, while the roll's own last die is yet to show."""
+        if not all(track.present for track in candidate.tracks):
+            return False
+        crowded = self._crowded or bool(self._tracks.others_since(candidate.in_flight_s))
+        others = self._tracks.others_since(candidate.started_s - _COVERED_BEFORE_S)
+        return crowded and any(not track.present or track in candidate.tracks for track in others)
 
     def _report(self, pending: _Pending) -> list[Event]:
         candidate, reading, now = pending.candidate, pending.reading, self._history[-1]
@@ -225,6 +240,9 @@ class Judge:
                 for past in self._history
                 if past.at_s >= candidate.started_s - _LEAD_IN_S
             ),
+        )
+        self._crowded = any(
+            track not in candidate.tracks for track in self._tracks.others_since(candidate.in_flight_s)
         )
         self._tracks.close(candidate.tracks, candidate.rested_s, mendable)
         if reading.sure:

@@ -63,6 +63,10 @@ class Track:
         return self.sighting is not None and self.sighting.presence > _A_DIE
 
     @property
+    def is_uncovered(self) -> bool:
+        return self.is_a_die and self.state is TrackState.FRESH and self.evidence.put_down > 0.5
+
+    @property
     def started_s(self) -> float:
         return self.rested_s - self.evidence.flight_s
 
@@ -76,6 +80,14 @@ class Tracks:
     @property
     def present(self) -> list[Track]:
         return [track for track in self.all if track.present]
+
+    def others_since(self, since_s: float) -> list[Track]:
+        """The dice of earlier throws that were still seen at this moment or later."""
+        return [
+            track
+            for track in self.all
+            if track.state is not TrackState.FRESH and track.is_a_die and track.seen_s >= since_s
+        ]
 
     def at(self, place: Place) -> Track | None:
         return next((track for track in self.present if track.place.is_at(place, _SAME_DIE)), None)
@@ -139,7 +151,7 @@ class Tracks:
             for track in absent
             if track.sighting
             and new.rested_s - track.seen_s < STAGGER_S
-            and track.place.sizes_from(new.place.centre) < _FURTHEST_SHIFT
+            and track.place.is_at(new.place, _FURTHEST_SHIFT)
         ]
         return min(
             (track for track in near if new.evidence.shifted >= 0.5 or _only_slid(new, track)),
@@ -160,7 +172,7 @@ def _lies_as_before(new: Track, old: Track, now: Observation) -> bool:
     )
     return (
         same_face
-        and old.place.sizes_from(new.place.centre) < _SAME_PLACE
+        and old.place.is_at(new.place, _SAME_PLACE)
         and old.likeness.find(now.small, old.place.centre)[0] <= _MOST_UNLIKE
     )
 
