@@ -53,6 +53,8 @@ class Track:
     """It was read from a small picture, which proves no face."""
     face_kept: bool = False
     """A die with this face lay here or hereabouts just before."""
+    moved_on: bool = False
+    """It seems to be a die of an earlier roll, which was shifted."""
 
     @property
     def face(self) -> int | None:
@@ -181,6 +183,7 @@ def _succeed(new: Track, old: Track, now: Observation) -> None:
     """A die that was only covered or shifted keeps its part in the game."""
     untouched = _lies_as_before(new, old, now)
     new.face_kept = old.face_kept if untouched else new.face == old.face
+    new.moved_on = old.moved_on or (old.state is TrackState.SPENT and not untouched)
     if untouched or (new.face_kept and old.state is not TrackState.SPENT):
         new.state, new.evidence, new.rested_s = old.state, old.evidence, old.rested_s
         new.face_kept = old.face_kept
