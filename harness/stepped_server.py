@@ -119,6 +119,12 @@ class SteppedStation(Running):
         self.table.wait(span_s)
         self._play(self.table.frames())
 
+    def film(self):
+        """Plays what is planned on the table, and yields each frame once the station has seen it."""
+        for frame in self.table.frames():
+            self._play([frame])
+            yield frame
+
     def _play(self, frames, until_s=float("inf")):
         def step(station):
             for frame in frames:
