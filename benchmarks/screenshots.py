@@ -27,6 +27,7 @@ ON_THE_TV = (
     "season",
     "tray",
     "tried-dice",
+    "chances",
 )
 ON_PHONES = ("new-game", "host", "seat", "party-phone")
 TOURS = {
@@ -35,6 +36,7 @@ TOURS = {
     scenes.party: "party",
     scenes.groups: "season",
     scenes.hardware: "tried-dice",
+    scenes.big_tables: "chances",
 }
 """Those with pictures for the docs, and the last scene that is needed of each."""
 TV_WIDTH_PX = 1280

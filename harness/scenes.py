@@ -89,8 +89,8 @@ def bank(station):
     yield Screen("people", "people", ".lines")
     yield Screen("seven", "table", ".moment", guest=True, act=lambda _: roll(station, "61"))
     play_bank(station, random.Random(5), 4)
-    yield Screen("podium", "table", ".podium", guest=True)
-    yield Screen("result", "history/1", ".chart")
+    yield Screen("podium", "table", ".deciding", guest=True)
+    yield Screen("result", "history/1", ".deciding")
 
 
 def _preview_a_strike(page):
@@ -118,7 +118,7 @@ def extremes(station):
     station.wait(0.6)
     station.tap()
     station.host.move("end_game")
-    yield Screen("eight-podium", "table", ".podium")
+    yield Screen("eight-podium", "table", ".deciding")
     yield Screen("eight-result", f"history/{game}", ".chart")
     yield Screen("history", "history", ".past")
     yield Screen("records", "records", "tbody tr")
@@ -126,6 +126,57 @@ def extremes(station):
     yield Screen("paper", "paper", ".entries")
     station.host.ask("set_up", game="bunco-party", players=[{"name": name} for name in HALL])
     yield Screen("hall-gathering", "table", ".guests li")
+
+
+def big_tables(station):
+    host = station.host
+    station.start("bank", FRIENDS[:4], rounds=10, show_chances=True)
+    play_bank(station, random.Random(4), 6)
+    roll(station, "34", "65", "42", "55")
+    host.move("bank", player="Dev")
+    yield Screen("chances", "table", ".chances:not(.old)", guest=True)
+    yield Screen("your-roll", "play", ".chances:not(.old)", True, _sit(station.game.tables[0].turn))
+    yield Screen("second-seat", "play", ".several .chances:not(.old)", True, _sit_too(station, "Dev"))
+    for name, players, chances in (("eleven", CLUB[:11], False), ("sixteen", HALL[:16], True)):
+        station.start("bank", players, show_chances=chances)
+        play_bank(station, random.Random(6), 1)
+        roll(station, "34", "65", "42", "55")
+        host.move("bank", player="Bo")
+        yield Screen(name, "table", ".chances:not(.old)" if chances else ".big-table")
+    for chances in (False, True):
+        game = station.start("bank", HALL[:24], show_chances=chances)
+        for player in HALL[2:24:4]:
+            roll(station, "34" if player == HALL[2] else "66")
+            host.move("bank", player=player)
+        yield Screen(
+            "24-chances" if chances else "24", "table", ".chances:not(.old)" if chances else ".packed"
+        )
+    station.report([2, 3], Reason.GLARE)
+    yield Screen("24-doubt", "table", ".doubt img")
+    station.tap()
+    throw_surely(station, [6, 1], presses=[(-0.2, 1), *((0.25, seat) for seat in (2, 4, 5, 6, 8))])
+    yield Screen("24-late", "table", ".late")
+    yield Screen("24-host", "host", ".sums")
+    roll(station, "34")
+    host.move("end_game")
+    yield Screen("24-podium", "table", ".deciding")
+    yield Screen("24-result", f"history/{game}", ".deciding")
+    station.start("bunco", FRIENDS)
+    yield Screen("bunco-your-roll", "play", ".your-roll", True, _sit("Ada"))
+
+
+def _sit(player):
+    return lambda page: tap(page, player)
+
+
+def _sit_too(station, player):
+    def act(page):
+        tap(page, "Bank for someone else too")
+        tap(dialog(page), player)
+        (request,) = eventually(lambda: station.state.phones.seat_requests)
+        station.host.post("/access/seats", json={"type": "allow", **dict(request)}).raise_for_status()
+
+    return act
 
 
 def play_bunco(station, dice, rolls, table=1):
@@ -447,7 +498,7 @@ def _show_the_tray(page):
     eventually(lambda: page.evaluate("document.querySelector('.tray img')?.naturalWidth") == 480)
 
 
-TOURS = (bank, extremes, bunco, party, clubs, rulings, offers, slips, groups, hardware)
+TOURS = (bank, extremes, big_tables, bunco, party, clubs, rulings, offers, slips, groups, hardware)
 
 # Between scenes a page is hidden, as a phone in a pocket is, so that it misses the moments on the way.
 # A moment that it does see stays until the scene is left.

@@ -26,6 +26,7 @@ class BankRules(HouseRules):
     bank_during_safe_rolls: bool = rule("Banking during the safe rolls", True)
     bank_cutoff: str = rule("A BANK counts until the dice", "rest", ("rest", "throw"))
     doubles_add_faces: bool = rule("Doubles also add their sum", False)
+    show_chances: bool = rule("Show winning chances", False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from service.games.bank import BankHooks, BankPresenter, BankSentences
+from service.games.bank.hooks import BankHooks
+from service.games.bank.shown import BankPresenter, BankSentences
 from service.games.bunco import BuncoPresenter, BuncoSentences
 from service.games.party.hooks import PartyHooks
 from service.games.party.shown import PartyPresenter, PartySentences

@@ -105,7 +105,7 @@ class AccessControl:
     # Seats and tables
 
     def take_seat(self, requester: Requester, shown: Snapshot, player: str, *, also: bool) -> str | None:
-        """Gives a sentence for the table, unless the phone had that seat already."""
+        """Gives a sentence for the table, unless the phone had that seat already or must wait for the host."""
         if player not in _players(shown):
             raise DeniedError(Cause.NOT_FOUND, f"Nobody called {player} is playing.")
         phones, you = self.phones.with_player(player, requester.phone, also=also), self.phones.you(requester)
@@ -116,14 +116,17 @@ class AccessControl:
         earlier = self.phones.pressed_for.get(requester.phone)
         game_on = shown.game is not None and shown.game.phase != "finished"
         self._seat_requests.pop(requester.phone, None)
-        also = also and bool(you.players)
-        known_as = you.player if also else earlier if game_on else None
-        if known_as and known_as != player and not you.host:
-            self._seat_requests[requester.phone] = SeatRequest(player=player, pressed_for=known_as, also=also)
-            message = f"This phone {'plays' if also else 'has played'} for {known_as}, so the host must allow"
-            raise DeniedError(Cause.HOST_ONLY, f"{message} another seat.")
+        if also and you.player and not you.host:
+            self._seat_requests[requester.phone] = SeatRequest(
+                player=player, pressed_for=you.player, also=True
+            )
+            return None
+        if game_on and earlier not in (None, player) and not you.host:
+            self._seat_requests[requester.phone] = SeatRequest(player=player, pressed_for=earlier, also=False)
+            message = f"This phone has played for {earlier}, so the host must allow another seat."
+            raise DeniedError(Cause.HOST_ONLY, message)
         self._keep(phones)
-        return _seat_taken(player, you.player, also=also)
+        return _seat_taken(player, you.player, also=also and bool(you.player))
 
     def note_press(self, requester: Requester, player: str) -> None:
         if not self.phones.you(requester).host:

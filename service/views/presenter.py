@@ -4,6 +4,9 @@ from typing import Any, Generic, TypeVar
 
 from scorer import Game
 from service.play.match import Match
+from service.schema.chances import ChancesByRound, PlayerChances
+from service.schema.history import Result
+from service.schema.snapshot import GameView
 
 G = TypeVar("G", bound=Game)
 
@@ -30,3 +33,13 @@ class Presenter(Generic[G]):
     def team_of(self, name: str, seats: tuple[str, ...]) -> tuple[str, ...]:
         """For the score sheets. Empty in a game without teams."""
         return ()
+
+    # These two may be slow. They run on a worker thread, and only when a page asks.
+
+    def chances_now(self, game: GameView) -> tuple[PlayerChances, ...] | None:
+        """Of a game that is on, if it shows any."""
+        return None
+
+    def chances_by_round(self, result: Result) -> ChancesByRound | None:
+        """Of a game that was played to a win."""
+        return None

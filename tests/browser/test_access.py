@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from harness.browsing import SMALL, button, dialog, tap, visit
-from harness.scenes import CLUB, throw_surely
+from harness.scenes import CLUB, roll, throw_surely
 
 HOSTS_SCREENS = ("host", "new", "people", "paper", "camera", "station")
 
@@ -218,5 +218,6 @@ def test_names_stay_text_on_every_screen(station, visitors):
     station.host.roll(3, 4)
     station.press(1)
     check("table", "host", "play", "people", "log")
-    station.host.move("end_game")
+    station.host.move("last_round")
+    roll(station, "12", "12", "34")
     check("table", "play", "new", "history", "history/1", "history/1/sheets", "records")

@@ -65,11 +65,11 @@ def test_a_seat_button_holds_and_a_late_press_is_offered_back(host):
     press(host, 2)
     assert said(host) == "Bo has nothing to hold."
     press(host, 1)
-    assert (said(host), scores(host)) == ("Ada holds 9.", {"Ada": 9, "Bo": 0})
+    assert (said(host), scores(host)) == ("Ada holds 9. Bo to roll.", {"Ada": 9, "Bo": 0})
 
     host.roll(6)
     one = host.roll(1).json()["game"]["log"][-1]["id"]
-    assert said(host) == "A pig! Nothing for Bo."
+    assert said(host) == "A pig! Nothing for Bo. Ada to roll."
     press(host, 2)
     assert said(host) == "Bo is too late."
 
@@ -100,7 +100,7 @@ def test_a_phone_holds_for_the_win_and_the_new_award_and_count_are_shown_and_kep
     expect(screen.get_by_role("list", name="Awards")).to_have_text(re.compile(r"Most pigs\s*Ada\s*1 pig"))
     expect(screen.get_by_role("list", name="Final standings")).to_contain_text("1 pig")
     visit(screen, f"history/{game}")
-    expect(screen.get_by_role("columnheader", name="Pigs")).to_be_visible()
+    expect(screen.locator("td[data-title=Pigs]")).to_have_text(["0", "1"])
     expect(button(screen, "Delete")).to_be_visible()
 
     record = host.get(f"/games/{game}/record.json").json()

@@ -10,8 +10,12 @@ import { ask } from "../parts/dialog.js";
 import { Dice } from "../parts/dice.js";
 import { Icon } from "../parts/icon.js";
 import { askFaces, PhotoFinish } from "../parts/rulings.js";
+import { Afterword, Chances, useChances } from "./bank/chances.js";
 import { bankFor, mayBank, Pot, Risk, seatOf, Summary } from "./bank/parts.js";
 import { Phone } from "./bank/phone.js";
+
+/** With more players the board takes two columns, and then each row one line, so that all are always in sight. */
+const [ROOMY, CROWDED] = [9, 16];
 
 function caption(line) {
   if (!line) return null;
@@ -35,7 +39,9 @@ function status(game, standing, seat) {
   if (seat.banked) return html`<${Icon} name="check" />Banked ${figure(seat.points)}`;
   if (seat.pressed) return "BANK pressed…";
   if (!seat.playing) return "Joins next round";
-  return seat.name === game.tables[0].turn ? html`<${Icon} name="die" />To roll` : "Still in";
+  return seat.name === game.tables[0].turn
+    ? html`<${Icon} name="die" />To roll`
+    : html`<span class="roomy">Still in</span>`;
 }
 
 function prospect(game, standing, seat) {
@@ -45,16 +51,26 @@ function prospect(game, standing, seat) {
   return html`<mark><${Icon} name="up" /> Bank for ${place}</mark>`;
 }
 
+/** Beside a big table there is room for four presses. The log has them all. */
+function closest(lines) {
+  const near = [...lines].sort((one, other) => Math.abs(one.margin_s) - Math.abs(other.margin_s)).slice(0, 4);
+  return lines.filter((line) => near.includes(line));
+}
+
 function Stage({ game, cover, children }) {
   const [{ turn, last_roll }] = game.tables;
+  const chancesOf = useChances(game);
   const rows = game.standings.map((standing) => {
     const { name } = standing;
-    const seat = seatOf(game, name);
+    const [seat, chances] = [seatOf(game, name), chancesOf(name)];
+    const aside = game.rules.show_chances
+      ? chances && html`<${Chances} ...${chances} />`
+      : prospect(game, standing, seat);
     return html`<${PlayerRow} key=${name} standing=${standing} look=${name === turn ? "turn" : seat?.playing ? "in" : "out"}
       chip=${html`<${PlayerChip} game=${game} name=${name} />`}
-      note=${status(game, standing, seat)} aside=${prospect(game, standing, seat)} />`;
+      note=${status(game, standing, seat)} aside=${aside} />`;
   });
-  return html`<div class="split">
+  return html`<div class=${classes("split", rows.length > ROOMY && "crowded big-table", rows.length > CROWDED && "packed")}>
     <div class=${classes("arena", cover && "covered")}>
       <${Risk} game=${game} />
       <${Pot} game=${game} />
@@ -72,11 +88,11 @@ function Stage({ game, cover, children }) {
         ]} />
       </div>`
       }
-      <${PhotoFinish} lines=${game.photo_finish} />
+      <${PhotoFinish} lines=${rows.length > ROOMY ? closest(game.photo_finish) : game.photo_finish} />
       ${children}
       <${Turn} game=${game} name=${turn} />
     </div>
-    <${Board} label="Standings" rows=${rows} />
+    <${Board} label="Standings" rows=${rows} mostRows=${rows.length > CROWDED ? 12 : ROOMY} />
   </div>`;
 }
 
@@ -148,6 +164,13 @@ const Rules = ({ rules }) => html`
     <p>A press counts until ${rules.bank_cutoff === "throw" ? "the dice are thrown" : "the last die comes to rest"}. The camera settles close calls.</p>
     <p>The dice pass clockwise among those still in. The round also ends when everyone has banked.</p>
   <//>
+  ${
+    rules.show_chances &&
+    html`<${Card} title="Winning chances">
+    <p>The station plays the rest of the game thousands of times. <b>Bank</b> is how often you win if you bank now, and <b>Stay</b> if you stay for one more roll.</p>
+    <p>It supposes that after the safe rolls everyone banks a pot of 100 one time in four, and a pot of 300 one time in two. In the last round they bank only for the lead.</p>
+  <//>`
+  }
 `;
 
 export const bank = {
@@ -172,6 +195,7 @@ export const bank = {
     }),
   },
   lostByEnding,
+  Afterword,
   RollPad: SumPad,
   Stage,
   Remote,

@@ -58,6 +58,9 @@ export const plain = {
     </div>`;
   },
 
+  /** More about a game that was played to a win: `{ id, version, onPodium }`. */
+  Afterword: () => null,
+
   /** The game's part of the host's screen. */
   Remote: ({ game }) =>
     html`<${Card} title="Type a roll">

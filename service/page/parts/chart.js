@@ -1,4 +1,4 @@
-// The scores after each round, as lines. The score sheets hold the same figures as tables.
+// Lines that follow each player through the rounds. The score sheets hold the scores as tables too.
 
 import { classes, html, range, useState } from "../lib/ui.js";
 import { figure } from "../lib/format.js";
@@ -24,42 +24,61 @@ function spread(heights) {
 }
 
 export function ScoreChart({ sheets: all }) {
-  const [picked, pick] = useState(null);
   const sheets = all
     .filter(({ rounds }) => rounds.length)
     .sort((one, other) => Number(finalOf(other) - finalOf(one)));
-  const lastRound = Math.max(...sheets.map(({ rounds }) => rounds.at(-1).round));
   const most = ceiling(finalOf(sheets[0]));
+  const lines = sheets.map((sheet) => ({
+    name: sheet.name,
+    note: figure(finalOf(sheet)),
+    points: [{ round: sheet.rounds[0].round - 1, total: 0 }, ...sheet.rounds].map(({ round, total }) => [
+      round,
+      Number((BigInt(total) * 10_000n) / most) / 10_000,
+    ]),
+  }));
+  const levels = range(0, 4).map((quarter) => AXIS.format((most * BigInt(quarter)) / 4n));
+  return html`<${LineChart} label="Each player's total after each round" lines=${lines} levels=${levels} legend />`;
+}
+
+/**
+ * `lines` are `{ name, note, points }`, the one that ends highest first. A point, like `mark`, is a round and a
+ * height from 0 to 1. `levels` name even heights from the bottom up. The first `chips` lines end in a chip.
+ */
+export function LineChart({ label, lines, levels, mark, chips = LINES_NAMED, legend }) {
+  const [picked, pick] = useState(null);
+  const lastRound = Math.max(...lines.map(({ points }) => points.at(-1)[0]));
   const across = (round) => (100 * round) / lastRound;
-  const down = (total) => 100 - Number((BigInt(total) * 10_000n) / most) / 100;
-  const path = ({ rounds }) =>
-    [{ round: rounds[0].round - 1, total: 0 }, ...rounds]
-      .map(({ round, total }) => `${across(round)},${down(total)}`)
-      .join(" ");
-  const named = sheets.filter(({ name }, at) => (picked === null ? at < LINES_NAMED : name === picked));
-  const heights = spread(named.map((sheet) => down(finalOf(sheet))));
+  const down = (height) => 100 - 100 * height;
+  const path = ({ points }) => points.map(([round, height]) => `${across(round)},${down(height)}`).join(" ");
+  const named = lines.filter(({ name }, at) => (picked === null ? at < LINES_NAMED : name === picked));
+  const ends = named.slice(0, chips);
+  const heights = spread(ends.map(({ points }) => down(points.at(-1)[1])));
   const every = Math.ceil(lastRound / 10);
 
   return html`
-    <div class="chart" role="img" aria-label="Each player's total after each of ${lastRound} rounds">
-      ${range(0, 4).map((quarter) => html`<small class="level" style=${{ top: `${100 - 25 * quarter}%` }}><span>${AXIS.format((most * BigInt(quarter)) / 4n)}</span></small>`)}
+    <div class="chart" role="img" aria-label=${label}>
+      ${levels.map((level, at) => html`<small class="level" style=${{ top: `${down(at / (levels.length - 1))}%` }}><span>${level}</span></small>`)}
       ${range(1, lastRound)
         .filter((round) => round % every === 0)
         .map((round) => html`<small class="tick" style=${{ left: `${across(round)}%` }}>${round}</small>`)}
       <svg viewBox="0 0 100 100" preserveAspectRatio="none">
-        ${sheets.map((sheet, at) => html`<polyline class=${classes(colour(at + 1), !named.includes(sheet) && "faint")} points=${path(sheet)} />`).reverse()}
+        ${lines.map((line, at) => html`<polyline class=${classes(colour(at + 1), !named.includes(line) && "faint")} points=${path(line)} />`).reverse()}
       </svg>
-      ${named.map((sheet, at) => html`<span class="end" style=${{ top: `${heights[at]}%` }}><${Chip} seat=${sheets.indexOf(sheet) + 1} /></span>`)}
+      ${mark && html`<i class="spot" style=${{ left: `${across(mark[0])}%`, top: `${down(mark[1])}%` }} />`}
+      ${ends.map((line, at) => html`<span class="end" style=${{ top: `${heights[at]}%` }}><${Chip} name=${legend ? null : line.name} seat=${lines.indexOf(line) + 1} /></span>`)}
     </div>
-    <div class="row legend" role="group" aria-label="Show one player's line">
-      ${sheets.map(
+    ${
+      legend &&
+      html`<div class="row legend" role="group" aria-label="Show one player's line">
+      ${lines.map(
         (
-          sheet,
+          { name, note },
           at,
-        ) => html`<button type="button" aria-pressed=${sheet.name === picked} onClick=${() => pick(sheet.name === picked ? null : sheet.name)}>
-          <${Chip} seat=${at + 1} /><${Name} name=${sheet.name} /><small> ${figure(finalOf(sheet))}</small>
+        ) => html`<button type="button" aria-pressed=${name === picked} onClick=${() => pick(name === picked ? null : name)}>
+          <${Chip} seat=${at + 1} /><${Name} name=${name} />${note && html`<small> ${note}</small>`}
         </button>`,
       )}
-    </div>
+    </div>`
+    }
   `;
 }

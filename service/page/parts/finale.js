@@ -14,7 +14,7 @@ const NAMES_ON_AN_AWARD = 12;
 export const UNCOUNTED = "It ended too soon, or with no score, so it is left out of the records.";
 
 export function Finale({ game, you, children }) {
-  const { counts } = viewOf(game.game);
+  const { counts, Afterword } = viewOf(game.game);
   const headline = verdict(game);
   const rows = game.standings.map(
     (standing) =>
@@ -25,6 +25,7 @@ export function Finale({ game, you, children }) {
       <h1 class="winners" style=${{ "--length": headline.length }}>${headline}</h1>
       ${game.winners.length ? html`<${Podium} ...${game} />` : html`<p class="uncounted">${UNCOUNTED}</p>`}
       <${Awards} game=${game.game} awards=${game.awards} mostNames=${game.awards.length > 4 ? NAMES_ON_A_STEP : NAMES_ON_AN_AWARD} />
+      ${game.winners.length > 0 && html`<${Afterword} id=${game.id} version=${game.undo?.action} onPodium />`}
       ${children}
       ${you.host && html`<${WhatNext} game=${game} />`}
     </div>

@@ -30,6 +30,7 @@ function Overview({ id, started, result, log, new_names, group, substitutes, hos
         biggest_pot > 0 && `biggest pot ${figure(biggest_pot)}`,
       ];
   const played = sheets.some((sheet) => sheet.rounds.length);
+  const { Afterword } = viewOf(result.game);
   async function erase() {
     if (!(await wantsItDeleted(id))) return;
     if (!(await remove(`/games/${id}`))) return;
@@ -42,6 +43,7 @@ function Overview({ id, started, result, log, new_names, group, substitutes, hos
     ${finished && !winners.length && html`<p class="callout">${UNCOUNTED}</p>`}
     <${Awards} game=${result.game} awards=${awards} />
     ${played && result.scored && html`<${Card} title="Scores by round"><${ScoreChart} sheets=${sheets} /><//>`}
+    ${played && winners.length > 0 && html`<${Afterword} id=${id} />`}
     <div class="columns">
       <${Card} title="Standings"><${Standings} result=${result} /><//>
       <${Card} title="Keep it">

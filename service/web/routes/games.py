@@ -11,7 +11,9 @@ from pydantic import Field
 
 from service import history
 from service.capture.bundle import relabel
+from service.games import plugin_for
 from service.history.results import replay_of
+from service.schema.chances import ChancesByRound
 from service.schema.groups import GroupGame
 from service.schema.history import Result, RoundTables
 from service.schema.snapshot import LogLine, Scored, Standing
@@ -112,6 +114,17 @@ async def enter_in_season(visit: Host, game_id: PathId, entry: GroupGame) -> Non
 def game_rounds(visit: Anyone, game_id: PathId) -> tuple[RoundTables, ...]:
     """Who sat at each table in each round, and what they scored there."""
     return rounds_of(replayed(visit.live.db_reader, _stored(visit, game_id), replay_of).game)
+
+
+@router.get("/{game_id}/chances", dependencies=IN_TURN)
+def game_chances(visit: Anyone, game_id: PathId) -> ChancesByRound:
+    """How the chances of winning moved in a game of Bank that was played to a win."""
+    result = past_game(visit.live.db_reader, _stored(visit, game_id)).result
+    played = result.winners and not result.on_paper
+    chances = plugin_for(result.game).presenter.chances_by_round(result) if played else None
+    if chances is None:
+        raise DeniedError(Cause.UNAVAILABLE, f"Game {game_id} has no winning chances to show.")
+    return chances
 
 
 @router.delete("/{game_id}", status_code=204)

@@ -7,12 +7,16 @@ from fastapi import APIRouter, Body, Query, Request
 from fastapi.responses import Response
 
 from service.appliance import qr
+from service.games import plugin_for
 from service.schema import requests
+from service.schema.chances import PlayerChances
 from service.schema.snapshot import GameKind, Preview
 from service.schema.state import State
+from service.station.denial import Cause, DeniedError
 from service.views import set_up
 from service.web.files import SVG, serves
 from service.web.following import Follow
+from service.web.routes.games import IN_TURN
 from service.web.stream import Subscribers
 from service.web.visit import Anyone, Host
 
@@ -33,6 +37,16 @@ async def events(visit: Anyone, request: Request, follow: Annotated[Follow, Quer
     """
     subscribers: Subscribers = request.app.state.subscribers
     return subscribers.admit(visit.requester, visit.arrival.address, follow)
+
+
+@router.get("/chances", dependencies=IN_TURN)
+def chances(visit: Anyone) -> tuple[PlayerChances, ...]:
+    """The chances of winning the game that is on, if its house rules show them. No move waits for this."""
+    game = visit.live.station.state.game
+    shown = plugin_for(game.game).presenter.chances_now(game) if game and game.phase != "finished" else None
+    if shown is None:
+        raise DeniedError(Cause.UNAVAILABLE, "No game is on that shows winning chances.")
+    return shown
 
 
 @router.get("/catalogue")

@@ -12,6 +12,8 @@ ANYONE = {
     "GET /state",
     "GET /events",
     "GET /catalogue",
+    "GET /chances",
+    "GET /games/{game_id}/chances",
     "GET /qr.svg",
     "GET /access",
     "POST /access/host",
@@ -225,7 +227,7 @@ def test_a_phone_holds_several_seats_with_the_hosts_leave_and_keeps_them_in_the_
     station.start(players=["Ada", "Bo", "Cy"])
     phone, asked = holding(station, player="Ada"), {"player": "Cy", "pressed_for": "Ada", "also": True}
     station.host.roll(3, 4)
-    assert error(phone.post("/access/place", json={"player": "Cy", "also": True})) == "host_only"
+    assert phone.post("/access/place", json={"player": "Cy", "also": True}).json()["players"] == ["Ada"]
     assert error(phone.move("bank", player="Cy")) == "not_yours"
     assert phone.state()["phones"]["seat_requests"] == [asked]
     station.host.post("/access/seats", json={"type": "allow", **asked}).raise_for_status()

@@ -5,25 +5,31 @@ import { classes, html, useState } from "../../lib/ui.js";
 import { figure, ordinal } from "../../lib/format.js";
 import { PhotoFinish } from "../../parts/rulings.js";
 import { Me, OwnSeats, SeatPicker } from "../../parts/seats.js";
+import { Chances, useChances } from "./chances.js";
 import { bankFor, mayBank, seatOf, Summary } from "./parts.js";
 
 export function Phone({ state, game, you }) {
   const seats = you.players.map((name) => seatOf(game, name)).filter(Boolean);
   if (!seats.length) return html`<${SeatPicker} state=${state} button="BANK" />`;
+  return html`<${Seats} state=${state} game=${game} seats=${seats} />`;
+}
+
+function Seats({ state, game, seats }) {
+  const chancesOf = useChances(game);
   const own = seats.map(({ name }) => name);
   const several = seats.length > 1;
   return html`<div class="seat-phone">
     ${!several && html`<${Me} game=${game} name=${own[0]} />`}
     <${Summary} game=${game} own=${own} />
     <div class=${classes("bank-buttons", several && "several")}>
-      ${seats.map((seat) => html`<${BankButton} key=${seat.name} game=${game} seat=${seat} named=${several} />`)}
+      ${seats.map((seat) => html`<${BankButton} key=${seat.name} game=${game} seat=${seat} named=${several} chances=${chancesOf(seat.name)} />`)}
     </div>
     <${PhotoFinish} lines=${game.photo_finish.filter(({ player }) => own.includes(player))} />
     <${OwnSeats} state=${state} own=${own} another="Bank for someone else too" />
   </div>`;
 }
 
-function BankButton({ game, seat, named }) {
+function BankButton({ game, seat, named, chances }) {
   const [sending, setSending] = useState(false);
   const ready = mayBank(game, seat) && !sending;
   async function bank() {
@@ -40,6 +46,7 @@ function BankButton({ game, seat, named }) {
     ${named && html`<${Me} game=${game} name=${seat.name} />`}
     <b>${seat.banked ? "Banked" : "BANK"}</b>
     <small>${sending && !seat.banked ? "Sending…" : buttonNote(game, seat)}</small>
+    ${game.rules.show_chances && html`<small class="odds">${chances && html`<${Chances} ...${chances} />`}</small>`}
   </button>`;
 }
 

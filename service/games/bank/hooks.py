@@ -1,19 +1,15 @@
-"""Bank in live play: its button, its cut-off, its sentences and its part of the snapshot."""
-
-from typing import Any, ClassVar
+"""Bank in live play: its button, its cut-off, and what a correction must ask."""
 
 from scorer import Game
 from scorer.games.bank import Bank, BankGame
 from scorer.moves import Roll, SeatMove
-from service.play.announcements import Sentences, Templates
 from service.play.hooks import Hooks, Placement
 from service.play.journal.entries import Line, PendingThrow, Timing
 from service.play.journal.replay import Replay, ReplayStep
 from service.play.match import Match
 from service.schema.requests import Dice
-from service.schema.snapshot import BankView, RollChoice, RollQuestion
-from service.schema.values import Aside, Sound
-from service.views.presenter import Presenter
+from service.schema.snapshot import RollChoice, RollQuestion
+from service.schema.values import Aside
 
 BREAK_S = 2.0
 """After a round, throws are ignored for this long."""
@@ -96,37 +92,3 @@ def _since_last_roll(replay: Replay, number: int) -> tuple[ReplayStep, ...]:
         n for n, step in enumerate(steps) if isinstance(step.move, Roll) or step.line.aside is Aside.VOID
     )
     return steps[max(rolls, default=-1) + 1 :]
-
-
-class BankSentences(Sentences[BankGame]):
-    templates: ClassVar[Templates] = {
-        "scored": ("{points:,}. The pot is {game.pot:,}.", Sound.SCORED),
-        "doubled": ("Doubles! The pot is {game.pot:,}.", Sound.DOUBLED),
-        "bust": ("Seven! The round is over.", Sound.BUST),
-        "banked": ("{who} banks {points:,}.", Sound.BANKED),
-        "danger": ("No more safe rolls.", None),
-    }
-
-    def position(self, game: BankGame) -> str:
-        return f"Round {game.round}. The pot is {game.pot:,}. {game.roller()} to roll."
-
-
-class BankPresenter(Presenter[BankGame]):
-    def game_fields(self, game: BankGame) -> dict[str, Any]:
-        view = BankView(
-            pot=game.pot,
-            rolls=game.rolls,
-            safe_rolls_left=game.safe_rolls_left,
-            danger=not game.safe_rolls_left and not game.finished,
-            can_bank=not game.why_not_bank and not game.finished,
-        )
-        return {"bank": view}
-
-    def seat_fields(self, game: BankGame, place: int, name: str) -> dict[str, Any]:
-        fields = {"playing": name not in game.out, "banked": name in game.tallies}
-        if name in game.out or game.why_not_bank or game.finished:
-            return fields
-        scores = {player: total.score + game.tally(player).score for player, total in game.totals.items()}
-        score = scores[name] + game.pot
-        rank = 1 + sum(other > score for other in scores.values())
-        return {**fields, "score_if_banked": score, "rank_if_banked": rank}

@@ -1,0 +1,1 @@
+"""Bank in live play."""

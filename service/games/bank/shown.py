@@ -1,0 +1,52 @@
+"""Bank's sentences, and its part of what pages are shown."""
+
+from typing import Any, ClassVar
+
+from scorer.games.bank import BankGame
+from service.games.bank.chances import chances_by_round, chances_now
+from service.play.announcements import Sentences, Templates
+from service.schema.chances import ChancesByRound, PlayerChances
+from service.schema.history import Result
+from service.schema.snapshot import BankView, GameView
+from service.schema.values import Sound
+from service.views.presenter import Presenter
+
+
+class BankSentences(Sentences[BankGame]):
+    templates: ClassVar[Templates] = {
+        "scored": ("{points:,}. The pot is {game.pot:,}.", Sound.SCORED),
+        "doubled": ("Doubles! The pot is {game.pot:,}.", Sound.DOUBLED),
+        "bust": ("Seven! The round is over.", Sound.BUST),
+        "banked": ("{who} banks {points:,}.", Sound.BANKED),
+        "danger": ("No more safe rolls.", None),
+    }
+
+    def position(self, game: BankGame) -> str:
+        return f"Round {game.round}. The pot is {game.pot:,}. {game.roller()} to roll."
+
+
+class BankPresenter(Presenter[BankGame]):
+    def game_fields(self, game: BankGame) -> dict[str, Any]:
+        view = BankView(
+            pot=game.pot,
+            rolls=game.rolls,
+            safe_rolls_left=game.safe_rolls_left,
+            danger=not game.safe_rolls_left and not game.finished,
+            can_bank=not game.why_not_bank and not game.finished,
+        )
+        return {"bank": view}
+
+    def seat_fields(self, game: BankGame, place: int, name: str) -> dict[str, Any]:
+        fields = {"playing": name not in game.out, "banked": name in game.tallies}
+        if name in game.out or game.why_not_bank or game.finished:
+            return fields
+        scores = {player: total.score + game.tally(player).score for player, total in game.totals.items()}
+        score = scores[name] + game.pot
+        rank = 1 + sum(other > score for other in scores.values())
+        return {**fields, "score_if_banked": score, "rank_if_banked": rank}
+
+    def chances_now(self, game: GameView) -> tuple[PlayerChances, ...] | None:
+        return chances_now(game) if game.rules["show_chances"] else None
+
+    def chances_by_round(self, result: Result) -> ChancesByRound | None:
+        return chances_by_round(result)
