@@ -105,7 +105,7 @@ class AccessControl:
     # Seats and tables
 
     def take_seat(self, requester: Requester, shown: Snapshot, player: str, *, also: bool) -> str | None:
-        """Gives a sentence for the table, unless the phone had that seat already or must wait for the host."""
+        """Gives a sentence for the table, unless the phone had that seat or must wait for the host."""
         if player not in _players(shown):
             raise DeniedError(Cause.NOT_FOUND, f"Nobody called {player} is playing.")
         phones, you = self.phones.with_player(player, requester.phone, also=also), self.phones.you(requester)

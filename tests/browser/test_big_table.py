@@ -16,6 +16,7 @@ def test_eleven_play_with_buttons_a_shared_phone_and_the_host(station, visitors)
     set_up(host, "Bank", PLAYERS)
     tap(host, "Give Kit a seat")
     host.get_by_label("Rounds: any number").select_option("2")
+    host.get_by_text("Club rules").click()
     for rule in ("Doubles also add their sum", "Show winning chances"):
         tap(host.get_by_role("group", name=rule), "Yes")
     tap(host, "Start Bank")

@@ -30,6 +30,7 @@ def test_names_are_picked_again_renamed_and_reordered_while_the_tv_follows(stati
 
     host.get_by_label("Rounds: any number").select_option("7")
     tap(host.get_by_role("group", name="Safe rolls", exact=True), "1")
+    host.get_by_text("Club rules").click()
     tap(host.get_by_role("group", name="A BANK counts until"), "are thrown")
     eventually(lambda: len(station.state.set_up.rules) == 3)
     station.tap()

@@ -14,6 +14,13 @@ from service.schema.snapshot import Announcement
 from service.schema.values import Sound
 
 
+def _rolls_for_ghost(game: Party, number: int) -> str | None:
+    table = game.table(number)
+    if not (table.rolling and is_ghost(table.seats[table.turn])):
+        return None
+    return next((name for name in team(table.seats, table.turn % 2) if not is_ghost(name)), None)
+
+
 class PartySentences(BuncoSentences[Party]):
     renamed: ClassVar[Mapping[str, str]] = {"round": "change_tables"}
     templates: ClassVar[Templates] = {
@@ -33,6 +40,11 @@ class PartySentences(BuncoSentences[Party]):
     def position(self, game: Party) -> str:
         return f"Round {game.round}."
 
+    def to_roll(self, game: Party, table: int) -> str | None:
+        said = super().to_roll(game, table)
+        partner = said and _rolls_for_ghost(game, table)
+        return f"{partner} to roll for the ghost." if partner else said
+
     def instead_of_position(self, old: Party, new: Party, kind: str, word: str) -> Announcement | None:
         if not (old.by_hand and new.by_hand and old.round == new.round) or old.bell == new.bell:
             return None
@@ -50,13 +62,11 @@ class PartyPresenter(BuncoPresenter[Party]):
         table = game.table(number)
         if not game.by_hand:
             return {"status": "done" if game.finished else "waiting", "turn": None, "team_points": (0, 0)}
-        partners = [name for name in team(table.seats, table.turn % 2) if not is_ghost(name)]
         has_turns = match.hooks.knows_turns(match, number)
-        for_ghost = has_turns and table.rolling and is_ghost(table.seats[table.turn])
         return {
             "status": table.status.value,
             "turn": game.roller(number) if has_turns else None,
-            "rolls_for_ghost": partners[0] if for_ghost and partners else None,
+            "rolls_for_ghost": _rolls_for_ghost(game, number) if has_turns else None,
             "team_points": table.points,
             "points_unknown": table.won is not None,
             "winning_team": game.leading_side(number) if table.status is TableStatus.DONE else None,

@@ -179,6 +179,7 @@ export const bank = {
   seatMove: { name: "BANK", question: "Who banked?" },
   choiceWords: { rest: "come to rest", throw: "are thrown" },
   usualChoices: { rounds: [10, 15, 20] },
+  foldedRules: ["bank_during_safe_rolls", "bank_cutoff", "doubles_add_faces"],
   felt: (game) => (game?.bank?.danger && game.phase !== "finished" ? "red" : "green"),
   moments: {
     doubled: ({ pot }) => ({

@@ -53,6 +53,12 @@ class TestTheCaller:
         room.type("none", table=2)
         assert [(each.table, each.text) for each in room.said] == [(2, "Nothing for Eve. Flo to roll.")]
 
+    def test_a_ghosts_partner_is_called(self):
+        room = Room("bunco-party", 7, ways=["phone", "phone"])
+        room.ask("start_round")
+        room.type("none", "none", "none", table=2)
+        assert room.said[-1].text == "Nothing for Gus. Flo to roll for the ghost."
+
 
 class TestTheStationButtonAfterAGame:
     @pytest.fixture

@@ -28,6 +28,9 @@ ANYONE = {
     "GET /games/{game_id}/pictures/{picture}/dice.jpg",
     "GET /history/figures",
     "GET /history/scores.csv",
+    "GET /history/season",
+    "GET /history/season.csv",
+    "GET /groups",
 }
 HOLDERS = {"POST /play", "DELETE /access/place", "POST /access/hand-over", "POST /access/pass"}
 
