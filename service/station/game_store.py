@@ -15,6 +15,7 @@ from service.schema.state import Fault
 from service.schema.values import Code, RefusedError
 from service.store.checks import check
 from service.store.database import DamagedError, StoreError
+from service.store.packed import PackedEntries
 from service.store.reader import Json, SeasonEntry
 from service.store.writer import NOTICE, DatabaseWriter
 
@@ -33,7 +34,7 @@ class OpenGame:
 
     id: int
     setup: Json
-    entries: list[Json]
+    entries: PackedEntries
     result: Json | None
     season: SeasonEntry
 
@@ -79,7 +80,7 @@ class GameStore:
             self.controller.revert()
             self._missed_moves = True
             raise
-        game.entries += effects.entries
+        game.entries.extend(effects.entries)
         game.result = effects.result
 
     def start_game(self, setup: Json, season: SeasonEntry, request: str | None) -> Effects:
@@ -88,7 +89,7 @@ class GameStore:
         except StoreError:
             self.controller.revert()
             raise
-        self.open_game = OpenGame(game, setup, [], None, season)
+        self.open_game = OpenGame(game, setup, PackedEntries(), None, season)
         return self.controller.open(game, setup, [], self._clock(), announce=True)
 
     def add_game(
@@ -206,7 +207,7 @@ class GameStore:
         self.notice = self.db.recall(NOTICE)
         if game := self.open_game:
             started = self._date_at(self._clock())
-            self.db.rewrite_game(game.id, game.setup, game.entries, started=started, result=game.result)
+            self.db.rewrite_game(game.id, game.setup, [*game.entries], started=started, result=game.result)
             self.db.enter_in_season(game.id, game.season)
             self.db.remember({OPEN_GAME: game.id})
             self.notice = f"{self.notice} The present game is complete."
@@ -217,7 +218,7 @@ class GameStore:
         if stored is None:
             return None
         season = self.db.season_entries()[game]
-        return OpenGame(game, stored.setup, self.db.entries(game), stored.result, season)
+        return OpenGame(game, stored.setup, self.db.packed_entries(game), stored.result, season)
 
     def _date_at(self, at_s: float) -> str:
         return (self._date() - timedelta(seconds=self._clock() - at_s)).isoformat(timespec="seconds")

@@ -1,7 +1,7 @@
 """Turns throws into stored pictures, on a thread of its own so that no move waits for a JPEG."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 
@@ -68,7 +68,7 @@ class PictureWriter:
         """The crop of the dice, without waiting for one that is on its way."""
         return self._pictures.load(game, picture, PicturePart.DICE)
 
-    def prune_frames(self, game: int, setup: Json, entries: list[Json]) -> None:
+    def prune_frames(self, game: int, setup: Json, entries: Iterable[Json]) -> None:
         """Frames are bulky. Once a game can no longer be corrected, only its questioned rolls keep theirs."""
 
         def thin() -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from service.store import database
+from service.store.packed import PackedEntries
 
 Json = dict[str, Any]
 
@@ -50,9 +51,14 @@ class DatabaseReader:
             after = games[-1].id
 
     def entries(self, game: int) -> list[Json]:
+        return list(self.packed_entries(game))
+
+    def packed_entries(self, game: int) -> PackedEntries:
         with database.explained():
             rows = self._rows("SELECT body FROM entries WHERE game = ? ORDER BY position", game)
-            return [json.loads(body) for (body,) in rows]
+            for (body,) in rows:
+                json.loads(body)  # damage must show here, where a backup can still put it right
+            return PackedEntries(body for (body,) in rows)
 
     def recall(self, key: str) -> Any:
         """What was remembered under `key`, or None."""

@@ -51,9 +51,9 @@ def past_games(db_reader: DatabaseReader, games: Iterable[StoredGame] | None = N
             log.warning("%s", error)
 
 
-def replayed(db_reader: DatabaseReader, game: StoredGame, read: Callable[[Json, list[Json]], T]) -> T:
+def replayed(db_reader: DatabaseReader, game: StoredGame, read: Callable[[Json, Iterable[Json]], T]) -> T:
     try:
-        return read(game.setup, db_reader.entries(game.id))
+        return read(game.setup, db_reader.packed_entries(game.id))
     except (ValueError, LookupError, RefusedError) as error:
         raise DeniedError(Cause.UNAVAILABLE, f"Game {game.id} is damaged, and cannot be read.") from error
 

@@ -129,7 +129,7 @@ def test_a_roll_that_beat_the_bell_counts_however_late_it_is_read(party):
     party.table.see(
         ONE,
         ago_s=party.head.clock()
-        - party.head.live.station.store.open_game.entries[-1]["at_s"]
+        - [*party.head.live.station.store.open_game.entries][-1]["at_s"]
         + CLEARLY_S / 2,
     )
     party.in_touch()

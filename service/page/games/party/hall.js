@@ -6,7 +6,7 @@ import { Pages, usePage } from "../../parts/board.js";
 import { Icon } from "../../parts/icon.js";
 import { TableCard, tableName, teamPoints, trouble } from "./table-card.js";
 
-export const MOST_CARDS = 12;
+const MOST_CARDS = 12;
 const NAMES_A_PAGE = 36;
 const HEAD_TILES = 9;
 const MARKS = { done: "check", confirming: "bell", finishing: "bell", roll_off: "die" };
