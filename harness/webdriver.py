@@ -52,13 +52,23 @@ class Locator:
     last = property(lambda self: self.nth(-1))
 
     def wait_for(self):
-        return eventually(lambda: self._page.evaluate(f"{self._found}[0]"))
+        try:
+            return eventually(lambda: self._page.evaluate(f"{self._found}[0]"))
+        except AssertionError as error:
+            error.add_note(self._found)
+            raise
 
     def click(self):
         self._act("click", {})
 
     def fill(self, text):
         self._act("value", {"text": text})
+
+    def set_input_files(self, path):
+        self.fill(str(path))
+
+    def select_option(self, text):
+        self.locator("option")._then(f"filter((each) => each.text === {json.dumps(text)})").click()
 
     def _act(self, command, body):
         (element,) = self.wait_for().values()

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable
 
-from scorer import SetUpError
+from scorer import SetUpError, awards
 from scorer.errors import unknown
 from scorer.games import GAMES
 from service.schema import groups
@@ -60,6 +60,7 @@ def _without_people(set_up: SetUp) -> SetUp:
         raise RefusedError(unknown("game", set_up.game, GAMES))
     try:
         GAMES[set_up.game].rules_type.of(set_up.rules)
+        awards.checked(set_up.prizes or {}, GAMES[set_up.game].award_rules)
     except SetUpError as error:
         raise RefusedError(str(error)) from error
     return set_up.model_copy(update={"players": (), "group": None, "substitutes": ()})

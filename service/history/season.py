@@ -20,16 +20,18 @@ class _Sums:
     """Of one kind of game. People are known by their names in lower case."""
 
     games: int = 0
+    games_by_team: int = 0
     names: dict[str, str] = field(default_factory=dict)
     counts: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
     def add(self, result: Result, substitutes: Collection[str]) -> None:
         self.games += 1
+        self.games_by_team += not result.scored
         for row in result.standings:
             if row.name not in substitutes and not is_nameless(row.name):
                 self.names[row.name.casefold()] = row.name
                 won = int(row.name in result.winners)
-                self.counts[row.name.casefold()].update(_counts(row), played=1, won=won)
+                self.counts[row.name.casefold()].update(_counts(row, result), played=1, won=won)
 
 
 def in_span(started: str, season: SeasonQuery) -> bool:
@@ -47,22 +49,29 @@ def season_tables(games: Iterable[tuple[Result, Collection[str]]]) -> tuple[Seas
     return tuple(_table(game, sums[game]) for game in GAMES if game in sums)
 
 
-def _counts(row: Standing) -> dict[str, int]:
-    return {count: getattr(row, count) for count in ("score", "wins", "losses", "buncos")} | row.other_counts
+def _counts(row: Standing, result: Result) -> dict[str, int]:
+    """Only those that the game kept, so that what is unknown is never shown as 0."""
+    named = (count for count in GAMES[result.game].counts if count in Standing.model_fields)
+    return {
+        count: getattr(row, count) for count in named if count != "score" or result.scored
+    } | row.other_counts
 
 
 def _table(game: str, sums: _Sums) -> SeasonTable:
-    kept = [c for c in GAMES[game].counts if c != "score" and any(c in own for own in sums.counts.values())]
-    people = sorted(sums.names, key=alphabetical)
-    rows = (
-        SeasonRow(
-            name=row.name,
-            rank=row.rank,
-            played=row.tally["played"],
-            won=row.tally["won"],
-            score=row.score,
-            counts={count: row.tally[count] for count in kept},
-        )
-        for row in ranked({sums.names[key]: Tally(**sums.counts[key]) for key in people}, _RANK_BY)
+    counts = {sums.names[key]: sums.counts[key] for key in sorted(sums.names, key=alphabetical)}
+    standings = ranked({name: Tally(**own) for name, own in counts.items()}, _RANK_BY)
+    rows = (_row(game, row.name, row.rank, counts[row.name]) for row in standings)
+    return SeasonTable(
+        game=game,
+        title=GAMES[game].title,
+        games=sums.games,
+        games_by_team=sums.games_by_team,
+        rows=tuple(rows),
     )
-    return SeasonTable(game=game, title=GAMES[game].title, games=sums.games, rows=tuple(rows))
+
+
+def _row(game: str, name: str, rank: int, own: Counter[str]) -> SeasonRow:
+    others = {count: own[count] for count in GAMES[game].counts if count in own and count != "score"}
+    return SeasonRow(
+        name=name, rank=rank, played=own["played"], won=own["won"], score=own.get("score"), counts=others
+    )

@@ -119,8 +119,10 @@ class SeasonRow(View):
     rank: int
     played: int
     won: int = Field(description="Games.")
-    score: Exact
-    counts: dict[str, int] = Field(description="The sums of the game's other counts, such as `losses`.")
+    score: Exact | None = Field(description="The sum. None if all their games were scored by team.")
+    counts: dict[str, int] = Field(
+        description="The sums of any others that their games kept, such as `losses`."
+    )
 
 
 class SeasonTable(View):
@@ -129,4 +131,5 @@ class SeasonTable(View):
     game: str
     title: str
     games: int
+    games_by_team: int = Field(description="These give nobody a score of their own.")
     rows: tuple[SeasonRow, ...] = Field(description="By rounds won, then Buncos, games won and score.")

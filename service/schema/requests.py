@@ -38,7 +38,9 @@ Cup = Annotated[
     bool | None, Field(description="Dice that are uncovered or set down are a roll. By default as last time.")
 ]
 GroupId = Annotated[Id | None, Field(description="The group in whose season the game counts.")]
-Substitutes = Annotated[tuple[Name, ...], Field(max_length=200, description="They stay out of that season.")]
+Substitutes = Annotated[
+    tuple[Name, ...], Field(max_length=MOST_PLAYERS, description="They stay out of that season.")
+]
 
 
 class Asked(BaseModel):

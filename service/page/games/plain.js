@@ -89,7 +89,7 @@ export const plain = {
   /** More for the host's screen of people. */
   People: () => null,
 
-  /** More questions for set-up. They call `onChange` with the fields of `draft` that change. */
+  /** More questions for set-up. They call `onChange` with the fields of `draft` that change. `saved` is a group's saved set-up. */
   SetUp: () => null,
 
   /** How to play, under the house `rules` of the game that is on, or else the usual ones. */

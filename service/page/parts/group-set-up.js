@@ -24,11 +24,11 @@ function rulesIn(setUp) {
 const inOrder = (_, value) => (value?.constructor === Object ? Object.entries(value).sort() : value);
 
 /** The ways of scoring follow the number of tables, so they do not tell one set of rules from another. */
-function savedAs(group, draft) {
+export function savedAs(group, draft) {
   const look = (setUp) => JSON.stringify({ ...rulesIn(setUp), ways: null }, inOrder);
   return group.saved_rules.find(
     ({ set_up }) => look({ ...set_up, cup: set_up.cup ?? draft.cup }) === look(draft),
-  )?.name;
+  );
 }
 
 /** `wanted` is the id of a group to begin with. */
@@ -52,7 +52,7 @@ export function GroupChoice({ groups, group, wanted, draft, onChange }) {
   if (!groups.length) return null;
   return html`<${Card} class="group-choice">
     <${Choice} label="Group" options=${groupOptions(groups, "No group")} value=${draft.group} onChange=${choose} />
-    ${saved.length > 0 && html`<${Choice} label="Saved rules" options=${saved} value=${savedAs(group, draft)} onChange=${startFrom} />`}
+    ${saved.length > 0 && html`<${Choice} label="Saved rules" options=${saved} value=${savedAs(group, draft)?.name} onChange=${startFrom} />`}
   <//>`;
 }
 

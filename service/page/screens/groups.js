@@ -126,10 +126,14 @@ function SavedRules({ group, change }) {
   <//>`;
 }
 
-function described({ game, rules }, kinds) {
+function described({ game, rules, prizes }, kinds) {
   const kind = kinds.find((each) => each.game === game);
   const unusual = kind?.rules.filter(({ name, default: usual }) => (rules[name] ?? usual) !== usual) ?? [];
-  return [kind?.title, ...unusual.map(({ name, label }) => `${label}: ${ruleWords(game, rules[name])}`)].join(
-    " · ",
-  );
+  const awards = kind?.awards.filter(({ award }) => award in (prizes ?? {})) ?? [];
+  const given = awards.map(({ award, title }) => (prizes[award] ? `${title}: ${prizes[award]}` : title));
+  return [
+    kind?.title,
+    ...unusual.map(({ name, label }) => `${label}: ${ruleWords(game, rules[name])}`),
+    ...given,
+  ].join(" · ");
 }

@@ -8,7 +8,7 @@ import { Button, Card, Empty, Link, Loaded } from "../parts/basics.js";
 import { CupChoice, readsDice } from "../parts/cup.js";
 import { startGame, useDraft } from "../parts/draft.js";
 import { GamePicker, HouseRules } from "../parts/game-choices.js";
-import { GroupChoice, Guests, SaveRules } from "../parts/group-set-up.js";
+import { GroupChoice, Guests, savedAs, SaveRules } from "../parts/group-set-up.js";
 import { Prizes } from "../parts/prizes.js";
 import { Roster, useNewNames } from "../parts/roster.js";
 import { endGame } from "./host.js";
@@ -64,7 +64,7 @@ function SetUp({ state, kinds, wanted }) {
       <${Roster} state=${state} kind=${kind} players=${draft.players} members=${group?.roster} newNames=${newNames} onChange=${setPlayers}>
         ${group && html`<${Guests} group=${group} draft=${draft} onChange=${change} />`}
       <//>
-      <${GameSetUp} station=${state.station} draft=${draft} onChange=${change} />
+      <${GameSetUp} station=${state.station} draft=${draft} saved=${group && savedAs(group, draft)?.set_up} onChange=${change} />
       ${readsDice(state.station) && html`<${Card} title="Cup play"><${CupChoice} cup=${draft.cup} onChange=${(cup) => change({ cup })} /><//>`}
       <${Card} title="House rules">
         <${HouseRules} kind=${kind} rules=${draft.rules} onChange=${(rules) => change({ rules })} />

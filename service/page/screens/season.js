@@ -57,27 +57,31 @@ function emptyBecause(group, { first_day, last_day }) {
   return "No games yet. Choose the group when you set one up, or on the page of a past game.";
 }
 
-/** Each is `[title, (row) => a whole number]`. */
+/** Each is `[title, (row) => a whole number, or null if it is not known]`. */
 function columnsOf({ game, rows }) {
   const counts = Object.entries(viewOf(game).counts).filter(
-    ([name]) =>
-      name in rows[0].counts &&
-      (["wins", "losses", "buncos"].includes(name) || rows.some((row) => row.counts[name])),
+    ([name, { forPrize }]) => !forPrize || rows.some((row) => row.counts[name]),
   );
   return [
     ["Played", (row) => row.played],
     ["Games won", (row) => row.won],
-    ...counts.map(([name, { title }]) => [title, (row) => row.counts[name]]),
+    ...counts.map(([name, { title }]) => [title, (row) => row.counts[name] ?? null]),
     ["Score", (row) => row.score],
-  ];
+  ].filter(([, value]) => rows.some((row) => value(row) !== null));
 }
 
 /** Scores have no ceiling, so they are compared as BigInts. */
 function sorted(rows, value, reversed) {
-  const order = value
-    ? [...rows].sort((one, other) => Number(BigInt(value(other)) - BigInt(value(one))))
-    : [...rows];
+  const size = (row) => BigInt(value?.(row) ?? -1);
+  const order = [...rows].sort((one, other) => Number(size(other) - size(one)));
   return reversed ? order.reverse() : order;
+}
+
+function byTeam({ games, games_by_team: some }) {
+  if (!some) return "";
+  return some === games
+    ? ", all scored by team"
+    : `, of which ${some} scored by team and added to nobody's score`;
 }
 
 function Table({ table, heading, span }) {
@@ -90,14 +94,14 @@ function Table({ table, heading, span }) {
       <button type="button" onClick=${() => setOrder({ by: title, reversed: by === title && !reversed })}>${title}<${Icon} name="down" /></button>
     </th>`;
   return html`<${Card} class="season" title=${html`<bdi>${heading}</bdi>: ${table.title}`}>
-    <p class="hint">${counted(table.games, "game")} ${span}</p>
+    <p class="hint">${[counted(table.games, "game"), span].filter(Boolean).join(" ")}${byTeam(table)}</p>
     <${Wide} label="${table.title} season" wraps>
       <thead><tr>${head("Player", "ascending")}${head("Place", "ascending")}${columns.map(([title]) => head(title, "descending"))}</tr></thead>
       <tbody>
         ${sorted(rows, new Map(columns).get(by), reversed).map(
           (row) => html`<tr key=${row.name}>
             <th scope="row"><${Name} name=${row.name} /></th><td data-title="Place"><b>${ordinal(row.rank)}</b></td>
-            ${columns.map(([title, value]) => html`<td data-title=${title}>${figure(value(row))}</td>`)}
+            ${columns.map(([title, value]) => html`<td data-title=${title}>${value(row) === null ? "–" : figure(value(row))}</td>`)}
           </tr>`,
         )}
       </tbody>

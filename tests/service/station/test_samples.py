@@ -48,6 +48,7 @@ def test_a_stored_group_goes_on(tmp_path, version):
         (saved,) = group["saved_rules"]
         assert (group["name"], group["roster"]) == ("Tuesdays", ["Ada", "Bo", "John"])
         assert (saved["name"], saved["set_up"]["rules"]) == ("Short", {"sets": 2})
+        assert saved["set_up"]["prizes"] == {"travelling_die": "The fuzzy die"}
         (table,) = host.get("/history/season?group=1").json()
         assert scores({"standings": table["rows"]}) == {"John": 40, "Ada": 32, "Bo": 15}
         host.delete("/history/renames/1")

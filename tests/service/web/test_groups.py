@@ -74,6 +74,9 @@ def test_what_a_group_cannot_take_is_refused_with_its_cause(host, monkeypatch):
         "can be seen": change(host, "add_members", names=["Bo", "\u200b"]),
         "cannot be shown": change(host, "rename", name="a\0"),
         "rounds": change(host, "save_rules", name="Long", set_up={"rules": {"rounds": 99}}),
+        "best_hat": change(
+            host, "save_rules", name="Hats", set_up={"game": "bunco", "prizes": {"best_hat": ""}}
+        ),
         "chess": change(host, "save_rules", name="Long", set_up={"game": "chess"}),
         "group is not there": host.ask("start_game", **set_up("Ada", "Bo", group=3)),
     }
@@ -153,6 +156,21 @@ def test_a_bunco_season_goes_by_rounds_won_and_has_its_losses_in_the_csv(host):
         "bank,2,Cy,1,0,4,,,",
         "bunco,1,Bo,2,0,120,8,4,0",
         "bunco,2,'=Zoë,2,2,180,4,8,2",
+    ]
+
+
+def test_a_party_that_scored_by_team_adds_to_nobodys_score(host):
+    for players, by_team in ((["Ada", "Bo", "Cy", "Di"], False), (["Ada", "Bo", "Cy", "Eve"], True)):
+        host.start("bunco-party", players, by_team=by_team)
+        host.move("start_round"), host.roll(1, 1, 1), host.move("confirm"), host.move("end_game")
+    (table,) = host.get("/history/season").json()
+    assert (table["games"], table["games_by_team"]) == (2, 1)
+    assert [(row["name"], row["score"], row["counts"]["wins"]) for row in table["rows"]] == [
+        ("Ada", "21", 2),
+        ("Cy", "0", 2),
+        ("Bo", "0", 0),
+        ("Di", "0", 0),
+        ("Eve", None, 0),
     ]
 
 

@@ -15,11 +15,14 @@ export function wayOptions(station, rules, table, present) {
 }
 
 /** There is one camera, so giving it to a table takes it from another. */
-export function SetUp({ station, draft, onChange }) {
+export function SetUp({ station, draft, saved, onChange }) {
   const count = Math.min(MOST_TABLES, Math.ceil(draft.players.length / (2 * (draft.rules.team_size ?? 2))));
   const unlinked = (at) => (at === 0 && station.camera !== "none" ? "camera" : "phone");
   const usual = (at) => (station.link.tables.includes(at + 1) ? "linked" : unlinked(at));
-  const ways = range(0, count - 1).map((at) => draft.ways[at] ?? usual(at));
+  // Tables come one by one as players are picked, and each gets the way that its group saved.
+  const asSaved = (at) =>
+    saved?.ways[at] === "camera" && draft.ways.includes("camera") ? null : saved?.ways[at];
+  const ways = range(0, count - 1).map((at) => draft.ways[at] ?? asSaved(at) ?? usual(at));
   const choose = (table, way) =>
     onChange({
       ways: ways.map((old, at) =>
