@@ -32,12 +32,16 @@ FINGER = """{
 expect.set_options(timeout=TIMEOUT_S * 1000)
 
 
-@contextmanager
-def chromium():
+def chromium_path():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     assert path, "The browser tests need Chromium: apt install chromium"
+    return path
+
+
+@contextmanager
+def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=FLAGS)
         yield browser
         browser.close()
 

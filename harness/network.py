@@ -59,21 +59,22 @@ class Broker:
 
 
 class Relay:
-    """A station's Wi-Fi. Once it is `cut`, nothing gets through and neither end is told."""
+    """The Wi-Fi to a server on loopback. Once it is `cut`, nothing gets through and neither end is told."""
 
-    def __init__(self, broker):
+    def __init__(self, server_port):
         self._listener = socket.create_server((LOOPBACK, 0))
         self.port = self._listener.getsockname()[1]
         self.address = f"{LOOPBACK}:{self.port}"
-        self.loses = lambda from_broker: False
-        self._broker_port = broker.port
-        self._others, self._broker_ends = {}, set()
+        self.loses = lambda from_server: False
+        self.carried_bytes = 0
+        self._server_port = server_port
+        self._others, self._server_ends = {}, set()
         self._hang_up, self._closed = threading.Event(), False
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
-    def cut(self, *, only_from_broker=False):
-        self.loses = lambda from_broker: from_broker or not only_from_broker
+    def cut(self, *, only_from_server=False):
+        self.loses = lambda from_server: from_server or not only_from_server
 
     def mend(self):
         """The connections that have lost bytes end, as they would have timed out."""
@@ -91,7 +92,7 @@ class Relay:
             if self._hang_up.is_set():
                 for end in list(self._others):
                     self._end(end)
-                self.loses = lambda from_broker: False
+                self.loses = lambda from_server: False
                 self._hang_up.clear()
             for end in select.select([self._listener, *self._others], [], [], 0.05)[0]:
                 if end is self._listener:
@@ -102,27 +103,28 @@ class Relay:
     def _accept(self):
         near = self._listener.accept()[0]
         try:
-            far = socket.create_connection((LOOPBACK, self._broker_port))
+            far = socket.create_connection((LOOPBACK, self._server_port))
         except OSError:
             near.close()
             return
         for end in (near, far):
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._others |= {near: far, far: near}
-        self._broker_ends.add(far)
+        self._server_ends.add(far)
 
     def _forward(self, end):
         with suppress(OSError):
             if data := end.recv(1 << 16):
-                if not self.loses(end in self._broker_ends):
+                if not self.loses(end in self._server_ends):
                     self._others[end].sendall(data)
+                    self.carried_bytes += len(data)
                 return
         self._end(end)
 
     def _end(self, end):
         for each in (end, self._others[end]) if end in self._others else ():
             del self._others[each]
-            self._broker_ends.discard(each)
+            self._server_ends.discard(each)
             each.close()
 
 

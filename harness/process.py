@@ -16,7 +16,7 @@ def serve_arguments(data_dir, camera="none", port=0):
     """An empty settings file keeps this machine's own settings out of it."""
     config = Path(data_dir).with_suffix(".toml")
     config.touch()
-    options = {"camera": camera, "buttons": "virtual", "host": "127.0.0.1", "port": port}
+    options = {"camera": camera, "buttons": "virtual", "host": "127.0.0.1", "port": port, "https-port": 0}
     return [
         "serve",
         *(f"--{name}={value}" for name, value in options.items()),

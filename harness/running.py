@@ -154,7 +154,7 @@ class Running:
 
 
 @contextmanager
-def running(data_dir, *, camera="virtual", speed=1, seed=0, demo=False, **settings):
+def running(data_dir, *, camera="virtual", speed=1, seed=0, demo=False, clock=time.monotonic, **settings):
     """`camera` is a setting, or a camera. The virtual tray plays `speed` times as fast as life."""
     own = (
         VirtualCamera(seed, speed=speed)
@@ -163,7 +163,13 @@ def running(data_dir, *, camera="virtual", speed=1, seed=0, demo=False, **settin
         if isinstance(camera, str)
         else camera
     )
-    chosen = {"camera": "none" if own else camera, "buttons": "virtual", "host": "127.0.0.1", "port": 0}
-    server = Server(Settings(data_dir=data_dir, **(chosen | settings)), camera=own, demo=demo)
+    chosen = {
+        "camera": "none" if own else camera,
+        "buttons": "virtual",
+        "host": "127.0.0.1",
+        "port": 0,
+        "https_port": 0,
+    }
+    server = Server(Settings(data_dir=data_dir, **(chosen | settings)), camera=own, demo=demo, clock=clock)
     with server, ExitStack() as clients:
         yield Running(server, clients)

@@ -485,6 +485,8 @@ def hardware(station):
     yield Screen("camera", "camera", ".corner", act=lambda page: tap(page, "Rectangle"))
     yield Screen("station", "station", ".welcome")
     yield Screen("more", "more", ".invitation")
+    yield Screen("phone-cameras", "phone-cameras", "dialog .qr", act=lambda page: tap(page, "Show its code"))
+    yield Screen("become-camera", "phone-camera/2/key/8443", ".photo-steps")
     yield Screen("try-dice", "try", ".photo-steps")
     yield Screen("tried-dice", "try", ".found", act=_try_a_photo)
 

@@ -74,7 +74,8 @@ class SteppedStation(Running):
         self.table = VirtualTable(seed, frames_per_s=FRAMES_PER_S)
         camera = SteppedTray(self.table) if virtual else object()
         chosen = Settings(
-            data_dir=data_dir, **{"buttons": "virtual", "host": "127.0.0.1", "port": 0} | settings
+            data_dir=data_dir,
+            **{"buttons": "virtual", "host": "127.0.0.1", "port": 0, "https_port": 0} | settings,
         )
         with patch("service.runtime.Capture", SteppedCapture):
             server = Server(chosen, camera=camera, clock=lambda: self.now_s)

@@ -113,6 +113,10 @@ class Controller:
         """A throw at a linked table, timed on the game's clock, in the `round` that the table knew of."""
         return self._input(now_s, lambda: self._open()[1].linked_throw(table, thrown, round, pictured))
 
+    def phone_throw(self, table: int, thrown: Thrown, now_s: float) -> Effects:
+        """A throw that a phone camera has seen at a party's table, other than the station's camera's."""
+        return self._input(now_s, lambda: self._referee.phone_throw(table, thrown) if self._referee else None)
+
     def set_in_touch(self, table: int, in_touch: bool, now_s: float) -> Effects:
         """A linked table is in touch once all its throws have been delivered. After `open` none is."""
 

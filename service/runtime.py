@@ -96,6 +96,7 @@ class LiveStation:
             self.capture.stop()
         finished = self._writer.stop(timeout_s=5)  # only a stalled disk takes long, and moves come first
         self.link.close()
+        self.station.phone_cameras.stop()
         if not finished:
             log.error("The disk does not answer. Stopping without it.")
             return

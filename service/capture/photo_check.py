@@ -48,6 +48,10 @@ def check_photo(content: bytes, reader: Reader, dice: int | None) -> PhotoCheck:
     """Raises `PhotoError`."""
     with open_photo(io.BytesIO(content)) as image:
         picture, dim = upright_bgr(image, CAMERA_PX), _was_dim(image)
+    return check_picture(picture, reader, dice, dim=dim)
+
+
+def check_picture(picture: MatLike, reader: Reader, dice: int | None, *, dim: bool = False) -> PhotoCheck:
     reading = reader.read(picture, dice)
     advice: dict[str, str] = {hint.topic: hint.text for hint in advise(picture, reading, Tray())}
     if dim:

@@ -4,23 +4,19 @@ import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cv2.typing import MatLike
-
 from hardware.cameras.camera import Camera, Frame
 from models.arrivals import arrival_network
-from models.finder import Spot
 from service.capture.backlog import Backlog
 from service.capture.feed import CameraState, Feed, Timeouts
 from service.capture.inspection import Inspection, advise
+from service.capture.shared_reader import SharedReader
 from vision.events import Event, Seen, Thrown
 from vision.reader import Reader
 from vision.reading import Tray
-from vision.search import Box
-from vision.sighting import Sighting
 from vision.tracker import Judge, Observation, Watcher
 
 _log = logging.getLogger(__name__)
@@ -39,25 +35,6 @@ class CaptureStatus:
     frames_per_s: float = 0
 
 
-class _SharedReader:
-    """One reader for play and for set-up, loaded when first needed so that the station starts quickly."""
-
-    def __init__(self, reader: Reader | None) -> None:
-        self._reader = reader
-        self._lock = threading.Lock()
-
-    def load(self) -> Reader:
-        with self._lock:
-            self._reader = self._reader or Reader()
-            return self._reader
-
-    def find(self, picture_bgr: MatLike, tray: Tray, box: Box | None = None) -> list[Spot]:
-        return self.load().find(picture_bgr, tray, box)
-
-    def examine(self, picture_bgr: MatLike, spots: Sequence[Spot]) -> list[Sighting]:
-        return self.load().examine(picture_bgr, spots)
-
-
 class Capture:
     """Any thread may call its methods. The callbacks come from its own threads, and must only queue."""
 
@@ -70,7 +47,7 @@ class Capture:
         timeouts: Timeouts | None = None,
     ) -> None:
         self._on_event, self._on_status = on_event, on_status
-        self._reader = _SharedReader(reader)
+        self._reader = SharedReader(reader)
         self._watcher, self._backlog = Watcher(), Backlog()
         self._feed = Feed(camera, self._watch, self._show_camera, timeouts or Timeouts())
         self._judging = threading.Thread(target=self._judge_all, name="reader", daemon=True)

@@ -22,6 +22,7 @@ def serve(
     ] = None,
     host: Annotated[str | None, typer.Option(help="The address to listen on. By default, all.")] = None,
     port: Annotated[int | None, typer.Option(help="8080 by default; 0 picks a free one.")] = None,
+    https_port: Annotated[int | None, typer.Option(help="For phones as cameras. 8443 by default.")] = None,
     data_dir: Annotated[Path | None, typer.Option(help="Where games and pictures are kept.")] = None,
     config: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
 ) -> None:
@@ -30,7 +31,13 @@ def serve(
 
     try:
         settings = load_settings(
-            config, camera=camera, buttons=buttons, host=host, port=port, data_dir=data_dir
+            config,
+            camera=camera,
+            buttons=buttons,
+            host=host,
+            port=port,
+            https_port=https_port,
+            data_dir=data_dir,
         )
     except SettingsError as error:
         console.fail(error)

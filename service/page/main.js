@@ -3,7 +3,7 @@
 import { viewOf } from "./games/index.js";
 import { post } from "./lib/api.js";
 import { calls, startCaller } from "./lib/caller.js";
-import { connection, shownSetUp, state, stayLive, you } from "./lib/live.js";
+import { connection, ONE_TABLE, shownSetUp, state, stayLive, you } from "./lib/live.js";
 import { route } from "./lib/route.js";
 import { ignoreStrayTaps } from "./lib/taps.js";
 import { html, render, useEffect, useErrorBoundary, useLayoutEffect, useRef, useShared } from "./lib/ui.js";
@@ -24,6 +24,8 @@ import { Names } from "./screens/names.js";
 import { NewGame } from "./screens/new-game.js";
 import { Paper } from "./screens/paper.js";
 import { People } from "./screens/people.js";
+import { PhoneCamera } from "./screens/phone-camera.js";
+import { PhoneCameras } from "./screens/phone-cameras.js";
 import { Play } from "./screens/play.js";
 import { Fairness, Records } from "./screens/records.js";
 import { Rules } from "./screens/rules.js";
@@ -52,6 +54,8 @@ const SCREENS = new Map(
     try: { View: TryDice, title: "Try my dice", tab: "more", hostOnly: true },
     rules: { View: Rules, title: "Rules", tab: "more" },
     camera: { View: Camera, title: "Camera and buttons", tab: "more", hostOnly: true },
+    "phone-cameras": { View: PhoneCameras, title: "Phone cameras", tab: "more", hostOnly: true },
+    "phone-camera": { View: PhoneCamera, title: "Phone camera", tab: "more" },
     link: { View: Linking, title: "Linked tables", tab: "more", hostOnly: true },
     station: { View: Station, title: "Station", tab: "more", hostOnly: true },
   }),
@@ -78,7 +82,7 @@ function Page() {
     <//>
     <main ref=${main} tabindex="-1" class=${View === Table ? "whole" : "column"}>
       ${
-        now && (!now.partial || Shown === Play)
+        now && (!now.partial || ONE_TABLE.includes(name))
           ? html`<${Guarded} key=${name} instead=${html`<${Failed} />`}><${Shown} state=${now} you=${me} path=${path} /><//>`
           : !now && html`<${Empty} title="Looking for the station" />`
       }

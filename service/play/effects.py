@@ -38,6 +38,8 @@ class Effects:
     """There is a new snapshot."""
     start_afresh: bool = False
     """What lies in the tray now is no roll."""
+    bad_throws_over: set[int] = field(default_factory=set)
+    """The tables at which no die is waited for any more."""
     refusals: dict[int, RefusedError] = field(default_factory=dict)
     """Of presses, by their ids."""
     refused: RefusedError | None = None

@@ -45,15 +45,14 @@ class Hooks:
     # Throws
 
     def place_throw(self, match: "Match", throw: PendingThrow, timing: Timing) -> Placement:
-        """A counted offer goes before the presses that came after it, even if they have ended its round."""
+        """A counted offer or a late throw goes before the presses after it, even if they ended its round."""
         game = match.game
-        if not throw.offered:
-            return Placement(game.round, timing.rested_s, aside=Aside.ROUND_CLOSED if game.finished else None)
         made = (step for step in match.replay.backwards() if step.move)
         since = list(takewhile(lambda s: s.line.at_s > throw.at_s and not isinstance(s.move, Roll), made))
         if since:
             return Placement(since[-1].line.round, timing.rested_s, since[-1].line.id)
-        return Placement(game.round, timing.rested_s)
+        closed = game.finished and not throw.offered
+        return Placement(game.round, timing.rested_s, aside=Aside.ROUND_CLOSED if closed else None)
 
     def place_typed(self, match: "Match", table: int) -> Placement:
         """A roll that is typed in place of an undone one goes before the presses which that made late."""

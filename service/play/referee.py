@@ -25,6 +25,8 @@ TYPED_WAITS_S = 3.0
 """The longest that a typed roll waits for the camera to place the presses before it."""
 TYPED_COVERS_S = 10.0
 """A typed roll stands for a throw that had begun by then, and came to rest at most this long before."""
+OVERTAKEN_S = 2.0
+"""A throw is asked about if another roll was typed this long after it, and before word of it came."""
 ASK_AGAIN_S = 20.0
 MOST_HELD_PRESSES = 50
 """For each player. Every press is held, since the first may prove to have met an empty pot."""
@@ -37,6 +39,7 @@ class Referee:
         self._judged_s = -math.inf
         self._moving_since_s: float | None = None
         self._typed: list[tuple[int, float]] = []
+        self._last_typed_s: dict[int, float] = {}
         self._asked: dict[int, tuple[int, int, float]] = {}
         self._offered: dict[int, Picture] = {}
 
@@ -53,7 +56,7 @@ class Referee:
                 self._moving_since_s = None
             case Thrown():
                 self._moving_since_s = None
-                timing = Timing(match.clock(event.started_s), match.clock(event.rested_s), event.error_s)
+                timing = self._timing(event)
                 if match.camera_table and timing.rested_s >= match.opened_s:
                     throw = self._throw_for(match.camera_table, event, timing, event.frame is not None)
                     (self._offer if throw.reason is Reason.PUT_DOWN else self._hold_throw)(throw, event)
@@ -66,14 +69,15 @@ class Referee:
             raise RefusedError(f"{match.game.title} has no linked tables")
         match.check_table(table)
         timing = Timing(thrown.started_s, thrown.rested_s, thrown.error_s)
-        throw = self._throw_for(table, thrown, timing, pictured, round_number)
-        linked = match.ways[table - 1] is Way.LINKED
-        if throw.reason is Reason.PUT_DOWN:
-            if linked:
-                self._offer(throw, thrown)
-        elif self._hold_throw(throw, thrown) and not linked:
-            rulings.set_aside(match, throw, rulings.place(match, throw), Aside.NOT_THIS_WAY)
-        self.work()
+        self._take_from(Way.LINKED, self._throw_for(table, thrown, timing, pictured, round_number), thrown)
+
+    def phone_throw(self, table: int, thrown: Thrown) -> None:
+        """Take in a throw that a phone camera has seen at another table than the station's camera's."""
+        match, timing = self._match, self._timing(thrown)
+        if table <= len(match.ways) and timing.rested_s >= match.opened_s:
+            self._take_from(
+                Way.PHONE, self._throw_for(table, thrown, timing, thrown.frame is not None), thrown
+            )
 
     def press(self, player: str, at_s: float, source: Source, round_number: int | None = None) -> int:
         """Take in a press, and give its id."""
@@ -101,6 +105,7 @@ class Referee:
         self._check(where, throw.roll)
         self._typed = [(n, at_s) for n, at_s in self._typed if at_s > match.now_s - 10 * TYPED_COVERS_S]
         self._typed.append((table, match.now_s))
+        self._last_typed_s[table] = match.now_s
         if match.journal.waiting_at(table):
             match.write("ruling", [Enqueue(throw)])
         else:
@@ -117,7 +122,7 @@ class Referee:
         where = rulings.place(match, doubt)
         self._check(where, roll)
         if rulings.is_bad(doubt):
-            match.effects.start_afresh |= table == match.camera_table
+            match.end_bad_throw(table)
             offers.withdraw(match, table)  # it could only have been this roll, thrown again
         rulings.score(match, doubt, where, roll)
         self.work()
@@ -199,6 +204,19 @@ class Referee:
             isinstance(item, PendingThrow) and bool(item.timing) and not rulings.is_paused(self._match, item)
         )
 
+    def _timing(self, thrown: Thrown) -> Timing:
+        return Timing(self._match.clock(thrown.started_s), self._match.clock(thrown.rested_s), thrown.error_s)
+
+    def _take_from(self, way: Way, throw: PendingThrow, thrown: Thrown) -> None:
+        match = self._match
+        expected = match.ways[throw.table - 1] is way
+        if throw.reason is Reason.PUT_DOWN:
+            if expected:
+                self._offer(throw, thrown)
+        elif self._hold_throw(throw, thrown) and not expected:
+            rulings.set_aside(match, throw, rulings.place(match, throw), Aside.NOT_THIS_WAY)
+        self.work()
+
     def _throw_for(
         self, table: int, thrown: Thrown, timing: Timing, pictured: bool, round_number: int | None = None
     ) -> PendingThrow:
@@ -230,7 +248,10 @@ class Referee:
         if throw.pictured:
             match.effects.pictures.append(Picture(throw.id, thrown, throw.reason is not None))
         if not self._was_typed(throw):
-            match.write("ruling", [Enqueue(throw)])
+            # Play has gone on by hand since, so only the players know whether this one was typed too.
+            overtaken = self._last_typed_s.get(throw.table, -math.inf) > throw.at_s + OVERTAKEN_S
+            reason = throw.reason or (Reason.BEHIND if overtaken else None)
+            match.write("ruling", [Enqueue(replace(throw, reason=reason))])
             return True
         throws = (item for item in match.journal.waiting_at(throw.table) if isinstance(item, PendingThrow))
         if typed := next((item for item in throws if item.timing is None), None):

@@ -53,7 +53,8 @@ def set_aside(match: Match, throw: PendingThrow, where: Placement, why: Aside) -
     line = replace(_line_for(throw, where, throw.roll), aside=why)
     match.write("ruling", [Release(throw.id), AddLine(line, where.before)])
     if why is not Aside.BAD_THROW:
-        match.effects.start_afresh |= is_bad(throw) and throw.table == match.camera_table
+        if is_bad(throw):
+            match.end_bad_throw(throw.table)
         quiet = why in (Aside.DISMISSED, Aside.TYPED_INSTEAD)
         _say_ignored(match, throw.roll, wording.ASIDES[why], None if quiet else Sound.REFUSED)
 

@@ -7,7 +7,8 @@ from pydantic import Field
 from service.schema.snapshot import Snapshot
 from service.schema.values import View
 
-CameraKind = Literal["real", "virtual", "video", "none"]
+CameraKind = Literal["real", "virtual", "video", "phone", "none"]
+CameraCondition = Literal["starting", "live", "fault", "off"]
 
 
 class Fault(View):
@@ -30,11 +31,20 @@ class LinkView(View):
     problem: str | None = Field(default=None, description="What is wrong with the link just now.")
 
 
+class PhoneCameraView(View):
+    table: int = Field(description="Table 1 is also that of a game with one table.")
+    in_use: bool = Field(description="False while its table is not in the game, or is linked or on paper.")
+    state: CameraCondition
+    problem: str | None
+    clock_error_s: float | None = Field(description="How far the times of its frames may be out.")
+
+
 class StationView(View):
     version: str
     address: str = Field(description="Where phones on the network find the station.")
     camera: CameraKind
-    camera_state: Literal["starting", "live", "fault", "off"]
+    camera_state: CameraCondition
+    phone_cameras: tuple[PhoneCameraView, ...]
     buttons: str = Field(description="gpio, virtual or none.")
     faults: tuple[Fault, ...] = Field(description="What is wrong just now.")
     notice: str | None = Field(description="Something that happened. It stays until the host dismisses it.")

@@ -173,6 +173,7 @@ class Settings(Section):
     buttons: Annotated[Literal["auto", "gpio", "virtual", "none"], BeforeValidator(_word)] = "auto"
     host: Annotated[Address, Field(min_length=1)] = "0.0.0.0"
     port: Annotated[Number, Field(ge=0, le=65535)] = 8080
+    https_port: Annotated[Number, Field(ge=0, le=65535)] = 8443
     allowed_hosts: Annotated[
         tuple[Annotated[str, AfterValidator(_host_name)], ...], BeforeValidator(_listed), NoDecode
     ] = ()

@@ -1,4 +1,4 @@
-"""How phones become the host, and how they take and hand on seats and tables."""
+"""How phones become the host, and how they take and hand on seats, tables and cameras."""
 
 import secrets
 from dataclasses import dataclass, replace
@@ -16,6 +16,7 @@ from service.store import pin
 
 PHONES = "phones"
 REQUEST_S = 30
+CAMERA_KEY_S = 600
 SEEN_S = 0.5
 """A tap sooner than this after the request appeared was meant for something else."""
 
@@ -37,6 +38,7 @@ class AccessControl:
         self._request: _Request | None = None
         self._hand_over_keys: dict[int, str] = {}
         self._seat_requests: dict[str, SeatRequest] = {}
+        self._camera_keys: dict[int, tuple[str, float]] = {}
 
     def check(self, requester: Requester, request: requests.Request) -> None:
         you = self.phones.you(requester)
@@ -183,6 +185,28 @@ class AccessControl:
             self._seat_requests, self._hand_over_keys = {}, {}
         phones = phones.keeping(_players(shown), _tables(shown))
         self._keep(pads.passed_on(phones, shown.game.tables) if shown.game else phones)
+
+    # Cameras
+
+    def invite_camera(self, table: int, now_s: float) -> str:
+        """A key with which one phone can become the table's camera. It replaces the table's last key."""
+        self._camera_keys[table] = secrets.token_urlsafe(12), now_s + CAMERA_KEY_S
+        return self._camera_keys[table][0]
+
+    def take_camera(self, requester: Requester, table: int, key: str, now_s: float) -> None:
+        expected, until_s = self._camera_keys.get(table, ("", now_s))
+        if now_s < until_s and secrets.compare_digest(key.encode(), expected.encode()):
+            self._keep(self.phones.with_camera(table, requester.phone))
+            del self._camera_keys[table]
+        elif self.phones.cameras.get(table) != requester.phone:
+            raise DeniedError(
+                Cause.WRONG_CODE, "That code is used up or too old. Ask the host for a new one."
+            )
+
+    def free_camera(self, requester: Requester, table: int) -> None:
+        self._check_holder(requester, self.phones.cameras.get(table), f"table {table}'s camera")
+        self._keep(self.phones.without_camera(table))
+        self._camera_keys.pop(table, None)
 
     def _check_holder(self, requester: Requester, holder: str | None, place: str) -> None:
         if holder != requester.phone and not self.phones.you(requester).host:

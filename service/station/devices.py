@@ -13,7 +13,7 @@ from hardware.panel import Panel
 from hardware.virtual import VirtualCamera
 from service.appliance.appliance import Appliance
 from service.capture import CameraState, CaptureStatus
-from service.schema.state import CameraKind, Fault
+from service.schema.state import CameraCondition, CameraKind, Fault
 from service.settings import Settings
 from vision.reading import Tray
 
@@ -53,11 +53,15 @@ class Devices:
                 return "video"
         return "real"
 
-    def faults(self) -> tuple[Fault, ...]:
+    @property
+    def camera_state(self) -> CameraCondition:
+        return self.capture.status.camera.value if self.capture else "off"
+
+    def faults(self, *, camera_in_use: bool = True) -> tuple[Fault, ...]:
         faults = [Fault(part="system", message=message) for message in self.appliance.faults()]
         if self.panel.fault:
             faults.insert(0, Fault(part="buttons", message=self.panel.fault))
-        status = self.capture.status if self.capture else None
+        status = self.capture.status if self.capture and camera_in_use else None
         if status and (status.message or status.camera is CameraState.FAULT):
             faults.insert(0, Fault(part="camera", message=status.message or "The camera has failed."))
         elif status and status.knocked:

@@ -30,6 +30,7 @@ class You(BaseModel, frozen=True):
     player: str | None = Field(description="The player for whom this phone may bank.")
     players: tuple[str, ...] = Field(description="That player, and any more whom the host has allowed it.")
     table: int | None = Field(description="The party table for which this phone keeps score.")
+    camera: int | None = Field(description="The table whose camera this phone is.")
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,15 @@ class Phones:
     """The game in which the tables are held, and the presses were made."""
     pressed_for: Mapping[str, str] = field(default_factory=dict)
     """The player for whom each phone has pressed."""
+    cameras: Mapping[int, str] = field(default_factory=dict)
 
     @classmethod
     def from_json(cls, stored: Json) -> "Phones":
-        tables = {int(table): phone for table, phone in stored["tables"].items()}
-        return cls(**{**stored, "hosts": tuple(stored["hosts"]), "tables": tables})
+        tables, cameras = (
+            {int(table): phone for table, phone in stored.get(key, {}).items()}
+            for key in ("tables", "cameras")
+        )
+        return cls(**{**stored, "hosts": tuple(stored["hosts"]), "tables": tables, "cameras": cameras})
 
     def to_json(self) -> Json:
         return asdict(self)
@@ -57,6 +62,7 @@ class Phones:
             player=_place_of(requester.phone, self.players),
             players=tuple(player for player, phone in self.players.items() if phone == requester.phone),
             table=_place_of(requester.phone, self.tables),
+            camera=_place_of(requester.phone, self.cameras),
         )
 
     def with_host(self, phone: str) -> "Phones":
@@ -74,6 +80,14 @@ class Phones:
             message = f"Another phone scores table {table}. Scan its hand-over code, or ask the host."
             raise DeniedError(Cause.TAKEN, message)
         return replace(self, tables=_moved(phone, table, self.tables))
+
+    def with_camera(self, table: int, phone: str) -> "Phones":
+        return replace(self, cameras=_moved(phone, table, self.cameras))
+
+    def without_camera(self, table: int) -> "Phones":
+        return replace(
+            self, cameras={other: phone for other, phone in self.cameras.items() if other != table}
+        )
 
     def with_press(self, phone: str, player: str) -> "Phones":
         return replace(self, pressed_for={**self.pressed_for, phone: player})

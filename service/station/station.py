@@ -24,6 +24,7 @@ from service.station.calibration import Calibration
 from service.station.devices import Devices
 from service.station.game_store import GameStore
 from service.station.group_store import GroupStore, season_entry
+from service.station.phone_cameras import PhoneCameras, faults_of
 from service.station.phones import Phones, Requester
 from service.station.picture_writer import PictureWriter
 from service.station.ports import InputHandler, LinkPort
@@ -68,6 +69,7 @@ class Station:
         self.access = AccessControl(self.store)
         self.calibration = Calibration(self.store, devices)
         self.groups = GroupStore(self.store)
+        self.phone_cameras = PhoneCameras(clock)
         self.demo = False
         self.listeners: list[Callable[[State], object]] = []
         """Called on the writer's thread with each new state. They must not wait for anything."""
@@ -95,8 +97,8 @@ class Station:
             with suppress(StoreError):
                 self.calibration.see(event, self.clock())
             self.publish()
-        else:
-            self._try_apply(self.handler.see(event, self.clock()), by_player=isinstance(event, Thrown))
+        elif self.phone_cameras.own_table is None:
+            self._see_here(event)
 
     def press(self, event: PanelEvent) -> None:
         if self.calibration.testing and not isinstance(event, Released):
@@ -112,6 +114,7 @@ class Station:
                 self._tap(at_s)
 
     def tick(self) -> None:
+        self._hear_phone_cameras()
         now_s = self.clock()
         self.calibration.tick(now_s)
         if now_s >= self._polled_s + POLL_S:
@@ -224,6 +227,16 @@ class Station:
         for listener in self.listeners:
             listener(self.state)
 
+    def _see_here(self, event: Event) -> None:
+        self._try_apply(self.handler.see(event, self.clock()), by_player=isinstance(event, Thrown))
+
+    def _hear_phone_cameras(self) -> None:
+        for table, event in self.phone_cameras.take_events():
+            if table == self.phone_cameras.own_table:
+                self._see_here(event)
+            elif isinstance(event, Thrown) and self.handler is self.controller:
+                self._try_apply(self.controller.phone_throw(table, event, self.clock()))
+
     def _follow_game(self, snapshot: Snapshot) -> None:
         """Whether it was started here or at the head station."""
         game = snapshot.game
@@ -278,6 +291,7 @@ class Station:
         self._unpublished += effects.announcements
         if effects.start_afresh and self.devices.capture:
             self.devices.capture.start_afresh()
+        self.phone_cameras.start_afresh(effects)
         news = effects.announcements or effects.pictures or effects.withdrawn
         if news and (game := self.handler.snapshot().game):
             signals.call(self.devices.appliance, game, effects.announcements)
@@ -288,7 +302,10 @@ class Station:
                 self.picture_writer.discard(game.id, picture_id)
 
     def _update_capture(self) -> None:
-        dice, cup = self.calibration.trial_dice or self.handler.dice, self.handler.cup
+        linked_table = self.link.view().table if self.link and self.link.follower else None
+        self.phone_cameras.follow(self.access.phones.cameras, self.handler, linked_table)
+        in_play = None if self.phone_cameras.own_table else self.handler.dice
+        dice, cup = self.calibration.trial_dice or in_play, self.handler.cup
         if self.devices.capture and cup != self._cup:
             self._cup = cup
             self.devices.capture.set_cup(cup)
@@ -299,13 +316,16 @@ class Station:
     def _view(self, snapshot: Snapshot) -> StationView:
         passed_over = snapshot.tap == "count_offer" and self.clock() >= self._offered_s + FRESH_OFFER_S
         button_is_free = (snapshot.tap in (None, "rematch") or passed_over) and not self.calibration.testing
+        phones = self.phone_cameras.views()
+        stand_in = next((phone for phone in phones if phone.table == self.phone_cameras.own_table), None)
         return StationView(
             version=VERSION,
             address=self._address,
-            camera=self.devices.camera_kind,
-            camera_state=self.devices.capture.status.camera.value if self.devices.capture else "off",
+            camera="phone" if stand_in else self.devices.camera_kind,
+            camera_state=stand_in.state if stand_in else self.devices.camera_state,
+            phone_cameras=phones,
             buttons=self.devices.panel.kind,
-            faults=self.devices.faults() + self.store.faults(),
+            faults=faults_of(phones) + self.devices.faults(camera_in_use=not stand_in) + self.store.faults(),
             notice=self.store.notice,
             host_request=self.access.show_request(self.clock(), button_is_free=button_is_free),
             testing=self.calibration.testing,

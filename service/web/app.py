@@ -13,10 +13,23 @@ from service.runtime import LiveStation
 from service.station.denial import Cause, DeniedError
 from service.station.station import VERSION
 from service.store.database import DamagedError
-from service.web import problems
+from service.web import limits, problems
 from service.web.guard import Guard
 from service.web.past import HistoryCache
-from service.web.routes import access, games, groups, hardware, history, link, names, photo, play, station
+from service.web.routes import (
+    access,
+    games,
+    groups,
+    hardware,
+    history,
+    link,
+    names,
+    phone_cameras,
+    phone_frames,
+    photo,
+    play,
+    station,
+)
 from service.web.stream import Subscribers
 
 API = "/api/v1"
@@ -44,7 +57,21 @@ def create_app(live: LiveStation, subscribers: Subscribers) -> FastAPI:
     app.state.live, app.state.subscribers = live, subscribers
     app.state.attempts, app.state.cache = access.Attempts(), HistoryCache(live)
     app.state.replay_turn, app.state.photo_turn = asyncio.Lock(), asyncio.Lock()
-    for routes in (play, access, games, history, groups, names, hardware, photo, station, link):
+    app.state.aim_checks = limits.Allowance(limits.AIM_CHECKS)
+    app.include_router(phone_frames.router)  # first, since it is asked for most
+    for routes in (
+        play,
+        access,
+        games,
+        history,
+        groups,
+        names,
+        hardware,
+        photo,
+        phone_cameras,
+        station,
+        link,
+    ):
         app.include_router(routes.router, prefix=API)
     # Not a mount, which would also catch an API route that is asked for with the wrong method.
     app.router.default = _page
@@ -52,7 +79,7 @@ def create_app(live: LiveStation, subscribers: Subscribers) -> FastAPI:
         Guard,
         names=live.settings.allowed_hosts,
         clock=live.station.clock,
-        is_host=lambda requester: live.station.access.phones.you(requester).host,
+        you=lambda requester: live.station.access.phones.you(requester),
     )
     problems.explain_failures(app)
 

@@ -55,4 +55,8 @@ def _greeting(server: Server) -> list[str]:
         lines.append("A game plays itself on the virtual tray until you take over. Nothing is kept.")
     elif station.camera == "virtual" and settings.camera == "auto":
         lines.append("This is no Raspberry Pi, so dice roll in a virtual tray. For a webcam: --camera usb:0")
-    return [*lines, *(fault.message for fault in station.faults), *filter(None, [station.notice])]
+    return [
+        *lines,
+        *(fault.message for fault in station.faults),
+        *filter(None, [station.notice, server.https.problem]),
+    ]

@@ -44,7 +44,7 @@ class Published:
         party = self.party
         if party is None or (party.phase == "waiting" and len(party.tables) <= TABLES_ON_A_PHONE):
             return frozenset()
-        own = (you.table, *map(self._table_of.get, you.players))
+        own = (you.table, you.camera, *map(self._table_of.get, you.players))
         return frozenset(number for number in own if number and number <= len(party.tables))
 
     def part(self, numbers: frozenset[int]) -> bytes:

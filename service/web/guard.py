@@ -14,12 +14,14 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from service.station.denial import Cause, DeniedError
-from service.station.phones import Requester
+from service.station.phones import Requester, You
 from service.web import limits, problems
 
 COOKIE = "dicestation"
 COOKIE_S = 400 * 86_400  # the longest that browsers allow
 HOST_UPLOADS = {"/api/v1/history/records": limits.RECORD, "/api/v1/setup/photo": limits.PHOTO}
+CAMERA_PATH = "/api/phone-camera"
+NO_CAMERA = "This phone is not a camera of this station. Scan the host's code."
 # Nobody on the internet can own a name under these, so none can be pointed at the station from outside.
 HOME_DOMAINS = ("local", "lan", "home", "home.arpa", "internal", "localdomain")
 PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip", "via")
@@ -53,15 +55,16 @@ class Guard:
         *,
         names: Iterable[str],
         clock: Callable[[], float],
-        is_host: Callable[[Requester], bool],
+        you: Callable[[Requester], You],
     ) -> None:
         self._app = app
-        self._clock, self._is_host = clock, is_host
+        self._clock, self._you = clock, you
         machine = socket.gethostname().lower()
         short = machine.partition(".")[0]
         self._names = {"localhost", machine, short, *(f"{short}.{domain}" for domain in HOME_DOMAINS)}
         self._names.update(name.lower() for name in names)
         self._reads, self._changes = limits.Allowance(limits.READS), limits.Allowance(limits.CHANGES)
+        self._pictures = limits.Allowance(limits.CAMERA_REQUESTS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -101,18 +104,27 @@ class Guard:
 
     async def _admit(self, request: Request, token: str) -> tuple[Arrival, bytes]:
         address, own_screen = client_address(request)
-        if not own_screen:
-            allowance = self._reads if request.method in ("GET", "HEAD") else self._changes
-            allowance.spend(address, self._clock())
         requester = Requester(_digest(token), own_screen)
-        allowed = HOST_UPLOADS.get(request.scope["path"], limits.BODY)
-        if not self._is_host(requester):
-            allowed = replace(limits.BODY, media_type=allowed.media_type)
-        body = await _read_body(request, allowed)
+        body = await _read_body(request, self._allow(request, requester, address))
         key = request.headers.get("idempotency-key")
         request_id = _digest(repr((key, request.method, request.scope["path"], body))) if key else None
         # Stamped only now, or a phone could send its headers early and finish the BANK after seeing the dice.
         return Arrival(requester, address, self._clock(), request_id), body
+
+    def _allow(self, request: Request, requester: Requester, address: str) -> limits.Body:
+        """Count the request against its rate, and say what it may carry."""
+        path, you = request.scope["path"], self._you(requester)
+        as_camera = path.startswith(f"{CAMERA_PATH}/")
+        if as_camera and you.camera:
+            self._pictures.spend(requester.phone, self._clock())
+            return limits.CAMERA
+        if not requester.own_screen:
+            allowance = self._reads if request.method in ("GET", "HEAD") else self._changes
+            allowance.spend(address, self._clock())
+        if as_camera:
+            raise DeniedError(Cause.NOT_YOURS, NO_CAMERA)
+        allowed = HOST_UPLOADS.get(path, limits.BODY)
+        return allowed if you.host else replace(limits.BODY, media_type=allowed.media_type)
 
 
 def client_address(request: Request) -> tuple[str, bool]:

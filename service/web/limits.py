@@ -24,6 +24,7 @@ class Body:
 BODY = Body(65_536)
 RECORD = Body(MOST_BYTES, within_s=30)
 PHOTO = Body(40_000_000, within_s=60, media_type="application/octet-stream")
+CAMERA = Body(1_000_000, media_type=PHOTO.media_type)
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Rate:
 
 READS = Rate("requests", burst=300, every_s=1 / 50)
 CHANGES = Rate("changes", burst=60, every_s=1 / 10)
+CAMERA_REQUESTS = Rate("pictures", burst=120, every_s=1 / 30)
+AIM_CHECKS = Rate("checks of the aim", burst=3, every_s=1)
 BUTTON_REQUESTS = Rate("requests to become host", burst=3, every_s=60)
 WRONG_PINS = Rate("wrong PINs", burst=5, every_s=60)
 WRONG_PINS_IN_ALL = Rate("wrong PINs on this network", burst=20, every_s=60)

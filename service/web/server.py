@@ -1,11 +1,12 @@
-"""A whole station behind a port."""
+"""A whole station behind two ports: plain HTTP, and HTTPS for the phones that are cameras."""
 
 import asyncio
 import errno
 import logging
 import socket
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any, Self
 
 import uvicorn
@@ -13,7 +14,9 @@ import uvicorn
 from service.runtime import LiveStation
 from service.schema.state import State
 from service.settings import Settings
+from service.store.database import StoreError
 from service.web.app import create_app
+from service.web.https import Https, kept_certificate
 from service.web.stream import Subscribers
 
 LAST_ANSWERS_S = 0.6
@@ -43,17 +46,8 @@ class Server:
             raise
         self._subscribers = Subscribers(self.live.station.state, self.live.station.access.phones)
         self.app = create_app(self.live, self._subscribers)
-        config = uvicorn.Config(
-            self.app,
-            log_config=None,
-            access_log=False,
-            lifespan="off",
-            ws="none",
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=CUT_OFF_S,
-        )
-        self._web = uvicorn.Server(config)
+        self._webs = {self._socket: self._web_server()}
+        self.https = self.app.state.https = self._open_https(settings)
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._serve, name="web", daemon=True)
         self.live.station.listeners.append(self._broadcast)
@@ -68,7 +62,9 @@ class Server:
             self._loop.call_soon_threadsafe(self._subscribers.close)
         # uvicorn cuts off the clients that have stalled, and would report each as an error of ours.
         uvicorn_log = logging.getLogger("uvicorn.error")
-        uvicorn_log.disabled = self._web.should_exit = True
+        uvicorn_log.disabled = True
+        for web in self._webs.values():
+            web.should_exit = True
         self._thread.join(LAST_ANSWERS_S)
         self.live.stop()
         self._thread.join(CUT_OFF_S)
@@ -78,25 +74,57 @@ class Server:
     def serving(self) -> bool:
         return self._thread.is_alive()
 
+    def _web_server(self, certificate: Path | None = None) -> uvicorn.Server:
+        config = uvicorn.Config(
+            self.app,
+            log_config=None,
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=CUT_OFF_S,
+            ssl_certfile=certificate,
+        )
+        config.load()
+        return uvicorn.Server(config)
+
+    def _open_https(self, settings: Settings) -> Https:
+        """Only phone cameras need it, so the station plays on without."""
+        try:
+            certificate = kept_certificate(settings.data_dir)
+            listener = _listen(settings.host, settings.https_port, "--https-port")
+        except (PortError, StoreError) as error:
+            return Https(None, f"No phone can be a camera. {error}")
+        self._webs[listener] = self._web_server(certificate)
+        return Https(listener.getsockname()[1], None)
+
     def _serve(self) -> None:
-        with self._socket, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(self._web.serve([self._socket]))
+        async def serve_all() -> None:
+            await asyncio.gather(*(web.serve([listener]) for listener, web in self._webs.items()))
+
+        with ExitStack() as held:
+            for listener in self._webs:
+                held.enter_context(listener)
+            held.enter_context(asyncio.Runner(loop_factory=lambda: self._loop)).run(serve_all())
 
     def _broadcast(self, state: State) -> None:
         with suppress(RuntimeError):  # the loop has ended, and the writer is finishing its queue
             self._loop.call_soon_threadsafe(self._subscribers.publish, state, self.live.station.access.phones)
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int, option: str = "--port") -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
     except (OSError, ValueError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
-            message = f"Port {port} is in use, perhaps by another station. Stop it, or choose another --port."
+            message = (
+                f"Port {port} is in use, perhaps by another station. Stop it, or choose another {option}."
+            )
         else:
             cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
-            message = f"Cannot listen on {host}, port {port}: {cause}. Choose another --host or --port."
+            message = f"Cannot listen on {host}, port {port}: {cause}. Choose another --host or {option}."
         raise PortError(message) from error
     # asyncio sets this only on sockets of its own making, and without it an answer can wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

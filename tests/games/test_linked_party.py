@@ -65,7 +65,7 @@ class Paper:
 class Pi:
     def __init__(self, folder, table, broker, uptime_s):
         self.table, self.thrown = table, []
-        self.wifi = Relay(broker)
+        self.wifi = Relay(broker.port)
         self._config, self._boot_id = folder / f"{table}.toml", folder / f"{table}.boot"
         settings = {
             "data_dir": str(folder / str(table)),

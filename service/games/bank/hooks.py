@@ -31,12 +31,11 @@ class BankHooks(Hooks):
         game, replay = match.game, match.replay
         just_ended = game.between_rounds and not throw.offered
         end = next((step for step in replay.backwards() if step.ends_round), None) if just_ended else None
-        if (
-            end
-            and isinstance(end.move, Bank)
-            and _released_s(replay, end.line.round, timing) <= end.line.at_s
-        ):
-            return Placement(end.line.round, timing.rested_s, aside=Aside.VOID)
+        if end and isinstance(end.move, Bank):
+            if throw.at_s < end.line.at_s:  # word of the throw has come late
+                return super().place_throw(match, throw, timing)
+            if _released_s(replay, end.line.round, timing) <= end.line.at_s:
+                return Placement(end.line.round, timing.rested_s, aside=Aside.VOID)
         if end and timing.rested_s < end.line.at_s + BREAK_S:
             return Placement(game.round, timing.rested_s, aside=Aside.ROUND_JUST_ENDED)
         return super().place_throw(match, throw, timing)

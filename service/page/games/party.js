@@ -14,6 +14,7 @@ import { SetUp } from "./party/ways.js";
 /** The tables cannot all be called: a screen follows its own table, or else the camera's. */
 function concerns({ table, kind }, game, you) {
   const own =
+    you.camera ??
     you.table ??
     tableOf(game, you.player)?.number ??
     game.tables.find(({ way }) => way === "camera")?.number ??

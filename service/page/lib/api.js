@@ -1,6 +1,6 @@
 // Requests to the station. See docs/api.md.
 
-import { Shared, useEffect, useShared, useState } from "./ui.js";
+import { pause, Shared, useEffect, useShared, useState } from "./ui.js";
 
 export const API = "/api/v1";
 const TRIES = 3;
@@ -46,7 +46,7 @@ async function fetchPatiently(method, path, body, { type, patienceMs } = AS_JSON
     } catch {
       if (tried === TRIES)
         throw new NoAnswer("The station does not answer. Check the Wi-Fi, then the scores.");
-      await new Promise((resume) => setTimeout(resume, 250 * tried));
+      await pause(250 * tried);
     }
   }
 }

@@ -9,7 +9,9 @@ const RETRY_MS = 1000;
 
 /** The station's state, or null before the first. It is marked `partial` if it has only this phone's tables. */
 export const state = new Shared(null);
-export const you = new Shared({ host: false, player: null, players: [], table: null });
+/** The screens that need no more than that. */
+export const ONE_TABLE = ["play", "phone-camera"];
+export const you = new Shared({ host: false, player: null, players: [], table: null, camera: null });
 /** "connecting", "live" or "lost". */
 export const connection = new Shared("connecting");
 /** Set to each batch of announcements made while this page was listening, once. */
@@ -31,7 +33,7 @@ let heard = null;
 function toFollow() {
   const game = state.value?.game;
   if (!game?.tables[0].team_points || game.phase === "finished") return "all";
-  return route.value[0] === "play" && !state.value.station.link.table
+  return ONE_TABLE.includes(route.value[0]) && !state.value.station.link.table
     ? "own"
     : isHandheld()
       ? "paced"

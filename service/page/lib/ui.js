@@ -14,6 +14,8 @@ export const classes = (...names) => names.filter(Boolean).join(" ");
 
 export const range = (from, to) => Array.from({ length: to - from + 1 }, (_, step) => from + step);
 
+export const pause = (ms) => new Promise((resume) => setTimeout(resume, ms, null));
+
 /** A value outside any view, which views follow with `useShared`. */
 export class Shared {
   #listeners = new Set();

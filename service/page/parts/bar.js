@@ -18,7 +18,13 @@ const TABS = [
   ["more", "More", "more"],
 ];
 const LINKS = { connecting: "Connecting", live: "Live", lost: "Offline" };
-const CAMERAS = { real: "Camera on", virtual: "Virtual tray", video: "Video", none: "No camera" };
+const CAMERAS = {
+  real: "Camera on",
+  phone: "Phone camera",
+  virtual: "Virtual tray",
+  video: "Video",
+  none: "No camera",
+};
 const CAMERA_STATES = { starting: "Camera starting", fault: "Camera fault" };
 
 export function Bar({ state, link, children }) {

@@ -9,7 +9,8 @@ const OPTIONS = [
   [true, "Under a cup"],
 ];
 
-export const readsDice = (station) => station.camera !== "none" || station.link.tables.length > 0;
+export const readsDice = (station) =>
+  station.camera !== "none" || station.link.tables.length + station.phone_cameras.length > 0;
 
 export const setCup = (game, cup) => inGame(game, "set_cup", { cup });
 

@@ -14,6 +14,10 @@ const POLL_S = 0.5;
 const LOOKS = 30;
 const LOOK_AGAIN_MS = 1000;
 const TRIAL_DICE = 2;
+const NO_SET_UP = {
+  none: "This station runs without a camera.",
+  phone: "A phone is the camera, and its own screen helps to aim it.",
+};
 const OPTICS = {
   automatic:
     "The camera adjusts itself, so a hand can upset it. Put dice in the tray, take your hand out, and hold.",
@@ -36,9 +40,9 @@ export function Camera({ state }) {
     <h1>Camera and buttons</h1>
     <${Loaded} fetched=${fetched}>
       ${(setup) => html`
-        ${station.camera === "none" ? html`<p class="callout">This station runs without a camera.</p>` : html`<${Tray} setup=${setup} act=${act} />`}
+        ${NO_SET_UP[station.camera] ? html`<p class="callout">${NO_SET_UP[station.camera]}</p>` : html`<${Tray} setup=${setup} act=${act} />`}
         <div class="columns">
-          ${station.camera !== "none" && html`<${Optics} setup=${setup} act=${act} /><${DieSize} setup=${setup} act=${act} station=${station} />`}
+          ${!NO_SET_UP[station.camera] && html`<${Optics} setup=${setup} act=${act} /><${DieSize} setup=${setup} act=${act} station=${station} />`}
           ${station.buttons !== "none" && html`<${Buttons} setup=${setup} act=${act} state=${state} />`}
         </div>
       `}

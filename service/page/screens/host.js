@@ -25,6 +25,7 @@ export function Host({ state }) {
     return html`<${Empty} title="You are the host">
       <${Link} kind="gold large" icon="play" href="#new">${set_up ? "Go on setting up" : "New game"}<//>
       <${Link} icon="die" href="#try">Try my dice<//>
+      <${Link} icon="phone" href="#phone-cameras">Use a phone as the camera<//>
       <${Link} icon="camera" href="#camera">Camera and buttons<//>
     <//>`;
   }

@@ -3,7 +3,7 @@ import { html, useShared } from "../lib/ui.js";
 import { Address, Card, Choice, Link, Qr } from "../parts/basics.js";
 import { BellTest } from "../parts/bell-test.js";
 
-export function More({ state: { station } }) {
+export function More({ state: { station }, you }) {
   const [chosen, off] = [useShared(voice), useShared(muted)];
   function choose(option) {
     muted.set(option === null);
@@ -18,6 +18,7 @@ export function More({ state: { station } }) {
           <${Link} icon="list" href="#log">Log<//>
           <${Link} icon="die" href="#try">Try my dice<//>
           <${Link} icon="camera" href="#camera">Camera<//>
+          <${Link} icon="phone" href=${you.camera ? "#phone-camera" : "#phone-cameras"}>${you.camera ? "This camera" : "Phone cameras"}<//>
           <${Link} icon="link" href="#link">Linked tables<//>
           <${Link} icon="power" href="#station">Station<//>
         </div>

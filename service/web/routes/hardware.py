@@ -1,8 +1,10 @@
 """The camera, the virtual tray and the set-up screen. All of it is the host's."""
 
 import asyncio
-from typing import Annotated
+from collections.abc import Iterable
+from typing import Annotated, Self
 
+from cv2.typing import MatLike
 from fastapi import APIRouter, Body, Query
 from fastapi.responses import Response
 from pydantic import Field
@@ -18,6 +20,7 @@ from service.station.station import Station
 from service.web.files import JPEG, serves
 from service.web.visit import Host, Visit
 from vision.jpeg import encode_jpeg
+from vision.reading import Reading
 
 router = APIRouter(tags=["hardware"])
 
@@ -48,6 +51,18 @@ class Advice(View):
     dice: tuple[SeenDie, ...]
     reason: str | None = Field(description="Why these dice would not be scored without asking.")
     advice: tuple[Hint, ...]
+
+    @classmethod
+    def of(cls, picture: MatLike, reading: Reading, advice: Iterable[tuple[str, str]]) -> Self:
+        height, width = picture.shape[:2]
+        return cls(
+            dice=tuple(
+                SeenDie(face=die.face, x=die.x_px / width, y=die.y_px / height, size=die.size_px / width)
+                for die in reading.dice
+            ),
+            reason=reading.reason,
+            advice=tuple(Hint(topic=topic, text=text) for topic, text in advice),
+        )
 
 
 @router.get("/camera.jpg", **serves(JPEG))
@@ -110,15 +125,7 @@ def advice(visit: Host) -> Advice:
     found = visit.live.capture.inspect() if visit.live.capture else None
     if found is None:
         raise DeniedError(Cause.UNAVAILABLE, NO_PICTURE)
-    height, width = found.frame.picture().shape[:2]
-    return Advice(
-        dice=tuple(
-            SeenDie(face=die.face, x=die.x_px / width, y=die.y_px / height, size=die.size_px / width)
-            for die in found.reading.dice
-        ),
-        reason=found.reading.reason,
-        advice=tuple(Hint(topic=hint.topic, text=hint.text) for hint in found.advice),
-    )
+    return Advice.of(found.frame.picture(), found.reading, [(hint.topic, hint.text) for hint in found.advice])
 
 
 async def _hold_optics(visit: Visit) -> None:

@@ -71,7 +71,7 @@ class Club(ExitStack):
         super().__init__()
         self._folder = folder
         self.broker = self.enter_context(closing(Broker(folder)))
-        self.wifi = self.enter_context(closing(Relay(self.broker)))
+        self.wifi = self.enter_context(closing(Relay(self.broker.port)))
         """The way from table 2 to the broker."""
         self.head = self.station("head", 90_000, mqtt=self.broker.mqtt)
         self.table = self.station("table", 700)

@@ -151,7 +151,7 @@ def test_the_round_waits_for_a_table_that_is_out_of_touch(party):
 
 
 def test_throws_whose_receipt_was_lost_count_once_across_restarts(party):
-    party.wifi.cut(only_from_broker=True)
+    party.wifi.cut(only_from_server=True)
     for faces in (ONE, ONE, TWO):
         party.table.see(faces)
     eventually(lambda: party.head.scores == {"Eve": 4})

@@ -19,6 +19,7 @@ ANYONE = {
     "POST /access/host",
     "POST /access/host-request",
     "POST /access/place",
+    "POST /phone-cameras/{table}",
     "GET /link/pictures/{picture}/dice.jpg",
     "GET /games",
     "GET /games/{game_id}",
@@ -32,7 +33,13 @@ ANYONE = {
     "GET /history/season.csv",
     "GET /groups",
 }
-HOLDERS = {"POST /play", "DELETE /access/place", "POST /access/hand-over", "POST /access/pass"}
+HOLDERS = {
+    "POST /play",
+    "DELETE /access/place",
+    "POST /access/hand-over",
+    "POST /access/pass",
+    "DELETE /phone-cameras/{table}",
+}
 
 
 def is_host(phone):

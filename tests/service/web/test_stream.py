@@ -13,7 +13,8 @@ def test_a_page_gets_the_whole_state_and_then_each_change(station):
     station.start()
     station.host.roll(3, 4)
     with station.guest().events() as events:
-        assert next(events) == ("you", {"host": False, "player": None, "players": [], "table": None})
+        nobody = {"host": False, "player": None, "players": [], "table": None, "camera": None}
+        assert next(events) == ("you", nobody)
         assert next(events) == ("state", station.host.state())
         answer = station.host.roll(1, 2).json()
         assert next(events) == ("state", answer)

@@ -2,7 +2,7 @@
 
 import { inGame, inRound } from "../../lib/api.js";
 import { html, useState } from "../../lib/ui.js";
-import { Button, Card, Choice } from "../../parts/basics.js";
+import { Button, Card, Choice, Link } from "../../parts/basics.js";
 import { ChangeTotals } from "../../parts/corrections.js";
 import { confirmed } from "../../parts/dialog.js";
 import { Icon } from "../../parts/icon.js";
@@ -36,6 +36,7 @@ export function Remote({ state: { station, phones }, game }) {
       <${Choice} label="Scores by" value=${table.way} options=${wayOptions(station, game.rules, table.number, table.way)} onChange=${(way) => inGame(game, "set_way", { ...here, way })} />
       <div class="row even">
         <${HandOver} station=${station} table=${table.number} />
+        ${["camera", "phone"].includes(table.way) && html`<${Link} kind="small" icon="camera" href="#phone-cameras/${table.number}">Phone camera<//>`}
         ${table.number === 1 && table.way !== "paper" && game.phase === "playing" && html`<${RingBell} game=${game} />`}
         ${phones.tables.includes(table.number) && html`<${Button} kind="small" onClick=${() => freePlace(here)}>Take back from its phone<//>`}
         ${table.turn && game.phase !== "waiting" && html`<${Button} kind="small" icon="skip" onClick=${() => inRound(game, "skip", here)}>Skip this turn<//>`}

@@ -1,5 +1,6 @@
 // One table of a party: its two teams, and how it is doing.
 
+import { state } from "../../lib/live.js";
 import { classes, html } from "../../lib/ui.js";
 import { Name } from "../../parts/basics.js";
 import { Roll } from "../../parts/dice.js";
@@ -24,6 +25,11 @@ const STATUSES = {
   roll_off: "Tied: roll-off!",
   done: "Done",
 };
+
+function wayOf(game, { number, way }) {
+  const filmed = state.value.station.phone_cameras.some(({ table, in_use }) => table === number && in_use);
+  return filmed ? { label: "Phone camera", icon: "camera" } : waysOf(game.rules)[way];
+}
 
 export const tableName = (number) => (number === 1 ? "Head table" : `Table ${number}`);
 
@@ -91,7 +97,7 @@ function Team({ game, table, team }) {
 
 export const TableCard = ({ game, table, phones }) =>
   html`<section class=${classes("table-card", table.number === 1 && "head")} aria-label=${tableName(table.number)}>
-    <h2>${tableName(table.number)}<small><${Icon} name=${waysOf(game.rules)[table.way].icon} />${waysOf(game.rules)[table.way].label}</small></h2>
+    <h2>${tableName(table.number)}<small><${Icon} name=${wayOf(game, table).icon} />${wayOf(game, table).label}</small></h2>
     <${Team} game=${game} table=${table} team=${0} />
     <${Team} game=${game} table=${table} team=${1} />
     <${Footer} game=${game} table=${table} phones=${phones} />

@@ -1,0 +1,110 @@
+"""What a phone camera sends. Its times are whole milliseconds on its own clock, and also name its frames."""
+
+import io
+from itertools import pairwise
+from typing import Annotated, NamedTuple, Self
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+from PIL import Image
+from pydantic import BaseModel, Field, FiniteFloat, model_validator
+
+from hardware.cameras.camera import SMALL_PX
+
+PICTURE_PX = 960
+MOST_STRIPS, MOST_FRAMES = 8, 6
+_SHORTEST_INTERVAL_MS = 20
+_BLOCK_PX = 16
+
+Milliseconds = Annotated[int, Field(ge=0, le=2**40)]
+RunName = Annotated[str, Field(pattern=r"^[0-9a-z-]{1,48}$")]
+_Side = Annotated[int, Field(ge=32, le=SMALL_PX)]
+
+
+class UploadError(Exception):
+    """The message says what is wrong with it."""
+
+
+class Strip(BaseModel, frozen=True):
+    """Small frames, one below the other in one JPEG. Each starts on a block, so all are compressed alike."""
+
+    width: _Side
+    height: _Side
+    angle: Annotated[int, Field(ge=-360, le=360)]
+    """How the phone's screen is turned."""
+    frames: Annotated[
+        tuple[tuple[Milliseconds, Milliseconds], ...], Field(min_length=1, max_length=MOST_FRAMES)
+    ]
+    """When each was taken, and when the full picture was taken that stands for it."""
+    size: Annotated[int, Field(ge=1)]
+    """Of the JPEG, in bytes."""
+
+
+class Batch(BaseModel, frozen=True):
+    """The first line of a request's body. The strips' JPEGs follow it."""
+
+    run: RunName
+    """New each time the phone opens its camera, since its clock may have stood still meanwhile."""
+    sent_ms: Milliseconds
+    answered: tuple[FiniteFloat, Milliseconds] | None = None
+    """The station's clock in its last answer, and the phone's when that arrived."""
+    strips: Annotated[tuple[Strip, ...], Field(max_length=MOST_STRIPS)]
+
+    @model_validator(mode="after")
+    def _times_are_possible(self) -> Self:
+        times_ms = [at_ms for strip in self.strips for at_ms, _ in strip.frames]
+        if any(later - earlier < _SHORTEST_INTERVAL_MS for earlier, later in pairwise(times_ms)):
+            raise ValueError(f"frames must be in order, and at least {_SHORTEST_INTERVAL_MS} ms apart")
+        if max(times_ms, default=0) > self.sent_ms:
+            raise ValueError("a frame cannot be taken after it is sent")
+        return self
+
+
+class SentFrame(NamedTuple):
+    at_ms: int
+    picture_ms: int
+    angle: int
+    small: MatLike
+
+
+def read_batch(body: bytes) -> tuple[Batch, list[SentFrame]]:
+    """Raises `UploadError`, or pydantic's `ValidationError` for the first line."""
+    line, _, jpegs = body.partition(b"\n")
+    batch, rest = Batch.model_validate_json(line), io.BytesIO(jpegs)
+    if (promised := sum(strip.size for strip in batch.strips)) != len(jpegs):
+        raise UploadError(f"The strips should have {promised:,} bytes, but have {len(jpegs):,}.")
+    return batch, [frame for strip in batch.strips for frame in _frames_in(strip, rest.read(strip.size))]
+
+
+def read_picture(jpeg: bytes) -> MatLike:
+    """In BGR. Raises `UploadError`."""
+    return cv2.cvtColor(_decode(jpeg, "RGB", (PICTURE_PX, PICTURE_PX)), cv2.COLOR_RGB2BGR)
+
+
+def row_px(height_px: int) -> int:
+    """How far apart the frames of a strip are."""
+    return -(-height_px // _BLOCK_PX) * _BLOCK_PX
+
+
+def _frames_in(strip: Strip, jpeg: bytes) -> list[SentFrame]:
+    count, row = len(strip.frames), row_px(strip.height)
+    grey = _decode(jpeg, "L", (strip.width, MOST_FRAMES * row))
+    if grey.shape[1] != strip.width or grey.shape[0] < count * row:
+        raise UploadError(f"The strip is too small for {count} frames of {strip.width} by {strip.height}.")
+    return [
+        SentFrame(at_ms, picture_ms, strip.angle, grey[number * row :][: strip.height])
+        for number, (at_ms, picture_ms) in enumerate(strip.frames)
+    ]
+
+
+def _decode(jpeg: bytes, mode: str, most_px: tuple[int, int]) -> MatLike:
+    """With Pillow, which tells the size before it decodes, and refuses a picture that is cut short."""
+    try:
+        with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as image:
+            if image.width > most_px[0] or image.height > most_px[1]:
+                raise UploadError("The picture is larger than {} by {} pixels.".format(*most_px))
+            image.draft(mode, image.size)
+            return np.asarray(image if image.mode == mode else image.convert(mode))
+    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        raise UploadError("The picture is no JPEG, or is damaged.") from error

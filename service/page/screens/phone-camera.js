@@ -1,0 +1,136 @@
+// What a phone shows on its way to being a table's camera, and while it is one.
+
+import { post, remove } from "../lib/api.js";
+import { canStayAwake, useAwake } from "../lib/awake.js";
+import { voice, VOICES } from "../lib/caller.js";
+import { listed } from "../lib/format.js";
+import { goInstead } from "../lib/route.js";
+import { html, pause, useEffect, useRef, useShared, useState } from "../lib/ui.js";
+import { Button, Card, Choice, Empty, Link, Name } from "../parts/basics.js";
+import { Roll } from "../parts/dice.js";
+import { Icon } from "../parts/icon.js";
+import { Offer } from "../parts/offer.js";
+import { Found } from "../parts/outline.js";
+import { Doubt } from "../parts/rulings.js";
+import { Camera, canFilm } from "../phone-camera/camera.js";
+
+const AIM_EVERY_MS = 2000;
+const FRAMES_PER_S = 30;
+// One station tracks the frames of every table.
+const SHARED_FRAMES_PER_S = 20;
+
+export function PhoneCamera({ state, you, path: [asked, key, port] }) {
+  const table = Number(asked);
+  if (key && !isSecureContext)
+    return html`<${WarningAhead} to="https://${location.hostname}:${Number(port)}/${location.hash}" />`;
+  if (!key && !(you.camera && isSecureContext))
+    return html`<${Empty} title="This phone is not filming"><p>To make it a camera, scan the code that the host shows under Phone cameras.</p><//>`;
+  if (!canFilm())
+    return html`<${Empty} title="This browser cannot film"><p>Update it, or open the code in Chrome or Safari.</p><//>`;
+  return key
+    ? html`<${Start} table=${table} secret=${key} />`
+    : html`<${Filming} state=${state} you=${you} />`;
+}
+
+const WarningAhead = ({ to }) => html`
+  <h1>Your browser will warn you</h1>
+  <${Card}>
+    <p>Only a secure page may use the camera. The station secures its page by itself, with no authority on the internet to vouch for it, so the browser says that the connection is not private. On your own Wi-Fi, it is safe to go on.</p>
+    <p><b>In Safari: </b>tap Show Details, then “visit this website”.</p>
+    <p><b>In Chrome: </b>tap Advanced, then Proceed.</p>
+    <${Link} kind="gold large" icon="shield" href=${to}>Go on to the warning<//>
+  <//>
+`;
+
+/** The tap also lets the page make sounds. */
+function Start({ table, secret }) {
+  async function start() {
+    if (!(await post(`/phone-cameras/${table}`, { key: secret }))) return;
+    if (voice.value === "bell") voice.set("caller");
+    goInstead("phone-camera");
+  }
+  return html`
+    <h1>Be the camera${table > 1 && ` at table ${table}`}</h1>
+    <${Card}>
+      <ol class="photo-steps">
+        <li>Plug the phone in, lock its rotation, and turn on Do Not Disturb.</li>
+        <li>Start the camera, and allow it.</li>
+        <li>Prop the phone about 30 cm above the tray, looking straight down.</li>
+      </ol>
+      <${Button} kind="gold large" icon="camera" onClick=${start}>Start the camera<//>
+      <p class="hint">The pictures go only to this station, which keeps those of the throws.</p>
+    <//>
+  `;
+}
+
+function Filming({ state: { game, station }, you }) {
+  useAwake();
+  const video = useRef();
+  const [camera] = useState(() => new Camera());
+  const several = station.phone_cameras.filter(({ in_use }) => in_use).length > 1;
+  useEffect(() => camera.setFrameRate(several ? SHARED_FRAMES_PER_S : FRAMES_PER_S), [several]);
+  useEffect(() => {
+    camera.start(video.current);
+    return () => camera.stop();
+  }, []);
+  const [problem, chosen] = [useShared(camera.problem), useShared(voice)];
+  const table = game?.tables.find(({ number }) => number === you.camera);
+  const [aim, checkAim] = useAim(camera, table?.last_roll?.id);
+  const mayAnswer = you.host || you.table === you.camera;
+  return html`<section class="card tray-setup filming" aria-label="Phone camera">
+    <div class="outline">
+      <video ref=${video} muted playsinline aria-label="What this phone sees" />
+      ${aim?.dice.map((die) => html`<${Found} ...${die} />`)}
+    </div>
+    <div class="stack">
+      ${problem && html`<p class="callout bad" role="alert">${problem}</p>`}
+      ${table?.doubt && html`<${Doubt} game=${game} table=${table} mayAnswer=${mayAnswer} />`}
+      ${table?.offer && html`<${Offer} game=${game} table=${table} mayAnswer=${mayAnswer} />`}
+      <div class="stack" role="status">
+        ${aim ? html`<${Aim} ...${aim} />` : html`<${LastRoll} line=${table?.last_roll} />`}
+      </div>
+      ${!canStayAwake && html`<p class="callout"><${Icon} name="warning" />This browser cannot keep the screen on. Turn off auto-lock in the phone's settings.</p>`}
+      <div class="row even">
+        <${Button} kind="small" icon="camera" onClick=${checkAim}>Check the aim<//>
+        <${Button} kind="small" icon="close" onClick=${() => remove(`/phone-cameras/${you.camera}`)}>Stop being a camera<//>
+      </div>
+      <${Choice} label="This phone plays" options=${Object.entries(VOICES)} value=${chosen} onChange=${(option) => voice.set(option)} />
+    </div>
+  </section>`;
+}
+
+const isGood = ({ dice, reason, advice }) => dice.length > 0 && !reason && advice.length === 0;
+
+/** Each check costs the station a whole reading, so they end once the aim is good, or play shows that it is. */
+function useAim(camera, rollId) {
+  const [aim, setAim] = useState(null);
+  const [asked, setAsked] = useState({ rollId });
+  const aiming = asked.rollId === rollId;
+  useEffect(() => {
+    let wanted = aiming;
+    (async () => {
+      while (wanted) {
+        const found = await camera.run?.checkAim();
+        if (found) setAim(found);
+        if (found && isGood(found)) return;
+        await pause(AIM_EVERY_MS);
+      }
+    })();
+    return () => (wanted = false);
+  }, [asked, aiming]);
+  return [aiming ? aim : null, () => setAsked({ rollId })];
+}
+
+function Aim(aim) {
+  const faces = aim.dice.map(({ face }) => face).sort();
+  return html`
+    <p class="lead">${faces.length > 0 ? `It sees ${listed(faces)}.` : "Aim at the whole tray, and put dice in it."}</p>
+    ${aim.advice.map(({ text }) => html`<p class="callout"><${Icon} name="warning" />${text}</p>`)}
+    ${isGood(aim) && html`<p class="callout"><${Icon} name="check" />The aim is good. Leave the phone as it is.</p>`}
+  `;
+}
+
+const LastRoll = ({ line }) =>
+  line
+    ? html`<p class="example last-read" key=${line.id}><${Roll} line=${line} /><${Name} name=${line.player} /></p>`
+    : html`<p class="lead">Waiting for a throw.</p>`;
