@@ -241,7 +241,7 @@ def party(station):
 
 
 def clubs(station):
-    host, dice = station.host, random.Random(6)
+    host = station.host
     awards = ("wins", "buncos", "losses", "triples", "wipeouts")
     prizes = {f"most_{count}": "" for count in awards} | {"highest_score": "", "first_bunco": "Ten dollars"}
     prizes |= {"travelling_die": "A basket of the season's very best fruit"}
@@ -293,12 +293,24 @@ def clubs(station):
     yield Screen("club-result", f"history/{game}", ".awards")
     yield Screen("club-sheets", f"history/{game}/sheets", ".sheet")
 
-    station.start("bunco-party", BALLROOM, ["camera", *["phone"] * 40, *["paper"] * 9], prizes)
+
+def ballroom(station):
+    host, dice = station.host, random.Random(6)
+    prizes = {"most_wins": "", "most_buncos": "", "highest_score": "", "travelling_die": "The fuzzy die"}
+    game = station.start("bunco-party", BALLROOM, ["camera", *["phone"] * 40, *["paper"] * 9], prizes)
     yield Screen("seat-finder", "table", ".seat-finder li", guest=True)
     host.move("start_round")
     for table in [*range(1, 40)] * 2:
         host.move("roll", table=table, dice={"outcome": dice.choice(["one", "two", "triple"])})
     yield Screen("tiles", "table", ".tile", guest=True)
+    yield Screen("ballroom-arrival", "play", "select", guest=True)
+    yield Screen("ballroom-host", "host", ".outcomes")
+    yield Screen("ballroom-log", "log", ".log li")
+    roll(station, "111")
+    host.move("close_round")
+    host.move("end_game")
+    yield Screen("ballroom-podium", "table", ".awards", guest=True)
+    yield Screen("ballroom-result", f"history/{game}", ".awards")
 
 
 def _unfold(page):
@@ -500,7 +512,7 @@ def _show_the_tray(page):
     eventually(lambda: page.evaluate("document.querySelector('.tray img')?.naturalWidth") == 480)
 
 
-TOURS = (bank, extremes, big_tables, bunco, party, clubs, rulings, offers, slips, groups, hardware)
+TOURS = (bank, extremes, big_tables, bunco, party, clubs, ballroom, rulings, offers, slips, groups, hardware)
 
 # Between scenes a page is hidden, as a phone in a pocket is, so that it misses the moments on the way.
 # A moment that it does see stays until the scene is left.

@@ -20,7 +20,7 @@ from service.settings import Settings
 from service.station.autoplay import Autoplay
 from service.station.backup_scheduler import BackupScheduler
 from service.station.devices import Devices, choose_camera
-from service.station.heap import keep_heap_small
+from service.station.heap import collect_seldom, keep_heap_small
 from service.station.picture_writer import PictureWriter
 from service.station.station import Station
 from service.station.writer import Writer
@@ -51,6 +51,7 @@ class LiveStation:
     ) -> None:
         """`camera` takes the place of the one that the settings name. Raises `StoreError`."""
         keep_heap_small()
+        collect_seldom()
         self.settings = settings
         self.db_reader = DatabaseReader(settings.data_dir)
         self._writer = Writer(self._tick)

@@ -66,8 +66,10 @@ class Decor:
         inside = np.zeros(floor.shape[:2], np.float32)
         inside[rim_px:-rim_px, rim_px:-rim_px] = 1
         floor *= (0.35 + 0.65 * blur(inside, 0.15 * die_px))[..., None]
-        wood = (1 + 0.08 * noise(rng, *size, 3, 12))[..., None] * floats((0.22, 0.4, 0.6))
-        return to_pixels(floats(np.where(inside[..., None] > 0, floor, wood)))
+        rim = inside == 0
+        floor[rim] = (1 + 0.08 * noise(rng, *size, 3, 12)[rim])[..., None] * floats((0.22, 0.4, 0.6))
+        # In strips, since each copy of the whole floor adds 11 MB to the station's peak.
+        return np.vstack([to_pixels(strip) for strip in np.array_split(floor, 8)])
 
     def hand(self, grip: Grip, heading_deg: int, die_px: float) -> Floats:
         """A sprite of a hand and forearm, with the soft shadow that they cast."""

@@ -73,6 +73,7 @@ class Stream(EventSourceResponse):
         self.you: You | None = None
         self.tables: frozenset[int] = frozenset()
         """Those that it was last sent, if it was not sent them all."""
+        self._sent_state = b""
         self.opened_s = asyncio.get_running_loop().time()
         self._stale, self._urgent = asyncio.Event(), asyncio.Event()
         self.ended = subscribers.closed
@@ -100,22 +101,25 @@ class Stream(EventSourceResponse):
             self._subscribers.streams.discard(self)
 
     async def _events(self) -> AsyncIterator[bytes]:
-        loop, sent_state = asyncio.get_running_loop(), None
+        loop = asyncio.get_running_loop()
         yield format_sse_event(retry=1000)
         while not self.ended:
             self._stale.clear()
             self._urgent.clear()
-            published, sent_you = self._subscribers.published, self.you
-            you = self.you = self._subscribers.phones.you(self.requester)
-            self.tables = published.tables_of(you) if self.follow == "own" else frozenset()
-            state = published.part(self.tables) if self.tables else published.whole
-            unsent = (event("you", you) if you != sent_you else b"") + (b"" if state == sent_state else state)
-            sent_state, due_s = state, loop.time() + published.pace_s
-            yield unsent or _PING
+            due_s = loop.time() + self._subscribers.published.pace_s
+            yield self._unsent() or _PING
             while not await _waited_for(self._stale, PING_S):
                 yield _PING
             if not self._urgent.is_set():
                 await _waited_for(self._urgent, due_s - loop.time())
+
+    def _unsent(self) -> bytes:
+        """Apart from `_events`, whose locals would keep a whole old state for each page that waits."""
+        published, sent_you, sent_state = self._subscribers.published, self.you, self._sent_state
+        you = self.you = self._subscribers.phones.you(self.requester)
+        self.tables = published.tables_of(you) if self.follow == "own" else frozenset()
+        state = self._sent_state = published.part(self.tables) if self.tables else published.whole
+        return (event("you", you) if you != sent_you else b"") + (b"" if state == sent_state else state)
 
 
 async def _waited_for(happening: asyncio.Event, most_s: float) -> bool:

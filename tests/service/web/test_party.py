@@ -1,5 +1,8 @@
 """Phones at a party: what they are sent, and how the pad passes between them."""
 
+import gc
+import weakref
+
 import pytest
 
 from service.web import following
@@ -89,6 +92,15 @@ class TestAHall:
             assert until(events, "part")["game"]["tables"][0]["number"] == 49
             hall.host.move("end_game")
             assert len(until(events, "state")["game"]["standings"]) == 200
+
+    def test_a_phone_that_waits_keeps_no_old_state_in_memory(self, hall):
+        with phone_of(hall, "Guest 197").events("own") as events:
+            until(events, "part")
+            sent = weakref.ref(hall.state.game)
+            hall.host.roll(1, 2, 3, table=49)
+            hall.host.roll(1, 2, 3, table=48)
+            gc.collect()
+            assert sent() is None
 
     def test_a_paced_page_waits_for_rolls_but_not_for_its_own_move_or_the_bell(self, hall, monkeypatch):
         monkeypatch.setattr(following, "PACE_S_A_TABLE", 100)
