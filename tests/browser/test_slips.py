@@ -1,6 +1,7 @@
 """Slips of the finger and of the pen, and screens that must not go stale."""
 
 import re
+from functools import partial
 
 from playwright.sync_api import expect
 
@@ -86,7 +87,7 @@ def test_what_comes_under_a_finger_ignores_it_for_a_moment(station, visitors):
     with phone.expect_response("**/play"):
         phone.locator(".bank-button").click()
 
-    station.start("bunco-party", CLUB[:8], ways=["phone", "phone"])
+    station.start("bunco-party", CLUB[2:10], ways=["phone", "phone"])  # without Bo, who would keep his phone
     station.host.move("start_round")
     roll(station, "123", table=2)
     phone.evaluate("dawdle()")
@@ -100,6 +101,69 @@ def test_what_comes_under_a_finger_ignores_it_for_a_moment(station, visitors):
     tap(phone, "Confirm 1 to 0")
     expect(phone.get_by_role("main")).to_contain_text("Totals are in")
     assert [request["type"] for request in sent] == ["bank", "confirm"]
+
+
+def double_tap(page, control, meanwhile):
+    """Twice on one spot, 180 ms apart by the page's clock. `meanwhile` waits for what the first tap does."""
+    control.scroll_into_view_if_needed()
+    box = control.bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.evaluate("hurry()")
+    page.mouse.click(*spot)
+    meanwhile()
+    page.evaluate("pass(180)")
+    page.mouse.click(*spot)
+    page.evaluate("dawdle()")
+    return spot
+
+
+def test_a_double_tap_does_not_reach_what_a_question_had_covered(station, visitors):
+    station.start(players=["Ada", "Bo", "Cy"])
+    roll(station, "34")
+    phone, sent = visitors.open(station, "play", guest=True), []
+    phone.on("request", lambda request: request.url.endswith("/play") and sent.append(request.post_data_json))
+    tap(phone, "Ada")
+    tap(phone, "Bank for someone else too")
+    spot = double_tap(phone, button(dialog(phone), "Bo"), expect(dialog(phone)).to_be_hidden)
+    assert phone.evaluate(
+        "([x, y]) => document.elementFromPoint(x, y).closest('.bank-button') !== null", spot
+    )
+    expect(phone.get_by_role("main")).to_contain_text("The host is asked for Bo's seat")
+    assert sent == []
+
+
+def test_a_double_tap_on_a_prize_ticks_it_once(station, visitors):
+    host = visitors.open(station, "new")
+    pick_game(host, "Bunco party")
+    host.get_by_text("Prizes:").click()
+    box = host.get_by_role("checkbox", name="First Bunco")
+    for control, ticked in ((box, True), (host.get_by_text("First Bunco"), False)):
+        double_tap(host, control, partial(expect(box).to_be_checked, checked=ticked))
+        assert box.is_checked() == ticked
+
+
+def test_a_list_is_taken_however_it_was_written_down(station, visitors):
+    host = visitors.open(station, "new")
+    host.get_by_label("Add players").fill(
+        "1. Anna\n2) Ann A\n• Bo; Cy\u2028- Dee-Dee\v3 Kings\uff0c-_-\nann  a"
+    )
+    tap(host, "Add")
+    expect(host.locator(".refused")).to_contain_text("Ann A is already on the list")
+    names = [player.name for player in eventually(lambda: station.state.set_up).players]
+    assert names == ["Anna", "Ann A", "Bo", "Cy", "Dee-Dee", "3 Kings", "-_-"]
+
+
+def test_what_is_typed_for_a_group_outlasts_a_reload(station, visitors):
+    station.host.post("/groups", json={"name": "Tuesdays"}).raise_for_status()
+    host = visitors.open(station)
+    for address, label in (("groups/1", "Name of the group"), ("new/1", "Name of the rules")):
+        visit(host, address)
+        if address == "new/1":
+            host.get_by_text("Save these rules and prizes").click()
+            eventually(lambda: station.state.set_up)
+        host.get_by_label(label).fill("Half typ")
+        host.reload()
+        expect(host.get_by_label(label)).to_have_value("Half typ")
 
 
 def test_no_typed_name_and_no_choice_is_lost_while_setting_up(station, visitors):

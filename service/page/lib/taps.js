@@ -1,13 +1,15 @@
 // Ignores stray taps: a second one on the same control, and one on a control that has only just come
-// under the finger. Any other counts at once, however quickly it follows.
+// under the finger or been uncovered there. Any other counts at once, however quickly it follows.
 
 import { prefersStill } from "./ui.js";
 
 const MOMENT_MS = 400;
-const CONTROLS = "button, a, summary";
+const CONTROLS = "button, a, summary, [type=checkbox]";
 
 /** For each control, its `look`, and the `past` looks that it lost in the last moment. */
-const seen = new WeakMap();
+const seen = new Map();
+/** The looks of those that went in the last moment, such as a question's answers. */
+let gone = [];
 let last = {};
 
 /** A control whose words change while it goes on doing the same names itself in data-control. */
@@ -20,6 +22,12 @@ const isRecent = (at) => performance.now() - at < MOMENT_MS;
 
 function notice({ scrolled }) {
   const until = performance.now();
+  gone = gone.filter((each) => isRecent(each.until));
+  for (const [control, { look }] of seen) {
+    if (control.isConnected) continue;
+    gone.push({ ...look, until });
+    seen.delete(control);
+  }
   for (const control of document.querySelectorAll(CONTROLS)) {
     const look = lookOf(control);
     const { look: was, past = [] } = seen.get(control) ?? {};
@@ -32,9 +40,12 @@ function notice({ scrolled }) {
 /** Whether the control of this pointer event was not what lay under the finger a moment ago. */
 export function cameUnderFinger(control, { clientX: x, clientY: y }) {
   const { look, past = [] } = seen.get(control) ?? {};
-  const wasThere = ({ words, left, right, above, bottom }) =>
-    words === look.words && left - 8 <= x && x <= right + 8 && above - 8 <= y && y <= bottom + 8;
-  return past.some((each) => isRecent(each.until) && !wasThere(each));
+  const layUnder = ({ left, right, above, bottom }, by) =>
+    left - by <= x && x <= right + by && above - by <= y && y <= bottom + by;
+  return (
+    past.some((each) => isRecent(each.until) && !(each.words === look.words && layUnder(each, 8))) ||
+    gone.some((each) => isRecent(each.until) && layUnder(each, 0))
+  );
 }
 
 function onClick(click) {

@@ -77,7 +77,7 @@ export function SaveRules({ group, draft }) {
   }
   return html`<details>
     <summary>Save these rules and prizes</summary>
-    <${Form} class="stack" onSubmit=${save}>
+    <${Form} class="stack" keep="rules/${group.id}" onSubmit=${save}>
       <div class="row">
         <input name="name" aria-label="Name of the rules" maxlength="40" required defaultValue=${group.saved_rules.length ? "" : "Our rules"} placeholder="A name for them" />
         <button class="button gold">Save</button>

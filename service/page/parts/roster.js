@@ -11,9 +11,17 @@ import { SeatButtons } from "./tray.js";
 
 const NAMES_OFFERED = 24;
 const LONGEST_NAME = 40;
-const UNSEEN = /[\p{Default_Ignorable_Code_Point}\s\u2800]/gu;
+const UNSEEN = /[\p{Default_Ignorable_Code_Point}\u2800]/gu;
+const BETWEEN_NAMES = /[,;\t\n\v\u2028\u2029，、]/;
+const BULLET = /^\s*(\d+[.)]|[-*•–])(\s+|$)/;
 
-const lookOf = (name) => name.normalize().replace(UNSEEN, "").toLowerCase();
+const lookOf = (name) => name.normalize().replace(UNSEEN, "").trim().replace(/\s+/g, " ").toLowerCase();
+
+const namesIn = (list) =>
+  list
+    .split(BETWEEN_NAMES)
+    .map((each) => each.replace(BULLET, "").trim())
+    .filter(Boolean);
 
 /** The station would refuse the whole list for one such name. */
 function faultIn(name, others) {
@@ -30,10 +38,7 @@ export function useNewNames(players, most, onChange, keep = "names") {
   const [fault, setFault] = useState(null);
   async function add() {
     const [taken, left] = [[...players], []];
-    for (const name of text
-      .split(/[,\t\n]/)
-      .map((each) => each.trim())
-      .filter(Boolean)) {
+    for (const name of namesIn(text)) {
       const why =
         faultIn(name, taken) ?? (taken.length >= most ? `No game takes more than ${most} players.` : null);
       if (why) left.push({ name, why });

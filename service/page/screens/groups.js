@@ -70,7 +70,7 @@ function Group({ group }) {
       <${Members} group=${group} change=${change} />
       <${SavedRules} group=${group} change=${change} />
       <${Card} title="The group itself">
-        <${Form} class="row" onSubmit=${rename}>
+        <${Form} class="row" keep="group/${group.id}" onSubmit=${rename}>
           <input name="name" aria-label="Name of the group" maxlength="40" required defaultValue=${group.name} />
           <button class="button">Rename</button>
         <//>
