@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 
 import scorer
+from scorer.names import listed
 from scorer.record import MOST_BYTES
 
 
@@ -60,7 +61,7 @@ def _show(console: Console, path: Path, game: scorer.Game) -> None:
 
 def _progress(game: scorer.Game) -> str:
     if game.finished:
-        return "won by " + " and ".join(row.name for row in game.standings() if row.rank == 1)
+        return f"won by {listed(game.winners())}" if game.winners() else "over, with no winner"
     details = game.details()
     parts = [f"round {game.round} of {game.rounds}"]
     parts += [f"{key} {value:,}" for key, value in details.items() if isinstance(value, int)]

@@ -6,13 +6,20 @@ from typing import Any
 Fault = Mapping[str, Any]
 
 _SUBJECTS = {
-    **dict.fromkeys(("name", "player", "by", "ghost"), "a name"),
+    **dict.fromkeys(("name", "player", "by", "ghost", "old", "new"), "a name"),
     **dict.fromkeys(("players", "scores"), "the list of players"),
+    **dict.fromkeys(("names", "roster", "substitutes"), "the list of names"),
     "buncos": "the Buncos",
+    "triples": "the Baby Buncos",
     "faces": "a face",
     "head": "the address",
     "pin": "the PIN",
 }
+_ITEMS = {
+    **dict.fromkeys(("players", "names", "roster", "substitutes", "awarded"), "a name"),
+    "prizes": "a prize",
+}
+"""What each text in these lists is."""
 _PREDICATES = {
     "missing": "is missing",
     "extra_forbidden": "does not belong in this request",
@@ -23,6 +30,7 @@ _PREDICATES = {
     "greater_than_equal": "cannot be less than {ge}",
     "less_than_equal": "cannot be more than {le}",
     **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "must be a whole number"),
+    **dict.fromkeys(("date_parsing", "date_from_datetime_parsing"), "must be a date such as 2026-12-24"),
 }
 
 
@@ -40,6 +48,8 @@ def _words(fault: Fault, path: Sequence[str]) -> str:
         return str(fault["ctx"]["error"])
     key = next((part for part in reversed(path) if not part.isdigit()), fault["loc"][0])
     subject = _SUBJECTS.get(key, f"the {key.replace('_', ' ')}")
+    if len(path) > 1 and fault["type"].startswith("string_"):
+        subject = _ITEMS.get(path[-2], subject)
     if (key, fault["type"]) == ("score", "string_pattern_mismatch"):
         return "a score is a whole number from 0 up"
     if predicate := _PREDICATES.get(fault["type"]):

@@ -14,7 +14,8 @@ def score(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     ended = {**PARTY, "moves": [*PARTY["moves"], {"end": True}]}
     bad = {**BANK, "moves": [{"bank": "Ada"}]}
-    for name, record in {"bank": BANK, "party": PARTY, "ended": ended, "bad": bad}.items():
+    void = {**BANK, "moves": [{"end": True}]}
+    for name, record in {"bank": BANK, "party": PARTY, "ended": ended, "bad": bad, "void": void}.items():
         (tmp_path / name).write_text(json.dumps(record))
     return lambda *arguments: CliRunner().invoke(build(["score"]), ["score", *arguments])
 
@@ -59,3 +60,7 @@ def test_people_get_a_table_in_which_names_stay_text(score):
     assert "Table 1: Ada, Cy, Bo, Ghost 1" in shown
     assert "won by Ada" in shown
     assert "Most Buncos (1): Ada" in shown
+
+
+def test_a_game_that_was_ended_at_0_to_0_is_nobodys_win(score):
+    assert "void: Bank, over, with no winner" in score("void").stdout

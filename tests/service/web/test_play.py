@@ -113,6 +113,26 @@ def test_a_bad_name_is_refused_in_a_sentence(station, name, message):
     assert refused.json() == {"error": "invalid", "message": message, "field": "set_up.players.1.name"}
 
 
+def test_what_is_too_long_in_a_list_is_named_for_what_it_is(station, host):
+    long = "x" * 41
+    station.start("bunco-party", list("ABCD"))
+    refusals = [
+        host.post("/groups", json={"name": "Tuesdays", "roster": [long]}),
+        host.post("/history/renames", json={"old": "A", "new": long}),
+        host.move("add_table", players=["Yan", long]),
+        host.ask("set_up", substitutes=[long]),
+        host.ask("set_up", prizes={"most_wins": long}),
+    ]
+    assert [refusal.json()["message"] for refusal in refusals] == [
+        f"A {what} can have at most 40 characters." for what in ("name", "name", "name", "name", "prize")
+    ]
+
+
+def test_a_day_that_is_none_is_refused_in_a_sentence(host):
+    refused = host.get("/history/season?first_day=20260-01-01")
+    assert refused.json()["message"] == "The first day must be a date such as 2026-12-24."
+
+
 def test_a_record_with_an_invisible_name_still_opens(station):
     record = {"game": "bank", "players": ["Ada", "\u200b"], "moves": []}
     assert station.host.post("/history/records", json=record).status_code == 201
