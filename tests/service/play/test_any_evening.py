@@ -79,7 +79,7 @@ class Crowd:
                 room.ask("close_round")
             else:
                 room.ask("confirm", table=table.number)
-        else:
+        elif room.game.phase != "finished":  # a rematch would leave only the evening's tail to be checked
             room.tap()
 
     def correct(self):
@@ -106,7 +106,7 @@ class Crowd:
 
     def totals(self):
         table = self.table()
-        totals = [{"name": seat.name, "points": self.chance.randrange(30)} for seat in table.seats]
+        totals = [{"name": seat.name, "points": self.chance.randrange(30)} for seat in table.seats[:6]]
         return {"round": self.room.game.round, "table": table.number, "totals": totals}
 
     def step_back(self):
@@ -137,13 +137,16 @@ class Crowd:
 
 def check_correction(room, before, preview, number):
     after = room.game
-    old, new = ({row.name: row for row in game.standings} for game in (before, after))
-    counts = ("score", "buncos", "wins", "losses", "rank")
+    counts = {"score", "buncos", "wins", "losses", "rank"}
+    old, new = (
+        {row.name: row.model_dump(include=counts) | row.other_counts for row in game.standings}
+        for game in (before, after)
+    )
     changed = {
         (name, what)
         for name in old.keys() & new.keys()
-        for what in counts
-        if getattr(old[name], what) != getattr(new[name], what)
+        for what in old[name]
+        if old[name][what] != new[name][what]
     }
     assert changed == {(change.name, change.what) for change in preview.changes}
     played = [line for line in preview.struck + preview.revived if line.kind not in ("join", "leave")]

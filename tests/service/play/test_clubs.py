@@ -210,7 +210,15 @@ class ClubCrowd(Crowd):
             super().act()
         else:
             self.chance.choice(
-                [self.count, self.count, self.hand_in, self.change_tables, self.give, self.go_on]
+                [
+                    self.count,
+                    self.count,
+                    self.hand_in,
+                    self.change_tables,
+                    self.change_way,
+                    self.give,
+                    self.go_on,
+                ]
             )()
 
     def dice(self):
@@ -221,7 +229,7 @@ class ClubCrowd(Crowd):
         seat = self.chance.choice(table.seats)
         count(self.room, table.number, seat.team or 0, self.dice()["outcome"], seat.name)
 
-    def hand_in(self):
+    def totals(self):
         game, number = self.room.game, self.table().number
         usual = {
             "points": 21 if game.scored else None,
@@ -229,9 +237,11 @@ class ClubCrowd(Crowd):
             "triples": 0,
             "wipeouts": 0,
         }
-        self.room.ask(
-            "totals", table=number, totals=told(self.room, number, usual), won=self.chance.randrange(2)
-        )
+        totals, won = told(self.room, number, usual), self.chance.randrange(2)
+        return {"round": game.round, "table": number, "totals": totals, "won": won}
+
+    def hand_in(self):
+        self.room.ask("totals", **self.totals())
 
     def change_tables(self):
         if len(self.room.game.tables) > 2:
@@ -245,12 +255,10 @@ class ClubCrowd(Crowd):
     def give(self):
         self.room.ask("give_award", award=self.chance.choice(list(PRIZES)), player=self.name())
 
-    def correct(self):
-        line = self.chance.choice(self.room.game.log or [None])
-        kind, fields = self.chance.choice(
-            [("strike", {}), ("restore", {}), ("change_roll", {"dice": self.dice()})]
+    def change_way(self):
+        self.room.ask(
+            "set_way", table=self.table().number, way=self.chance.choice(["paper", "phone", "camera"])
         )
-        self.room.correct(kind, line=line.id if line else 1, **fields)
 
     def restart(self):
         before = self.room.game
