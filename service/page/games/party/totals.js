@@ -28,7 +28,7 @@ export function TotalsForm({ game, round, seats, filled, keep, action, onSubmit 
     const counts = (at) => asked.map(({ count }) => [count, Number(fields.get(`${at}.${count}`))]);
     const done = await onSubmit({
       totals: seats.map(({ name }, at) => ({ name, ...Object.fromEntries(counts(at)) })),
-      won,
+      won: saysWho ? won : null,
     });
     if (done && keep) setWon(undefined);
     return done;
