@@ -57,6 +57,10 @@ class Controller:
         """Cup play, in the open game. A finished game stays open, and so hands its choice on to the next."""
         return self._match is not None and self._match.journal.cup
 
+    @property
+    def awaited_phones(self) -> frozenset[int] | None:
+        return self._match.awaited_phones if self._match else None
+
     def open(
         self, game_id: int, setup: Json, entries: Iterable[Json], now_s: float, *, announce: bool = False
     ) -> Effects:
@@ -116,6 +120,16 @@ class Controller:
     def phone_throw(self, table: int, thrown: Thrown, now_s: float) -> Effects:
         """A throw that a phone camera has seen at a party's table, other than the station's camera's."""
         return self._input(now_s, lambda: self._referee.phone_throw(table, thrown) if self._referee else None)
+
+    def await_phones(self, tables: frozenset[int], now_s: float) -> Effects:
+        """The round stays open for the phone cameras at these tables, as for a linked table."""
+
+        def note() -> None:
+            match, _ = self._open()
+            match.awaited_phones, self._effects.changed = tables, True
+            match.hooks.go_on(match)
+
+        return self._input(now_s, note)
 
     def set_in_touch(self, table: int, in_touch: bool, now_s: float) -> Effects:
         """A linked table is in touch once all its throws have been delivered. After `open` none is."""

@@ -57,6 +57,7 @@ class Match:
         self.now_s = self.opened_s = now_s + self.offset_s
         self.effects = Effects()
         self.in_touch: set[int] = set()
+        self.awaited_phones: frozenset[int] = frozenset()
         self._announced = {
             (s.line.id, call.kind, call.award)
             for s in self.replay.steps()
@@ -89,7 +90,8 @@ class Match:
         return ways.index(Way.CAMERA) + 1 if Way.CAMERA in ways else None
 
     def out_of_touch(self, table: int) -> bool:
-        return self.ways[table - 1] is Way.LINKED and table not in self.in_touch
+        linked = self.ways[table - 1] is Way.LINKED
+        return table not in self.in_touch if linked else table in self.awaited_phones
 
     def end_bad_throw(self, table: int) -> None:
         self.effects.bad_throws_over.add(table)

@@ -61,6 +61,11 @@ class PhoneCameras:
             if table in effects.bad_throws_over or (effects.start_afresh and table == self.own_table):
                 held.capture.start_afresh()
 
+    def awaited(self) -> frozenset[int]:
+        """The party's tables from which a throw may yet come late."""
+        tables = self._in_use if self._numbered else ()
+        return frozenset(table for table in tables if self._held[table].capture.may_owe_throws())
+
     def take_events(self) -> list[tuple[int, Event]]:
         return [(table, event) for table, held in self._held.items() for event in held.capture.take_events()]
 
@@ -68,6 +73,7 @@ class PhoneCameras:
         return tuple(self._view(table, held.capture) for table, held in sorted(self._held.items()))
 
     def stop(self) -> None:
+        self._in_use = set()
         self._hold({})
 
     def _hold(self, phones: Mapping[int, str]) -> None:

@@ -231,11 +231,14 @@ class Station:
         self._try_apply(self.handler.see(event, self.clock()), by_player=isinstance(event, Thrown))
 
     def _hear_phone_cameras(self) -> None:
+        awaited = self.phone_cameras.awaited()  # first, so that no round closes between the two
         for table, event in self.phone_cameras.take_events():
             if table == self.phone_cameras.own_table:
                 self._see_here(event)
             elif isinstance(event, Thrown) and self.handler is self.controller:
                 self._try_apply(self.controller.phone_throw(table, event, self.clock()))
+        if self.handler is self.controller and self.controller.awaited_phones not in (None, awaited):
+            self._try_apply(self.controller.await_phones(awaited, self.clock()))
 
     def _follow_game(self, snapshot: Snapshot) -> None:
         """Whether it was started here or at the head station."""

@@ -19,6 +19,10 @@ SILENCE_S = 2.5
 OPENING_S = 20.0
 """The first frame gets this long, since someone has to allow the camera."""
 BEHIND_S = 5.0
+KEPT_S = 60.0
+"""How long a phone keeps the frames that it cannot send."""
+_LAST_THROW_S = 1.0
+"""A throw that had come to rest by some frame has been reported this much later."""
 
 _log = logging.getLogger(__name__)
 
@@ -44,6 +48,7 @@ class PhoneCapture:
         self._opened_s = clock()
         self._heard_s = -math.inf
         self._looked_at_s = math.inf
+        self._owed_s = -math.inf
         self._unreadable = False
         self._thread = threading.Thread(target=self._track, name="phone camera", daemon=True)
         self._thread.start()
@@ -89,6 +94,13 @@ class PhoneCapture:
         if now_s - self._looked_at_s >= BEHIND_S:
             return Health.BEHIND
         return Health.MOVED if self._tracker.moved else Health.LIVE
+
+    def may_owe_throws(self) -> bool:
+        """From when it falls silent or behind until its frames of that time are read, or it is given up."""
+        now_s = self._clock()
+        if self.health() in (Health.SILENT, Health.BEHIND):
+            self._owed_s = now_s + _LAST_THROW_S
+        return now_s - self._heard_s < KEPT_S and self._looked_at_s < self._owed_s
 
     def _order(self, order: Callable[[], None]) -> None:
         """It takes effect at the frame that is being taken now, however late that arrives."""

@@ -16,6 +16,8 @@ PICTURE_PX = 960
 MOST_STRIPS, MOST_FRAMES = 8, 6
 _SHORTEST_INTERVAL_MS = 20
 _BLOCK_PX = 16
+_END_OF_JPEG = b"\xff\xd9"
+_DAMAGED = "The picture is no JPEG, or is damaged."
 
 Milliseconds = Annotated[int, Field(ge=0, le=2**40)]
 RunName = Annotated[str, Field(pattern=r"^[0-9a-z-]{1,48}$")]
@@ -79,7 +81,7 @@ def read_batch(body: bytes) -> tuple[Batch, list[SentFrame]]:
 
 def read_picture(jpeg: bytes) -> MatLike:
     """In BGR. Raises `UploadError`."""
-    return cv2.cvtColor(_decode(jpeg, "RGB", (PICTURE_PX, PICTURE_PX)), cv2.COLOR_RGB2BGR)
+    return _decode(jpeg, cv2.IMREAD_COLOR, (PICTURE_PX, PICTURE_PX))
 
 
 def row_px(height_px: int) -> int:
@@ -89,7 +91,7 @@ def row_px(height_px: int) -> int:
 
 def _frames_in(strip: Strip, jpeg: bytes) -> list[SentFrame]:
     count, row = len(strip.frames), row_px(strip.height)
-    grey = _decode(jpeg, "L", (strip.width, MOST_FRAMES * row))
+    grey = _decode(jpeg, cv2.IMREAD_GRAYSCALE, (strip.width, MOST_FRAMES * row))
     if grey.shape[1] != strip.width or grey.shape[0] < count * row:
         raise UploadError(f"The strip is too small for {count} frames of {strip.width} by {strip.height}.")
     return [
@@ -98,13 +100,16 @@ def _frames_in(strip: Strip, jpeg: bytes) -> list[SentFrame]:
     ]
 
 
-def _decode(jpeg: bytes, mode: str, most_px: tuple[int, int]) -> MatLike:
-    """With Pillow, which tells the size before it decodes, and refuses a picture that is cut short."""
+def _decode(jpeg: bytes, mode: int, most_px: tuple[int, int]) -> MatLike:
+    """Pillow tells the size without decoding, and OpenCV decodes in half the time."""
     try:
         with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as image:
             if image.width > most_px[0] or image.height > most_px[1]:
                 raise UploadError("The picture is larger than {} by {} pixels.".format(*most_px))
-            image.draft(mode, image.size)
-            return np.asarray(image if image.mode == mode else image.convert(mode))
     except (OSError, ValueError, Image.DecompressionBombError) as error:
-        raise UploadError("The picture is no JPEG, or is damaged.") from error
+        raise UploadError(_DAMAGED) from error
+    picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), mode | cv2.IMREAD_IGNORE_ORIENTATION)
+    # Some versions of OpenCV fill a picture that is cut short with grey.
+    if picture is None or not jpeg.endswith(_END_OF_JPEG):
+        raise UploadError(_DAMAGED)
+    return picture

@@ -73,7 +73,8 @@ def test_a_station_calls_nobody_and_stops_cleanly_with_pages_open(tmp_path):
     with launched(arguments, (sys.executable, "-c", WATCHED)) as (process, host), host.events() as events:
         host.start()
         eventually(lambda: host.get("/setup/advice").is_success)  # the networks have run
-        assert local_ports(process.pid) == {host.base_url.port}
+        https_port = host.post("/phone-cameras/1/invitation").json()["https_port"]
+        assert local_ports(process.pid) == {host.base_url.port, https_port}
         with socket.create_connection(("127.0.0.1", host.base_url.port)) as silent:
             silent.sendall(b"POST /api/v1/play HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n")
             process.send_signal(signal.SIGTERM)

@@ -18,6 +18,7 @@ from hardware.virtual.decor import Decor
 from hardware.virtual.table import Style
 from harness.running import eventually, running
 from harness.scripted_phone import FRAMES_PER_S, STRIP_FRAMES, ScriptedPhone, ms
+from service.capture.phone.capture import KEPT_S
 from service.station.access import CAMERA_KEY_S
 from service.web import https, limits
 from vision.jpeg import encode_jpeg
@@ -209,6 +210,43 @@ def test_a_phone_reads_only_its_own_table_and_not_one_on_paper(filmed):
     filmed.wait(3)
     assert not filmed.faults
     assert not filmed.station.state.station.phone_cameras[0].in_use
+
+
+def ring_while_cut_off(filmed, **rules):
+    """Table 2 throws on either side of the bell, and every table confirms before word of that comes."""
+    filmed.start(2, "bunco-party", PARTY, **rules)
+    filmed.host.move("start_round")
+    filmed.host.roll(1, 2, 3, table=3)
+    filmed.host.roll(1, 2, 3, table=2)
+    filmed.wait(0.3)
+    filmed.phone.online.clear()
+    filmed.throw((1, 1, 4))
+    filmed.host.roll(1, 1, 1, table=1)
+    filmed.throw((1, 5, 6))
+    eventually(lambda: filmed.game.tables[1].out_of_touch)
+    for table in (1, 2, 3):
+        filmed.host.move("confirm", table=table).raise_for_status()
+    assert filmed.game.round == 1
+
+
+@pytest.mark.parametrize("rules", [{}, {"by_team": True}], ids=["by player", "by team"])
+def test_the_round_waits_for_a_phone_and_the_bell_is_judged_by_its_frames(filmed, rules):
+    ring_while_cut_off(filmed, **rules)
+    filmed.reconnect()
+    while filmed.game.tables[1].out_of_touch:  # until the tracker has caught up with the stepped clock
+        assert filmed.now_s < KEPT_S
+        filmed.wait(0.3)
+        time.sleep(0.1)
+    table = filmed.game.tables[1]
+    assert (filmed.game.round, table.status, table.team_points) == (1, "confirming", (3, 0))
+    filmed.host.move("confirm", table=2)
+    assert filmed.game.round == 2
+
+
+def test_the_round_waits_no_longer_than_a_phone_keeps_its_frames(filmed):
+    ring_while_cut_off(filmed)
+    filmed.now_s += KEPT_S
+    eventually(lambda: filmed.game.round == 2)
 
 
 def test_a_phone_stands_in_for_the_stations_camera_until_it_is_cut_off(tmp_path):

@@ -13,6 +13,11 @@ import { BellSign, SeatsSign, StartRound } from "./stage.js";
 import { TableCard, tableName } from "./table-card.js";
 import { wayOptions } from "./ways.js";
 
+const STATION_AWAY =
+  "Its station is out of touch. The round waits for it, unless you move it to a phone or close the round.";
+const CAMERA_AWAY =
+  "Its phone camera is out of touch. The round waits up to a minute for it, unless you close the round.";
+
 function mark({ status, doubt, out_of_touch }) {
   if (doubt || out_of_touch) return html`<${Icon} name="warning" /><span class="unseen"> needs help</span>`;
   return status === "done" && html`<${Icon} name="check" /><span class="unseen"> done</span>`;
@@ -32,7 +37,7 @@ export function Remote({ state: { station, phones }, game }) {
       <${Reopen} game=${game} table=${table} />
     <//>
     <${Card} title=${tableName(table.number)}>
-      ${table.out_of_touch && html`<p class="callout bad">Its station is out of touch. The round waits for it, unless you move it to a phone or close the round.</p>`}
+      ${table.out_of_touch && html`<p class="callout bad">${table.way === "linked" ? STATION_AWAY : CAMERA_AWAY}</p>`}
       <${Choice} label="Scores by" value=${table.way} options=${wayOptions(station, game.rules, table.number, table.way)} onChange=${(way) => inGame(game, "set_way", { ...here, way })} />
       <div class="row even">
         <${HandOver} station=${station} table=${table.number} />

@@ -26,10 +26,11 @@ const STATUSES = {
   done: "Done",
 };
 
-function wayOf(game, { number, way }) {
-  const filmed = state.value.station.phone_cameras.some(({ table, in_use }) => table === number && in_use);
-  return filmed ? { label: "Phone camera", icon: "camera" } : waysOf(game.rules)[way];
-}
+const phoneCameraAt = ({ number }) =>
+  state.value.station.phone_cameras.find(({ table, in_use }) => table === number && in_use);
+
+const wayOf = (game, table) =>
+  phoneCameraAt(table) ? { label: "Phone camera", icon: "camera" } : waysOf(game.rules)[table.way];
 
 export const tableName = (number) => (number === 1 ? "Head table" : `Table ${number}`);
 
@@ -42,6 +43,8 @@ export const namesIn = (seats, team) => seats.filter((_, at) => at % 2 === team)
 export function trouble(game, table, phones) {
   if (table.out_of_touch) return "Out of touch";
   if (table.doubt) return "Check the dice";
+  const camera = phoneCameraAt(table);
+  if (camera) return camera.state === "fault" && "Camera fault";
   const unmanned = table.way === "phone" && !phones.tables.includes(table.number);
   return unmanned && table.last_roll?.round !== game.round && game.phase !== "bell" && "Needs a phone";
 }
