@@ -101,8 +101,11 @@ def test_a_phone_reads_a_game_of_bank_through_a_loss_of_wifi_and_a_lock(room, vi
     room.throw({1: (2, 6)})
     room.wait(cut_s + 2.9 - room.now_s)
     expect(host.get_by_role("alert").first).to_contain_text("The phone camera sends no pictures")
+    unheard = phone.page.get_by_text("The station is not getting these pictures")
+    expect(unheard).to_be_visible()
     phone.wifi.mend()
     assert room.rolls(2) == [(3, 4), (2, 6)]
+    expect(unheard).to_be_hidden()
 
     phone.page.evaluate(HIDE, True)
     room.now_s += 2.9

@@ -55,7 +55,8 @@ export const Tabs = ({ current }) =>
 const Sign = ({ icon, fine, children }) =>
   html`<span class=${classes("sign", !fine && "alarm")} role="status"><${Icon} name=${fine ? icon : "warning"} /><span>${children}</span></span>`;
 
-function CameraSign({ station: { camera, camera_state } }) {
+function CameraSign({ station: { camera: own, camera_state, phone_cameras } }) {
+  const camera = own === "none" && phone_cameras.some(({ in_use }) => in_use) ? "phone" : own;
   const trouble = CAMERA_STATES[camera_state];
   return html`<${Sign} icon=${camera === "none" ? "pencil" : "camera"} fine=${!trouble}>${trouble ?? CAMERAS[camera]}<//>`;
 }

@@ -11,6 +11,7 @@ const PROBLEMS = {
   NotFoundError: "This device has no camera.",
   NotReadableError: "Another app has the camera. Close it.",
 };
+const UNHEARD = "The station is not getting these pictures. Check the Wi-Fi, and type the rolls meanwhile.";
 
 export const canFilm = () =>
   "mediaDevices" in navigator && "requestVideoFrameCallback" in HTMLVideoElement.prototype;
@@ -19,7 +20,7 @@ const visibilityChange = () =>
   new Promise((resume) => document.addEventListener("visibilitychange", resume, { once: true }));
 
 export class Camera {
-  /** Why it is not filming, in words for its owner, or null. */
+  /** What is wrong, in words for its owner, or null. */
   problem = new Shared(null);
   run = null;
   #stream = null;
@@ -59,9 +60,13 @@ export class Camera {
     this.setFrameRate(this.#wishes.frameRate); // it may have changed while the camera opened
     video.play().catch(() => null); // if it does not play, the run stalls
     this.problem.set(null);
-    const run = (this.run = new Run(video));
+    const run = (this.run = new Run(video, (heard) => this.#note(heard ? null : UNHEARD)));
     visibilityChange().then(() => run.end());
     if (await run.ended) this.#release();
+  }
+
+  #note(problem) {
+    if (problem !== this.problem.value) this.problem.set(problem);
   }
 
   #release() {

@@ -8,6 +8,8 @@ const PATH = "/api/phone-camera";
 const MOST_STRIPS = 8;
 const SETTLING_MS = 400;
 const STALLED_MS = 5000;
+const UNHEARD_MS = 2500;
+const WATCH_MS = 250;
 const PATIENCE_MS = 6000;
 const RETRY_MS = 300;
 
@@ -37,13 +39,16 @@ export class Run {
   #startedMs = performance.now();
   #shownMs = this.#startedMs;
 
-  constructor(video) {
+  /** `onWatch` is told, again and again, whether the station is taking the frames. */
+  constructor(video, onWatch) {
     this.video = video;
     this.recorder = new Recorder(video, () => this.#onStrip?.());
-    const watchdog = setInterval(
-      () => performance.now() - this.#shownMs > STALLED_MS && this.end(true),
-      1000,
-    );
+    const watchdog = setInterval(() => {
+      const nowMs = performance.now();
+      const [oldestMs] = this.recorder.strips[0]?.frames[0] ?? [nowMs];
+      onWatch(nowMs - oldestMs < UNHEARD_MS);
+      if (nowMs - this.#shownMs > STALLED_MS) this.end(true);
+    }, WATCH_MS);
     /** Resolves to whether the camera has stalled. Rejects if the station refuses what it is sent. */
     this.ended = new Promise((resolve, reject) => {
       this.end = (stalled = false) => resolve(stalled);

@@ -22,7 +22,7 @@ export function PhoneCameras({ state: { station, game }, path: [asked] }) {
     const invitation = await post(`/phone-cameras/${table}/invitation`);
     if (invitation)
       ask(
-        "Scan with the camera's phone",
+        table > 1 ? `Scan with table ${table}'s camera phone` : "Scan with the camera's phone",
         (close) => html`<${Invitation} table=${table} close=${close} invitation=${invitation} />`,
       );
   }
