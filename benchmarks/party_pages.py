@@ -24,6 +24,7 @@ from service.schema import requests
 from service.station.game_store import OPEN_GAME
 from service.store.writer import DatabaseWriter
 from service.web.guard import COOKIE
+from service.web.https import kept_certificate
 
 GUESTS = [f"Guest number {number}" for number in range(1, 201)]
 TABLES = range(1, 51)
@@ -62,6 +63,7 @@ def store_the_evening_so_far(folder):
     database = DatabaseWriter(folder)
     database.add_game(setup, entries, started="2026-12-24", result=None, remember_as=OPEN_GAME)
     database.close()
+    kept_certificate(folder)  # only a first start makes one, with a library that takes 12 MB
 
 
 class Page:
