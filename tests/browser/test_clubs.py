@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from harness.browsing import SMALL, button, dialog, pick_game, tap, visit
-from harness.scenes import CLUB, roll
+from harness.scenes import BALLROOM, CLUB, roll
 
 
 def group(page, name):
@@ -92,3 +92,27 @@ def test_a_table_is_added_and_the_pad_stays_at_it(station, visitors):
     station.host.move("close_round")
     expect(zed.get_by_role("main")).to_contain_text("This phone scores table 2.")
     expect(yan.get_by_role("region", name="Your seat")).to_contain_text("Head table, seat 3with Ada")
+
+
+def test_a_guest_among_200_finds_a_seat_scores_there_and_is_followed(station, visitors):
+    station.start("bunco-party", BALLROOM)
+    phone = visitors.open(station, "play", guest=True)
+    phone.get_by_label("Who are you?").select_option("Ines P.")
+    seat = phone.get_by_role("region", name="Your seat")
+    expect(seat).to_contain_text("Table 50, seat 1with Kit P.")
+    tap(phone, "Score table 50")
+    station.host.move("start_round")
+    screen = visitors.open(station, "table", size=SMALL)
+    tap(phone, "Bunco! 21 points")
+    expect(screen.get_by_role("region", name="Table 50")).to_contain_text("21–0")
+
+    visit(screen, "log")
+    newest = screen.locator(".log li").first
+    expect(newest).to_contain_text("Ines P. rolls a Bunco")
+    roll(station, "123", table=49)
+    tap(screen, "Show newer lines")
+    expect(newest).to_contain_text("Table 49")
+
+    roll(station, "111")
+    station.host.move("close_round")
+    expect(seat).to_contain_text("Table 49, seat 3")

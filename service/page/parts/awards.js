@@ -9,6 +9,7 @@ import { ask } from "./dialog.js";
 import { Icon } from "./icon.js";
 
 const NAMES_READ_OUT = 4;
+const NAMES_IN_A_COLUMN = 12;
 
 /** The awards that wait to be read out on this screen, which keeps their winners to itself until then. */
 export const unread = new Shared([]);
@@ -37,7 +38,8 @@ export function Awards({ game, awards, mostNames = Infinity }) {
     ${awards.map((each) => {
       const look = lookOf(game, each.award);
       const who = sharers(each.names, mostNames);
-      return html`<li class=${secret.includes(each.award) && "unread"}>
+      const crowded = Math.min(each.names.length, mostNames) > NAMES_IN_A_COLUMN;
+      return html`<li class=${classes(secret.includes(each.award) && "unread", crowded && "crowded")}>
         <h2><${Icon} name=${look.icon} />${look.title}</h2>
         <p style=${{ "--length": who.length }}>${who}</p>
         <small>${merit(each, look)}${each.prize && html`<bdi class="prize">${each.prize}</bdi>`}</small>
