@@ -104,7 +104,7 @@ def test_a_guest_among_200_finds_a_seat_scores_there_and_is_followed(station, vi
     station.host.move("start_round")
     screen = visitors.open(station, "table", size=SMALL)
     tap(phone, "Bunco! 21 points")
-    expect(screen.get_by_role("region", name="Table 50")).to_contain_text("21–0")
+    expect(screen.get_by_role("region", name="Table 50")).to_contain_text("21\N{EN DASH}0")
 
     visit(screen, "log")
     newest = screen.locator(".log li").first
