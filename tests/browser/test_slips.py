@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from harness.browsing import SMALL, button, dialog, pick_game, tap, visit
 from harness.running import eventually
-from harness.scenes import CLUB, roll
+from harness.scenes import CLUB, roll, throw_surely
 
 
 def type_sums(station, *sums):
@@ -208,6 +208,18 @@ def test_the_podium_outlasts_a_look_at_new_game_and_a_seat_press(station, visito
     visit(host, "history/2")
     tap(host, "Delete")
     expect(dialog(host).get_by_role("heading")).to_have_text("Delete the game that is being played?")
+
+
+def test_a_late_bank_is_counted_from_the_table_view_or_under_host(station, visitors):
+    station.start(players=["Ada", "Bo", "Cy"], safe_rolls=1)
+    page = visitors.open(station, size=SMALL)
+    roll(station, "34")
+    throw_surely(station, [6, 1], presses=[(0.3, 2), (0.4, 3)])
+    for address, scores in (("table", {"Cy": 70}), ("host", {"Bo": 70, "Cy": 70})):
+        visit(page, address)
+        with page.expect_response("**/play"):
+            tap(page, "Count it")
+        assert {row.name: row.score for row in station.game.standings if row.score} == scores
 
 
 def test_a_sum_is_corrected_as_a_sum_and_doubles_are_asked_about(station, visitors):
