@@ -65,12 +65,6 @@ class Locator:
         self.wait_for()
         self._page.evaluate(f"{self._found}[0].scrollIntoView({{ block: 'nearest' }})")
 
-    def select_option(self, text):
-        self.locator("option")._then(f"filter((each) => each.text === {json.dumps(text)})").click()
-
-    def set_input_files(self, path):
-        self.fill(str(path))
-
     def click(self):
         self._act("click", {})
 
