@@ -494,13 +494,19 @@ def hardware(station):
     throw_surely(station, [6, 4])
     yield Screen("tray", "table", ".tray img", act=_show_the_tray)
     station.host.move("end_game")
-    yield Screen("camera", "camera", ".corner", act=lambda page: tap(page, "Rectangle"))
+    yield Screen("camera", "camera", ".corner", act=_mark_the_tray)
     yield Screen("station", "station", ".welcome")
     yield Screen("more", "more", ".invitation")
     yield Screen("phone-cameras", "phone-cameras", "dialog .qr", act=lambda page: tap(page, "Show its code"))
     yield Screen("become-camera", "phone-camera/2/key/8443", ".photo-steps")
     yield Screen("try-dice", "try", ".photo-steps")
     yield Screen("tried-dice", "try", ".found", act=_try_a_photo)
+
+
+def _mark_the_tray(page):
+    """The first picture may move the buttons, and WebDriver does not wait for that."""
+    eventually(lambda: page.evaluate("document.querySelector('.outline img')?.naturalWidth"))
+    tap(page, "Rectangle")
 
 
 def _try_a_photo(page):
