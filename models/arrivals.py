@@ -40,6 +40,12 @@ class Evidence:
     shifted: float
     flight_s: float
 
+    def weighted(self, shift_factor: float) -> "Evidence":
+        """With the odds of a shift multiplied by this."""
+        shifted = shift_factor * self.shifted
+        total = self.thrown + self.put_down + shifted
+        return Evidence(self.thrown / total, self.put_down / total, shifted / total, self.flight_s)
+
 
 class ArrivalNetwork:
     def __init__(self, folder: Path = WEIGHTS) -> None:

@@ -72,7 +72,7 @@ def write_samples(folder: Path, seed: int) -> None:
 
 
 def _staged(seed: int) -> tuple[_Labeller, Iterable[Frame], int]:
-    room = Room.of(seed, handheld=seed % 16 == 1)
+    room = Room.of(seed, handheld=seed % 8 == 1)
     script, _ = play(room, pick(room.rng(4), _SHARES), _THROWS)
     camera = StageCamera(script)
 

@@ -17,11 +17,13 @@ from torch.nn import functional
 
 from models.arrivals import ArrivalKind
 from models.training.optimiser import Optimiser
+from models.training.restore import restore
 from stage.augment import augment
 from stage.network import LONGEST_FLIGHT_S, ArrivalNet, Exported
 from stage.samples import write_samples
 
 _BATCH = 96
+_PACE, _PACE_GOING_ON = 0.6, 0.3
 _HELD_OUT_EVERY = 11
 
 
@@ -40,7 +42,7 @@ def loss_of(output: Tensor, labels: Tensor) -> Tensor:
     )
 
 
-def train(folder: Path, passes: int) -> None:
+def train(folder: Path, passes: int, start: Path | None = None, bfloat16: bool = False) -> None:
     files = sorted(folder.glob("*.npz"))
     held_out = [file for file in files if int(file.stem) % _HELD_OUT_EVERY == 0]
     clips, labels = load([file for file in files if file not in held_out])
@@ -50,13 +52,17 @@ def train(folder: Path, passes: int) -> None:
     if checkpoint.exists():
         state, done = torch.load(checkpoint)
         network.load_state_dict(state)
+    elif start:
+        restore(network, start, clips[:: 1 + len(clips) // 500].numpy())
     optimiser = Optimiser(network)
     for number in range(done, passes):
         batches = torch.split(torch.randperm(len(clips)), _BATCH)[:-1]
         for step, batch in enumerate(batches):
             some_clips, some_labels = augment(clips[batch], labels[batch])
-            loss_of(network.train()(some_clips), some_labels).backward()  # type: ignore[no-untyped-call]
-            optimiser.step(0.6 * (1 - (number + step / len(batches)) / passes))
+            with torch.autocast("cpu", enabled=bfloat16):
+                output = network.train()(some_clips)
+            loss_of(output.float(), some_labels).backward()  # type: ignore[no-untyped-call]
+            optimiser.step((_PACE_GOING_ON if start else _PACE) * (1 - (number + step / len(batches)) / passes))
         torch.save((network.state_dict(), number + 1), checkpoint)
         with torch.no_grad():
             output = torch.cat([network.eval()(some) for some in torch.split(test_clips, 256)])
@@ -90,13 +96,17 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--tables", type=int, default=1200, help="to stage, with four throws each")
     parser.add_argument("--passes", type=int, default=14)
+    parser.add_argument("--first-seed", type=int, default=0)
+    parser.add_argument("--start", type=Path, help="exported weights to go on from")
+    parser.add_argument("--bfloat16", action="store_true", help="quicker with AVX-512 BF16")
     options = parser.parse_args()
     torch.set_flush_denormal(True)
     options.folder.mkdir(parents=True, exist_ok=True)
-    seeds = [seed for seed in range(options.tables) if not (options.folder / f"{seed}.npz").exists()]
+    wanted = range(options.first_seed, options.first_seed + options.tables)
+    seeds = [seed for seed in wanted if not (options.folder / f"{seed}.npz").exists()]
     with ProcessPoolExecutor(initializer=cv2.setNumThreads, initargs=(1,)) as pool:
         list(pool.map(partial(write_samples, options.folder), seeds))
-    train(options.folder, options.passes)
+    train(options.folder, options.passes, options.start, options.bfloat16)
 
 
 if __name__ == "__main__":

@@ -25,6 +25,8 @@ _QUICKEST_TOSS_S, _QUICKEST_ROLL_S = 0.3, 1.5
 _CHECK_EVERY_S = 0.25
 _KEPT_S = 10.0
 _A_DIE, _PLAINLY = 0.75, 0.9
+_SHIFT_WITH_ORIGIN, _SHIFT_WITHOUT = 2.0, 0.25
+"""Factors on the odds of a shift, fitted on the stage."""
 
 
 class TrackState(Enum):
@@ -120,6 +122,7 @@ class Tracks:
         evidence = self._weigh(history, place, first)
         new = Track(likeness, place, sighting, evidence, moment_of_rest_s(history, first), now.at_s)
         new.rough = now.frame is None
+        new.evidence = self._with_origin(new)
         # The start of a flight is only an estimate, and must not cost a throw that began just afterwards.
         in_flight_s = (new.started_s + new.rested_s) / 2
         if first == 0 or new.rested_s <= self._spent_s or in_flight_s <= self._void_s:
@@ -141,6 +144,14 @@ class Tracks:
         self._void_s = up_to_s
         for track in self.all:
             track.state = TrackState.SPENT
+
+    def _with_origin(self, new: Track) -> Evidence:
+        """A shifted die has just left another place, and has seldom changed its face."""
+        left = any(
+            not old.present and old.face == new.face and new.rested_s - old.seen_s < _QUICKEST_ROLL_S
+            for old in self.all
+        )
+        return new.evidence.weighted(_SHIFT_WITH_ORIGIN if left else _SHIFT_WITHOUT)
 
     def _former(self, new: Track, now: Observation) -> Track | None:
         """The track of this same die, if it was only covered or shifted."""

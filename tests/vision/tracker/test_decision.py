@@ -60,3 +60,7 @@ def test_one_die_mends_a_bad_throw():
     candidate = decide(tracks, 2, cup=False)
     assert (set(candidate.tracks), candidate.decision) == (set(tracks), Decision.ROLL)
     assert candidate.started_s == pytest.approx(9.4)
+
+
+def test_a_scored_die_that_a_thrown_one_has_knocked_on_makes_no_sure_roll():
+    assert decide(lying(THROWN) + lying(HIDDEN, moved_on=True), 2, cup=False).decision is Decision.ASK

@@ -1,3 +1,4 @@
+from models.arrivals import Evidence
 from tests.vision.tracker.sketches import place, rolling_to, watched
 from tests.vision.tracker.test_decision import PUT_DOWN, SHIFTED, THROWN, PlainDie
 from vision.tracker.rest import first_still
@@ -45,3 +46,12 @@ def test_a_die_that_is_thrown_again_on_to_the_same_face_and_place_is_fresh():
     scenes = rolling_to(HERE) + [{}] * 30 + rolling_to(HERE)
     (track,) = followed(scenes, {25: (HERE, THROWN), 84: (HERE, THROWN)})
     assert (track.state, track.face_kept) == (TrackState.FRESH, False)
+
+
+def test_a_shift_is_believed_only_of_a_die_that_has_just_left_another_place():
+    unclear = Evidence(thrown=0.5, put_down=0, shifted=0.5, flight_s=0.2)
+    (newcomer,) = followed(rolling_to(HERE), {25: (HERE, unclear)})
+    scenes = rolling_to(HERE) + [{"dice": [THERE]}] * 8
+    (pushed,) = followed(scenes, {25: (HERE, THROWN), 34: (THERE, unclear)})
+    assert newcomer.evidence.shifted < 0.5 < pushed.evidence.shifted
+    assert pushed.moved_on
