@@ -8,7 +8,7 @@ from statistics import fmean
 
 from vision.tracker.tracks import Track, TrackState
 
-ROLL_ODDS, ASK_ODDS = 2.5, 0.0
+ROLL_ODDS, ASK_ODDS = 3.0, 1.0
 """The log odds of a throw from which it is scored, and from which it is asked about and not just offered."""
 
 _TOGETHER_S = 0.8
@@ -59,11 +59,11 @@ def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
         # Beside the rest of a scored roll, a die has only been played with.
         spent = [track for track in tracks if track.state is TrackState.SPENT and track.is_a_die]
         scored = sum(track.seen_s >= last_s for track in spent)
-        return Candidate(chosen, Decision.ASK) if max(odds) >= ASK_ODDS and scored % dice == 0 else None
+        return Candidate(chosen, Decision.ASK) if max(odds) >= 0 and scored % dice == 0 else None
     all_seen = all(track.seen_s >= last_s for track in chosen)
     if (
         max(odds) >= ROLL_ODDS
-        and min(odds) >= ASK_ODDS
+        and min(odds) >= 0
         and all_seen
         and not any(track.moved_on for track in new)
     ):

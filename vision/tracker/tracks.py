@@ -18,9 +18,9 @@ STAGGER_S = 3.0
 
 # Lengths are in die edges.
 _SAME_DIE, _SAME_PLACE, _FURTHEST_SHIFT = 0.75, 0.25, 10
-_MOST_UNLIKE = 0.12
+_MOST_UNLIKE, _MOST_UNLIKE_AFTER_BLINK = 0.12, 0.06
 _BLINK_S = 0.45
-"""Nobody can swap a die for its double in so short a time."""
+"""No hand can swap a die for its double in so short a time, but a jerk of the tray can turn it over."""
 _QUICKEST_TOSS_S, _QUICKEST_ROLL_S = 0.3, 1.5
 _CHECK_EVERY_S = 0.25
 _KEPT_S = 10.0
@@ -107,7 +107,8 @@ class Tracks:
             elif track.present or now.at_s - track.seen_s < _BLINK_S:
                 unlike, centre = track.likeness.find(now.small, track.place.centre)
                 place = replace(track.place, centre=centre)
-                track.present = unlike <= _MOST_UNLIKE and (track.present or self.at(place) is None)
+                is_back = unlike <= _MOST_UNLIKE_AFTER_BLINK and self.at(place) is None
+                track.present = unlike <= _MOST_UNLIKE if track.present else is_back
                 if track.present:
                     track.seen_s, track.place = now.at_s, place
             if track.state is TrackState.FRESH and now.at_s - track.rested_s > STAGGER_S:
@@ -194,7 +195,7 @@ def _succeed(new: Track, old: Track, now: Observation) -> None:
     """A die that was only covered or shifted keeps its part in the game."""
     untouched = _lies_as_before(new, old, now)
     new.face_kept = old.face_kept if untouched else new.face == old.face
-    new.moved_on = old.moved_on or (old.state is TrackState.SPENT and not untouched)
+    new.moved_on = old.moved_on or (old.is_a_die and old.state is TrackState.SPENT and not untouched)
     if untouched or (new.face_kept and old.state is not TrackState.SPENT):
         new.state, new.evidence, new.rested_s = old.state, old.evidence, old.rested_s
         new.face_kept = old.face_kept
