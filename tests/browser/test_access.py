@@ -200,7 +200,7 @@ def test_another_site_in_the_hosts_own_browser_can_do_nothing(station, browser, 
 
 
 def test_names_stay_text_on_every_screen(station, visitors):
-    names = ["<img src=x onerror=alert(1)>", "</bdi><b id=bold>&amp;", "__proto__", "${1+1}\"'`"]
+    names = ["<img src=x onerror=alert(1)>", "</bdi><b id=bold>&amp", "__proto__", "${1+1}\"'`"]
     host = visitors.open(station, "new")
     host.on("dialog", lambda alert: visitors.problems.append(alert.message))
     host.get_by_label("Add players").fill(",".join(names))

@@ -10,7 +10,7 @@ from vision.reading import Reason
 LISTENER = """{
     window.spoken = [];
     window.notes = 0;
-    speechSynthesis.speak = ({ text }) => spoken.push(text);
+    speechSynthesis.speak = ({ text }) => text && spoken.push(text);
     const { start } = OscillatorNode.prototype;
     OscillatorNode.prototype.start = function (at) { notes++; start.call(this, at); };
 }"""

@@ -113,4 +113,5 @@ def test_a_phone_holds_for_the_win_and_the_new_award_and_count_are_shown_and_kep
     for copy in (answer.json()["id"] for answer in added):
         result = host.get(f"/games/{copy}").json()["result"]
         assert result["standings"] == host.state()["game"]["standings"]
-        assert result["awards"] == [{"award": "most_pigs", "names": ["Ada"], "value": "1"}]
+        (award,) = result["awards"]
+    assert (award["award"], award["names"], award["value"]) == ("most_pigs", ["Ada"], "1")

@@ -110,7 +110,7 @@ def test_a_record_means_the_same_however_an_editor_saved_it(data):
         (changed(moves=[{}]), "move 1: a move needs one of"),
         (changed(moves=[[3, 4]]), "move 1: a move is an object"),
         (changed(moves=[{"doubles": False}]), "needs its sum"),
-        (changed(moves=[{"end": True}] * 30_001), "more than the 30000 moves"),
+        (changed(moves=[{"end": True}] * 100_001), "more than the 100000 moves"),
     ],
     ids=lambda value: ascii(value[:30]),
 )

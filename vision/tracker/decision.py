@@ -68,7 +68,7 @@ def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
         and not any(track.moved_on for track in new)
     ):
         return Candidate(chosen, Decision.ROLL)
-    return Candidate(chosen, Decision.ASK if max(odds) >= ASK_ODDS else Decision.OFFER)
+    return Candidate(chosen, Decision.ASK if fmean(odds) >= ASK_ODDS else Decision.OFFER)
 
 
 def _choose(

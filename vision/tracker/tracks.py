@@ -14,7 +14,7 @@ from vision.tracker.rest import Likeness, Place, moment_of_rest_s
 from vision.tracker.watcher import Observation
 
 STAGGER_S = 3.0
-"""How long a die waits for the others of its roll."""
+"""How long the dice of a roll wait for the next one."""
 
 # Lengths are in die edges.
 _SAME_DIE, _SAME_PLACE, _FURTHEST_SHIFT = 0.75, 0.25, 10
@@ -111,8 +111,7 @@ class Tracks:
                 track.present = unlike <= _MOST_UNLIKE if track.present else is_back
                 if track.present:
                     track.seen_s, track.place = now.at_s, place
-            if track.state is TrackState.FRESH and now.at_s - track.rested_s > STAGGER_S:
-                track.state = TrackState.SPENT
+        self._stop_waiting(now.at_s)
         self.all = [track for track in self.all if now.at_s - track.seen_s < _KEPT_S]
 
     def add(
@@ -145,6 +144,13 @@ class Tracks:
         self._void_s = up_to_s
         for track in self.all:
             track.state = TrackState.SPENT
+
+    def _stop_waiting(self, now_s: float) -> None:
+        fresh = [track for track in self.all if track.state is TrackState.FRESH]
+        thrown_s = [track.rested_s for track in fresh if track.is_a_die and track.evidence.thrown > 0.5]
+        for track in fresh:
+            if now_s - max([track.rested_s, *thrown_s]) > STAGGER_S:
+                track.state = TrackState.SPENT
 
     def _with_origin(self, new: Track) -> Evidence:
         """A shifted die has just left another place, and has seldom changed its face."""

@@ -79,6 +79,7 @@ export const plain = {
     const own = you.players.filter((name) => seats.some((seat) => seat.name === name));
     if (!own.length) return html`<${SeatPicker} state=${state} />`;
     return html`<div class="turn-phone">
+      <h1 class="unseen">Your seat</h1>
       ${own.map((name) => html`<${Me} game=${game} name=${name} />`)}
       <${WhoseRoll} turn=${turn} own=${game.paused ? [] : own} />
       <${Link} icon="scores" href="#table">See the scores<//>

@@ -47,7 +47,7 @@ def test_a_pair_thrown_beside_a_scored_pair_is_the_roll():
 
 
 def test_a_thrown_die_does_not_speak_for_one_put_down_earlier():
-    assert decide(lying(PUT_DOWN, rested_s=8) + lying(THROWN), 2, cup=False).decision is Decision.ASK
+    assert decide(lying(PUT_DOWN, rested_s=8) + lying(THROWN), 2, cup=False).decision is Decision.OFFER
 
 
 def test_one_die_is_a_bad_throw_alone_and_nothing_beside_a_scored_die():
