@@ -62,7 +62,9 @@ def train(folder: Path, passes: int, start: Path | None = None, bfloat16: bool =
             with torch.autocast("cpu", enabled=bfloat16):
                 output = network.train()(some_clips)
             loss_of(output.float(), some_labels).backward()  # type: ignore[no-untyped-call]
-            optimiser.step((_PACE_GOING_ON if start else _PACE) * (1 - (number + step / len(batches)) / passes))
+            optimiser.step(
+                (_PACE_GOING_ON if start else _PACE) * (1 - (number + step / len(batches)) / passes)
+            )
         torch.save((network.state_dict(), number + 1), checkpoint)
         with torch.no_grad():
             output = torch.cat([network.eval()(some) for some in torch.split(test_clips, 256)])

@@ -61,12 +61,7 @@ def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
         scored = sum(track.seen_s >= last_s for track in spent)
         return Candidate(chosen, Decision.ASK) if max(odds) >= 0 and scored % dice == 0 else None
     all_seen = all(track.seen_s >= last_s for track in chosen)
-    if (
-        max(odds) >= ROLL_ODDS
-        and min(odds) >= 0
-        and all_seen
-        and not any(track.moved_on for track in new)
-    ):
+    if max(odds) >= ROLL_ODDS and min(odds) >= 0 and all_seen and not any(track.moved_on for track in new):
         return Candidate(chosen, Decision.ROLL)
     return Candidate(chosen, Decision.ASK if fmean(odds) >= ASK_ODDS else Decision.OFFER)
 
