@@ -40,7 +40,7 @@ def search(finder: Finder, picture_bgr: MatLike, tray: Tray, box: Box | None = N
             found.append(Spot(left + x * across, top + y * down, size * across, promise))
     distinct: list[Spot] = []
     for spot in sorted(found, key=lambda spot: -spot.promise)[:400]:
-        if not any(same_face(spot, other) for other in distinct) and _inside(tray, spot, width, height):
+        if not any(same_face(spot, other) for other in distinct) and is_in_tray(tray, spot, width, height):
             distinct.append(spot)
     return distinct
 
@@ -83,7 +83,7 @@ def _bounds(tray: Tray, width: int, height: int) -> Box:
     return left, top, right, bottom
 
 
-def _inside(tray: Tray, spot: Spot, width: int, height: int) -> bool:
+def is_in_tray(tray: Tray, spot: Spot, width: int, height: int) -> bool:
     if len(tray.outline) < 3:
         return True
     corners = (np.array(tray.outline) * (width, height)).astype(np.float32)

@@ -8,8 +8,10 @@ from statistics import fmean
 
 from vision.tracker.tracks import Track, TrackState
 
-ROLL_ODDS, ASK_ODDS = 3.0, 1.0
+ROLL_ODDS, ASK_ODDS = 3.5, 1.0
 """The log odds of a throw from which it is scored, and from which it is asked about and not just offered."""
+COVERED_BEFORE_S = 1.0
+"""For how long before a throw the hand may hide dice that still lie there."""
 
 _TOGETHER_S = 0.8
 """Dice that rest within this of each other came by the same act."""
@@ -61,7 +63,8 @@ def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
         scored = sum(track.seen_s >= last_s for track in spent)
         return Candidate(chosen, Decision.ASK) if max(odds) >= 0 and scored % dice == 0 else None
     all_seen = all(track.seen_s >= last_s for track in chosen)
-    if max(odds) >= ROLL_ODDS and min(odds) >= 0 and all_seen and not any(track.moved_on for track in new):
+    mingled = any(track.moved_on for track in new) or _one_has_strayed(tracks, chosen, new)
+    if max(odds) >= ROLL_ODDS and min(odds) >= 0 and all_seen and not mingled:
         return Candidate(chosen, Decision.ROLL)
     return Candidate(chosen, Decision.ASK if fmean(odds) >= ASK_ODDS else Decision.OFFER)
 
@@ -87,6 +90,14 @@ def _choose(
     if len(plain) < dice and (plain or len(others) < dice):
         plain += doubted
     return (*plain, *others[: max(0, dice - len(plain))])
+
+
+def _one_has_strayed(tracks: Sequence[Track], chosen: Sequence[Track], new: Sequence[Track]) -> bool:
+    """Whether another player's dice lie there with one gone, which may have been struck and rolled on."""
+    since_s = min(track.started_s for track in new) - COVERED_BEFORE_S
+    others = [track for track in tracks if track.roll_s is not None and track not in chosen]
+    lying = {track.roll_s for track in others if track.present}
+    return any(track.roll_s in lying and not track.present and track.seen_s >= since_s for track in others)
 
 
 def _may_be_a_die(track: Track) -> bool:

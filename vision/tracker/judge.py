@@ -11,7 +11,7 @@ from vision.frame import Frame
 from vision.reading import Reading, Reason, Tray
 from vision.tracker.activity import Activity
 from vision.tracker.change import above, excess
-from vision.tracker.decision import Candidate, Decision, decide
+from vision.tracker.decision import COVERED_BEFORE_S, Candidate, Decision, decide
 from vision.tracker.evidence import Weigh, weigh_by_network
 from vision.tracker.faces import read_faces
 from vision.tracker.floor import Floor
@@ -33,7 +33,6 @@ _UNCOVERED_S = 0.2
 _SEARCH_HARDER_S = 0.55
 _HIDDEN_S, _SHAKEN_S = 0.8, 0.35
 _UNTOLD_S = 3.0
-_COVERED_BEFORE_S = 1.0
 
 
 @dataclass(frozen=True)
@@ -201,6 +200,8 @@ class Judge:
         if len(candidate.tracks) < dice:
             taken_s = max(track.seen_s for track in candidate.tracks)
             return lain_s >= MISSING_S or (now.at_s - taken_s >= DOUBT_S and not self._scanner.waiting)
+        if candidate.decision is Decision.ASK and not any(track.present for track in candidate.tracks):
+            return True  # Waiting will show no more of them, and the next throw would take their place.
         if lain_s < MISSING_S and not self._activity.is_over(now) and self._may_mingle(candidate):
             return False
         if candidate.decision is not Decision.ROLL or not pending.reading.sure:
@@ -218,7 +219,7 @@ class Judge:
         if not all(track.present for track in candidate.tracks):
             return False
         crowded = self._crowded or bool(self._tracks.others_since(candidate.in_flight_s))
-        others = self._tracks.others_since(candidate.started_s - _COVERED_BEFORE_S)
+        others = self._tracks.others_since(candidate.started_s - COVERED_BEFORE_S)
         return crowded and any(not track.present or track in candidate.tracks for track in others)
 
     def _report(self, pending: _Pending) -> list[Event]:

@@ -12,7 +12,7 @@ from cv2.typing import MatLike
 from models.finder import Spot
 from vision.frame import Frame
 from vision.reading import Tray
-from vision.search import Box
+from vision.search import Box, is_in_tray
 from vision.sighting import Sighting
 from vision.tracker.cover import changed_points, covered_points, lies_alone
 from vision.tracker.rest import STILL_S, Place, first_still, has_paused
@@ -123,7 +123,10 @@ class Scanner:
 
     def track_unread(self, history: Sequence[Observation], tracks: Tracks, most: int) -> None:
         """Follow what lies there like a die although the reader sees none, so that no throw goes unasked."""
-        for point in covered_points(history[-1])[:most]:
+        height, width = history[-1].small.shape
+        points = covered_points(history[-1])
+        inside = [at for at in points if is_in_tray(self._tray, Spot(at.real, at.imag, 0, 0), width, height)]
+        for point in inside[:most]:
             place = self._guessed_place(point, history[-1])
             apart = not self._is_known(place, tracks.present, _WITH_ITS_SHADOW)
             if apart and (first := first_still(history, place)) is not None:

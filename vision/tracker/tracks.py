@@ -57,6 +57,8 @@ class Track:
     """A die with this face lay here or hereabouts just before."""
     moved_on: bool = False
     """It seems to be a die of an earlier roll, which was shifted."""
+    roll_s: float | None = None
+    """The same for all dice that were reported together: when the last of them rested."""
 
     @property
     def face(self) -> int | None:
@@ -135,6 +137,8 @@ class Tracks:
     def close(self, tracks: Sequence[Track], rested_s: float, mendable: bool) -> None:
         """These dice are reported. Unless they can be mended, nothing that lay by then is part of a roll."""
         self._spent_s = self._spent_s if mendable else rested_s
+        for track in tracks:
+            track.roll_s = rested_s
         for track in self.all:
             if track in tracks or (track.rested_s <= rested_s and track.state is not TrackState.SPENT):
                 track.state = TrackState.DOUBTED if mendable and track in tracks else TrackState.SPENT
@@ -200,6 +204,7 @@ def _lies_as_before(new: Track, old: Track, now: Observation) -> bool:
 def _succeed(new: Track, old: Track, now: Observation) -> None:
     """A die that was only covered or shifted keeps its part in the game."""
     untouched = _lies_as_before(new, old, now)
+    new.roll_s = old.roll_s
     new.face_kept = old.face_kept if untouched else new.face == old.face
     new.moved_on = old.moved_on or (old.is_a_die and old.state is TrackState.SPENT and not untouched)
     if untouched or (new.face_kept and old.state is not TrackState.SPENT):

@@ -64,3 +64,11 @@ def test_one_die_mends_a_bad_throw():
 
 def test_a_scored_die_that_a_thrown_one_has_knocked_on_makes_no_sure_roll():
     assert decide(lying(THROWN) + lying(HIDDEN, moved_on=True), 2, cup=False).decision is Decision.ASK
+
+
+@pytest.mark.parametrize(("gone", "decision"), [(0, Decision.ROLL), (1, Decision.ASK), (2, Decision.ROLL)])
+def test_a_roll_is_not_sure_while_half_of_another_players_pair_is_unaccounted_for(gone, decision):
+    old = lying(THROWN, THROWN, rested_s=4, state=TrackState.SPENT, roll_s=4)
+    for track in old[:gone]:
+        track.present, track.seen_s = False, 9.8
+    assert decide(old + lying(THROWN, THROWN), 2, cup=False).decision is decision

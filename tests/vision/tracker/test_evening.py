@@ -23,3 +23,10 @@ def test_every_press_keeps_its_order_however_slow_the_reader(seed, delay_s):
     assert outcomes.faults == {}, outcomes.notes
     assert outcomes.counts["BANK in order"] >= 2
     assert min(outcomes.report_s) > delay_s
+
+
+def test_a_die_beside_the_marked_tray_makes_no_roll():
+    outcomes = Outcomes()
+    try_out(staged(51_032, "flicked", throws=7), reader(), outcomes, Speed())
+    assert outcomes.faults == {}, outcomes.notes
+    assert outcomes.counts["bad, asked"]
