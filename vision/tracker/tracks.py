@@ -106,7 +106,7 @@ class Tracks:
             touched = now.motion is not None and cv2.countNonZero(track.place.within(now.motion))
             if track.present and not (touched or check_all or track.state is TrackState.FRESH):
                 track.seen_s = now.at_s
-            elif track.present or now.at_s - track.seen_s < _BLINK_S:
+            elif track.present or now.at_s - track.seen_s < _BLINK_S or self._may_show_again(track):
                 unlike, centre = track.likeness.find(now.small, track.place.centre)
                 place = replace(track.place, centre=centre)
                 is_back = unlike <= _MOST_UNLIKE_AFTER_BLINK and self.at(place) is None
@@ -148,6 +148,14 @@ class Tracks:
         self._void_s = up_to_s
         for track in self.all:
             track.state = TrackState.SPENT
+
+    def _may_show_again(self, track: Track) -> bool:
+        """A scored die that is gone while others of its roll lie there is most likely under a hand."""
+        return (
+            track.state is TrackState.SPENT
+            and track.roll_s is not None
+            and any(other.roll_s == track.roll_s for other in self.present)
+        )
 
     def _stop_waiting(self, now_s: float) -> None:
         fresh = [track for track in self.all if track.state is TrackState.FRESH]
