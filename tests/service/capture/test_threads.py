@@ -52,7 +52,7 @@ def throws(events):
 def test_two_threads_report_what_one_does(start, film):
     def paced():
         for frame in film[1]:
-            eventually(lambda: not started or len(started[0]._backlog) < MOST_PICTURES // 2)
+            eventually(lambda: started and len(started[0]._backlog) < MOST_PICTURES // 2)
             yield frame
 
     started = []
@@ -212,7 +212,7 @@ def test_a_reading_that_fails_is_shown_and_the_next_throw_is_read(start, film):
 
 
 def test_live_from_the_virtual_camera():
-    camera = VirtualCamera(speed=2)
+    camera = VirtualCamera(seed=1, speed=2)
     with live_throws(camera, reader(), 2) as source:
         camera.throw(2, [3, 5])
         assert next(source)[0].reading.faces == (3, 5)

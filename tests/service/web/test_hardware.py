@@ -30,6 +30,12 @@ def test_the_virtual_tray_is_played_from_the_page(tray):
     tray.start()
     assert size_of(tray.host.get("/camera.jpg?width=320")) == (320, 180)
     eventually(lambda: tray.host.post("/virtual/throw").is_success)
+    # What the camera makes of a throw varies with its timing, so it may ask.
+    eventually(lambda: (game := tray.state.game).bank.pot or game.tables[0].doubt or game.tables[0].offer)
+    if doubt := tray.state.game.tables[0].doubt:
+        tray.host.move("settle", doubt=doubt.id, dice={"faces": [3, 5]})
+    elif offer := tray.state.game.tables[0].offer:
+        tray.host.move("count_offer", offer=offer.id)
     pot = eventually(lambda: tray.state.game.bank.pot)
     for _repeat in range(2):
         tray.host.post("/virtual/button", json={"seat": 0, "hold": True}, headers={"Idempotency-Key": "k"})
