@@ -22,6 +22,14 @@ NOTE_PROBLEMS = """{
     addEventListener("unhandledrejection", ({ reason }) => problems.push(String(reason)));
     addEventListener("securitypolicyviolation", ({ blockedURI }) => problems.push(`blocked ${blockedURI}`));
 }"""
+# Under WebDriver, WebKit keeps the media queries of the window's old size until its style sheets change.
+RESTYLE = """{
+    for (const disabled of [true, false]) {
+        for (const sheet of document.styleSheets) sheet.disabled = disabled;
+        document.body.offsetWidth;
+    }
+    for (const animation of document.getAnimations()) animation.currentTime = 1300;
+}"""
 
 
 class Locator:
@@ -113,6 +121,7 @@ class Page(Locator):
             return self.evaluate("innerHeight") == size["height"]
 
         eventually(resize)
+        self.evaluate(RESTYLE)
 
     def screenshot(self, path):
         path.write_bytes(base64.b64decode(self.call("screenshot")))

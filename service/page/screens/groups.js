@@ -36,7 +36,7 @@ function AllGroups({ groups }) {
           html`<a class="past" key=${id} href="#groups/${id}"><b class="group-name">${name}</b><small>${counted(roster.length, "member")}</small></a>`,
       )}
     </div>
-    <${Card} title="A new group" class="narrow">
+    <${Card} title="A new group">
       <${Form} class="row" keep="group" onSubmit=${add}>
         <input name="name" aria-label="Name of the new group" placeholder="Its name" maxlength="40" required />
         <button class="button gold">Create</button>
