@@ -24,13 +24,15 @@ class Opinion:
     kinds: Floats
     """The chance of each `Kind`."""
     faces: Floats
-    """The chance of faces 1 to 6, if it is a die."""
+    """The chance of faces 1 to 6 and of SYMBOL, if it is a die."""
     place: Floats
     """The top face's way right and down from the crop's middle, in expected edges, and its log size."""
     lean: Floats
     """The x and y of the top face's normal."""
     pip_map: Floats
     """High where the top face has a pip: one value for each pixel of the crop."""
+    embedding: Floats
+    """The last hidden layer: alike for faces that the network finds alike."""
 
     def corrected(self, spot: Spot) -> Spot:
         """Where the face really is, given the spot that the crop was cut at."""
@@ -46,8 +48,8 @@ class FaceReader:
     def read(self, crops: Sequence[MatLike]) -> list[Opinion]:
         if not crops:
             return []
-        kinds, faces, places, leans, pips = self._network.run(None, {"pictures": np.stack(crops)})
-        parts = _chances(kinds), _chances(faces), places, leans, 0.5 + 0.5 * np.tanh(pips / 2)
+        kinds, faces, places, leans, pips, embeddings = self._network.run(None, {"pictures": np.stack(crops)})
+        parts = _chances(kinds), _chances(faces), places, leans, 0.5 + 0.5 * np.tanh(pips / 2), embeddings
         return [Opinion(*each) for each in zip(*parts, strict=True)]
 
 

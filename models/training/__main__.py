@@ -9,9 +9,10 @@ import cv2
 import torch
 import typer
 
-from models.training.courses import COURSES, Sources
+from models.training.artwork import Artwork
 from models.training.photos import load_photos
-from models.training.student import Student
+from models.training.recipes import RECIPES, Sources
+from models.training.trainer import Trainer
 
 
 def train(
@@ -21,6 +22,14 @@ def train(
     photos: Annotated[
         list[Path] | None,
         typer.Option(exists=True, file_okay=False, help="A folder of labelled photos; repeatable."),
+    ] = None,
+    artwork: Annotated[
+        list[Path] | None,
+        typer.Option(exists=True, help="A font, a PNG or a folder of them, for symbols; repeatable."),
+    ] = None,
+    start: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="Go on from the exported weights in this folder."),
     ] = None,
     seed: int = 0,
     only: Annotated[
@@ -35,34 +44,34 @@ def train(
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
-    courses = [
+    recipes = [
         replace(
             c,
             rounds=rounds or c.rounds,
             fresh=max(20, int(c.fresh * effort)),
             steps=max(2, int(c.steps * effort)),
         )
-        for c in COURSES
+        for c in RECIPES
         if only in (None, c.name)
     ]
-    if not courses:
+    if not recipes:
         raise typer.BadParameter("must be finder or faces", param_hint="--only")
     try:
-        sources = Sources(load_photos(photos or []), folder)
+        sources = Sources(load_photos(photos or []), folder, Artwork(artwork or []))
     except (ValueError, KeyError) as error:
         raise typer.BadParameter(f"unusable labels: {error}", param_hint="--photos") from error
     folder.mkdir(parents=True, exist_ok=True)
-    students = [Student(course, sources, seed, bfloat16) for course in courses]
+    trainers = [Trainer(recipe, sources, seed, bfloat16, start) for recipe in recipes]
     # They take turns, since each collects examples with the other's help.
-    while waiting := [each for each in students if each.rounds_done < each.course.rounds]:
-        student, began = (
-            min(waiting, key=lambda each: each.rounds_done / each.course.rounds),
+    while waiting := [each for each in trainers if each.rounds_done < each.recipe.rounds]:
+        trainer, began = (
+            min(waiting, key=lambda each: each.rounds_done / each.recipe.rounds),
             time.monotonic(),
         )
-        loss, course = student.study(), student.course
+        loss, recipe = trainer.train_round(), trainer.recipe
         took_s = time.monotonic() - began
         print(
-            f"{course.name} round {student.rounds_done}/{course.rounds}: loss {loss:.3f}, {took_s:.0f} s",
+            f"{recipe.name} round {trainer.rounds_done}/{recipe.rounds}: loss {loss:.3f}, {took_s:.0f} s",
             flush=True,
         )
 

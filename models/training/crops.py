@@ -9,8 +9,8 @@ from models.render.clutter import random_clutter
 from models.render.lens import light_unevenly, photograph
 from models.render.paint import Floats, Pixels, floats, log_uniform, pick
 from models.render.sprite import Lamp, cast_shadow, overlap, paste, random_lamp, scaled
-from models.shapes import Kind
-from models.training.stock import DIE_PX, LARGE_DIE_PX, Drawn, Stock, touching
+from models.shapes import SYMBOL, Kind
+from models.training.pool import DIE_PX, LARGE_DIE_PX, Drawn, Pool, camouflage, touching
 
 SIDE_PX = 72
 CROP = np.dtype(
@@ -27,9 +27,9 @@ Crops = NDArray[np.void]
 _MIDDLE = SIDE_PX / 2
 _ROUND_A_DIE = np.abs(np.hypot(*(np.indices((SIDE_PX, SIDE_PX)) - _MIDDLE)) - 0.72 * DIE_PX) < 2
 _SUBJECTS = {
-    "die": 55,
+    "die": 60,
     "covered": 14,
-    "foreign": 4,
+    "foreign": 5,
     "clutter": 15,
     "surface": 6,
     "beside": 7,
@@ -52,22 +52,24 @@ def labelled(pictures: list[Pixels], kind: Kind, faces: list[int] | int = 0) -> 
     return crops
 
 
-def rendered_crops(rng: Generator, stock: Stock, count: int) -> Crops:
+def rendered_crops(rng: Generator, pool: Pool, count: int) -> Crops:
     crops = blank_crops(count)
     for crop in crops:
-        canvas = stock.backdrop(SIDE_PX, DIE_PX)
+        canvas = pool.backdrop(SIDE_PX, DIE_PX)
         subject = pick(rng, dict(_SUBJECTS))
         if subject in ("die", "covered"):
-            die = _lay_dice(rng, stock, canvas, floats([0, 0]))
+            die = _lay_dice(rng, pool, canvas, floats([0, 0]))
             _describe(crop, die)
             if subject == "covered":
-                _cover(rng, stock, canvas, crop, die)
+                _cover(rng, pool, canvas, crop, die)
         else:
-            _lay_no_die(rng, stock, canvas, subject)
+            _lay_no_die(rng, pool, canvas, subject)
             crop["kind"] = Kind.FOREIGN if subject == "foreign" else Kind.NOTHING
             if rng.random() < 0.08:
-                paste(canvas, _beyond_an_edge(rng, stock, of_picture=True), _MIDDLE, _MIDDLE)
-        crop["picture"] = photograph(rng, light_unevenly(rng, canvas, DIE_PX), DIE_PX)
+                paste(canvas, _beyond_an_edge(rng, pool, of_picture=True), _MIDDLE, _MIDDLE)
+        # A blur that leaves pips countable makes a smudge of a symbol, and a smudge must not pass for one.
+        harshness = 0.4 if crop["face"] == SYMBOL else rng.choice([0.5, 1, 1])
+        crop["picture"] = photograph(rng, light_unevenly(rng, canvas, DIE_PX), DIE_PX, harshness)
     return crops[[_is_legible(crop) for crop in crops]]
 
 
@@ -77,12 +79,16 @@ def _is_legible(crop: np.void) -> bool:
     if crop["kind"] != Kind.DIE:
         return bool(crop["kind"] == Kind.NOTHING or middle.std((0, 1)).max() > 7)
     smooth = np.asarray(cv2.blur(crop["picture"], (3, 3)), np.float32)
-    x, y = (_MIDDLE + crop["pips"][: crop["face"]] * DIE_PX).astype(int).T
     between = smooth[SIDE_PX // 2 - 9 : SIDE_PX // 2 + 9, SIDE_PX // 2 - 9 : SIDE_PX // 2 + 9].reshape(-1, 3)
-    contrast = np.percentile(np.abs(smooth[y, x, None] - between).max(2), 85, axis=1).min()
+    if crop["face"] == SYMBOL:
+        contrast = 0.8 * np.ptp(np.percentile(between, (4, 96), axis=0), axis=0).max() - 6
+    else:
+        x, y = (_MIDDLE + crop["pips"][: crop["face"]] * DIE_PX).astype(int).T
+        contrast = np.percentile(np.abs(smooth[y, x, None] - between).max(2), 85, axis=1).min()
     # Without an outline, a few pips are only crumbs.
     outline = np.abs(smooth[_ROUND_A_DIE] - np.median(between, 0)).max(1) > 4 + 0.12 * contrast
-    return bool(contrast > 9 + 0.3 * smooth.std() and outline.mean() > (0.45 if crop["face"] < 4 else 0.2))
+    least = 0.2 if crop["face"] in (4, 5, 6) else 0.4
+    return bool(contrast > 9 + 0.3 * smooth.std() and outline.mean() > least)
 
 
 def _describe(crop: np.void, die: Drawn) -> None:
@@ -90,7 +96,7 @@ def _describe(crop: np.void, die: Drawn) -> None:
     middle = die.lean / 2 * DIE_PX
     crop["kind"], crop["face"], crop["lean"] = Kind.DIE, die.face, die.lean
     crop["centre"] = (middle - np.rint(middle)) / DIE_PX
-    crop["pips"][: die.face] = die.pips + crop["centre"]
+    crop["pips"][: len(die.pips)] = die.pips + crop["centre"]
 
 
 def _put(canvas: Floats, sprite: Floats, at: Floats, lamp: Lamp, height_px: float) -> None:
@@ -99,16 +105,17 @@ def _put(canvas: Floats, sprite: Floats, at: Floats, lamp: Lamp, height_px: floa
     paste(canvas, sprite, x, y)
 
 
-def _lay_dice(rng: Generator, stock: Stock, canvas: Floats, face_at: Floats) -> Drawn:
+def _lay_dice(rng: Generator, pool: Pool, canvas: Floats, face_at: Floats) -> Drawn:
     """A die with its top face at `face_at`, often among others, none of which is in the middle."""
-    handful = stock.handfuls.take()
+    handful = pool.handfuls.take()
     die, *others = (handful.dice[int(i)] for i in rng.permutation(3))
+    camouflage(rng, canvas, die)
     if rng.random() < 0.12:
-        _put(canvas, stock.clutter.take(), _around(rng, 0.7, 1.5), handful.lamp, DIE_PX / 4)
+        _put(canvas, pool.clutter.take(), _around(rng, 0.7, 1.5), handful.lamp, DIE_PX / 4)
     laid = [(face_at, die)]
-    for other in others[: rng.choice(3, p=(0.6, 0.25, 0.15))]:
+    for other in others[: rng.choice(3, p=(0.55, 0.25, 0.2))]:
         if rng.random() < 0.25:
-            strangers = [d for d in stock.handfuls.take().dice if np.hypot(*(d.lean - die.lean)) < 0.45]
+            strangers = [d for d in pool.handfuls.take().dice if np.hypot(*(d.lean - die.lean)) < 0.45]
             other = strangers[0] if strangers else other
         at = face_at + touching(rng, die, other)
         if np.hypot(*at) > 0.55 and all(np.hypot(*(at - taken)) > 0.95 for taken, _ in laid[1:]):
@@ -127,11 +134,11 @@ def _around(rng: Generator, near: float, far: float) -> Floats:
     return floats([np.cos(angle), np.sin(angle)]) * np.float32(rng.uniform(near, far))
 
 
-def _cover(rng: Generator, stock: Stock, canvas: Floats, crop: np.void, die: Drawn) -> None:
+def _cover(rng: Generator, pool: Pool, canvas: Floats, crop: np.void, die: Drawn) -> None:
     """Put something over the die: clear of every place where a pip could be, or well over one."""
     sites = np.rint(_MIDDLE + _PIP_SITES @ die.axes * DIE_PX).astype(int)
     for _ in range(6):
-        sprite, at, casts_shadow = _something_to_cover_with(rng, stock)
+        sprite, at, casts_shadow = _something_to_cover_with(rng, pool)
         cover = np.zeros((SIDE_PX, SIDE_PX), np.float32)
         under, over = overlap(cover, sprite[..., 3], *(_MIDDLE + at * DIE_PX))
         under += over
@@ -146,46 +153,47 @@ def _cover(rng: Generator, stock: Stock, canvas: Floats, crop: np.void, die: Dra
             return
 
 
-def _something_to_cover_with(rng: Generator, stock: Stock) -> tuple[Floats, Floats, bool]:
+def _something_to_cover_with(rng: Generator, pool: Pool) -> tuple[Floats, Floats, bool]:
     what = pick(rng, {"die": 3, "finger": 2, "clutter": 1, "wall": 2, "picture's edge": 3})
     if what == "die":
-        return scaled(stock.handfuls.take().dice[0].sprite, 1.07), _around(rng, 0.6, 1), True
+        return scaled(pool.handfuls.take().dice[0].sprite, 1.07), _around(rng, 0.6, 1), True
     if what == "finger":
         return random_clutter(rng, DIE_PX, random_lamp(rng), "finger"), _around(rng, 0.5, 1.3), True
     if what == "clutter":
-        return stock.clutter.take(), _around(rng, 0.6, 1.3), True
-    return _beyond_an_edge(rng, stock, of_picture=what != "wall"), floats([0, 0]), what == "wall"
+        return pool.clutter.take(), _around(rng, 0.6, 1.3), True
+    return _beyond_an_edge(rng, pool, of_picture=what != "wall"), floats([0, 0]), what == "wall"
 
 
-def _beyond_an_edge(rng: Generator, stock: Stock, of_picture: bool) -> Floats:
+def _beyond_an_edge(rng: Generator, pool: Pool, of_picture: bool) -> Floats:
     """A sprite as large as the crop, which covers one side of it."""
     way, steps = _around(rng, 1, 1), np.arange(SIDE_PX) + 0.5 - _MIDDLE
-    paint = stock.backdrop(SIDE_PX, DIE_PX)
+    paint = pool.backdrop(SIDE_PX, DIE_PX)
     if of_picture:
         way, paint[:] = floats([(1, 0), (0, 1), (-1, 0), (0, -1)][rng.integers(4)]), rng.uniform(0.1, 0.8)
     beyond = np.clip(steps * way[0] + steps[:, None] * way[1] - rng.uniform(0, 0.85) * DIE_PX, 0, 1)
     return floats(np.dstack([paint * beyond[..., None], beyond]))
 
 
-def _lay_no_die(rng: Generator, stock: Stock, canvas: Floats, subject: str) -> None:
+def _lay_no_die(rng: Generator, pool: Pool, canvas: Floats, subject: str) -> None:
     lamp = random_lamp(rng)
     if subject == "foreign":
-        _put(canvas, stock.foreign.take(), _around(rng, 0, 0.15), lamp, DIE_PX)
+        _put(canvas, pool.foreign.take(), _around(rng, 0, 0.15), lamp, DIE_PX)
     elif subject == "clutter":
-        sprite = scaled(stock.clutter.take(), log_uniform(rng, 0.75, 1.35))
+        sprite = scaled(pool.clutter.take(), log_uniform(rng, 0.75, 1.35))
         _put(canvas, sprite, _around(rng, 0, 0.3), lamp, DIE_PX * log_uniform(rng, 0.03, 0.5))
     elif subject == "beside":
         before, at = canvas.copy(), _around(rng, 0.58, 1.1)
-        die = _lay_dice(rng, stock, canvas, at)
+        die = _lay_dice(rng, pool, canvas, at)
         if np.hypot(*die.lean) > 0.62 and at @ die.lean > 0:
             # The side in the middle faces the camera nearly as well as the top does: neither answer is wrong.
             canvas[:] = before
     elif subject == "wrong size" and rng.random() < 0.25:
         factor = rng.uniform(0.25, 0.45)
-        for die in stock.handfuls.take().dice[: rng.integers(1, 4)]:
+        for die in pool.handfuls.take().dice[: rng.integers(1, 4)]:
             _put(canvas, scaled(die.sprite, factor), _around(rng, 0, 0.6), lamp, DIE_PX * factor)
     elif subject == "wrong size":
-        die, factor = stock.large.take().dice[0], log_uniform(rng, 0.95, 1.9)
-        spot = die.pips[rng.integers(die.face)] if rng.random() < 0.6 else _around(rng, 0, 0.7)
+        die, factor = pool.large.take().dice[0], log_uniform(rng, 0.95, 1.9)
+        on_a_pip = len(die.pips) and rng.random() < 0.6
+        spot = die.pips[rng.integers(len(die.pips))] if on_a_pip else _around(rng, 0, 0.7)
         at = -(die.lean / 2 + spot) * LARGE_DIE_PX * factor
         paste(canvas, scaled(die.sprite, factor), *(_MIDDLE + at))

@@ -9,12 +9,14 @@ from numpy.random import Generator
 from models.faces import FaceReader, cut
 from models.finder import Finder, Spot
 from models.render.lens import light_unevenly, photograph
-from models.render.paint import Floats, Pixels, floats, log_uniform
+from models.render.paint import Floats, Pixels, floats, log_uniform, to_pixels
 from models.render.sprite import cast_shadow, paste, random_lamp
-from models.shapes import Kind
+from models.render.symbols import printed
+from models.shapes import SYMBOL, Kind
 from models.training import crops, tiles
+from models.training.artwork import Artwork
 from models.training.photos import Photo
-from models.training.stock import DIE_PX, Stock
+from models.training.pool import DIE_PX, Pool
 
 Placed = tuple[Photo, list[Spot | None]]
 _CROP_FACES = crops.SIDE_PX / DIE_PX
@@ -46,17 +48,33 @@ def _top_face(reader: FaceReader, picture: Pixels, box: Floats, face: int) -> Sp
     return spot if fits and believable and spot.size_px > 13 else None
 
 
-def real_crops(rng: Generator, placed: Sequence[Placed]) -> crops.Crops:
+def real_crops(rng: Generator, placed: Sequence[Placed], artwork: Artwork) -> crops.Crops:
     pictures, faces = [], []
     for photo, spots in placed:
         for spot, face in zip(spots, photo.faces, strict=True):
             if spot:
                 for _ in range(rng.poisson(min(3, 0.9 * photo.weight / len(spots) ** 0.5))):
-                    pictures.append(
-                        _varied(rng, _cut_turned(rng, photo.picture, spot, _CROP_FACES, crops.SIDE_PX))
-                    )
+                    picture = _cut_turned(rng, photo.picture, spot, _CROP_FACES, crops.SIDE_PX)
+                    pictures.append(_varied(rng, picture))
                     faces.append(face)
+                    if face == 1 and (painted := _with_a_symbol(rng, picture, artwork)) is not None:
+                        pictures.append(_varied(rng, painted))
+                        faces.append(SYMBOL)
     return crops.labelled(pictures, Kind.DIE, faces)
+
+
+def _with_a_symbol(rng: Generator, picture: Pixels, artwork: Artwork) -> Pixels | None:
+    """A real 1 with a symbol for its pip, lest the network learn that only rendered dice have symbols."""
+    away = np.hypot(*(np.indices(picture.shape[:2]) - (crops.SIDE_PX - 1) / 2)) / DIE_PX
+    around = picture[(away > 0.27) & (away < 0.33)]
+    ink = np.median(picture[away < 0.06], 0)
+    contrast = np.abs(ink - np.median(around, 0)).max()
+    if contrast < 40 or around.std(0).max() > 0.15 * contrast:
+        return None
+    canvas = floats(cv2.inpaint(picture, (away < 0.27).astype(np.uint8), 2, cv2.INPAINT_TELEA) / 255)
+    face = canvas[(crops.SIDE_PX - DIE_PX) // 2 :, (crops.SIDE_PX - DIE_PX) // 2 :][:DIE_PX, :DIE_PX]
+    face[:] = printed(rng, face, artwork.symbol(rng), floats(ink / 255), rng.uniform(0.5, 0.8))
+    return to_pixels(canvas)
 
 
 def real_tiles(rng: Generator, placed: Sequence[Placed]) -> tiles.Tiles:
@@ -80,13 +98,11 @@ def real_tiles(rng: Generator, placed: Sequence[Placed]) -> tiles.Tiles:
     return np.concatenate([np.zeros(0, tiles.TILE), *found])
 
 
-def false_alarms(
-    rng: Generator, finder: Finder, reader: FaceReader, stock: Stock, scenes: int
-) -> crops.Crops:
+def false_alarms(rng: Generator, finder: Finder, reader: FaceReader, pool: Pool, scenes: int) -> crops.Crops:
     """Whatever both networks take for a die, even faintly, on tables that have none."""
     pictures = []
     for _ in range(scenes):
-        table = _table_without_dice(rng, stock)
+        table = _table_without_dice(rng, pool)
         shrink = rng.choice([1, 2, 2, 2, 3, 5])
         small = cv2.resize(table, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
         for spot in sorted(finder.find(small, 0.03), key=lambda spot: -spot.promise)[:7]:
@@ -96,11 +112,11 @@ def false_alarms(
     return crops.labelled(pictures, Kind.NOTHING)
 
 
-def _table_without_dice(rng: Generator, stock: Stock) -> Pixels:
+def _table_without_dice(rng: Generator, pool: Pool) -> Pixels:
     side, lamp = 176, random_lamp(rng)
-    canvas = stock.backdrop(side, DIE_PX * log_uniform(rng, 0.92, 1.6))
+    canvas = pool.backdrop(side, DIE_PX * log_uniform(rng, 0.92, 1.6))
     for x, y in rng.uniform(0, side, (rng.integers(8) * (rng.random() < 0.4), 2)):
-        sprite = stock.clutter.take()
+        sprite = pool.clutter.take()
         cast_shadow(canvas, sprite, x, y, DIE_PX * log_uniform(rng, 0.05, 0.6), lamp)
         paste(canvas, sprite, x, y)
     return photograph(rng, light_unevenly(rng, canvas, DIE_PX), DIE_PX, 0.8)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.shapes import Kind
+from models.shapes import EMBEDDING_SIZE, SYMBOL, Kind
 
 
 def _layer(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -31,7 +31,7 @@ class FinderNet(nn.Module):
 
 
 class FaceNet(nn.Module):
-    """For a crop: logits of kind and face, where the face really is, how it leans, and a map of its pips."""
+    """For a crop: logits of kind and face, where the face really is, its lean, its pips, and an embedding."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -42,11 +42,11 @@ class FaceNet(nn.Module):
         self.whole = nn.Sequential(
             _layer(80, 112, 2),
             nn.Flatten(),
-            nn.Linear(112 * 9, 160, bias=False),
-            nn.BatchNorm1d(160),
+            nn.Linear(112 * 9, EMBEDDING_SIZE, bias=False),
+            nn.BatchNorm1d(EMBEDDING_SIZE),
             nn.ReLU(),
         )
-        self.head = nn.Linear(160, len(Kind) + 6 + 3 + 2)
+        self.head = nn.Linear(EMBEDDING_SIZE, len(Kind) + SYMBOL + 3 + 2)
         self.context = nn.Conv2d(80, 48, 1)
         self.pips = nn.Conv2d(48, 16, 3, padding=1)
         with torch.no_grad():
@@ -55,14 +55,15 @@ class FaceNet(nn.Module):
             assert self.pips.bias is not None
             self.pips.bias.fill_(-3)
 
-    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor, Tensor]:
+    def forward(self, crops: Tensor) -> tuple[Tensor, ...]:
         pixels = crops.permute(0, 3, 1, 2).float()
         pixels = pixels - pixels.mean((1, 2, 3), keepdim=True)
         fine = self.fine(pixels / ((pixels * pixels).mean((1, 2, 3), keepdim=True).sqrt() + 3))
         middle = fine + self.middle(fine)
         coarse = self.coarse(middle)
         coarse = coarse + self.deep(coarse)
-        kind, face, place, lean = self.head(self.whole(coarse)).split([len(Kind), 6, 3, 2], 1)
+        embedding = self.whole(coarse)
+        kind, face, place, lean = self.head(embedding).split([len(Kind), SYMBOL, 3, 2], 1)
         context = functional.interpolate(self.context(coarse), scale_factor=2.0)
         pips = functional.pixel_shuffle(self.pips((middle + context).relu()), 4)
-        return kind.float(), face.float(), place.float(), lean.float(), pips[:, 0].float()
+        return tuple(each.float() for each in (kind, face, place, lean, pips[:, 0], embedding))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from models.render.lens import light_unevenly, photograph
 from models.render.paint import Floats, floats, log_uniform
 from models.render.sprite import cast_shadow, paste, random_lamp, scaled
-from models.training.stock import DIE_PX, LARGE_DIE_PX, Drawn, Stock, touching
+from models.training.pool import DIE_PX, LARGE_DIE_PX, Drawn, Pool, camouflage, touching
 
 SIDE_PX = 80
 MOST_DICE = 10
@@ -20,42 +20,43 @@ TILE = np.dtype(
 Tiles = NDArray[np.void]
 
 
-def rendered_tiles(rng: Generator, stock: Stock, count: int) -> Tiles:
+def rendered_tiles(rng: Generator, pool: Pool, count: int) -> Tiles:
     tiles = np.zeros(count, TILE)
     for tile in tiles:
         die_px = log_uniform(rng, 8.5, 24)
-        canvas = stock.backdrop(SIDE_PX, die_px * log_uniform(rng, 0.8, 2))
-        _scatter_clutter(rng, stock, canvas, die_px)
-        dice = _large_die(rng, stock, canvas) if rng.random() < 0.08 else _dice(rng, stock, canvas, die_px)
+        canvas = pool.backdrop(SIDE_PX, die_px * log_uniform(rng, 0.8, 2))
+        _scatter_clutter(rng, pool, canvas, die_px)
+        dice = _large_die(rng, pool, canvas) if rng.random() < 0.08 else _dice(rng, pool, canvas, die_px)
         tile["dice"][: len(dice)] = np.reshape(dice, (-1, 3))
         # Shrinking a picture for the finder takes away most of its blur and noise.
         tile["picture"] = photograph(rng, light_unevenly(rng, canvas, die_px), die_px, rng.uniform(0.5, 1))
     return tiles
 
 
-def _scatter_clutter(rng: Generator, stock: Stock, canvas: Floats, die_px: float) -> None:
+def _scatter_clutter(rng: Generator, pool: Pool, canvas: Floats, die_px: float) -> None:
     lamp = random_lamp(rng)
     for _ in range(rng.poisson(1.3)):
-        sprite = scaled(stock.clutter.take(), die_px / DIE_PX * log_uniform(rng, 0.7, 1.8))
+        sprite = scaled(pool.clutter.take(), die_px / DIE_PX * log_uniform(rng, 0.7, 1.8))
         x, y = rng.uniform(0, SIDE_PX, 2)
         if rng.random() < 0.5:
             cast_shadow(canvas, sprite, x, y, die_px / 3, lamp)
         paste(canvas, sprite, x, y)
 
 
-def _large_die(rng: Generator, stock: Stock, canvas: Floats) -> list[tuple[float, float, float]]:
+def _large_die(rng: Generator, pool: Pool, canvas: Floats) -> list[tuple[float, float, float]]:
     """A die for a smaller copy of the picture to find. Here, its pips must not pass for dice."""
-    die, size_px = stock.large.take().dice[0], log_uniform(rng, 30, 110)
+    die, size_px = pool.large.take().dice[0], log_uniform(rng, 30, 110)
     x, y = rng.uniform(10, SIDE_PX - 10, 2)
     paste(canvas, scaled(die.sprite, size_px / LARGE_DIE_PX), x, y)
     return [(x + die.lean[0] * size_px / 2, y + die.lean[1] * size_px / 2, size_px)]
 
 
-def _dice(rng: Generator, stock: Stock, canvas: Floats, die_px: float) -> list[tuple[float, float, float]]:
-    handful = stock.handfuls.take()
+def _dice(rng: Generator, pool: Pool, canvas: Floats, die_px: float) -> list[tuple[float, float, float]]:
+    handful = pool.handfuls.take()
+    camouflage(rng, canvas, handful.dice[0])
     laid: list[tuple[Floats, Drawn]] = []
     for _ in range(rng.integers(0, min(MOST_DICE, int(2 + 90 / die_px)))):
-        source = handful if rng.random() < 0.55 else stock.handfuls.take()
+        source = handful if rng.random() < 0.55 else pool.handfuls.take()
         die = source.dice[rng.integers(3)]
         at = floats(rng.uniform(1, SIDE_PX - 1, 2))
         if laid and rng.random() < 0.35:

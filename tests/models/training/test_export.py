@@ -3,16 +3,16 @@ import pytest
 import torch
 
 from models.network import open_network
-from models.training.courses import COURSES, Sources
 from models.training.export import export
+from models.training.recipes import RECIPES, Sources
 
 
-@pytest.mark.parametrize("course", COURSES, ids=lambda course: course.name)
-def test_in_integers_a_network_answers_as_in_floats(tmp_path, course):
-    examples = course.examples(np.random.default_rng(1), Sources([], tmp_path), 40)
-    pictures = torch.from_numpy(course.inputs(examples["picture"]))
+@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.name)
+def test_in_integers_a_network_answers_as_in_floats(tmp_path, recipe):
+    examples = recipe.examples(np.random.default_rng(1), Sources([], tmp_path), 40)
+    pictures = torch.from_numpy(recipe.inputs(examples["picture"]))
     torch.manual_seed(1)
-    network = course.network()
+    network = recipe.network()
     with torch.no_grad():
         # Lets the batch norms settle, so that every layer has a say.
         for _ in range(20):

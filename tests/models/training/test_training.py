@@ -9,10 +9,10 @@ import pytest
 from models.faces import FaceReader
 from models.network import WEIGHTS
 from models.training.__main__ import train
-from models.training.courses import COURSES, Sources
 from models.training.mining import place_dice
 from models.training.photos import backdrops, load_photos
-from models.training.student import Student
+from models.training.recipes import RECIPES, Sources
+from models.training.trainer import Trainer
 from tests.vision.staging import lay
 from vision.reader import Reader
 
@@ -33,17 +33,17 @@ def test_one_command_makes_weights_that_the_reader_runs(tmp_path, photos, with_p
     assert not Reader(tmp_path / "run").read(lay([3, 4]), 2).sure
 
 
-@pytest.mark.parametrize("course", COURSES, ids=lambda course: course.name)
-def test_a_resumed_run_is_the_same_run(tmp_path, course):
-    course = replace(course, rounds=2, fresh=20, steps=3, batch=8)
+@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.name)
+def test_a_resumed_run_is_the_same_run(tmp_path, recipe):
+    recipe = replace(recipe, rounds=2, fresh=20, steps=3, batch=8)
     straight, stopped = Sources([], tmp_path / "straight"), Sources([], tmp_path / "stopped")
     straight.folder.mkdir()
-    student = Student(course, straight, seed=1)
-    student.study()
+    trainer = Trainer(recipe, straight, seed=1)
+    trainer.train_round()
     shutil.copytree(straight.folder, stopped.folder)
-    student.study()
-    Student(course, stopped, seed=1).study()
-    name = f"{course.name}.onnx"
+    trainer.train_round()
+    Trainer(recipe, stopped, seed=1).train_round()
+    name = f"{recipe.name}.onnx"
     assert (stopped.folder / name).read_bytes() == (straight.folder / name).read_bytes()
 
 

@@ -1,4 +1,4 @@
-"""How the face reader learns from a batch of crops."""
+"""The face network's loss on a batch of crops."""
 
 from collections.abc import Callable
 
@@ -6,14 +6,15 @@ import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
 from models.render.paint import Floats, Pixels, floats
-from models.shapes import CROP_FACE_PX, CROP_PX, PIP_SPREAD_PX, Kind
+from models.shapes import CROP_FACE_PX, CROP_PX, PIP_SPREAD_PX, SYMBOL, Kind
 from models.training.crops import SIDE_PX, Crops
+from models.training.pool import DIE_PX
 from models.training.recolour import recoloured
-from models.training.stock import DIE_PX
 
 
 def face_losses(
@@ -28,7 +29,7 @@ def face_losses(
         # A crop cut from a large die is crisper than anything drawn at the crop's own size.
         more = rng.uniform(0.3, 1.3)
         picture[:] = cv2.addWeighted(picture, 1 + more, cv2.blur(picture, (3, 3)), -more, 0)
-    kind, face, place, lean, pips = network(torch.from_numpy(recoloured(rng, pictures)))
+    kind, face, place, lean, pips, _ = network(torch.from_numpy(recoloured(rng, pictures)))
 
     kinds, faces = torch.from_numpy(crops["kind"].copy()), torch.from_numpy(crops["face"] - 1)
     misjudged = functional.cross_entropy(kind, kinds, reduction="none")
@@ -41,7 +42,7 @@ def face_losses(
     leans = (turns @ crops["lean"][..., None])[..., 0]
     true_pips = crops["pips"] @ (turns * zooms).transpose(0, 2, 1) + shifts[:, None]
     loss = misjudged + 0.05 * aimless + 2 * _miss(place, np.hstack([centres, sizes])) + 3 * _miss(lean, leans)
-    return loss + 35 * _pip_loss(pips, floats(true_pips)), misjudged.detach()
+    return loss + 35 * _pip_loss(pips, floats(true_pips), crops["face"]), misjudged.detach()
 
 
 def _framings(rng: Generator, count: int) -> tuple[Floats, Floats, Floats]:
@@ -71,8 +72,8 @@ def _miss(guess: Tensor, truth: Floats) -> Tensor:
     return (miss * known).sum(1)
 
 
-def _pip_loss(logits: Tensor, pips: Floats) -> Tensor:
-    known = torch.from_numpy(~np.isnan(pips[:, 0, 0]))
+def _pip_loss(logits: Tensor, pips: Floats, faces: NDArray[np.int64]) -> Tensor:
+    known = torch.from_numpy(~np.isnan(pips[:, 0, 0]) | (faces == SYMBOL))
     cells = torch.from_numpy(np.nan_to_num(pips, nan=9)) * CROP_FACE_PX
     steps = torch.arange(CROP_PX) - (CROP_PX - 1) / 2
     bells = torch.exp(-((steps - cells[..., None]) ** 2).clamp(max=40) / (2 * PIP_SPREAD_PX**2))

@@ -1,4 +1,4 @@
-"""How the finder learns from a batch of tiles."""
+"""The finder's loss on a batch of tiles."""
 
 from collections.abc import Callable
 

@@ -1,7 +1,7 @@
-"""What each network studies in a round, and for how long."""
+"""How each network is trained: its examples, its loss, and how many of each."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,12 +16,13 @@ from models.finder import Finder, Spot
 from models.render.paint import Pixels
 from models.shapes import FINDER_TONES
 from models.training import mining
+from models.training.artwork import Artwork
 from models.training.crops import SIDE_PX, rendered_crops
-from models.training.face_lesson import face_losses
-from models.training.finder_lesson import finder_losses
+from models.training.face_loss import face_losses
+from models.training.finder_loss import finder_losses
 from models.training.networks import FaceNet, FinderNet
 from models.training.photos import Photo, backdrops
-from models.training.stock import DIE_PX, Stock
+from models.training.pool import DIE_PX, Pool
 from models.training.tiles import rendered_tiles
 
 Examples = NDArray[np.void]
@@ -29,10 +30,11 @@ Examples = NDArray[np.void]
 
 @dataclass(frozen=True)
 class Sources:
-    """Where examples come from: the real photos, and the folder with the networks so far."""
+    """Where examples come from: real photos, the folder with the networks so far, and artwork."""
 
     photos: Sequence[Photo]
     folder: Path
+    artwork: Artwork = field(default_factory=Artwork)
 
     @cached_property
     def backdrops(self) -> list[Pixels]:
@@ -44,7 +46,7 @@ class Sources:
 
 
 @dataclass(frozen=True)
-class Course:
+class Recipe:
     name: str
     network: Callable[[], nn.Module]
     examples: Callable[[Generator, Sources, int], Examples]
@@ -59,19 +61,19 @@ class Course:
 
 
 def _tiles(rng: Generator, sources: Sources, count: int) -> Examples:
-    rendered = rendered_tiles(rng, Stock(rng, sources.backdrops, thrift=4), count)
+    rendered = rendered_tiles(rng, Pool(rng, sources.backdrops, sources.artwork, reuse=4), count)
     return np.concatenate([rendered, mining.real_tiles(rng, sources.placed_dice())])
 
 
 def _crops(rng: Generator, sources: Sources, count: int) -> Examples:
-    stock = Stock(rng, sources.backdrops)
-    parts = [rendered_crops(rng, stock, count), mining.real_crops(rng, sources.placed_dice())]
+    pool = Pool(rng, sources.backdrops, sources.artwork)
+    parts = [rendered_crops(rng, pool, count), mining.real_crops(rng, sources.placed_dice(), sources.artwork)]
     if all((sources.folder / name).exists() for name in ("finder.onnx", "faces.onnx")):
         networks, varied = (
             (Finder(sources.folder), FaceReader(sources.folder)),
-            Stock(rng, sources.backdrops, 0.3),
+            Pool(rng, sources.backdrops, sources.artwork, 0.6),
         )
-        parts.append(mining.false_alarms(rng, *networks, varied, count // 3))
+        parts.append(mining.false_alarms(rng, *networks, varied, count // 5))
     return np.concatenate(parts)
 
 
@@ -80,8 +82,8 @@ def _as_cut(pictures: Pixels) -> Pixels:
     return np.stack([cut(picture, middle) for picture in pictures])
 
 
-COURSES = (
-    Course(
+RECIPES = (
+    Recipe(
         "finder",
         FinderNet,
         _tiles,
@@ -92,5 +94,5 @@ COURSES = (
         steps=1600,
         batch=48,
     ),
-    Course("faces", FaceNet, _crops, face_losses, _as_cut, rounds=27, fresh=18_000, steps=1600, batch=128),
+    Recipe("faces", FaceNet, _crops, face_losses, _as_cut, rounds=27, fresh=18_000, steps=1600, batch=128),
 )

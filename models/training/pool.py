@@ -1,7 +1,7 @@
 """A changing supply of rendered dice, clutter and backdrops. Drawing is slow, so each is reused."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 import cv2
@@ -11,18 +11,23 @@ from numpy.random import Generator
 from models.render.clutter import foreign_die, random_clutter
 from models.render.die import draw_die
 from models.render.looks import KINDS, NO_PIP, Look, random_look
-from models.render.paint import Floats, Pixels, floats, log_uniform, noise, pick
+from models.render.paint import Floats, Pixels, colour, floats, log_uniform, noise, pick
 from models.render.pose import NORMALS, flat, leaning, top_face
+from models.render.quirks import with_quirks
 from models.render.sprite import Lamp, random_lamp
 from models.render.surfaces import random_surface
+from models.render.symbols import printed, with_symbol
+from models.shapes import SYMBOL
+from models.training.artwork import Artwork
 
 DIE_PX = 30
 LARGE_DIE_PX = 84
 _SHEET_PX = 192
 _FACES = (1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 6)
 """A 1 is the easiest to take for something else, and a 6 the easiest to misread."""
-_KINDS = {**KINDS, "marbled": 14, "translucent": 30, "casino": 22}
+_KINDS = {**KINDS, "wooden": 15, "marbled": 14, "translucent": 34, "casino": 20}
 """Clear dice are the hardest to read, since their far pips show through."""
+_WITH_A_SYMBOL = 0.4
 Item = TypeVar("Item")
 
 
@@ -37,7 +42,7 @@ class Drawn:
     axes: Floats
     """The top face's two edges as they appear, (2, 2), one to a row."""
     pips: Floats
-    """From the top face's centre, (face, 2)."""
+    """From the top face's centre, (pips, 2)."""
 
 
 @dataclass(frozen=True)
@@ -54,10 +59,11 @@ def draw(look: Look, pose: Floats, size_px: float, lamp: Lamp) -> Drawn:
     axes = pose[:2, [(axis + 1) % 3, (axis + 2) % 3]].T
     pips = look.pips[face - 1][look.pips[face - 1] != NO_PIP]
     places = floats(np.stack([pips.real, pips.imag], 1) @ axes / 2)
-    return Drawn(draw_die(look, pose, size_px, lamp), face, (pose @ NORMALS[face - 1])[:2], axes, places)
+    sprite, lean = draw_die(look, pose, size_px, lamp), (pose @ NORMALS[face - 1])[:2]
+    return Drawn(sprite, face if len(pips) else SYMBOL, lean, axes, places)
 
 
-class Shelf(Generic[Item]):
+class Cache(Generic[Item]):
     """Hands out each thing that `make` makes about `uses` times."""
 
     def __init__(self, rng: Generator, make: Callable[[], Item], uses: float) -> None:
@@ -70,15 +76,17 @@ class Shelf(Generic[Item]):
         return self._items[self._rng.integers(len(self._items))]
 
 
-class Stock:
-    def __init__(self, rng: Generator, real_backdrops: Sequence[Pixels], thrift: float = 1) -> None:
-        """The higher the `thrift`, the more often each drawing is used."""
-        self._rng, self._real = rng, real_backdrops
-        self.handfuls = Shelf(rng, lambda: self._handful(DIE_PX, 3), 3.5 * thrift)
-        self.large = Shelf(rng, lambda: self._handful(LARGE_DIE_PX, 1), 12 * thrift)
-        self.clutter = Shelf(rng, lambda: random_clutter(rng, DIE_PX, random_lamp(rng)), 3 * thrift)
-        self.foreign = Shelf(rng, lambda: foreign_die(rng, DIE_PX, random_lamp(rng)), 3 * thrift)
-        self._sheets = Shelf(rng, lambda: random_surface(rng, _SHEET_PX, _SHEET_PX, DIE_PX), 5 * thrift)
+class Pool:
+    def __init__(
+        self, rng: Generator, real_backdrops: Sequence[Pixels], artwork: Artwork, reuse: float = 1
+    ) -> None:
+        """The higher the `reuse`, the more often each drawing is used."""
+        self._rng, self._real, self._artwork = rng, real_backdrops, artwork
+        self.handfuls = Cache(rng, lambda: self._handful(DIE_PX, 3), 3.5 * reuse)
+        self.large = Cache(rng, lambda: self._handful(LARGE_DIE_PX, 1), 12 * reuse)
+        self.clutter = Cache(rng, lambda: random_clutter(rng, DIE_PX, random_lamp(rng)), 3 * reuse)
+        self.foreign = Cache(rng, self._foreign, 3 * reuse)
+        self._sheets = Cache(rng, self._sheet, 5 * reuse)
 
     def backdrop(self, side_px: int, die_px: float) -> Floats:
         rng = self._rng
@@ -94,6 +102,31 @@ class Stock:
         if rng.random() < 0.25:
             self._add_wall(canvas, die_px)
         return canvas
+
+    def _sheet(self) -> Floats:
+        """A surface, sometimes with drawings on it: a symbol alone does not make a die."""
+        rng = self._rng
+        sheet = np.ascontiguousarray(random_surface(rng, _SHEET_PX, _SHEET_PX, DIE_PX))
+        for _ in range(rng.integers(4, 14) * (rng.random() < 0.2)):
+            side = int(DIE_PX * log_uniform(rng, 0.6, 4))
+            top, left = rng.integers(_SHEET_PX - side, size=2)
+            patch = sheet[top : top + side, left : left + side]
+            patch[:] = printed(rng, patch, self._artwork.symbol(rng), floats(colour(rng)), 0.9)
+        return sheet
+
+    def _foreign(self) -> Floats:
+        """Numerals come in the same fonts as words do, or the font would tell the two apart."""
+        rng, lamp = self._rng, random_lamp(self._rng)
+        if rng.random() < 0.55:
+            return foreign_die(rng, DIE_PX, lamp)
+        look, share = random_look(rng, "blank"), rng.uniform(0.42, 0.7)
+        faces = np.split(look.skin, 6, 1)
+        for index, face in enumerate(faces):
+            if (numeral := self._artwork.numeral(rng, index + 1)) is None:
+                return foreign_die(rng, DIE_PX, lamp)
+            faces[index] = printed(rng, face, numeral, look.pip_colours[1], share)
+        pose = leaning(flat(int(rng.integers(1, 7)), rng.uniform(0, 7)), *rng.normal(0, 0.2, 2))
+        return draw_die(replace(look, skin=np.hstack(faces)), pose, DIE_PX, lamp)
 
     def _patch(self, picture: Floats | Pixels, cut_px: float, side_px: int) -> Floats:
         cut = int(min(cut_px, *picture.shape[:2]))
@@ -124,15 +157,30 @@ class Stock:
 
     def _handful(self, size_px: float, count: int) -> Handful:
         rng = self._rng
-        look, lamp = random_look(rng, pick(rng, dict(_KINDS))), random_lamp(rng)
+        kind, lamp, faces = pick(rng, dict(_KINDS)), random_lamp(rng), list(_FACES)
+        look = random_look(rng, kind)
+        if rng.random() < 0.7:
+            look = with_quirks(rng, look, kind)
+        if rng.random() < _WITH_A_SYMBOL * (0.4 if look.clearness else 1):
+            face = int(rng.choice([1, 6]))
+            look, faces = with_symbol(rng, look, face, self._artwork.symbol(rng)), faces + [face] * 20
         aside = rng.uniform(0, 0.95) if rng.random() < 0.25 else min(rng.rayleigh(0.2), 0.7)
         around, spin = rng.uniform(0, 2 * np.pi, 2)
         spins = [spin, spin + np.pi / 2 * rng.integers(4) + rng.normal(0, 0.05), rng.uniform(0, 7)]
         poses = [
-            leaning(flat(int(rng.choice(_FACES)), spin), aside * np.cos(around), aside * np.sin(around))
+            leaning(flat(int(rng.choice(faces)), spin), aside * np.cos(around), aside * np.sin(around))
             for spin in spins[:count]
         ]
         return Handful(tuple(draw(look, pose, size_px, lamp) for pose in poses), lamp)
+
+
+def camouflage(rng: Generator, canvas: Floats, die: Drawn) -> None:
+    """Now and then, give the table nearly the colour of the die: a pale 1 on a pale table is mostly a pip."""
+    if rng.random() < 0.12:
+        body = np.median(die.sprite[die.sprite[..., 3] > 0.9][::5, :3], 0)
+        canvas -= canvas.mean((0, 1))
+        canvas *= min(rng.uniform(0.2, 1), 0.06 / (canvas.std() + 1e-6))
+        canvas += body * rng.uniform(0.8, 1.1) * rng.uniform(0.94, 1.06, 3)
 
 
 def touching(rng: Generator, die: Drawn, other: Drawn) -> Floats:
