@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -12,12 +13,13 @@ from numpy.typing import NDArray
 
 from models.finder import Spot
 from models.network import WEIGHTS, open_network
-from models.shapes import CROP_FACES, CROP_PX
+from models.pips import LEAST_PEAK, face_by_pips
+from models.shapes import CROP_FACES, CROP_PX, SYMBOL
 
 Floats = NDArray[np.float32]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Opinion:
     """What the face reader makes of one crop."""
 
@@ -31,8 +33,14 @@ class Opinion:
     """The x and y of the top face's normal."""
     pip_map: Floats
     """High where the top face has a pip: one value for each pixel of the crop."""
-    embedding: Floats
-    """The last hidden layer: alike for faces that the network finds alike."""
+    crop: MatLike
+
+    @cached_property
+    def face_by_pips(self) -> int | None:
+        """The face that the pips spell, if any. A symbol is spelt by having none."""
+        if self.faces.argmax() == SYMBOL - 1 and self.pip_map.max() < LEAST_PEAK:
+            return SYMBOL
+        return face_by_pips(self.pip_map)
 
     def corrected(self, spot: Spot) -> Spot:
         """Where the face really is, given the spot that the crop was cut at."""
@@ -48,8 +56,8 @@ class FaceReader:
     def read(self, crops: Sequence[MatLike]) -> list[Opinion]:
         if not crops:
             return []
-        kinds, faces, places, leans, pips, embeddings = self._network.run(None, {"pictures": np.stack(crops)})
-        parts = _chances(kinds), _chances(faces), places, leans, 0.5 + 0.5 * np.tanh(pips / 2), embeddings
+        kinds, faces, places, leans, pips, *_ = self._network.run(None, {"pictures": np.stack(crops)})
+        parts = _chances(kinds), _chances(faces), places, leans, 0.5 + 0.5 * np.tanh(pips / 2), crops
         return [Opinion(*each) for each in zip(*parts, strict=True)]
 
 

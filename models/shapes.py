@@ -19,7 +19,6 @@ PIP_SPREAD_PX = 1.1
 """On the pip map, which is as large as the crop, each pip is a bell with this standard deviation."""
 SYMBOL = 7
 """The face of a die that has a logo, an emblem or a word on top, whichever number that stands for."""
-EMBEDDING_SIZE = 160
 
 
 class Kind(IntEnum):

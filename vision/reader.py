@@ -9,6 +9,8 @@ from cv2.typing import MatLike
 from models.faces import FaceReader
 from models.finder import Finder, Spot
 from models.network import WEIGHTS
+from vision.confidence import SURE
+from vision.memory import DiceMemory
 from vision.reading import Reading, Tray
 from vision.search import Box, search
 from vision.sighting import Sighting, examine
@@ -17,7 +19,6 @@ from vision.verdict import verdict
 MOST_SPOTS = 80
 _PROMISING = 0.5
 _LONG_SHOTS = 2
-_PLAIN_CONFIDENCE = 0.8
 
 
 class Reader:
@@ -25,20 +26,25 @@ class Reader:
         self._finder = Finder(weights, threads)
         self._faces = FaceReader(weights, threads)
 
-    def read(self, picture_bgr: MatLike, dice: int | None = None, tray: Tray | None = None) -> Reading:
+    def read(
+        self,
+        picture_bgr: MatLike,
+        dice: int | None = None,
+        tray: Tray | None = None,
+        memory: DiceMemory | None = None,
+    ) -> Reading:
         """With `dice`, the reading is sure only if exactly that many are there."""
         tray = tray or Tray()
         if tray.die_size:
             # Cork or cloth offers dozens of faint spots, and each would cost as much as a die.
             spots = self.find(picture_bgr, tray)
             likely = sum(spot.promise >= _PROMISING for spot in spots) + _LONG_SHOTS
-            reading = verdict(picture_bgr, self.examine(picture_bgr, spots[:likely]), dice)
-            plain = sum(die.confidence >= _PLAIN_CONFIDENCE for die in reading.dice)
-            if dice is None or len(reading.dice) == plain == dice:
+            reading = verdict(picture_bgr, self.examine(picture_bgr, spots[:likely]), dice, memory)
+            if dice is None or reading.confidence >= SURE:
                 return reading
         # A die that is lacking may be faint, or someone may have brought dice of another size.
         spots = self.find(picture_bgr, replace(tray, die_size=None))
-        return verdict(picture_bgr, self.examine(picture_bgr, spots), dice)
+        return verdict(picture_bgr, self.examine(picture_bgr, spots), dice, memory)
 
     def find(self, picture_bgr: MatLike, tray: Tray, box: Box | None = None) -> list[Spot]:
         return search(self._finder, picture_bgr, tray, box)[:MOST_SPOTS]

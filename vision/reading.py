@@ -1,7 +1,9 @@
 """What the reader says about one picture, and what it may be told beforehand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+
+from vision.appearance import Appearance
 
 
 class Reason(StrEnum):
@@ -14,6 +16,8 @@ class Reason(StrEnum):
     GLARE = "glare"
     BLURRED = "blurred"
     UNCLEAR = "unclear face"
+    SYMBOL = "symbol"
+    """All is clear but whether a symbol stands for the 1 or the 6."""
     BEHIND = "fell behind"
     """Only from live play: the throws came quicker than they could be read."""
     PUT_DOWN = "put down"
@@ -39,6 +43,9 @@ class Die:
     doubt: Reason | None = None
     lean: complex = 0j
     """The top face's normal as x + iy: nought if it faces the camera."""
+    symbol: bool = False
+    """It shows a symbol for `face`. If `doubt` is SYMBOL, that face is a mere guess."""
+    appearance: Appearance | None = field(default=None, compare=False, repr=False)
 
     @property
     def box(self) -> tuple[int, int, int, int]:
@@ -54,6 +61,14 @@ class Reading:
 
     dice: tuple[Die, ...]
     reason: Reason | None = None
+    confidence: float = 1.0
+    """The fitted chance that these are all the dice and show these faces, whatever a symbol stands for."""
+
+    @property
+    def surest_faces(self) -> tuple[int, ...]:
+        """The surest first, and without any symbol whose number is not known."""
+        named = (die for die in self.dice if die.doubt is not Reason.SYMBOL)
+        return tuple(die.face for die in sorted(named, key=lambda die: -die.confidence))
 
     @property
     def faces(self) -> tuple[int, ...]:

@@ -12,12 +12,13 @@ from cv2.typing import MatLike
 from models.faces import FaceReader, Floats, Opinion, cut
 from models.finder import Spot
 from models.shapes import Kind
-from vision.pips import face_by_pips
 from vision.search import same_face
 
 _WORTH_A_LOOK = 0.15
 _CLEAR_FACE = 0.96
 _PLAIN = 0.99
+_OBVIOUS = 0.998
+"""Enough to need no second view."""
 # A view is a zoom, and whether the crop is flipped over its diagonal and turned half round.
 _View = tuple[float, bool, bool]
 _FIRST: list[_View] = [(1.0, False, False)]
@@ -46,30 +47,32 @@ class Sighting:
 
     @cached_property
     def face_by_pips(self) -> int | None:
-        """The face that the pips spell in at least two views, and in three of every four that spell one."""
-        spelt = [face for each in self.opinions if (face := face_by_pips(each.pip_map))]
-        return next((face for face in spelt if spelt.count(face) >= max(2, 0.75 * len(spelt))), None)
+        """The face that the pips spell in two views, if there are two, and in most that spell one."""
+        spelt = [each.face_by_pips for each in self.opinions if each.face_by_pips]
+        needed = max(min(2, len(self.opinions)), 0.75 * len(spelt))
+        return next((face for face in spelt if spelt.count(face) >= needed), None)
 
-    @property
+    @cached_property
     def face(self) -> int:
+        """From 1 to 6, or SYMBOL."""
         return int(self.faces.argmax()) + 1
 
     @cached_property
     def presence(self) -> float:
-        """The chance that this is a die with pips, readable or not. The finder has the smaller say."""
+        """How like a die the networks find it, readable or not, from 0 to 1. The finder counts for less."""
         pipped = float(self.kinds[Kind.DIE] + self.kinds[Kind.HIDDEN])
         promise = min(self.spot.promise, 0.95)
         odds = pipped / max(1 - pipped, 1e-6) * math.sqrt(promise / (1 - promise))
         return odds / (1 + odds)
 
-    @property
+    @cached_property
     def is_legible(self) -> bool:
         """Whether the face that is named and the pips that are counted agree."""
         return bool(self.faces.max() > _CLEAR_FACE and self.face_by_pips == self.face)
 
     @cached_property
     def confidence(self) -> float:
-        """The chance that this is a whole die, showing `face`."""
+        """How like a whole die showing `face` they find it. It steers the looking, and decides nothing."""
         whole = self.kinds[Kind.DIE] / (self.kinds[Kind.DIE] + self.kinds[Kind.HIDDEN] + 1e-9)
         return float(self.presence * whole * self.faces.max())
 
@@ -77,10 +80,12 @@ class Sighting:
 def examine(reader: FaceReader, picture_bgr: MatLike, spots: Sequence[Spot]) -> list[Sighting]:
     """The spots that may hold a die of any kind, each once, the likeliest first."""
     glanced = _look(reader, picture_bgr, [Sighting(spot) for spot in spots], _FIRST)
-    seen = _distinct(_look(reader, picture_bgr, _aimed_better(glanced), _SECOND))
+    aimed = _aimed_better(glanced)
+    obvious = [each for each in aimed if each.opinions and each.confidence > _OBVIOUS and each.is_legible]
+    seen = _distinct(obvious + _look(reader, picture_bgr, [e for e in aimed if e not in obvious], _SECOND))
     plain = [each for each in seen if each.confidence > _PLAIN and each.is_legible]
     unclear = _aimed_better([each for each in seen if each not in plain])
-    return _distinct(plain + _look(reader, picture_bgr, unclear, _FURTHER))
+    return _distinct(plain + _look(reader, picture_bgr, unclear, _FURTHER)) if unclear else plain
 
 
 def _aimed_better(sightings: Sequence[Sighting]) -> list[Sighting]:
@@ -106,15 +111,23 @@ def _look(
 
 
 def _crop(picture: MatLike, spot: Spot, zoom: float, flipped: bool, turned: bool) -> MatLike:
-    crop = cut(picture, spot._replace(size_px=spot.size_px / zoom))
+    return _mirrored(cut(picture, spot._replace(size_px=spot.size_px / zoom)), flipped, turned)
+
+
+def _mirrored(crop: MatLike, flipped: bool, turned: bool) -> MatLike:
+    """Done twice, it gives the crop back."""
     crop = cv2.transpose(crop) if flipped else crop
     return cv2.flip(crop, -1) if turned else crop
 
 
 def _upright(opinion: Opinion, flipped: bool, turned: bool) -> Opinion:
+    if not (flipped or turned):
+        return opinion
     order, sign = [1, 0] if flipped else [0, 1], -1 if turned else 1
     place = np.append(opinion.place[order] * sign, opinion.place[2])
-    return replace(opinion, place=place, lean=opinion.lean[order] * sign)
+    return replace(
+        opinion, place=place, lean=opinion.lean[order] * sign, crop=_mirrored(opinion.crop, flipped, turned)
+    )
 
 
 def _distinct(sightings: Sequence[Sighting]) -> list[Sighting]:
@@ -136,4 +149,4 @@ def _part_of(lesser: Sighting, die: Sighting) -> bool:
 
 
 def _mean(rows: list[Floats]) -> Floats:
-    return np.asarray(sum(rows) / len(rows), np.float32)
+    return rows[0] if len(rows) == 1 else np.asarray(sum(rows) / len(rows), np.float32)

@@ -1,54 +1,78 @@
 """Decides which sightings are the dice, and whether the station may score them without asking."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from cv2.typing import MatLike
 
-from models.shapes import Kind
+from models.shapes import SYMBOL, Kind
 from vision.cocked import cocked_dice, dice_on_edge
+from vision.confidence import SURE, Candidate
 from vision.faults import fault_of_face, fault_of_scene
+from vision.memory import SYMBOL_FACES, DiceMemory
 from vision.reading import Die, Reading, Reason
 from vision.sighting import Sighting
 
-_SURE = 0.87
 _PLAIN = 0.98
-_PROBABLY_A_DIE = 0.75
-_LEGIBLY_A_DIE = 0.6
-"""Less will do for something whose pips spell a face."""
-_PERHAPS_A_DIE = 0.4
+_LIKELY = 0.5
 _SIZES_IN_ONE_THROW = 1.7
 _MOST_MISMATCH = 2.5
 """However like a die it looks, something this much larger than another is a coaster or a card."""
 
 
-def verdict(picture_bgr: MatLike, sightings: Sequence[Sighting], count: int | None) -> Reading:
-    ranked = _of_a_size(sorted(sightings, key=lambda each: -each.presence))
-    evident = [
-        each for each in ranked if each.presence > (_LEGIBLY_A_DIE if each.is_legible else _PROBABLY_A_DIE)
-    ]
-    on_edge = dice_on_edge(evident)
-    ranked, evident = ([each for each in some if each not in on_edge.values()] for some in (ranked, evident))
-    # A poor guess at a die is still worth showing when one is known to be lacking.
-    possible = evident + [each for each in ranked if each.presence > _PERHAPS_A_DIE and each not in evident]
-    chosen = evident if count is None else possible[:count]
-    cocked = cocked_dice(chosen, picture_bgr.shape[1], picture_bgr.shape[0])
-    dice = tuple(
-        _die(picture_bgr, each, index in cocked or each in on_edge) for index, each in enumerate(chosen)
-    )
-    doubts = [die.doubt for die in dice if die.doubt]
-    foreign = any(each.kinds[Kind.FOREIGN] > _PROBABLY_A_DIE for each in ranked)
+@dataclass(frozen=True)
+class Selection:
+    dice: list[Candidate]
+    left_over: list[Candidate]
+    on_edge: frozenset[Sighting]
 
+
+def select(sightings: Sequence[Sighting], count: int | None, memory: DiceMemory) -> Selection:
+    """The likeliest dice: as many as there should be, or else all that are likely."""
+    candidates = [Candidate(each, memory, count is not None) for each in _of_a_size(sightings)]
+    ranked = sorted(candidates, key=lambda each: -each.chance("die"))
+    likely = [each for each in ranked if each.chance("die") > _LIKELY]
+    on_edge = dice_on_edge([each.sighting for each in likely])
+    dice = [each for each in likely if each.sighting not in on_edge.values()][:count]
+    left_over = [each for each in ranked if each not in dice and each.sighting not in on_edge.values()]
+    return Selection(dice, left_over, frozenset(on_edge))
+
+
+def verdict(
+    picture_bgr: MatLike, sightings: Sequence[Sighting], count: int | None, memory: DiceMemory | None = None
+) -> Reading:
+    selection = select(sightings, count, memory or DiceMemory())
+    chosen = selection.dice
+    cocked = cocked_dice([each.sighting for each in chosen], picture_bgr.shape[1], picture_bgr.shape[0])
+    cocked |= {index for index, each in enumerate(chosen) if each.sighting in selection.on_edge}
+    extra = max((each.chance("extra") for each in selection.left_over), default=0)
+    all_read = math.prod(each.confidence for each in chosen)
+    # The dice may each be likely enough, and yet not all together. Then the least likely is in doubt.
+    least = min((each.confidence for each in chosen), default=0) if all_read < SURE else 0
+    dice = tuple(
+        _die(picture_bgr, each, index in cocked, each.confidence <= max(SURE, least))
+        for index, each in enumerate(chosen)
+    )
+    foreign = any(each.kinds[Kind.FOREIGN] > 0.75 for each in _of_a_size(sightings))
     if len(dice) < (count or 1):
-        return Reading(dice, Reason.UNCLEAR if foreign else fault_of_scene(picture_bgr) or Reason.MISSING)
-    if len(evident) > len(dice):
-        return Reading(dice, Reason.EXTRA)
-    if doubts:
-        return Reading(dice, Reason.COCKED if Reason.COCKED in doubts else doubts[0])
-    # Without a count, nothing else would betray a die that was overlooked.
-    unaccounted = count is None and (foreign or len(possible) > len(dice))
-    sizes = [die.size_px for die in dice]
-    mismatched = max(sizes) > _MOST_MISMATCH * min(sizes)
-    return Reading(dice, Reason.UNCLEAR if unaccounted or mismatched else None)
+        return Reading(dice, Reason.UNCLEAR if foreign else fault_of_scene(picture_bgr) or Reason.MISSING, 0)
+
+    confidence, sizes = all_read * (1 - extra), [die.size_px for die in dice]
+    doubts = [die.doubt for die in dice if die.doubt not in (None, Reason.SYMBOL)]
+    # Without a count, nothing else would betray a die with numerals.
+    odd_one = (count is None and foreign) or max(sizes) > _MOST_MISMATCH * min(sizes)
+    if count is not None and extra > _LIKELY:
+        reason = Reason.EXTRA
+    elif cocked:
+        reason = Reason.COCKED
+    elif doubts or odd_one or confidence < SURE:
+        reason = next(filter(None, doubts), Reason.UNCLEAR)
+    elif any(die.doubt for die in dice):
+        reason = Reason.SYMBOL
+    else:
+        return Reading(dice, None, confidence)
+    return Reading(dice, reason, confidence)
 
 
 def _of_a_size(sightings: Sequence[Sighting]) -> list[Sighting]:
@@ -60,10 +84,16 @@ def _of_a_size(sightings: Sequence[Sighting]) -> list[Sighting]:
     return [each for each in sightings if smallest < each.spot.size_px < largest]
 
 
-def _die(picture_bgr: MatLike, sighting: Sighting, cocked: bool) -> Die:
-    doubt = None
-    if cocked:
+def _die(picture_bgr: MatLike, candidate: Candidate, cocked: bool, unlikely: bool) -> Die:
+    sighting, symbol = candidate.sighting, candidate.face == SYMBOL
+    face, doubt = candidate.recall.symbol if symbol else candidate.face, None
+    if face is None:
+        face, doubt = SYMBOL_FACES[0], Reason.SYMBOL
+    elif cocked:
         doubt = Reason.COCKED
-    elif not (sighting.is_legible and sighting.confidence > _SURE):
+    elif unlikely:
         doubt = fault_of_face(picture_bgr, sighting.spot)
-    return Die(sighting.face, sighting.confidence, *sighting.spot[:3], doubt, complex(*sighting.lean))
+    elif face in candidate.recall.disputed:
+        doubt = Reason.UNCLEAR
+    lean = complex(*sighting.lean.tolist())
+    return Die(face, candidate.confidence, *sighting.spot[:3], doubt, lean, symbol, candidate.appearance)

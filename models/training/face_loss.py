@@ -29,7 +29,7 @@ def face_losses(
         # A crop cut from a large die is crisper than anything drawn at the crop's own size.
         more = rng.uniform(0.3, 1.3)
         picture[:] = cv2.addWeighted(picture, 1 + more, cv2.blur(picture, (3, 3)), -more, 0)
-    kind, face, place, lean, pips, _ = network(torch.from_numpy(recoloured(rng, pictures)))
+    kind, face, place, lean, pips = network(torch.from_numpy(recoloured(rng, pictures)))
 
     kinds, faces = torch.from_numpy(crops["kind"].copy()), torch.from_numpy(crops["face"] - 1)
     misjudged = functional.cross_entropy(kind, kinds, reduction="none")

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from models.shapes import EMBEDDING_SIZE, SYMBOL, Kind
+from models.shapes import SYMBOL, Kind
 
 
 def _layer(before: int, after: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -31,7 +31,7 @@ class FinderNet(nn.Module):
 
 
 class FaceNet(nn.Module):
-    """For a crop: logits of kind and face, where the face really is, its lean, its pips, and an embedding."""
+    """For a crop: logits of kind and face, where the face really is, how it leans, and a map of its pips."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -42,11 +42,11 @@ class FaceNet(nn.Module):
         self.whole = nn.Sequential(
             _layer(80, 112, 2),
             nn.Flatten(),
-            nn.Linear(112 * 9, EMBEDDING_SIZE, bias=False),
-            nn.BatchNorm1d(EMBEDDING_SIZE),
+            nn.Linear(112 * 9, 160, bias=False),
+            nn.BatchNorm1d(160),
             nn.ReLU(),
         )
-        self.head = nn.Linear(EMBEDDING_SIZE, len(Kind) + SYMBOL + 3 + 2)
+        self.head = nn.Linear(160, len(Kind) + SYMBOL + 3 + 2)
         self.context = nn.Conv2d(80, 48, 1)
         self.pips = nn.Conv2d(48, 16, 3, padding=1)
         with torch.no_grad():
@@ -62,8 +62,7 @@ class FaceNet(nn.Module):
         middle = fine + self.middle(fine)
         coarse = self.coarse(middle)
         coarse = coarse + self.deep(coarse)
-        embedding = self.whole(coarse)
-        kind, face, place, lean = self.head(embedding).split([len(Kind), SYMBOL, 3, 2], 1)
+        kind, face, place, lean = self.head(self.whole(coarse)).split([len(Kind), SYMBOL, 3, 2], 1)
         context = functional.interpolate(self.context(coarse), scale_factor=2.0)
         pips = functional.pixel_shuffle(self.pips((middle + context).relu()), 4)
-        return tuple(each.float() for each in (kind, face, place, lean, pips[:, 0], embedding))
+        return tuple(each.float() for each in (kind, face, place, lean, pips[:, 0]))

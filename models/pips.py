@@ -2,17 +2,17 @@
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from models.faces import Floats
 from models.shapes import PIP_SPREAD_PX
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_LEAST_PEAK = 0.2
+LEAST_PEAK = 0.2
 _OFF_CENTRE_PX, _ASKEW_PX = 4.4, 3.2
 _ONE_PIP = 2 * np.pi * PIP_SPREAD_PX**2
 
 
-def face_by_pips(pip_map: Floats) -> int | None:
+def face_by_pips(pip_map: NDArray[np.float32]) -> int | None:
     """The face that the pips spell, or None if they spell none."""
     pips = _peaks(pip_map)
     spelt = len(pips) if _lie_as_on_a_die(pips, len(pip_map)) else None
@@ -30,10 +30,10 @@ def _lie_as_on_a_die(pips: list[complex], map_px: int) -> bool:
     return centred and all(min(abs(pip + other - 2 * middle) for other in pips) < _ASKEW_PX for pip in pips)
 
 
-def _peaks(pip_map: Floats) -> list[complex]:
+def _peaks(pip_map: NDArray[np.float32]) -> list[complex]:
     """Each pip's place as x + iy."""
     smooth = cv2.GaussianBlur(pip_map, (3, 3), 0.6)
     # The far pips of a clear die show too, but more faintly than the near ones.
-    least = max(_LEAST_PEAK, 0.45 * float(smooth.max()))
-    rows, columns = np.nonzero((smooth >= cv2.dilate(smooth, _NEIGHBOURS)) & (smooth > least))
-    return list(map(complex, columns.tolist(), rows.tolist()))
+    least = max(LEAST_PEAK, 0.45 * float(smooth.max()))
+    peaks = np.flatnonzero(smooth >= np.maximum(cv2.dilate(smooth, _NEIGHBOURS), least)).tolist()
+    return [complex(index % len(smooth), index // len(smooth)) for index in peaks]

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from models.pips import face_by_pips
 from models.shapes import CROP_PX, PIP_SPREAD_PX
-from vision.pips import face_by_pips
 
 CORNERS = [(13, 13), (26, 13), (13, 26), (26, 26)]
 MIDDLE = (19, 20)

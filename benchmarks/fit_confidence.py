@@ -1,0 +1,150 @@
+"""Fits the chance that a reading is right, on rendered evenings that neither training nor a benchmark uses.
+
+python -m benchmarks.fit_confidence [--evenings 600]
+
+Run it whenever the weights have changed. It rewrites models/weights/confidence.json.
+"""
+
+import argparse
+import json
+import math
+import zlib
+from collections import defaultdict
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from models.render.throws import Evening
+from vision.confidence import COEFFICIENTS, SURE, coefficients
+from vision.memory import DiceMemory
+from vision.reader import Reader
+from vision.reading import Tray
+from vision.verdict import select, verdict
+
+ROLLS = 20
+SIZE = (320, 220)
+# Far more goes wrong here than at a table, so the chances err on the side of asking.
+MISHAPS = {None: 0.91, "half-hidden": 0.04, "stacked": 0.02, "foreign": 0.03}
+MISCOUNTS = {0: 0.75, 1: 0.08, -1: 0.02, None: 0.15}
+RIDGE = 0.3
+
+
+class Roll(NamedTuple):
+    throw: object
+    mishap: str | None
+    count: int | None
+    sightings: list
+
+
+def look_at_evening(reader, number):
+    rng = np.random.default_rng([zlib.crc32(b"confidence"), number])
+    evening = Evening(
+        rng.integers(2**32, size=2).tolist(),
+        2 + number % 2,
+        SIZE,
+        symbol=[1, 6, None, None, None][number % 5],
+        quirky=rng.random() < 0.4,
+        on_a_desk=rng.random() < 0.3,
+    )
+    rolls = []
+    for _ in range(ROLLS):
+        mishap, miscount = (list(of)[rng.choice(len(of), p=list(of.values()))] for of in (MISHAPS, MISCOUNTS))
+        throw = evening.throw(mishap)
+        tray = Tray(die_size=evening.die_px / SIZE[0] if rng.random() < 0.5 else None)
+        sightings = reader.examine(throw.picture, reader.find(throw.picture, tray))
+        rolls.append(
+            Roll(throw, mishap, None if miscount is None else len(throw.faces) + miscount, sightings)
+        )
+    return rolls
+
+
+def replayed(evenings):
+    """Each roll, with the memory of those before it. Every third evening is read as photos are, with none."""
+    for number, rolls in enumerate(evenings):
+        memory = DiceMemory()
+        for index, roll in enumerate(rolls):
+            yield roll, memory
+            if number % 3 and roll.mishap is None:
+                reading = verdict(roll.throw.picture, roll.sightings, len(roll.throw.faces), memory)
+                memory = memory.learn(str(index), reading, roll.throw.faces)
+
+
+def outcomes(roll, memory):
+    """For each chance that this roll calls for: its model, its features, and how it turned out."""
+    tops, last = roll.throw.tops, len(roll.throw.tops) - 1
+    covered = {"half-hidden": last, "stacked": 0}.get(roll.mishap)
+    unclaimed = set(range(last if roll.mishap == "foreign" else last + 1))
+    selection = select(roll.sightings, roll.count, memory)
+    for candidate in selection.dice + selection.left_over:
+        away = {index: math.dist(tops[index][1:], candidate.sighting.spot[:2]) for index in unclaimed}
+        index = min(away, key=away.get, default=None)
+        is_a_die = index is not None and away[index] < (0.7 if index == covered else 0.4) * roll.throw.die_px
+        unclaimed -= {index} if is_a_die else set()
+        features = candidate.features
+        # Whatever would have been taken, had it looked likelier, shows where likely ends.
+        if candidate in selection.dice or len(selection.dice) < (roll.count or math.inf):
+            yield "die", features["die"], is_a_die
+        if candidate not in selection.dice:
+            yield "extra", features["extra"], is_a_die
+        elif is_a_die:
+            yield "whole", features["whole"], index != covered
+            if index != covered:
+                yield "face", features["face"], candidate.face == tops[index].face
+
+
+def fitted(rows):
+    """Logistic regression by Newton's method."""
+    features = np.array([list(features.values()) for features, _ in rows])
+    truth, weights = np.array([outcome for _, outcome in rows]), np.zeros(features.shape[1])
+    for _ in range(30):
+        chances = 1 / (1 + np.exp(-features @ weights))
+        curvature = (features.T * chances * (1 - chances)) @ features + RIDGE * np.eye(len(weights))
+        weights += np.linalg.solve(curvature, features.T @ (truth - chances) - RIDGE * weights)
+    return dict(zip(rows[0][0], weights.round(3).tolist(), strict=True))
+
+
+def fit(evenings):
+    rows = defaultdict(list)
+    for roll, memory in replayed(evenings):
+        for model, features, outcome in outcomes(roll, memory):
+            rows[model].append((features, outcome))
+    COEFFICIENTS.write_text(
+        json.dumps({model: fitted(rows[model]) for model in sorted(rows)}, indent=2) + "\n"
+    )
+    coefficients.cache_clear()
+
+
+def report(evenings):
+    """How many readings of each chance were expected to be wrong, and how many were."""
+    found = []
+    for roll, memory in replayed(evenings):
+        reading = verdict(roll.throw.picture, roll.sightings, roll.count, memory)
+        shown = sorted(7 if die.symbol else die.face for die in reading.dice)
+        right = roll.mishap is None and shown == sorted(top.face for top in roll.throw.tops)
+        found.append((reading.confidence, right))
+    chances, right = np.array(found).T
+    for low, high in ((0, 0.5), (0.5, 0.9), (0.9, SURE), (SURE, 0.999), (0.999, 1)):
+        these = (low < chances) & (chances <= high)
+        expected, wrong = (1 - chances[these]).sum(), (1 - right[these]).sum()
+        print(
+            f"chance {low} to {high}: {these.sum()} readings, {expected:.1f} expected wrong, {wrong:.0f} wrong"
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--evenings", type=int, default=600)
+    count = parser.parse_args().evenings
+    cv2.setNumThreads(1)
+    reader = Reader()
+    evenings = [look_at_evening(reader, number) for number in range(count)]
+    # The chances decide which sightings are taken for dice, so the first fit changes what the second sees.
+    for _ in range(2):
+        fit(evenings[count // 5 :])
+    print("On the evenings that were left out of the fit:")
+    report(evenings[: count // 5])
+
+
+if __name__ == "__main__":
+    main()
