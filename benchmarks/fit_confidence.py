@@ -24,9 +24,15 @@ from vision.verdict import select, verdict
 
 ROLLS = 20
 SIZE = (320, 220)
-# Far more goes wrong here than at a table, so the chances err on the side of asking.
-MISHAPS = {None: 0.91, "half-hidden": 0.04, "stacked": 0.02, "foreign": 0.03}
-MISCOUNTS = {0: 0.75, 1: 0.08, -1: 0.02, None: 0.15}
+# For each: the share of the rolls drawn here, and the share assumed at a table, to which they are weighted.
+MISHAPS = {
+    None: (0.88, 0.98),
+    "half-hidden": (0.06, 0.01),
+    "stacked": (0.02, 0.005),
+    "foreign": (0.04, 0.005),
+}
+MISCOUNTS = {0: (0.65, 0.845), 1: (0.1, 0.05), -1: (0.1, 0.005), None: (0.15, 0.1)}
+"""How many more dice the reader is told of than are there. With None it is told nothing."""
 RIDGE = 0.3
 
 
@@ -35,6 +41,12 @@ class Roll(NamedTuple):
     mishap: str | None
     count: int | None
     sightings: list
+    weight: float
+
+
+def drawn(rng, shares):
+    case = list(shares)[rng.choice(len(shares), p=[here for here, _ in shares.values()])]
+    return case, shares[case][1] / shares[case][0]
 
 
 def look_at_evening(reader, number):
@@ -43,19 +55,18 @@ def look_at_evening(reader, number):
         rng.integers(2**32, size=2).tolist(),
         2 + number % 2,
         SIZE,
-        symbol=[1, 6, None, None, None][number % 5],
+        symbol=[1, 6, None, None, None, None, None][number % 7],
         quirky=rng.random() < 0.4,
         on_a_desk=rng.random() < 0.3,
     )
     rolls = []
     for _ in range(ROLLS):
-        mishap, miscount = (list(of)[rng.choice(len(of), p=list(of.values()))] for of in (MISHAPS, MISCOUNTS))
+        (mishap, its_weight), (miscount, weight) = drawn(rng, MISHAPS), drawn(rng, MISCOUNTS)
         throw = evening.throw(mishap)
         tray = Tray(die_size=evening.die_px / SIZE[0] if rng.random() < 0.5 else None)
         sightings = reader.examine(throw.picture, reader.find(throw.picture, tray))
-        rolls.append(
-            Roll(throw, mishap, None if miscount is None else len(throw.faces) + miscount, sightings)
-        )
+        count = None if miscount is None else len(throw.faces) + miscount
+        rolls.append(Roll(throw, mishap, count, sightings, weight * its_weight))
     return rolls
 
 
@@ -67,7 +78,7 @@ def replayed(evenings):
             yield roll, memory
             if number % 3 and roll.mishap is None:
                 reading = verdict(roll.throw.picture, roll.sightings, len(roll.throw.faces), memory)
-                memory = memory.learn(str(index), reading, roll.throw.faces)
+                memory = memory.learn((index,), reading, roll.throw.faces)
 
 
 def outcomes(roll, memory):
@@ -78,9 +89,10 @@ def outcomes(roll, memory):
     selection = select(roll.sightings, roll.count, memory)
     for candidate in selection.dice + selection.left_over:
         away = {index: math.dist(tops[index][1:], candidate.sighting.spot[:2]) for index in unclaimed}
-        index = min(away, key=away.get, default=None)
-        is_a_die = index is not None and away[index] < (0.7 if index == covered else 0.4) * roll.throw.die_px
-        unclaimed -= {index} if is_a_die else set()
+        near = [i for i in away if away[i] < (0.7 if i == covered else 0.4) * roll.throw.die_px]
+        index = min(near, key=lambda index: (index == covered, away[index]), default=None)
+        is_a_die = index is not None
+        unclaimed.discard(index)
         features = candidate.features
         # Whatever would have been taken, had it looked likelier, shows where likely ends.
         if candidate in selection.dice or len(selection.dice) < (roll.count or math.inf):
@@ -95,20 +107,21 @@ def outcomes(roll, memory):
 
 def fitted(rows):
     """Logistic regression by Newton's method."""
-    features = np.array([list(features.values()) for features, _ in rows])
-    truth, weights = np.array([outcome for _, outcome in rows]), np.zeros(features.shape[1])
+    named, truth, weights = (np.array(column) for column in zip(*rows, strict=True))
+    features = np.array([list(each.values()) for each in named])
+    found = np.zeros(features.shape[1])
     for _ in range(30):
-        chances = 1 / (1 + np.exp(-features @ weights))
-        curvature = (features.T * chances * (1 - chances)) @ features + RIDGE * np.eye(len(weights))
-        weights += np.linalg.solve(curvature, features.T @ (truth - chances) - RIDGE * weights)
-    return dict(zip(rows[0][0], weights.round(3).tolist(), strict=True))
+        chances = 1 / (1 + np.exp(-features @ found))
+        curvature = (features.T * weights * chances * (1 - chances)) @ features + RIDGE * np.eye(len(found))
+        found += np.linalg.solve(curvature, features.T @ (weights * (truth - chances)) - RIDGE * found)
+    return dict(zip(named[0], found.round(3).tolist(), strict=True))
 
 
 def fit(evenings):
     rows = defaultdict(list)
     for roll, memory in replayed(evenings):
         for model, features, outcome in outcomes(roll, memory):
-            rows[model].append((features, outcome))
+            rows[model].append((features, outcome, roll.weight))
     COEFFICIENTS.write_text(
         json.dumps({model: fitted(rows[model]) for model in sorted(rows)}, indent=2) + "\n"
     )
@@ -116,19 +129,19 @@ def fit(evenings):
 
 
 def report(evenings):
-    """How many readings of each chance were expected to be wrong, and how many were."""
+    """How many readings of each chance were expected to be wrong, and how many were, both weighted."""
     found = []
     for roll, memory in replayed(evenings):
-        reading = verdict(roll.throw.picture, roll.sightings, roll.count, memory)
+        reading = verdict(roll.throw.picture, roll.sightings, len(roll.throw.faces), memory)
         shown = sorted(7 if die.symbol else die.face for die in reading.dice)
         right = roll.mishap is None and shown == sorted(top.face for top in roll.throw.tops)
-        found.append((reading.confidence, right))
-    chances, right = np.array(found).T
+        found.append((reading.confidence, right, MISHAPS[roll.mishap][1] / MISHAPS[roll.mishap][0]))
+    chances, right, weights = np.array(found).T
     for low, high in ((0, 0.5), (0.5, 0.9), (0.9, SURE), (SURE, 0.999), (0.999, 1)):
         these = (low < chances) & (chances <= high)
-        expected, wrong = (1 - chances[these]).sum(), (1 - right[these]).sum()
+        expected, wrong = (1 - chances) @ (weights * these), (1 - right) @ (weights * these)
         print(
-            f"chance {low} to {high}: {these.sum()} readings, {expected:.1f} expected wrong, {wrong:.0f} wrong"
+            f"chance {low} to {high}: {weights @ these:.0f} readings, {expected:.1f} expected wrong, {wrong:.1f} wrong"
         )
 
 

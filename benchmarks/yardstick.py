@@ -36,7 +36,8 @@ def mobilenet_shaped():
     return nn.Sequential(*layers, *head).eval()
 
 
-def main():
+def yardstick():
+    """A function that runs the network once."""
     picture = np.random.default_rng(0).random((1, 3, 224, 224), np.float32)
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         path = Path(folder) / "yardstick.onnx"
@@ -44,11 +45,18 @@ def main():
             mobilenet_shaped(), (torch.from_numpy(picture),), path, input_names=["x"], dynamo=False
         )
         network = open_network(path, threads=1)
-    times_ms = []
-    for _ in range(200):
-        before_s = time.thread_time()
-        network.run(None, {"x": picture})
-        times_ms.append(1000 * (time.thread_time() - before_s))
+    return lambda: network.run(None, {"x": picture})
+
+
+def time_ms(work):
+    before_s = time.thread_time()
+    work()
+    return 1000 * (time.thread_time() - before_s)
+
+
+def main():
+    run = yardstick()
+    times_ms = [time_ms(run) for _ in range(200)]
     print(f"{median(times_ms):.1f} ms")
     for name, slowdown in SLOWDOWNS.items():
         print(f"{name}: --slowdown {slowdown * REFERENCE_MS / median(times_ms):.0f}")

@@ -38,6 +38,9 @@ class InlineCapture:
     def set_cup(self, cup):
         self.judge.cup = cup
 
+    def set_memory(self, memory):
+        self.judge.memory = memory
+
     def start_afresh(self):
         self._post(self.judge.start_afresh())
 

@@ -56,7 +56,7 @@ class FaceReader:
     def read(self, crops: Sequence[MatLike]) -> list[Opinion]:
         if not crops:
             return []
-        kinds, faces, places, leans, pips, *_ = self._network.run(None, {"pictures": np.stack(crops)})
+        kinds, faces, places, leans, pips = self._network.run(None, {"pictures": np.stack(crops)})
         parts = _chances(kinds), _chances(faces), places, leans, 0.5 + 0.5 * np.tanh(pips / 2), crops
         return [Opinion(*each) for each in zip(*parts, strict=True)]
 
@@ -71,6 +71,9 @@ def cut(picture_bgr: MatLike, spot: Spot, faces_wide: float = CROP_FACES, side_p
     if patch.shape[:2] != (side, side):
         beyond = max(-top, 0), max(top + side - height, 0), max(-left, 0), max(left + side - width, 0)
         patch = cv2.copyMakeBorder(patch, *beyond, cv2.BORDER_CONSTANT, value=cv2.mean(patch))
+    if 2 * side_px < side <= 4 * side_px:
+        # Averaging is quick only over whole pixels.
+        patch = cv2.resize(patch, (2 * side_px, 2 * side_px))
     how = cv2.INTER_AREA if side > side_px else cv2.INTER_LINEAR
     return cv2.resize(patch, (side_px, side_px), interpolation=how)
 

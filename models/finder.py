@@ -29,11 +29,13 @@ class Finder:
     def find(self, picture_bgr: MatLike, least_promise: float) -> list[Spot]:
         """The spots whose size is within FINDER_SIZES_PX."""
         height, width = picture_bgr.shape[:2]
-        tones = cv2.LUT(picture_bgr, FINDER_TONES)
+        tones = cv2.cvtColor(cv2.LUT(picture_bgr, FINDER_TONES), cv2.COLOR_BGR2BGRA)
         padded = cv2.copyMakeBorder(tones, 0, -height % 8, 0, -width % 8, cv2.BORDER_REPLICATE)
         heat, right, down, size = self._network.run(None, {"pictures": padded[None]})[0][0]
-        peaks = (heat >= cv2.dilate(heat, _NEIGHBOURS)) & (heat > np.log(least_promise / (1 - least_promise)))
-        rows, columns = np.nonzero(peaks)
+        is_peak = (heat >= cv2.dilate(heat, _NEIGHBOURS)) & (
+            heat > np.log(least_promise / (1 - least_promise))
+        )
+        peaks = rows, columns = np.divmod(np.flatnonzero(is_peak), heat.shape[1])
         found = (
             (columns + 0.5 + right[peaks]) * FINDER_STRIDE_PX,
             (rows + 0.5 + down[peaks]) * FINDER_STRIDE_PX,

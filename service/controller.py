@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from scorer.moves import Roll
 from service.games import plugin_for
 from service.history.results import summed_up
 from service.play import announcements, corrections, host, lobby
@@ -60,6 +61,14 @@ class Controller:
     @property
     def awaited_phones(self) -> frozenset[int] | None:
         return self._match.awaited_phones if self._match else None
+
+    def rolls(self) -> dict[int, tuple[int, ...]]:
+        lines = (line for in_round in self._match.journal.lines for line in in_round) if self._match else ()
+        return {
+            line.id: () if line.aside else line.move.faces or ()
+            for line in lines
+            if isinstance(line.move, Roll)
+        }
 
     def open(
         self, game_id: int, setup: Json, entries: Iterable[Json], now_s: float, *, announce: bool = False

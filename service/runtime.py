@@ -1,6 +1,7 @@
 """Builds a station from the settings, with its devices and its link, and runs its threads."""
 
 import logging
+import math
 import random
 import time
 from collections.abc import Callable
@@ -101,6 +102,7 @@ class LiveStation:
         if not finished:
             log.error("The disk does not answer. Stopping without it.")
             return
+        self.station.learner.save(now_s=math.inf)
         self.station.picture_writer.close(timeout_s=0.3)
         self._backups.stop(timeout_s=0.3)
         self.station.store.close()

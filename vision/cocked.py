@@ -1,15 +1,12 @@
 """Tells a cocked die from a flat one that is only seen from aside.
 
-A lean is the x and y of a top face's normal, so its length is the sine of the angle to the line of sight.
+A lean is a top face's normal as x + iy, so its length is the sine of the angle to the line of sight.
 """
 
 import itertools
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
-from models.faces import Floats
 from vision.sighting import Sighting
 
 _STEEPEST = 0.68
@@ -28,21 +25,19 @@ def cocked_dice(dice: Sequence[Sighting], width: int, height: int) -> set[int]:
     Flat dice share a floor, so they all lean alike, but for leaning away from the middle of the lens.
     Of two that disagree, the one that leans more is blamed.
     """
-    places = (np.reshape([die.spot[:2] for die in dice], (-1, 2)) - (width / 2, height / 2)) / max(
-        width, height
-    )
+    middle = complex(width, height) / 2
+    places = [(complex(*die.spot[:2]) - middle) / max(width, height) for die in dice]
     leans = [_beyond_the_lens(die.lean, place) for die, place in zip(dice, places, strict=True)]
-    steepness = [float(np.hypot(*lean)) for lean in leans]
     cocked = {
         index
-        for index, die in enumerate(dice)
-        if np.hypot(*die.lean) > _STEEPEST
-        or steepness[index] > (_STEEPEST_DOWNWARDS if leans[index][1] > 0.12 else _STEEPEST_UPWARDS)
+        for index, (die, lean) in enumerate(zip(dice, leans, strict=True))
+        if abs(die.lean) > _STEEPEST
+        or abs(lean) > (_STEEPEST_DOWNWARDS if lean.imag > 0.12 else _STEEPEST_UPWARDS)
     }
     for one, other in itertools.combinations(range(len(dice)), 2):
         difference = _beyond_the_lens(dice[one].lean - dice[other].lean, places[one] - places[other])
-        if np.hypot(*difference) > _MOST_DISAGREEMENT:
-            cocked.add(max(one, other, key=steepness.__getitem__))
+        if abs(difference) > _MOST_DISAGREEMENT:
+            cocked.add(max(one, other, key=lambda index: abs(leans[index])))
     return cocked
 
 
@@ -52,12 +47,12 @@ def dice_on_edge(faces: Sequence[Sighting]) -> dict[Sighting, Sighting]:
     for one, other in itertools.combinations(faces, 2):
         unpaired = {one, other}.isdisjoint([*pairs, *pairs.values()])
         adjoining = math.dist(one.spot[:2], other.spot[:2]) < max(one.spot.size_px, other.spot.size_px)
-        if unpaired and adjoining and np.hypot(*(one.lean - other.lean)) > _AT_RIGHT_ANGLES:
+        if unpaired and adjoining and abs(one.lean - other.lean) > _AT_RIGHT_ANGLES:
             pairs[one] = other
     return pairs
 
 
-def _beyond_the_lens(lean: Floats, way: Floats) -> Floats:
+def _beyond_the_lens(lean: complex, way: complex) -> complex:
     """What is left of a lean once the most forgiving lens has explained its part over this distance."""
-    lens = np.clip(lean @ way / (way @ way + 1e-9), 0, _WIDEST_LENS)
-    return np.asarray(lean - lens * way, np.float32)
+    lens = (lean * way.conjugate()).real / (abs(way) ** 2 + 1e-9)
+    return lean - min(max(lens, 0), _WIDEST_LENS) * way

@@ -17,12 +17,14 @@ _SAME_SYMBOL = 0.75
 _SAME_FACE = 0.85
 _NOTHING_NEW = 0.95
 
+RollId = tuple[int, ...]
+
 
 @dataclass(frozen=True)
 class Example:
     appearance: Appearance
     face: int
-    roll: str
+    roll: RollId
     """Names the roll that it came from, so that it can be taken back."""
     symbol: bool = False
     told: bool = False
@@ -76,7 +78,7 @@ class DiceMemory:
         known = SYMBOL in nearest and nearest[SYMBOL][0] > _SAME_SYMBOL
         return Recall(support, nearest[SYMBOL][1].face if known else self.symbol, frozenset(disputed))
 
-    def learn(self, roll: str, reading: Reading, faces: Sequence[int]) -> Self:
+    def learn(self, roll: RollId, reading: Reading, faces: Sequence[int]) -> Self:
         """The memory once this reading has been scored as `faces`."""
         memory = self
         if len(faces) == len(reading.dice) and not (reading.reason and reading.reason.is_bad_throw):
@@ -84,7 +86,7 @@ class DiceMemory:
                 memory = memory._with_die(roll, die, face)
         return memory
 
-    def forget(self, roll: str) -> Self:
+    def forget(self, roll: RollId) -> Self:
         """The memory without what this roll taught. Later rolls only followed its word on a symbol."""
         meanings = {each.face for each in self.examples if each.roll == roll and each.symbol and each.told}
         kept = (e for e in self.examples if e.roll != roll and not (e.symbol and e.face in meanings))
@@ -94,7 +96,7 @@ class DiceMemory:
     def _gallery(self) -> Gallery:
         return Gallery([example.appearance for example in self.examples])
 
-    def _with_die(self, roll: str, die: Die, face: int) -> Self:
+    def _with_die(self, roll: RollId, die: Die, face: int) -> Self:
         if die.appearance is None:
             return self
         symbol, corrected = die.symbol and face in SYMBOL_FACES, face != die.face

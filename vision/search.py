@@ -12,8 +12,8 @@ from models.shapes import FINDER_SIZES_PX
 from vision.reading import Tray
 
 _LEAST_PROMISE = 0.12
-_KNOWN_FACE_PX = 15.0
-"""Dice of a known size are shown to the finder this large, which allows for 0.6 to 1.5 times that size."""
+_KNOWN_FACE_PX = 14.0
+"""Dice of a known size are shown to the finder this large, which allows for 0.65 to 1.6 times that size."""
 _SMALL_PICTURE_PIXELS = 250_000
 _MOST_PIXELS = 1_500_000
 
@@ -34,7 +34,7 @@ def search(finder: Finder, picture_bgr: MatLike, tray: Tray, box: Box | None = N
         return []
     die_px = tray.die_size * width if tray.die_size else None
     found = []
-    for copy in [_resized(region, min(1, _KNOWN_FACE_PX / die_px))] if die_px else _pyramid(region, pixels):
+    for copy in [_for_known_size(region, die_px)] if die_px else _pyramid(region, pixels):
         across, down = region.shape[1] / copy.shape[1], region.shape[0] / copy.shape[0]
         for x, y, size, promise in finder.find(copy, _LEAST_PROMISE):
             found.append(Spot(left + x * across, top + y * down, size * across, promise))
@@ -43,6 +43,11 @@ def search(finder: Finder, picture_bgr: MatLike, tray: Tray, box: Box | None = N
         if not any(same_face(spot, other) for other in distinct) and is_in_tray(tray, spot, width, height):
             distinct.append(spot)
     return distinct
+
+
+def _for_known_size(picture: MatLike, die_px: float) -> MatLike:
+    """Pips are far wider than a pixel, so the last step may pass over every other one, in a third of the time."""
+    return _resized(picture, min(1, _KNOWN_FACE_PX / die_px), last_step=4.5)
 
 
 def _pyramid(picture: MatLike, tray_pixels: int) -> Iterator[MatLike]:
@@ -56,11 +61,11 @@ def _pyramid(picture: MatLike, tray_pixels: int) -> Iterator[MatLike]:
         yield copy
 
 
-def _resized(picture: MatLike, scale: float) -> MatLike:
+def _resized(picture: MatLike, scale: float, last_step: float = 2) -> MatLike:
     # Exact halving is many times quicker than averaging over any other area.
     height, width = picture.shape[:2]
     size = max(1, int(width * scale)), max(1, int(height * scale))
-    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
+    while picture.shape[1] >= last_step * size[0] and picture.shape[0] >= last_step * size[1]:
         picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2))
     return picture if picture.shape[1::-1] == size else cv2.resize(picture, size)
 

@@ -42,8 +42,8 @@ class Sighting:
         return _mean([opinion.faces for opinion in self.opinions])
 
     @cached_property
-    def lean(self) -> Floats:
-        return _mean([opinion.lean for opinion in self.opinions])
+    def lean(self) -> complex:
+        return complex(*_mean([opinion.lean for opinion in self.opinions]).tolist())
 
     @cached_property
     def face_by_pips(self) -> int | None:

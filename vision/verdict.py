@@ -95,5 +95,6 @@ def _die(picture_bgr: MatLike, candidate: Candidate, cocked: bool, unlikely: boo
         doubt = fault_of_face(picture_bgr, sighting.spot)
     elif face in candidate.recall.disputed:
         doubt = Reason.UNCLEAR
-    lean = complex(*sighting.lean.tolist())
-    return Die(face, candidate.confidence, *sighting.spot[:3], doubt, lean, symbol, candidate.appearance)
+    return Die(
+        face, candidate.confidence, *sighting.spot[:3], doubt, sighting.lean, symbol, candidate.appearance
+    )

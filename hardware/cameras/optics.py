@@ -74,6 +74,12 @@ class Adjustable(Camera, Protocol):
         """Hold these values from the next frame on, or with None go back to automatic exposure."""
 
 
+@runtime_checkable
+class Compensable(Protocol):
+    def compensate(self, stops: float) -> None:
+        """Expose so much darker, if negative, than what is automatic or held. Any thread may call it."""
+
+
 class Tunable(ABC, Generic[Seen]):
     """Runs each adjustment as a generator that is sent what every frame shows, so frames never stop."""
 

@@ -33,6 +33,7 @@ class PiCamera(Tunable[Metadata]):
     def __init__(self, mains_hz: int = 50, optics: Optics | None = None) -> None:
         super().__init__(optics)
         self._steering = PiOptics(mains_hz)
+        self._stops = 0.0
         self._device: Any = None
         self._small_wh = (0, 0)
         self._modes: dict[str, Any] = {}
@@ -43,6 +44,9 @@ class PiCamera(Tunable[Metadata]):
     @property
     def wedged(self) -> bool:
         return self._is_releasing() and time.monotonic() - self._released_s > WEDGED_S
+
+    def compensate(self, stops: float) -> None:
+        self._stops = stops
 
     def open(self) -> None:
         self.close()
@@ -73,6 +77,8 @@ class PiCamera(Tunable[Metadata]):
             finally:
                 request.release()
             self._adjust(lambda: metadata)
+            if not self._tuning:
+                self._steering.compensate(self._stops)
         except Exception as error:
             device.cancel_all_and_flush()
             raise _explained(error) from error

@@ -32,6 +32,8 @@ class PiOptics:
         self._model = ""
         self._limits: dict[str, tuple[Any, Any, Any]] = {}
         self._focus: float | None = None
+        self._optics = Optics("")
+        self._stops = 0.0
 
     def attach(self, device: Any, model: str, optics: Optics | None) -> None:
         """Take over a configured camera before it starts, so that its first frame is already held."""
@@ -51,6 +53,8 @@ class PiOptics:
             yield from self._focus_once()
 
     def tuned(self) -> Generator[None, Metadata, Optics]:
+        # What is held is the camera's own choice, so that compensation means the same with it as without.
+        self._stops = 0.0
         self._apply(None)
         yield from self._settle()
         yield from self._focus_once()
@@ -61,17 +65,36 @@ class PiOptics:
             raise CameraError("The camera would not hold its exposure. Try again.")
         return optics
 
+    def compensate(self, stops: float) -> None:
+        if stops != self._stops:
+            self._stops = stops
+            self._expose()
+
     def _apply(self, optics: Optics | None) -> None:
-        optics = optics or Optics(self._model)
-        # Zero means automatic.
-        self._set(
-            ExposureTime=self._within("ExposureTime", optics.exposure_us) if optics.exposure_us else 0,
-            AnalogueGain=self._within("AnalogueGain", optics.gain) if optics.gain else 0.0,
-        )
+        optics = self._optics = optics or Optics(self._model)
+        self._expose()
         self._set(ColourGains=optics.colour_gains) if optics.colour_gains else self._set(AwbEnable=True)
         if optics.focus is not None:
             self._focus = self._within("LensPosition", optics.focus)
         self._hold_focus()
+
+    def _expose(self) -> None:
+        exposure_us, gain = self._optics.exposure_us, self._optics.gain
+        if exposure_us and gain and self._stops:
+            exposure_us, gain = self._shared_out(exposure_us * gain * 2**self._stops, exposure_us)
+        # Zero means automatic, and only automatic exposure heeds ExposureValue.
+        self._set(
+            ExposureTime=self._within("ExposureTime", exposure_us) if exposure_us else 0,
+            AnalogueGain=self._within("AnalogueGain", gain) if gain else 0.0,
+            ExposureValue=self._stops,
+        )
+
+    def _shared_out(self, light: float, longest_us: int) -> tuple[int, float]:
+        """Exposure and gain with this product: the least gain, with whole flickers if there is time for one."""
+        exposure_us = min(longest_us, int(light / self._limits["AnalogueGain"][0]))
+        period_us = flicker_period_us(self._mains_hz)
+        exposure_us = exposure_us // period_us * period_us or max(1, exposure_us)
+        return exposure_us, light / exposure_us
 
     def _hold_focus(self) -> None:
         self._set(AfMode=AF_MODE_MANUAL, LensPosition=USUAL_FOCUS if self._focus is None else self._focus)

@@ -10,6 +10,7 @@ from models.render.looks import Look, random_look
 from models.render.paint import Floats, Pixels, blur, floats, noise, to_pixels
 from models.render.sprite import Lamp, random_lamp
 from models.render.surfaces import random_surface
+from models.render.symbols import with_symbol
 
 _HAND_REACH = 30.0
 """From the middle of a hand's sprite to its edge, in die edges."""
@@ -36,6 +37,8 @@ class Decor:
     varied: bool = False
     """Any surface, dice and lamp that the seed picks, instead of white dice on green felt."""
     width_px: int = 1280
+    symbol: int | None = None
+    """The face on which the dice have an emblem instead of pips."""
 
     @property
     def height_px(self) -> int:
@@ -50,7 +53,8 @@ class Decor:
         return number if self.varied and self.seed % 3 == 0 else 0
 
     def look(self, kind: int) -> Look:
-        return random_look(self._rng(1 + 10 * kind), None if self.varied else "white")
+        look = random_look(self._rng(1 + 10 * kind), None if self.varied else "white")
+        return with_symbol(self._rng(4), look, self.symbol) if self.symbol else look
 
     def tray(self) -> Pixels:
         """The empty tray with its wooden rim."""

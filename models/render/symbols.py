@@ -59,7 +59,7 @@ def printed(rng: Generator, ground: Floats, drawing: Pixels, ink: Floats, share:
 
 def random_emblem(rng: Generator) -> Pixels:
     while True:
-        cover = _EMBLEMS[pick(rng, {"star": 2, "flake": 3, "flower": 2, "crest": 5, "word": 3})](rng)
+        cover = _EMBLEMS[pick(rng, {"star": 2, "flake": 7, "flower": 3, "crest": 4, "word": 2})](rng)
         if cover.mean() > 0.04 and not looks_like_pips(drawing := as_drawing(to_pixels(cover))):
             return drawing
 
@@ -113,12 +113,13 @@ def _star(rng: Generator) -> Floats:
 
 
 def _flake(rng: Generator) -> Floats:
-    arm, pen = _folded(int(rng.choice([4, 5, 6, 6, 6, 8]))), rng.uniform(0.035, 0.1)
+    arm, pen = _folded(int(rng.choice([4, 5, 6, 6, 6, 8]))), rng.uniform(0.03, 0.085)
     cover = arm.imag < pen
-    for start in rng.uniform(0.2, 0.75, rng.integers(4)):
+    for start in rng.uniform(0.25, 0.78, rng.choice([0, 1, 1, 2, 2, 3])):
         twig = (arm - start) * np.exp(-1j * rng.uniform(0.6, 1.2))
         cover |= (np.abs(twig.imag) < pen * 0.9) & (twig.real > 0) & (twig.real < rng.uniform(0.2, 0.4))
-    return floats(cover & (arm.real < 1))
+    hub = rng.uniform(0.15, 0.4) * (rng.random() < 0.3)
+    return floats((cover | (arm.real < hub + pen)) & (arm.real < 1) & (arm.real > hub - pen))
 
 
 def _flower(rng: Generator) -> Floats:

@@ -41,7 +41,7 @@ class Artwork:
             "pictograph": 9 * bool(self._pictographs),
             "clip art": 3 * bool(self._clip_art),
             "word": 4 * bool(self._lettered),
-            "emblem": 4,
+            "emblem": 7,
         }
         match pick(rng, dict(shares)):
             case "clip art":

@@ -30,7 +30,7 @@ _SUBJECTS = {
     "die": 60,
     "covered": 14,
     "foreign": 5,
-    "clutter": 15,
+    "clutter": 18,
     "surface": 6,
     "beside": 7,
     "wrong size": 4,

@@ -4,6 +4,7 @@ import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import onnx
 import torch
 from onnxruntime import quantization
@@ -56,6 +57,7 @@ def export(network: nn.Module, samples: Pixels, path: Path) -> None:
         )
         if is_finder:
             _take_tones_as_they_are(unfinished)
+            _take_four_channels(unfinished)
         unfinished.replace(path)
 
 
@@ -66,3 +68,14 @@ def _take_tones_as_they_are(path: Path) -> None:
     restorer = next(node for node in model.graph.node if node.output[0] == first["Conv"].input[0])
     restorer.input[0] = first["Transpose"].output[0]
     onnx.save(onnx.utils.Extractor(model).extract_model(["pictures"], [model.graph.output[0].name]), path)
+
+
+def _take_four_channels(path: Path) -> None:
+    """A fourth channel, which counts for nothing, lets onnxruntime use a kernel many times as quick."""
+    model = onnx.load(path)
+    weights = next(each for each in model.graph.initializer if list(each.dims[1:]) == [3, 3, 3])
+    padded = np.pad(onnx.numpy_helper.to_array(weights), [(0, 0), (0, 1), (0, 0), (0, 0)])
+    weights.CopyFrom(onnx.numpy_helper.from_array(padded, weights.name))
+    model.graph.input[0].type.tensor_type.shape.dim[3].dim_value = 4
+    del model.graph.value_info[:]
+    onnx.save(model, path)

@@ -115,7 +115,7 @@ def false_alarms(rng: Generator, finder: Finder, reader: FaceReader, pool: Pool,
 def _table_without_dice(rng: Generator, pool: Pool) -> Pixels:
     side, lamp = 176, random_lamp(rng)
     canvas = pool.backdrop(side, DIE_PX * log_uniform(rng, 0.92, 1.6))
-    for x, y in rng.uniform(0, side, (rng.integers(8) * (rng.random() < 0.4), 2)):
+    for x, y in rng.uniform(0, side, (rng.integers(8) * (rng.random() < 0.6), 2)):
         sprite = pool.clutter.take()
         cast_shadow(canvas, sprite, x, y, DIE_PX * log_uniform(rng, 0.05, 0.6), lamp)
         paste(canvas, sprite, x, y)

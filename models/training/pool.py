@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from models.render.clutter import foreign_die, random_clutter
+from models.render.clutter import CLUTTER, foreign_die, random_clutter
 from models.render.die import draw_die
 from models.render.looks import KINDS, NO_PIP, Look, random_look
-from models.render.paint import Floats, Pixels, colour, floats, log_uniform, noise, pick
+from models.render.paint import Floats, Pixels, colour, contrasting, floats, log_uniform, noise, pick
 from models.render.pose import NORMALS, flat, leaning, top_face
 from models.render.quirks import with_quirks
 from models.render.sprite import Lamp, random_lamp
@@ -84,7 +84,7 @@ class Pool:
         self._rng, self._real, self._artwork = rng, real_backdrops, artwork
         self.handfuls = Cache(rng, lambda: self._handful(DIE_PX, 3), 3.5 * reuse)
         self.large = Cache(rng, lambda: self._handful(LARGE_DIE_PX, 1), 12 * reuse)
-        self.clutter = Cache(rng, lambda: random_clutter(rng, DIE_PX, random_lamp(rng)), 3 * reuse)
+        self.clutter = Cache(rng, self._clutter, 3 * reuse)
         self.foreign = Cache(rng, self._foreign, 3 * reuse)
         self._sheets = Cache(rng, self._sheet, 5 * reuse)
 
@@ -113,6 +113,17 @@ class Pool:
             patch = sheet[top : top + side, left : left + side]
             patch[:] = printed(rng, patch, self._artwork.symbol(rng), floats(colour(rng)), 0.9)
         return sheet
+
+    def _clutter(self) -> Floats:
+        """Coins, plugs and gadgets have logos too."""
+        rng, kind = self._rng, pick(self._rng, {**CLUTTER, "gadget": 18, "plug": 14})
+        sprite = random_clutter(rng, DIE_PX, random_lamp(rng), kind)
+        if kind in ("gadget", "plug", "disc", "blob") and rng.random() < 0.4:
+            middle = sprite[(len(sprite) - DIE_PX) // 2 :, (len(sprite) - DIE_PX) // 2 :][:DIE_PX, :DIE_PX]
+            ink = floats(contrasting(rng, tuple(middle[DIE_PX // 2, DIE_PX // 2, :3])))
+            marked = printed(rng, middle[..., :3], self._artwork.symbol(rng), ink, rng.uniform(0.4, 0.8))
+            middle[..., :3] += (marked - middle[..., :3]) * middle[..., 3:]
+        return sprite
 
     def _foreign(self) -> Floats:
         """Numerals come in the same fonts as words do, or the font would tell the two apart."""

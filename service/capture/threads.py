@@ -9,12 +9,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from hardware.cameras.camera import Camera, Frame
+from hardware.cameras.optics import Compensable
 from models.arrivals import arrival_network
 from service.capture.backlog import Backlog
 from service.capture.feed import CameraState, Feed, Timeouts
 from service.capture.inspection import Inspection, advise
+from service.capture.metering import Meter
 from service.capture.shared_reader import SharedReader
 from vision.events import Event, Seen, Thrown
+from vision.memory import DiceMemory
 from vision.reader import Reader
 from vision.reading import Tray
 from vision.tracker import Judge, Observation, Watcher
@@ -51,7 +54,8 @@ class Capture:
         self._watcher, self._backlog = Watcher(), Backlog()
         self._feed = Feed(camera, self._watch, self._show_camera, timeouts or Timeouts())
         self._judging = threading.Thread(target=self._judge_all, name="reader", daemon=True)
-        self._tray = Tray()
+        self._camera, self._meter = camera, Meter()
+        self._tray, self._memory = Tray(), DiceMemory()
         self._status, self._status_lock = CaptureStatus(), threading.Lock()
         self._latest: Frame | None = None
         self._interval_s = math.inf
@@ -80,6 +84,10 @@ class Capture:
             judge.cup = cup
 
         self._backlog.put(order)
+
+    def set_memory(self, memory: DiceMemory) -> None:
+        """Read with this from the next frame on, however many are waiting."""
+        self._memory = memory
 
     def start_afresh(self) -> None:
         """What lies in the tray, or is rolling there now, is no roll."""
@@ -125,10 +133,13 @@ class Capture:
         judge = Judge(self._reader)
         self._guarded(self._load)
         while (item := self._backlog.take()) is not None:
-            self._busy_since_s = time.monotonic()
+            self._busy_since_s, judge.memory = time.monotonic(), self._memory
             events = self._guarded(judge.judge, item) if isinstance(item, Observation) else item(judge) or []
             for event in judge.start_afresh() if events is None else events:
                 self._on_event(event)
+                if isinstance(event, Thrown) and isinstance(self._camera, Compensable):
+                    self._meter.see(event)
+                    self._camera.compensate(self._meter.stops)
             self._busy_since_s = math.inf
             if judge.knocked != self._status.knocked:
                 self._show(knocked=judge.knocked)

@@ -13,16 +13,19 @@ from rich.progress import Progress
 from rich.text import Text
 
 from models.network import NetworkError
+from service.commands.options import Symbol
 from vision.annotate import annotated
 from vision.jpeg import encode_jpeg
+from vision.memory import DiceMemory
 from vision.photo import SUFFIXES, PhotoError, load_photo
 from vision.reader import Reader
-from vision.reading import Reading
+from vision.reading import Reading, Reason
 
 
 def read(
     photos: Annotated[list[str], typer.Argument(help="Photos, or folders of them.", metavar="PHOTO...")],
     dice: Annotated[int | None, typer.Option(min=1, help="Be sure only of exactly this many dice.")] = None,
+    symbol: Symbol = None,
     annotate: Annotated[
         Path | None, typer.Option(file_okay=False, metavar="DIR", help="Save copies that show what was seen.")
     ] = None,
@@ -46,7 +49,7 @@ def read(
                 if Path(name).is_dir():
                     raise PhotoError("is a folder with no photos in it")
                 picture = load_photo(Path(name))
-                reading = reader.read(picture, dice)
+                reading = reader.read(picture, dice, memory=DiceMemory(symbol=symbol))
                 if as_json:
                     print(json.dumps(_described(name, reading)), flush=True)
                 else:
@@ -72,7 +75,13 @@ def _photos_in(name: str) -> Iterator[str]:
 
 def _described(name: str, reading: Reading) -> dict[str, object]:
     dice = [
-        {"face": die.face, "confidence": round(die.confidence, 4), "box": die.box, "reason": die.doubt}
+        {
+            "face": die.face,
+            "confidence": round(die.confidence, 4),
+            "box": die.box,
+            "reason": die.doubt,
+            "symbol": die.symbol,
+        }
         for die in sorted(reading.dice, key=lambda die: die.face)
     ]
     return {
@@ -80,6 +89,7 @@ def _described(name: str, reading: Reading) -> dict[str, object]:
         "faces": reading.faces,
         "sure": reading.sure,
         "reason": reading.reason,
+        "confidence": round(reading.confidence, 4),
         "dice": dice,
     }
 
@@ -88,7 +98,10 @@ def _sentence(name: str, reading: Reading) -> Text:
     faces = " ".join(map(str, reading.faces)) or "no dice"
     if reading.sure:
         return Text.assemble(_printable(name), ": ", (faces, "bold green"))
-    return Text.assemble(_printable(name), ": ", (faces, "bold yellow"), f"  (unsure: {reading.reason})")
+    hint = "; say what it stands for with --symbol 1 or --symbol 6" if reading.reason is Reason.SYMBOL else ""
+    return Text.assemble(
+        _printable(name), ": ", (faces, "bold yellow"), f"  (unsure: {reading.reason}{hint})"
+    )
 
 
 def _printable(name: str) -> str:

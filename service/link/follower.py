@@ -29,7 +29,7 @@ from service.station.game_store import GameStore
 from service.station.picture_writer import dice_picture
 from service.store.database import StoreError
 from vision.events import Abandoned, Event, Started, Thrown
-from vision.reading import Reason
+from vision.reading import Reading, Reason
 
 TIMEOUT_S = 6.0
 """For the answer to a request."""
@@ -56,6 +56,7 @@ class Follower:
         self._store, self._clocks, self._send = store, clocks, send
         self._mirror = Mirror(kept.table)
         self._pictures: dict[str, bytes] = {}
+        self._readings: dict[str, Reading] = {}
         self._questions: dict[str, _Question] = {}
         self._tapped: Future[Answer] | None = None
         self._report_due_s = self._silent_at_s = 0.0
@@ -75,6 +76,10 @@ class Follower:
 
     def snapshot(self) -> Snapshot:
         return self._mirror.snapshot()
+
+    def rolls(self) -> dict[int, tuple[int, ...]]:
+        lines = self._mirror.game.log if self._mirror.game else ()
+        return {line.id: () if line.aside else line.faces or () for line in lines if line.kind == "roll"}
 
     # From this table
 
@@ -175,18 +180,22 @@ class Follower:
             if throw.id not in reply.saved
         )
         self.kept = self.kept.noted(self._store, unsent=unsent)
+        effects = Effects()
         for throw_id in reply.saved:
             self._pictures.pop(throw_id, None)
+            if (reading := self._readings.pop(throw_id, None)) and throw_id in reply.lines:
+                effects.readings[reply.lines[throw_id]] = reading
         for answer in reply.answers:
             self._answer(answer)
         if before != (self._clocks.run, len(unsent)):
             self.report(now_s)
         party = self._mirror.party
         if not (reply.caught_up and party and party.run == reply.run and party.serial >= reply.serial):
-            return Effects()
+            return effects
         self.in_touch, self._silent_at_s = True, received_s + SILENCE_S
         self._mirror.set_in_touch(True)
-        return Effects(start_afresh=self._bad_throw_is_over())
+        effects.start_afresh = self._bad_throw_is_over()
+        return effects
 
     def lose_touch(self) -> None:
         self.in_touch = False
@@ -204,6 +213,7 @@ class Follower:
             return [Sound.REFUSED]
         if reason is not Reason.PUT_DOWN:
             self._bad_throw = reason is not None and reason.is_bad_throw
+        self._readings[throw.id] = thrown.reading
         picture = dice_picture(thrown) if len(self._pictures) < PICTURES_KEPT else None
         if picture and len(picture) <= PICTURE_BYTES:
             self._pictures[throw.id] = picture

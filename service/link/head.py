@@ -149,9 +149,11 @@ class Head:
         game_s, opened_s = self._controller.game_clock(now_s) if shown.game else (0.0, 0.0)
         current = report.run == shown.run
         saved: list[str] = []
+        lines: dict[str, int] = {}
         with suppress(StoreError):
             for throw in report.throws if current else ():
-                self._take_throw(table, throw)
+                if line := self._take_throw(table, throw):
+                    lines[throw.id] = line
                 saved.append(throw.id)
         caught_up = current and len(saved) == report.unsent
         if caught_up:
@@ -170,22 +172,23 @@ class Head:
             game_s=game_s,
             opened_s=opened_s,
             saved=tuple(saved),
+            lines=lines,
             caught_up=caught_up,
             answers=answers,
         )
         self._connection.send(topic, reply)
 
-    def _take_throw(self, table: int, throw: ReportedThrow) -> None:
-        """Its id is saved with its ruling, in one transaction, which is what makes a repeat harmless."""
+    def _take_throw(self, table: int, throw: ReportedThrow) -> int | None:
+        """Gives its line. Its id is saved with its ruling, in one transaction, so a repeat is harmless."""
         station, game, request_id = self._station, self._game(), f"table {table} throw {throw.id}"
         if station.store.game_of_request(request_id):
-            return
+            return None
         if game is None or game.id != throw.game_id or table > len(game.tables):
             if throw.reason is not Reason.PUT_DOWN:
                 station.store.notice = (
                     f"Table {table} sent throws for a game that is over. They were not scored."
                 )
-            return
+            return None
         now_s = station.clock()
         rested_s = min(throw.rested_s, self._controller.game_clock(now_s)[0])
         dice = tuple(Die(face, confidence=1, x_px=0, y_px=0, size_px=0) for face in throw.faces)
@@ -199,6 +202,7 @@ class Head:
         if throw.picture:
             for picture in effects.pictures:
                 station.picture_writer.keep_dice(game.id, picture.id, throw.picture)
+        return next(iter(effects.readings), None)
 
     def _answer(self, table: int, ask: Ask) -> Answer:
         station, game = self._station, self._game()

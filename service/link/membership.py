@@ -40,12 +40,11 @@ class SavedThrow(MessagePart):
 
     @classmethod
     def of(cls, thrown: Thrown, playing: Playing, rested: Stamp) -> Self:
-        surest = sorted(thrown.reading.dice, key=lambda die: -die.confidence)[:MOST_DICE]
         return cls(
             id=secrets.token_hex(16),
             game_id=playing.game_id,
             round=playing.round,
-            faces=tuple(die.face for die in surest),
+            faces=thrown.reading.surest_faces[:MOST_DICE],
             reason=thrown.reading.reason,
             flight_s=max(0.0, thrown.rested_s - thrown.started_s),
             camera_error_s=thrown.error_s,

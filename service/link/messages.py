@@ -149,6 +149,8 @@ class Reply(Message):
     opened_s: Seconds
     """The game's clock when this run began."""
     saved: tuple[Token, ...] = ()
+    lines: dict[Token, Id] = {}
+    """The line of the log that each newly saved throw has been given, by which its table learns the dice."""
     caught_up: bool = False
     """The head has every throw that the table held."""
     answers: tuple[Answer, ...] = ()

@@ -8,6 +8,7 @@ from service.schema.requests import SetUp, StartGame
 from service.schema.snapshot import Announcement
 from service.schema.values import RefusedError, Sound
 from vision.events import Thrown
+from vision.reading import Reading
 
 
 class Picture(NamedTuple):
@@ -29,6 +30,8 @@ class Effects:
     asked_for: SetUp | StartGame | None = None
     """What the new game was started from, unless it is a rematch."""
     pictures: list[Picture] = field(default_factory=list)
+    readings: dict[int, Reading] = field(default_factory=dict)
+    """Of the throws that have just been given a line's id."""
     withdrawn: list[int] = field(default_factory=list)
     """Pictures to delete: those of offers that will never be counted."""
     announcements: list[Announcement] = field(default_factory=list)

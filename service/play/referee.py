@@ -223,15 +223,14 @@ class Referee:
         match, reading = self._match, thrown.reading
         throws = [item for item in match.journal.waiting_at(table) if isinstance(item, PendingThrow)]
         at_s = match.hooks.cutoff_s(match.game, timing) + timing.error_s
-        surest = sorted(reading.dice, key=lambda die: -die.confidence)[: match.game.dice]
         return PendingThrow(
             match.new_id(),
             table,
             max([at_s, *(earlier.at_s for earlier in throws if earlier.timing)]),
-            match.at_table(Roll(tuple(sorted(die.face for die in surest))), table),
+            match.at_table(Roll(tuple(sorted(reading.surest_faces[: match.game.dice]))), table),
             timing,
             reading.reason or wording.miscount(len(reading.dice), match.game.dice),
-            reading.faces,
+            tuple(sorted(reading.surest_faces)),
             pictured,
             round_number,
         )
@@ -245,6 +244,7 @@ class Referee:
     def _hold_throw(self, throw: PendingThrow, thrown: Thrown) -> bool:
         """Queue a throw. False if a typed roll stands for it."""
         match = self._match
+        match.effects.readings[throw.id] = thrown.reading
         if throw.pictured:
             match.effects.pictures.append(Picture(throw.id, thrown, throw.reason is not None))
         if not self._was_typed(throw):

@@ -13,6 +13,7 @@ from service.schema.values import Seat, View
 from service.station.denial import Cause, DeniedError
 from service.station.devices import Devices
 from service.station.game_store import GameStore
+from service.station.learning import DiceLearner, KnownFace
 from service.store.reader import Json
 from vision.events import Thrown
 from vision.reading import Tray
@@ -59,7 +60,9 @@ class Light(Asked):
 
 
 class PlainSetupAction(Asked):
-    type: Literal["hold_optics", "free_optics", "forget_die_size", "test_buttons", "test_buzzer", "stop"]
+    type: Literal[
+        "hold_optics", "free_optics", "forget_die_size", "forget_dice", "test_buttons", "test_buzzer", "stop"
+    ]
 
 
 SetupAction = Annotated[
@@ -77,6 +80,7 @@ class TrialView(View):
 class Setup(View):
     outline: tuple[tuple[float, float], ...]
     die_size: float | None = Field(description="The edge of a face, as a share of the picture's width.")
+    known_dice: tuple[KnownFace, ...] = Field(description="The faces that the station has learnt.")
     optics: Literal["automatic", "held", "fixed"]
     light: bool
     trial: TrialView | None
@@ -93,8 +97,8 @@ class _Kept(BaseModel, frozen=True):
 class Calibration:
     """While `testing`, throws and presses come here instead of to the game."""
 
-    def __init__(self, store: GameStore, devices: Devices) -> None:
-        self._store, self._devices = store, devices
+    def __init__(self, store: GameStore, devices: Devices, learner: DiceLearner) -> None:
+        self._store, self._devices, self._learner = store, devices, learner
         self._kept = _Kept()
         with suppress(ValidationError):
             self._kept = _Kept.model_validate(store.db.recall(SETUP) or {})
@@ -125,6 +129,7 @@ class Calibration:
         return Setup(
             outline=self._kept.outline,
             die_size=self._kept.die_size,
+            known_dice=self._learner.view(),
             optics=held if isinstance(self._devices.camera, Adjustable) else "fixed",
             light=self._kept.light,
             trial=trial if self.trial_dice else None,
@@ -153,6 +158,8 @@ class Calibration:
             case PlainSetupAction(type="forget_die_size"):
                 self._keep(die_size=None)
                 self._update_capture()
+            case PlainSetupAction(type="forget_dice"):
+                self._learner.forget_all()
             case PlainSetupAction(type="test_buttons"):
                 self._check_no_play()
                 self.stop()

@@ -15,6 +15,7 @@ from service.appliance.appliance import Appliance
 from service.capture import CameraState, CaptureStatus
 from service.schema.state import CameraCondition, CameraKind, Fault
 from service.settings import Settings
+from vision.memory import DiceMemory
 from vision.reading import Tray
 
 KNOCKED = "The camera or the tray has moved. Put it back, or mark the tray again in the set-up."
@@ -29,6 +30,8 @@ class CaptureControl(Protocol):
     def expect(self, dice: int | None) -> None: ...
 
     def set_cup(self, cup: bool) -> None: ...
+
+    def set_memory(self, memory: DiceMemory) -> None: ...
 
     def start_afresh(self) -> None: ...
 

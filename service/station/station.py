@@ -21,11 +21,13 @@ from service.schema.values import RefusedError
 from service.station import signals
 from service.station.access import AccessControl
 from service.station.calibration import Calibration
+from service.station.denial import DeniedError
 from service.station.devices import Devices
 from service.station.game_store import GameStore
 from service.station.group_store import GroupStore, season_entry
+from service.station.learning import DiceLearner
 from service.station.phone_cameras import PhoneCameras, faults_of
-from service.station.phones import Phones, Requester
+from service.station.phones import OWN_SCREEN, Phones, Requester
 from service.station.picture_writer import PictureWriter
 from service.station.ports import InputHandler, LinkPort
 from service.store.database import StoreError
@@ -67,9 +69,10 @@ class Station:
         self.controller = self.store.controller
         resumed = self.store.resume()
         self.access = AccessControl(self.store)
-        self.calibration = Calibration(self.store, devices)
         self.groups = GroupStore(self.store)
         self.phone_cameras = PhoneCameras(clock)
+        self.learner = DiceLearner(self.store, devices)
+        self.calibration = Calibration(self.store, devices, self.learner)
         self.demo = False
         self.listeners: list[Callable[[State], object]] = []
         """Called on the writer's thread with each new state. They must not wait for anything."""
@@ -121,6 +124,8 @@ class Station:
             self._polled_s, self._address = now_s, self._find_address()
             self.store.watch_disk()
         self._try_apply(self.handler.tick(now_s))
+        self._answer_from_memory(now_s)
+        self.learner.save(now_s)
 
     def recover(self) -> None:
         """Another thread has met damage. It may have been reading a file that has been replaced since."""
@@ -202,6 +207,7 @@ class Station:
         try:
             self.store.commit(effects, request_id)
             self._announce(effects)
+            self._learn(effects)
             if effects.new_game is not None:
                 self._start_game(effects.new_game, effects.asked_for, request_id)
         finally:
@@ -303,6 +309,21 @@ class Station:
                 keep(game.id, picture.id, picture.thrown)
             for picture_id in effects.withdrawn:
                 self.picture_writer.discard(game.id, picture_id)
+
+    def _learn(self, effects: Effects) -> None:
+        handler = self.handler
+        if effects.readings or not self._shown or handler.snapshot() is not self._shown[0]:
+            self.learner.follow(handler, effects.readings)
+
+    def _answer_from_memory(self, now_s: float) -> None:
+        """Throws that waited behind the question about a symbol need not raise it again."""
+        game = self.state.game
+        for table in game.tables if game else ():
+            if game and table.doubt and (faces := self.learner.answer_to(table.doubt)):
+                dice = requests.Dice(faces=faces)
+                answer = requests.Settle(game_id=game.id, table=table.number, doubt=table.doubt.id, dice=dice)
+                with suppress(DeniedError, RefusedError, StoreError):
+                    self.play(OWN_SCREEN, answer, now_s, f"symbol {game.id} {table.doubt.id}")
 
     def _update_capture(self) -> None:
         linked_table = self.link.view().table if self.link and self.link.follower else None

@@ -1,14 +1,33 @@
 """Plain rendered scenes, for tests that need one particular thing in the picture."""
 
+import cv2
 import numpy as np
 
 from models.render.die import draw_die
+from models.render.glyphs import lettering
 from models.render.looks import random_look
 from models.render.paint import blur, noise, to_pixels
 from models.render.pose import flat, leaning
 from models.render.sprite import Lamp, cast_shadow, paste
+from models.render.symbols import as_drawing, with_symbol
 
 SIZE = (640, 400)
+
+
+def emblem(name):
+    ink = np.zeros((100, 100), np.uint8)
+    if name == "star":
+        points = 50 + 48 * np.exp(4j * np.pi * np.arange(5) / 5) * 1j
+        cv2.fillPoly(ink, [np.int32([points.real, points.imag + 50]).T], 255)
+        cv2.circle(ink, (50, 50), 17, 255, -1)
+    else:
+        ink = to_pixels(lettering(np.random.default_rng(1), name, 100, 0.7 / len(name) ** 0.7))
+    return as_drawing(ink)
+
+
+def symbol_dice(face=1, name="star", kind="white"):
+    rng = np.random.default_rng(1)
+    return with_symbol(rng, random_look(rng, kind), face, emblem(name))
 
 
 def lay(faces, *, die_px=48, gap=2.2, kind="white", seed=1, leans=None, spin=0.0, look=None):

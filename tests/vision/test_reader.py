@@ -9,8 +9,11 @@ from models.render.clutter import CLUTTER, random_clutter
 from models.render.looks import KINDS, NO_PIP, random_look
 from models.render.paint import to_pixels
 from models.render.sprite import Lamp, paste
+from models.render.symbols import with_symbol
 from models.render.throws import random_throw
-from tests.vision.staging import SIZE, lay
+from tests.vision.staging import SIZE, lay, symbol_dice
+from vision.confidence import SURE
+from vision.memory import DiceMemory
 from vision.reader import Reader
 from vision.reading import Reason, Tray
 
@@ -115,6 +118,40 @@ def test_any_dice_on_any_tray(reader):
     readings = [(reader.read(throw.picture, len(throw.faces)), throw) for throw in throws]
     assert all(reading.faces == throw.faces for reading, throw in readings if reading.sure)
     assert sum(reading.sure for reading, _ in readings) >= 54
+
+
+@pytest.mark.parametrize("name", ["star", "K", "BANK"])
+@pytest.mark.parametrize("face", [1, 6])
+def test_a_symbol_is_read_only_once_its_number_is_given(reader, name, face):
+    picture = lay([face, 4], look=symbol_dice(face, name), spin=0.3)
+    untold = reader.read(picture, 2)
+    assert (untold.reason, untold.surest_faces) == (Reason.SYMBOL, (4,))
+    told = reader.read(picture, 2, memory=DiceMemory(symbol=face))
+    assert sure_faces(told) == tuple(sorted((face, 4)))
+    assert [die.face for die in told.dice if die.symbol] == [face]
+
+
+def test_no_made_up_symbol_passes_for_pips(reader):
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        assert not reader.read(lay([1, 3], look=with_symbol(rng, random_look(rng), 1)), 2).sure
+
+
+def test_plain_ones_and_sixes_are_not_taken_for_the_symbol(reader):
+    assert sure_faces(reader.read(lay([1, 6]), 2, memory=DiceMemory(symbol=6))) == (1, 6)
+
+
+def test_numeral_dice_are_no_symbols(reader):
+    pictures = (random_throw(seed, 2, mishap="foreign").picture for seed in range(20))
+    assert not any(reader.read(picture, 2, memory=DiceMemory(symbol=1)).sure for picture in pictures)
+
+
+def test_a_reading_is_sure_only_at_a_high_chance_and_no_surer_than_its_dice(reader):
+    readings = [reader.read(cv2.GaussianBlur(lay([6, 5]), (0, 0), sigma), 2) for sigma in (0.5, 4, 5, 6, 7)]
+    assert {reading.sure for reading in readings} == {True, False}
+    for reading in readings:
+        assert reading.sure == (reading.confidence >= SURE)
+        assert all(reading.confidence <= die.confidence for die in reading.dice)
 
 
 def test_dice_outside_the_marked_tray_are_ignored(reader):

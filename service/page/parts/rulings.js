@@ -2,7 +2,7 @@
 
 import { API, inGame, pictureUrl } from "../lib/api.js";
 import { state } from "../lib/live.js";
-import { classes, html } from "../lib/ui.js";
+import { classes, html, range } from "../lib/ui.js";
 import { counted, listed, margin, notCounted } from "../lib/format.js";
 import { Button, Name, Photo } from "./basics.js";
 import { ask } from "./dialog.js";
@@ -23,17 +23,19 @@ export const diceUrl = (game, picture) =>
 
 function question({ kind, reason, guess }) {
   if (kind === "bad_throw") return "Check the dice";
+  if (reason === "symbol") return "Is this a 1 or a 6?";
   if (!guess) return "What was rolled?";
   return reason === "throw not seen" ? "Was this a roll?" : "Is this right?";
 }
 
 export function Doubt({ game, table, mayAnswer, byButton }) {
-  const { id, text, guess, seen, picture, throws_behind } = table.doubt;
+  const { id, reason, text, guess, seen, picture, throws_behind } = table.doubt;
   const answer = (type, more) => inGame(game, type, { table: table.number, doubt: id, ...more });
   async function pickFaces() {
     const dice = await askFaces("What do the dice show?", game.dice, guess ?? seen);
     if (dice) await answer("settle", { dice });
   }
+  const symbolIs = (face) => ({ faces: [...seen, ...range(seen.length + 1, game.dice).map(() => face)] });
   return html`<section class="doubt" aria-label="Doubtful roll">
     <h2>${game.tables.length > 1 && `Table ${table.number}: `}${question(table.doubt)}</h2>
     <div class="evidence">
@@ -45,7 +47,8 @@ export function Doubt({ game, table, mayAnswer, byButton }) {
       mayAnswer &&
       html`<div class="row even">
       ${guess && html`<${Button} kind="gold" icon="check" onClick=${() => answer("settle")}>Yes, ${listed(guess)}<//>`}
-      <${Button} onClick=${pickFaces}>${guess ? "Other faces" : "Enter the faces"}<//>
+      ${reason === "symbol" && [1, 6].map((face) => html`<${Button} kind="gold" onClick=${() => answer("settle", { dice: symbolIs(face) })}>It is a ${face}<//>`)}
+      <${Button} onClick=${pickFaces}>${guess || reason === "symbol" ? "Other faces" : "Enter the faces"}<//>
       <${Button} onClick=${() => answer("dismiss")}>No roll<//>
     </div>`
     }

@@ -6,6 +6,7 @@ import { listed } from "../lib/format.js";
 import { Button, Card, Chip, Choice, Loaded } from "../parts/basics.js";
 import { Dice } from "../parts/dice.js";
 import { Icon } from "../parts/icon.js";
+import { KnownDice } from "../parts/known-dice.js";
 import { Outline, SHAPES } from "../parts/outline.js";
 import { SeatButtons, throwDice } from "../parts/tray.js";
 import { SEATS } from "../parts/seats.js";
@@ -29,7 +30,7 @@ export function Camera({ state }) {
   const { station } = state;
   const [actions, setActions] = useState(0);
   const ticks = useTicks(POLL_S, station.testing);
-  const fetched = useFetched("/setup", `${actions} ${ticks} ${station.testing}`);
+  const fetched = useFetched("/setup", `${actions} ${ticks} ${station.testing} ${state.announcements.at(-1)?.number}`);
   async function act(type, more) {
     const answer = await post("/setup", { type, ...more });
     setActions((count) => count + 1);
@@ -43,6 +44,7 @@ export function Camera({ state }) {
         ${NO_SET_UP[station.camera] ? html`<p class="callout">${NO_SET_UP[station.camera]}</p>` : html`<${Tray} setup=${setup} act=${act} />`}
         <div class="columns">
           ${!NO_SET_UP[station.camera] && html`<${Optics} setup=${setup} act=${act} /><${DieSize} setup=${setup} act=${act} station=${station} />`}
+          ${!NO_SET_UP[station.camera] && html`<${KnownDice} known=${setup.known_dice} onForget=${() => act("forget_dice")} />`}
           ${station.buttons !== "none" && html`<${Buttons} setup=${setup} act=${act} state=${state} />`}
         </div>
       `}

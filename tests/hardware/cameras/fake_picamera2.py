@@ -46,7 +46,7 @@ MODES = {
 }
 LIMITS = {"ExposureTime": (26, 220_000), "AnalogueGain": (1.12, 16.0), "LensPosition": (0.0, 15.0)}
 CONTROLS = "ExposureTime AnalogueGain ColourGains AwbEnable FrameDurationLimits NoiseReductionMode"
-CONTROLS += " AeFlickerMode AeFlickerPeriod"
+CONTROLS += " AeFlickerMode AeFlickerPeriod ExposureValue"
 FOCUS_CONTROLS = "AfMode AfRange AfTrigger LensPosition"
 
 
@@ -172,7 +172,11 @@ class Sensor:
         rig, held = self.rig, {} if self.rig.ignores_exposure else self.in_force
         metadata = {
             "SensorTimestamp": rig.stamp_ns(),
-            "ExposureTime": (held.get("ExposureTime") or rig.light[0]) // 13 * 13,
+            "ExposureTime": (
+                held.get("ExposureTime") or round(rig.light[0] * 2 ** held.get("ExposureValue", 0))
+            )
+            // 13
+            * 13,
             "AnalogueGain": held.get("AnalogueGain") or rig.light[1],
             "ColourGains": (1.9, 1.6),
         }

@@ -1,4 +1,5 @@
 import json
+import math
 import sys
 import time
 from contextlib import closing
@@ -9,7 +10,7 @@ import pytest
 
 from hardware.cameras import pi
 from hardware.cameras.camera import CameraError
-from hardware.cameras.optics import Adjustable, Optics
+from hardware.cameras.optics import Adjustable, Compensable, Optics
 from hardware.cameras.pi import PiCamera
 from hardware.cameras.pi_optics import USUAL_FOCUS
 from tests.hardware.cameras.fake_picamera2 import BLUE_BGR, GREY, Rig
@@ -235,3 +236,33 @@ def test_a_camera_whose_buffers_are_forbidden_is_given_back(rig):
     with pytest.raises(CameraError, match="group video"):
         PiCamera().open()
     assert not rig.device.is_open
+
+
+def exposure(rig, camera):
+    run(camera)
+    metadata = rig.device.capture_request(wait=1.0)
+    shown = metadata.get_metadata()
+    metadata.release()
+    return shown["ExposureTime"], shown["AnalogueGain"]
+
+
+def test_compensation_darkens_automatic_exposure_and_outlasts_a_restart(rig, camera):
+    assert isinstance(camera, Compensable)
+    camera.compensate(-1)
+    assert exposure(rig, camera) == pytest.approx((7000, 2), rel=0.01)
+    camera.open()
+    assert exposure(rig, camera) == pytest.approx((7000, 2), rel=0.01)
+
+
+@pytest.mark.parametrize(("stops", "held"), [(-1, (20_000, 2)), (-2, (10_000, 2)), (-4, (4464, 1.12))])
+def test_a_held_exposure_is_darkened_by_gain_and_then_by_whole_flickers(rig, camera, stops, held):
+    camera.hold(Optics("imx708", 20_000, 4.0))
+    camera.compensate(stops)
+    assert exposure(rig, camera) == pytest.approx(held, rel=0.01)
+
+
+def test_compensation_is_not_counted_twice_when_the_exposure_is_then_held(rig, camera):
+    camera.compensate(-1)
+    before = math.prod(exposure(rig, camera))
+    tuned(camera)
+    assert math.prod(exposure(rig, camera)) == pytest.approx(before, rel=0.02)

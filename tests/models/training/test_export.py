@@ -19,6 +19,9 @@ def test_in_integers_a_network_answers_as_in_floats(tmp_path, recipe):
             network(pictures)
         export(network, pictures.numpy(), tmp_path / "network.onnx")
         floats = network(pictures)
-    integers = open_network(tmp_path / "network.onnx", 1).run(None, {"pictures": pictures[:1].numpy()})
+    exported = open_network(tmp_path / "network.onnx", 1)
+    channels = exported.get_inputs()[0].shape[3]
+    given = np.pad(pictures[:1].numpy(), [(0, 0)] * 3 + [(0, channels - 3)], constant_values=255)
+    integers = exported.run(None, {"pictures": given})
     for exact, rough in zip(floats if isinstance(floats, tuple) else [floats], integers, strict=True):
         assert np.abs(rough[0] - exact[0].numpy()).mean() < 0.2 * exact.std(0).mean()

@@ -9,12 +9,15 @@ import pytest
 from models.faces import FaceReader
 from models.network import WEIGHTS
 from models.training.__main__ import train
+from models.training.artwork import Artwork
 from models.training.mining import place_dice
 from models.training.photos import backdrops, load_photos
 from models.training.recipes import RECIPES, Sources
 from models.training.trainer import Trainer
 from tests.vision.staging import lay
 from vision.reader import Reader
+
+RED, BLUE = (0, 0, 255, 255), (255, 0, 0, 255)
 
 
 @pytest.fixture
@@ -45,6 +48,21 @@ def test_a_resumed_run_is_the_same_run(tmp_path, recipe):
     Trainer(recipe, stopped, seed=1).train_round()
     name = f"{recipe.name}.onnx"
     assert (stopped.folder / name).read_bytes() == (straight.folder / name).read_bytes()
+
+
+def test_training_goes_on_from_exported_weights(tmp_path):
+    train(tmp_path / "run", start=WEIGHTS, effort=0.001, rounds=1)
+    assert Reader(tmp_path / "run").read(lay([3, 4]), 2).faces == (3, 4)
+
+
+def test_artwork_gives_symbols_and_leaves_out_what_looks_like_pips(tmp_path):
+    for name, draw in (
+        ("arch", lambda ink: cv2.ellipse(ink, (40, 50), (30, 40), 0, 180, 360, RED, 12)),
+        ("dot", lambda ink: cv2.circle(ink, (40, 40), 30, BLUE, -1)),
+    ):
+        cv2.imwrite(str(tmp_path / f"{name}.png"), draw(np.zeros((80, 80, 4), np.uint8)))
+    rng, artwork = np.random.default_rng(0), Artwork([tmp_path])
+    assert {tuple(artwork.symbol(rng).max((0, 1))[:3]) for _ in range(30)} == {(0, 0, 0), RED[:3]}
 
 
 def test_photos_give_top_faces_and_backdrops_without_dice(photos):

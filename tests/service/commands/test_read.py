@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from service.cli import build
-from tests.vision.staging import lay
+from tests.vision.staging import lay, symbol_dice
 
 
 def run(*arguments):
@@ -34,6 +34,19 @@ def test_json_line(photo):
     assert (line["file"], line["faces"], line["sure"], line["reason"]) == (str(path), [2, 5], True, None)
     two, five = (die["box"] for die in line["dice"])
     assert five[0] < five[2] < two[0] < two[2]
+
+
+def test_a_symbol_needs_its_number(tmp_path):
+    path = tmp_path / "star.png"
+    cv2.imwrite(str(path), lay([6, 2], look=symbol_dice(6)))
+    [line] = lines(run(path, "--dice", 2, "--json"))
+    assert (line["sure"], line["reason"]) == (False, "symbol")
+    assert "--symbol 1 or --symbol 6" in run(path).stdout
+    [line] = lines(run(path, "--dice", 2, "--symbol", 6, "--json"))
+    assert (line["faces"], line["sure"]) == ([2, 6], True)
+    assert [die["symbol"] for die in line["dice"]] == [False, True]
+    refused = run(path, "--symbol", 3)
+    assert (refused.exit_code, "the 1 or the 6" in refused.stderr) == (2, True)
 
 
 def test_an_unsure_reading_is_a_result(photo):

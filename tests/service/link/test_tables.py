@@ -20,6 +20,8 @@ from service.link.table import FULL, UNREADABLE
 from service.play.effects import Effects
 from service.store.database import DiskError
 from tests.service.link.club import BUNCO, CAMERA_ERROR_S, NOTHING, ONE, PLAYERS, TWO
+from tests.vision.staging import lay, symbol_dice
+from vision.reader import Reader
 from vision.reading import Reason
 
 CLEARLY_S = 0.6
@@ -334,3 +336,20 @@ def test_a_link_that_cannot_be_read_does_not_keep_the_station_from_starting(club
     club.table.live.ask(lambda station: station.store.remember(membership.KEY, {"version": 9})).result()
     club.table.restart()
     assert (club.table.link.table, club.table.state.station.notice) == (None, FORGOTTEN)
+
+
+def test_a_linked_table_learns_its_own_dice_from_the_heads_log(party):
+    head, table = party.head, party.table
+    table.report(Reader().read(lay([1, 3, 4], look=symbol_dice(1)), 3))
+    party.in_touch()
+    doubt = eventually(lambda: table.game.tables[1].doubt)
+    assert (doubt.reason, doubt.seen) == ("symbol", (3, 4))
+    head.host.move("settle", table=2, doubt=doubt.id, dice={"faces": (1, 3, 4)}).raise_for_status()
+
+    def symbols(station):
+        return [each["face"] for each in station.host.get("/setup").json()["known_dice"] if each["symbol"]]
+
+    eventually(lambda: symbols(table) == [1])
+    assert symbols(head) == []
+    head.host.move("undo").raise_for_status()
+    eventually(lambda: symbols(table) == [])
