@@ -73,9 +73,7 @@ def photographed(reader, folder):
         ]
         without, learning = (Counter(played(reader, rolls, learning=learning)) for learning in (False, True))
         total += learning
-        print(
-            f"{labels.parent.name}: of {len(rolls)}, hands-off {without['right']}, and {learning['right']} when learning"
-        )
+        print(f"{labels.parent.name}: {without['right']} of {len(rolls)}, learning {learning['right']}")
     print(f"when learning: hands-off {share(total['right'], total.total())}")
     return total
 

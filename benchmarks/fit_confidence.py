@@ -140,9 +140,7 @@ def report(evenings):
     for low, high in ((0, 0.5), (0.5, 0.9), (0.9, SURE), (SURE, 0.999), (0.999, 1)):
         these = (low < chances) & (chances <= high)
         expected, wrong = (1 - chances) @ (weights * these), (1 - right) @ (weights * these)
-        print(
-            f"chance {low} to {high}: {weights @ these:.0f} readings, {expected:.1f} expected wrong, {wrong:.1f} wrong"
-        )
+        print(f"{low} to {high}: of {weights @ these:.0f}, {wrong:.1f} were wrong, {expected:.1f} expected")
 
 
 def main():

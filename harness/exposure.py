@@ -37,7 +37,7 @@ class DarkTray:
         self.scene, self.faces = np.maximum(canvas, 0) ** GAMMA, tuple(sorted(faces))
 
     def metered(self, stops=0.0):
-        """The gain that `rpi.agc` settles on: the mean at 0.16, and the brightest 2% at half scale or more."""
+        """The gain that `rpi.agc` settles on: the mean at 0.16, the brightest 2% at 0.5 or more."""
         light = self.scene[::4, ::4].mean(2).ravel()
         gain = 0.16 / light.mean()
         for _ in range(8):

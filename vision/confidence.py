@@ -1,7 +1,7 @@
 """The fitted chance that a reading is right.
 
-A reading can be wrong in four ways, and each has a logistic model of its own, so that a plain face cannot make
-up for a doubtful die. `benchmarks/fit_confidence.py` fits them, and must be run again for new weights.
+A reading can be wrong in four ways, and each has a logistic model of its own, so that a plain face cannot
+make up for a doubtful die. `benchmarks/fit_confidence.py` fits them, and must be run again for new weights.
 """
 
 import json

@@ -46,7 +46,7 @@ def search(finder: Finder, picture_bgr: MatLike, tray: Tray, box: Box | None = N
 
 
 def _for_known_size(picture: MatLike, die_px: float) -> MatLike:
-    """Pips are far wider than a pixel, so the last step may pass over every other one, in a third of the time."""
+    """Pips are far wider than a pixel, so the last step may skip every other one, which is quicker."""
     return _resized(picture, min(1, _KNOWN_FACE_PX / die_px), last_step=4.5)
 
 

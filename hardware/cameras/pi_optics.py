@@ -90,7 +90,7 @@ class PiOptics:
         )
 
     def _shared_out(self, light: float, longest_us: int) -> tuple[int, float]:
-        """Exposure and gain with this product: the least gain, with whole flickers if there is time for one."""
+        """Exposure and gain with this product: the least gain, and whole flickers if one fits."""
         exposure_us = min(longest_us, int(light / self._limits["AnalogueGain"][0]))
         period_us = flicker_period_us(self._mains_hz)
         exposure_us = exposure_us // period_us * period_us or max(1, exposure_us)

@@ -18,6 +18,8 @@ def with_quirks(rng: Generator, look: Look, kind: str) -> Look:
     wooden = kind == "wooden"
     if kind != "casino" and rng.random() < 0.4:
         look = _huddled(rng, look)
+    if kind != "casino" and rng.random() < (0.4 if wooden else 0.15):
+        look = replace(look, pip_radii=floats(np.maximum(look.pip_radii * rng.uniform(0.6, 0.85), 0.1)))
     if rng.random() < (0.6 if wooden else 0.06):
         look = _hand_drilled(rng, look)
     if wooden and rng.random() < 0.5:

@@ -20,6 +20,7 @@ from models.training.pool import DIE_PX, Pool
 
 Placed = tuple[Photo, list[Spot | None]]
 _CROP_FACES = crops.SIDE_PX / DIE_PX
+_SYMBOLS_ON_EACH_ONE = 4
 
 
 def place_dice(reader: FaceReader, photos: Sequence[Photo]) -> list[Placed]:
@@ -57,9 +58,10 @@ def real_crops(rng: Generator, placed: Sequence[Placed], artwork: Artwork) -> cr
                     picture = _cut_turned(rng, photo.picture, spot, _CROP_FACES, crops.SIDE_PX)
                     pictures.append(_varied(rng, picture))
                     faces.append(face)
-                    if face == 1 and (painted := _with_a_symbol(rng, picture, artwork)) is not None:
-                        pictures.append(_varied(rng, painted))
-                        faces.append(SYMBOL)
+                    for _ in range(_SYMBOLS_ON_EACH_ONE * (face == 1)):
+                        if (painted := _with_a_symbol(rng, picture, artwork)) is not None:
+                            pictures.append(_varied(rng, painted))
+                            faces.append(SYMBOL)
     return crops.labelled(pictures, Kind.DIE, faces)
 
 
@@ -73,7 +75,7 @@ def _with_a_symbol(rng: Generator, picture: Pixels, artwork: Artwork) -> Pixels 
         return None
     canvas = floats(cv2.inpaint(picture, (away < 0.27).astype(np.uint8), 2, cv2.INPAINT_TELEA) / 255)
     face = canvas[(crops.SIDE_PX - DIE_PX) // 2 :, (crops.SIDE_PX - DIE_PX) // 2 :][:DIE_PX, :DIE_PX]
-    face[:] = printed(rng, face, artwork.symbol(rng), floats(ink / 255), rng.uniform(0.5, 0.8))
+    face[:] = printed(rng, face, artwork.symbol(rng), floats(ink / 255), rng.uniform(0.5, 0.85))
     return to_pixels(canvas)
 
 

@@ -25,7 +25,7 @@ LARGE_DIE_PX = 84
 _SHEET_PX = 192
 _FACES = (1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 6)
 """A 1 is the easiest to take for something else, and a 6 the easiest to misread."""
-_KINDS = {**KINDS, "wooden": 15, "marbled": 14, "translucent": 34, "casino": 20}
+_KINDS = {**KINDS, "wooden": 20, "marbled": 14, "translucent": 34, "casino": 20}
 """Clear dice are the hardest to read, since their far pips show through."""
 _WITH_A_SYMBOL = 0.4
 Item = TypeVar("Item")

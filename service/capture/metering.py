@@ -9,7 +9,7 @@ from vision.events import Thrown
 _DIM, _GOOD, _BRIGHT, _BURNT = 130, 190, 230, 250
 """Grey levels of the brightest die's face."""
 _GAMMA = 2.2
-_LARGEST_STEP, _DARKEST = 1.0, -4.0
+_LARGEST_STEP, _DARKEST = 1.5, -6.0
 _A_DIE_OF_THE_PICTURE = 0.002
 
 

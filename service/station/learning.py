@@ -1,4 +1,4 @@
-"""Teaches the reader the owner's dice from what the game's log says of each throw, and keeps what it learns."""
+"""Teaches the reader the owner's dice from what the log says of each throw, and keeps what it learns."""
 
 import logging
 from base64 import b64encode

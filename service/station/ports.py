@@ -26,7 +26,7 @@ class InputHandler(Protocol):
     def snapshot(self) -> Snapshot: ...
 
     def rolls(self) -> dict[int, tuple[int, ...]]:
-        """The faces of the open game's rolls by line, as far as known here. One that is set aside has none."""
+        """The faces of the open game's rolls by line, as far as known here. One set aside has none."""
 
     def see(self, event: Event, now_s: float) -> Effects: ...
 

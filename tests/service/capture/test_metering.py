@@ -54,4 +54,4 @@ def test_live_capture_steers_a_camera_that_can_be_steered():
         eventually(lambda: asked, 120)
     finally:
         capture.stop()
-    assert -1 <= asked[0] <= 0
+    assert -1.5 <= asked[0] <= 0
