@@ -40,6 +40,7 @@ class Roll(NamedTuple):
     throw: object
     mishap: str | None
     count: int | None
+    symbol: int | None
     sightings: list
     weight: float
 
@@ -51,13 +52,14 @@ def drawn(rng, shares):
 
 def look_at_evening(reader, number):
     rng = np.random.default_rng([zlib.crc32(b"confidence"), number])
+    symbol = [1, 6, None, None, None, None, None][number % 7]
     evening = Evening(
         rng.integers(2**32, size=2).tolist(),
         2 + number % 2,
         SIZE,
-        symbol=[1, 6, None, None, None, None, None][number % 7],
+        symbol=symbol,
         quirky=rng.random() < 0.4,
-        on_a_desk=rng.random() < 0.3,
+        on_a_desk=rng.random() < 0.4,
     )
     rolls = []
     for _ in range(ROLLS):
@@ -66,14 +68,14 @@ def look_at_evening(reader, number):
         tray = Tray(die_size=evening.die_px / SIZE[0] if rng.random() < 0.5 else None)
         sightings = reader.examine(throw.picture, reader.find(throw.picture, tray))
         count = None if miscount is None else len(throw.faces) + miscount
-        rolls.append(Roll(throw, mishap, count, sightings, weight * its_weight))
+        rolls.append(Roll(throw, mishap, count, symbol, sightings, weight * its_weight))
     return rolls
 
 
 def replayed(evenings):
     """Each roll, with the memory of those before it. Every third evening is read as photos are, with none."""
     for number, rolls in enumerate(evenings):
-        memory = DiceMemory()
+        memory = DiceMemory(symbol=None if number % 6 else rolls[0].symbol)
         for index, roll in enumerate(rolls):
             yield roll, memory
             if number % 3 and roll.mishap is None:
@@ -87,7 +89,8 @@ def outcomes(roll, memory):
     covered = {"half-hidden": last, "stacked": 0}.get(roll.mishap)
     unclaimed = set(range(last if roll.mishap == "foreign" else last + 1))
     selection = select(roll.sightings, roll.count, memory)
-    for candidate in selection.dice + selection.left_over:
+    complete = len(selection.dice) >= (roll.count or 0)
+    for rank, candidate in enumerate(selection.dice + selection.left_over):
         away = {index: math.dist(tops[index][1:], candidate.sighting.spot[:2]) for index in unclaimed}
         near = [i for i in away if away[i] < (0.7 if i == covered else 0.4) * roll.throw.die_px]
         index = min(near, key=lambda index: (index == covered, away[index]), default=None)
@@ -95,26 +98,38 @@ def outcomes(roll, memory):
         unclaimed.discard(index)
         features = candidate.features
         # Whatever would have been taken, had it looked likelier, shows where likely ends.
-        if candidate in selection.dice or len(selection.dice) < (roll.count or math.inf):
+        if rank < (roll.count or math.inf):
             yield "die", features["die"], is_a_die
         if candidate not in selection.dice:
-            yield "extra", features["extra"], is_a_die
+            if complete:
+                yield "extra", features["extra"], is_a_die
         elif is_a_die:
             yield "whole", features["whole"], index != covered
             if index != covered:
                 yield "face", features["face"], candidate.face == tops[index].face
 
 
-def fitted(rows):
-    """Logistic regression by Newton's method."""
-    named, truth, weights = (np.array(column) for column in zip(*rows, strict=True))
-    features = np.array([list(each.values()) for each in named])
+def regression(features, truth, weights):
+    """Logistic, by Newton's method."""
     found = np.zeros(features.shape[1])
-    for _ in range(30):
+    for _ in range(25):
         chances = 1 / (1 + np.exp(-features @ found))
         curvature = (features.T * weights * chances * (1 - chances)) @ features + RIDGE * np.eye(len(found))
         found += np.linalg.solve(curvature, features.T @ (weights * (truth - chances)) - RIDGE * found)
-    return dict(zip(named[0], found.round(3).tolist(), strict=True))
+    return found
+
+
+def fitted(rows):
+    """Evidence that would count the wrong way is left out: that is a quirk which real dice will not share."""
+    named, truth, weights = zip(*rows, strict=True)
+    columns = {name: np.array([each[name] for each in named]) for name in named[0]}
+    while True:
+        features = np.column_stack(list(columns.values()))
+        found = dict(zip(columns, regression(features, np.array(truth), np.array(weights)), strict=True))
+        weakest = min((name for name in found if not name.isupper()), key=found.get)
+        if found[weakest] >= 0:
+            return {name: round(float(weight), 3) for name, weight in found.items()}
+        del columns[weakest]
 
 
 def fit(evenings):

@@ -6,8 +6,10 @@ make up for a doubtful die. `benchmarks/fit_confidence.py` fits them, and must b
 
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from statistics import fmean
 
 from models.network import WEIGHTS
 from models.shapes import SYMBOL, Kind
@@ -19,6 +21,8 @@ COEFFICIENTS = WEIGHTS / "confidence.json"
 SURE = 0.98
 """The least chance at which a reading is scored without asking."""
 _RECOGNISED, _CLEARLY_NEARER = 0.8, 0.05
+_SIZES_APART, _COLOURS_APART = 0.2, 0.3
+"""How far the dice of one set seem to differ, as logarithms."""
 
 Features = dict[str, float]
 
@@ -31,6 +35,8 @@ class Candidate:
     memory: DiceMemory
     counted: bool
     """Whether the number of dice is known, which makes a faint one among them likelier."""
+    neighbours: Sequence[Sighting] = ()
+    """The other sightings that are plainly dice. Dice come in sets, and clutter seldom matches them."""
 
     @cached_property
     def appearance(self) -> Appearance:
@@ -50,45 +56,62 @@ class Candidate:
 
     @cached_property
     def features(self) -> dict[str, Features]:
-        """For each way in which this could be wrong, what speaks for it and against it."""
+        """For each way in which this could be wrong: its case, in capitals, and the evidence against that."""
         opinions, face = self.sighting.opinions, self.face
         kinds = [opinion.kinds.tolist() for opinion in opinions]
-        dice = [_logit(each[Kind.DIE] + each[Kind.HIDDEN]) for each in kinds]
-        whole = [_logit(each[Kind.DIE] / (each[Kind.DIE] + each[Kind.HIDDEN] + 1e-9)) for each in kinds]
+        pipped = [each[Kind.DIE] + each[Kind.HIDDEN] for each in kinds]
+        die = fmean(map(_logit, pipped))
+        anything = fmean(_logit(1 - each[Kind.NOTHING]) for each in kinds)
+        whole = fmean(_logit(each[Kind.DIE] / (both + 1e-9)) for each, both in zip(kinds, pipped, strict=True))
         faces = [_logit(float(opinion.faces[face - 1])) for opinion in opinions]
         spelt = [opinion.face_by_pips for opinion in opinions]
         support, rival = self.recall.support.get(face, 0), self.recall.rival_of(face)
+        known_symbol = face == SYMBOL and self.recall.symbol is not None
         shared = {
-            "constant": 1.0,
+            "ANY": 1.0,
+            "KNOWN SYMBOL": float(known_symbol),
+            "NEW SYMBOL": float(face == SYMBOL and not known_symbol),
             "pips agree": spelt.count(face) / len(spelt),
             "remembered": -math.log(min(1.0, 3 * (1.03 - support))),
-            "symbol": float(face == SYMBOL),
+            "face": fmean(faces),
         }
+        same_size, same_set = self._likeness_to_neighbours()
         present = {
             **shared,
-            "network": sum(dice) / len(dice),
+            "COUNTED": float(self.counted),
+            "ALONE": float(not self.neighbours),
+            "die": die,
+            "known symbol, or a numeral": (anything - die) * known_symbol,
             "finder": _logit(min(self.sighting.spot.promise, 0.98)),
-            "one": float(face == 1),
-            "counted": float(self.counted),
+            "same size": same_size,
+            "same set": same_set,
         }
         return {
             "die": present,
             "extra": present,
-            "whole": {**shared, "network": sum(whole) / len(whole), "face": sum(faces) / len(faces)},
+            "whole": {**shared, "whole": whole},
             "face": {
                 **shared,
-                "network": sum(faces) / len(faces),
                 "worst view": min(faces),
-                "pips differ": sum(each not in (None, face) for each in spelt) / len(spelt),
-                "nearer to another": max(0.0, rival - support) if support else 0.0,
-                "nearer to this": min(0.2, max(0.0, support - rival)) if rival else 0.0,
+                "no pips differ": -sum(each not in (None, face) for each in spelt) / len(spelt),
+                "no other face nearer": min(0.0, support - rival) if support else 0.0,
+                "nearest face": min(0.2, max(0.0, support - rival)) if rival else 0.0,
             },
         }
 
+    def _likeness_to_neighbours(self) -> tuple[float, float]:
+        """From 0 to 1: in size, and in both size and colour."""
+        own, in_size, in_both = self.sighting, 0.0, 0.0
+        for other in self.neighbours:
+            size = math.exp(-((math.log(own.spot.size_px / other.spot.size_px) / _SIZES_APART) ** 2))
+            colour = math.exp(-((math.dist(own.log_colour, other.log_colour) / _COLOURS_APART) ** 2) / 3)
+            in_size, in_both = max(in_size, size), max(in_both, size * colour)
+        return in_size, in_both
+
     def chance(self, model: str) -> float:
         """That it is a "die", is "whole" and shows this "face"; or, if it is left over, an "extra" die."""
-        weights = coefficients()[model]
-        return 1 / (1 + math.exp(-sum(weights[name] * value for name, value in self.features[model].items())))
+        features, weights = self.features[model], coefficients()[model]
+        return 1 / (1 + math.exp(-sum(weight * features[name] for name, weight in weights.items())))
 
     @cached_property
     def confidence(self) -> float:

@@ -11,7 +11,7 @@ from cv2.typing import MatLike
 
 from models.faces import FaceReader, Floats, Opinion, cut
 from models.finder import Spot
-from models.shapes import Kind
+from models.shapes import CROP_PX, Kind
 from vision.search import same_face
 
 _WORTH_A_LOOK = 0.15
@@ -19,6 +19,7 @@ _CLEAR_FACE = 0.96
 _PLAIN = 0.99
 _OBVIOUS = 0.998
 """Enough to need no second view."""
+_TOP_FACE = slice(CROP_PX // 4 + 1, -CROP_PX // 4, 2)
 # A view is a zoom, and whether the crop is flipped over its diagonal and turned half round.
 _View = tuple[float, bool, bool]
 _FIRST: list[_View] = [(1.0, False, False)]
@@ -44,6 +45,12 @@ class Sighting:
     @cached_property
     def lean(self) -> complex:
         return complex(*_mean([opinion.lean for opinion in self.opinions]).tolist())
+
+    @cached_property
+    def log_colour(self) -> list[float]:
+        """The top face's median blue, green and red, as logarithms, which a dimmer light only shifts."""
+        levels = np.sort(self.opinions[-1].crop[_TOP_FACE, _TOP_FACE].reshape(-1, 3), 0)
+        return [math.log(level + 20) for level in levels[len(levels) // 2].tolist()]
 
     @cached_property
     def face_by_pips(self) -> int | None:

@@ -30,7 +30,11 @@ class Selection:
 
 def select(sightings: Sequence[Sighting], count: int | None, memory: DiceMemory) -> Selection:
     """The likeliest dice: as many as there should be, or else all that are likely."""
-    candidates = [Candidate(each, memory, count is not None) for each in _of_a_size(sightings)]
+    plain = [each for each in sightings if each.confidence > _PLAIN]
+    candidates = [
+        Candidate(each, memory, count is not None, [other for other in plain if other is not each])
+        for each in _of_a_size(sightings)
+    ]
     ranked = sorted(candidates, key=lambda each: -each.chance("die"))
     likely = [each for each in ranked if each.chance("die") > _LIKELY]
     on_edge = dice_on_edge([each.sighting for each in likely])

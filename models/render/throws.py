@@ -58,6 +58,7 @@ class _Lying:
     at: Floats
     spin_rad: float
     lean_rad: Floats
+    scale: float = 1
 
     @property
     def pose(self) -> Floats:
@@ -108,7 +109,7 @@ class Evening:
         quirky: bool = False,
         on_a_desk: bool = False,
     ) -> None:
-        """`symbol` is the face that shows one. `quirky` dice may be hand-made, glowing or stained."""
+        """`symbol` is the face that shows one. `quirky` dice may be hand-made, glowing or of odd sizes."""
         self._rng = rng = np.random.default_rng(seed)
         self._size, self.die_px = size, log_uniform(rng, 20, min(size) / 5)
         self._on_a_desk = on_a_desk
@@ -122,12 +123,15 @@ class Evening:
             return with_symbol(rng, drawn, symbol, emblem) if symbol else drawn
 
         self._looks = [look() for _ in range(dice)] if rng.random() < 0.3 else [look()] * dice
+        odd_sizes = quirky and self._looks[0] is not self._looks[-1]
+        self._scales = np.maximum(rng.uniform(0.6, 1, dice), 20 / self.die_px) if odd_sizes else np.ones(dice)
 
     def throw(self, mishap: Mishap | None = None) -> Throw:
         rng, die_px, canvas = self._rng, self.die_px, self._tray.copy()
         for x, y in rng.random((rng.poisson(1.5 * self._on_a_desk), 2)) * self._size:
             paste(canvas, random_clutter(rng, die_px, self._lamp), x, y)
         lying = _scattered(rng, iter(self._looks), len(self._looks), self._size, die_px, self._slant)
+        lying = [replace(die, scale=scale) for die, scale in zip(lying, self._scales, strict=True)]
         _draw(rng, canvas, lying, die_px, self._lamp, mishap)
         camera = np.random.default_rng(self._camera_seed)
         picture = photograph(camera, light_unevenly(camera, canvas, die_px), min(die_px, 45), _HARSHNESS)
@@ -138,7 +142,7 @@ def _throw(picture: Pixels, lying: Sequence[_Lying], die_px: float) -> Throw:
     tops = tuple(
         Top(
             SYMBOL if (die.look.pips[die.face - 1] == NO_PIP).all() else die.face,
-            *(die.at + top_normal(die.pose)[:2] * die_px / 2).tolist(),
+            *(die.at + top_normal(die.pose)[:2] * die_px * die.scale / 2).tolist(),
         )
         for die in lying
     )
@@ -156,7 +160,7 @@ def _draw(
         lying[-1] = replace(
             last, at=floats(lying[0].at + (lying[0].lean_rad + _way(rng) * rng.uniform(0, 0.45)) * die_px)
         )
-    sprites = [draw_die(die.look, die.pose, die_px, lamp) for die in lying]
+    sprites = [draw_die(die.look, die.pose, die_px * die.scale, lamp) for die in lying]
     if mishap == "foreign":
         sprites[-1] = foreign_die(rng, die_px, lamp)
     for die, sprite in zip(lying, sprites, strict=True):
@@ -198,6 +202,6 @@ def _hide_half(rng: Generator, canvas: Floats, die: _Lying, die_px: float, lamp:
     steps = np.arange(side) + 0.5 - side / 2
     cover = floats(np.clip(side / 2 - 1 - np.hypot(steps, steps[:, None]), 0, 1))
     card = floats(np.dstack([random_surface(rng, side, side, die_px) * cover[..., None], cover]))
-    x, y = die.at + top_normal(die.pose)[:2] * die_px / 2 + _way(rng) * die_px * rng.uniform(1.3, 1.6)
+    x, y = die.at + top_normal(die.pose)[:2] * die_px * die.scale / 2 + _way(rng) * die_px * rng.uniform(1.3, 1.6)
     cast_shadow(canvas, card, x, y, die_px / 4, lamp)
     paste(canvas, card, x, y)
