@@ -1,7 +1,8 @@
 """What the reader says about one picture, and what it may be told beforehand."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Self
 
 from vision.appearance import Appearance
 
@@ -77,6 +78,10 @@ class Reading:
     @property
     def sure(self) -> bool:
         return self.reason is None
+
+    def doubted(self, reason: Reason) -> Self:
+        """With this reason, unless it has one. SYMBOL gives way, as it promises that all else is clear."""
+        return replace(self, reason=reason) if self.reason in (None, Reason.SYMBOL) else self
 
 
 @dataclass(frozen=True)

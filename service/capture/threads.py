@@ -117,7 +117,7 @@ class Capture:
         if (frame := self._latest) is None:
             return None
         picture, tray = frame.picture(), replace(self._tray, die_size=None)
-        reading = self._reader.load().read(picture, None, tray)
+        reading = self._reader.load().read(picture, None, tray, self._memory)
         return Inspection(frame, reading, advise(picture, reading, tray))
 
     def _watch(self, frame: Frame) -> None:

@@ -9,7 +9,9 @@ import typer
 from hardware.cameras.camera import CameraError
 from hardware.cameras.video import video_frames
 from service.capture.recording import recorded_frames
+from service.commands.options import Symbol
 from vision.events import Thrown
+from vision.memory import DiceMemory
 from vision.reader import Reader
 from vision.tracker import Tracker
 
@@ -22,13 +24,15 @@ def watch(
     cup: Annotated[
         bool, typer.Option("--cup", help="Dice that are uncovered or set down are a roll.")
     ] = False,
+    symbol: Symbol = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each throw.")] = False,
 ) -> None:
     """List the throws in a video, as live play would see them."""
     frames = recorded_frames(video) if video.is_dir() else video_frames(video, _warn)
-    count = 0
+    tracker, count = Tracker(Reader(), dice, cup=cup), 0
+    tracker.judge.memory = DiceMemory(symbol=symbol)
     try:
-        for thrown in Tracker(Reader(), dice, cup=cup).throws(frames):
+        for thrown in tracker.throws(frames):
             count += 1
             typer.echo(_as_json(thrown) if as_json else _as_text(thrown))
     except CameraError as error:

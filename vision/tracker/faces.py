@@ -5,20 +5,22 @@ from dataclasses import replace
 
 from cv2.typing import MatLike
 
+from vision.memory import DiceMemory
 from vision.reading import Reading, Reason
 from vision.tracker.floor import Floor
 from vision.tracker.tracks import Track
 from vision.verdict import verdict
 
-_CLEAR_AT_ONE_LOOK = 0.98
+_CLEAR_AT_ONE_LOOK = 0.995
+"""A die with a lower chance than this is read in a second frame, and the views of both are pooled."""
 
 
 def read_faces(
-    picture_bgr: MatLike, tracks: Sequence[Track], dice: int, floor: Floor
+    picture_bgr: MatLike, tracks: Sequence[Track], dice: int, floor: Floor, memory: DiceMemory
 ) -> tuple[Reading, tuple[Track, ...]]:
     """The reading, and the tracks at which another look might help."""
     sightings = [track.sighting for track in tracks if track.sighting]
-    reading = floor.check(verdict(picture_bgr, sightings, dice), picture_bgr.shape[1])
+    reading = floor.check(verdict(picture_bgr, sightings, dice, memory), picture_bgr.shape[1])
     clear = {(die.x_px, die.y_px): die for die in reading.dice if die.doubt is None}
 
     def is_clear(track: Track) -> bool:

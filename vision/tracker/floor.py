@@ -40,7 +40,7 @@ class Floor:
             replace(die, doubt=Reason.COCKED) if off > self._most_off and die.doubt is None else die
             for die, off in zip(reading.dice, offs, strict=True)
         )
-        return Reading(dice, reading.reason or Reason.COCKED)
+        return replace(reading, dice=dice).doubted(Reason.COCKED)
 
 
 def _place(die: Die, width_px: int) -> complex:

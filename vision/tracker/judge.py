@@ -8,6 +8,7 @@ from cv2.typing import MatLike
 
 from vision.events import Abandoned, Event, Judged, Started, Thrown
 from vision.frame import Frame
+from vision.memory import DiceMemory
 from vision.reading import Reading, Reason, Tray
 from vision.tracker.activity import Activity
 from vision.tracker.change import above, excess
@@ -48,6 +49,7 @@ class Judge:
     def __init__(self, reader: DiceReader, weigh: Weigh = weigh_by_network) -> None:
         self.cup = False
         """Dice that are uncovered or set down anew are a roll."""
+        self.memory = DiceMemory()
         self._weigh = weigh
         self._scanner, self._floor, self._bearings = Scanner(reader), Floor(), Bearings()
         self._tracks, self._activity = Tracks(self._weigh), Activity()
@@ -191,7 +193,7 @@ class Judge:
             self._scanner.look_again(now, again)
         gone = pending and not all(track.present for track in candidate.tracks)
         frame, picture = (pending.frame, pending.picture) if pending and gone else self._scanner.picture(now)
-        reading, doubtful = read_faces(picture, candidate.tracks, dice, self._floor)
+        reading, doubtful = read_faces(picture, candidate.tracks, dice, self._floor, self.memory)
         self._pending = _Pending(candidate, reading, doubtful, frame, picture)
 
     def _is_due(self, pending: _Pending, now: Observation, dice: int) -> bool:
@@ -224,10 +226,11 @@ class Judge:
 
     def _report(self, pending: _Pending) -> list[Event]:
         candidate, reading, now = pending.candidate, pending.reading, self._history[-1]
-        if candidate.decision is Decision.OFFER:
+        # An offer is counted with one tap, so it cannot hold a symbol whose number is not known.
+        if candidate.decision is Decision.OFFER and len(reading.surest_faces) == len(reading.dice):
             reading = replace(reading, reason=Reason.PUT_DOWN)
-        elif candidate.decision is Decision.ASK:
-            reading = replace(reading, reason=reading.reason or Reason.UNSEEN)
+        elif candidate.decision is not Decision.ROLL:
+            reading = reading.doubted(Reason.UNSEEN)
         mendable = reading.reason is not None and reading.reason.is_bad_throw
         thrown = Thrown(
             started_s=candidate.started_s,
