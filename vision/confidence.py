@@ -62,7 +62,9 @@ class Candidate:
         pipped = [each[Kind.DIE] + each[Kind.HIDDEN] for each in kinds]
         die = fmean(map(_logit, pipped))
         anything = fmean(_logit(1 - each[Kind.NOTHING]) for each in kinds)
-        whole = fmean(_logit(each[Kind.DIE] / (both + 1e-9)) for each, both in zip(kinds, pipped, strict=True))
+        whole = fmean(
+            _logit(each[Kind.DIE] / (both + 1e-9)) for each, both in zip(kinds, pipped, strict=True)
+        )
         faces = [_logit(float(opinion.faces[face - 1])) for opinion in opinions]
         spelt = [opinion.face_by_pips for opinion in opinions]
         support, rival = self.recall.support.get(face, 0), self.recall.rival_of(face)

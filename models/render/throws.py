@@ -202,6 +202,10 @@ def _hide_half(rng: Generator, canvas: Floats, die: _Lying, die_px: float, lamp:
     steps = np.arange(side) + 0.5 - side / 2
     cover = floats(np.clip(side / 2 - 1 - np.hypot(steps, steps[:, None]), 0, 1))
     card = floats(np.dstack([random_surface(rng, side, side, die_px) * cover[..., None], cover]))
-    x, y = die.at + top_normal(die.pose)[:2] * die_px * die.scale / 2 + _way(rng) * die_px * rng.uniform(1.3, 1.6)
+    x, y = (
+        die.at
+        + top_normal(die.pose)[:2] * die_px * die.scale / 2
+        + _way(rng) * die_px * rng.uniform(1.3, 1.6)
+    )
     cast_shadow(canvas, card, x, y, die_px / 4, lamp)
     paste(canvas, card, x, y)
