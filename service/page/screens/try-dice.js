@@ -85,6 +85,7 @@ function Verdict({ dice, reason, advice }) {
 
 function sentence(faces, reason) {
   if (faces.length === 0) return "It sees no dice.";
+  if (reason === "symbol") return "It sees a symbol, and would ask once whether that is the 1 or the 6.";
   return reason
     ? `It guesses ${listed(faces)}, and would not score that without asking.`
     : `It reads ${listed(faces)}.`;

@@ -2,13 +2,17 @@
 
 from functools import cache
 
+import cv2
 import pytest
 
+from hardware.cameras.camera import Frame
 from hardware.virtual import VirtualTable
-from harness.exposure import DarkTray, read
+from harness.exposure import GAMMA, DarkTray, read
 from service.capture import Capture
 from service.capture.metering import Meter
 from tests.service.capture.fakes import FaultyCamera, eventually
+from tests.vision.tracker.bench import Bench
+from vision.events import Thrown
 from vision.reader import Reader
 
 reader = cache(Reader)
@@ -40,6 +44,16 @@ def test_the_picture_comes_back_when_the_lamp_is_dimmed_but_never_beyond_the_cam
     for light in [1] * 6 + [0.003] * 6:
         throw(tray, meter, gain * light)
     assert meter.stops == 0
+
+
+@pytest.mark.parametrize("light", [2**-1.5, 2**1.5])
+def test_the_largest_step_does_not_make_a_new_roll_of_dice_that_lie_there_even_in_cup_play(light):
+    bench = Bench(cup=True)
+    bench.scores(bench.table.throw())
+    bench.table.wait(2)
+    for frame in bench.table.frames():
+        picture = cv2.convertScaleAbs(frame.picture(), alpha=light ** (1 / GAMMA))
+        assert not any(isinstance(e, Thrown) for e in bench.tracker.see(Frame.of(frame.at_s, picture)))
 
 
 def test_live_capture_steers_a_camera_that_can_be_steered():

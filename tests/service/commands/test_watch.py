@@ -1,6 +1,7 @@
 """`watch` and `record`."""
 
 import json
+from dataclasses import replace
 
 import cv2
 import pytest
@@ -45,6 +46,17 @@ def test_watch_offers_dice_that_are_put_down_and_scores_them_in_cup_play(tmp_pat
     for options, sure, reason in (([], False, "put down"), (["--cup"], True, None)):
         (line,) = lines(run("watch", video, "--json", *options).stdout)
         assert (line["faces"], line["sure"], line["reason"]) == ([3, 4], sure, reason)
+
+
+def test_watch_scores_a_symbol_only_when_told_its_number(tmp_path):
+    table = VirtualTable(1, frames_per_s=15, decor=replace(DECOR, symbol=6))
+    table.throw([6, 3])
+    table.wait(1)
+    video = film(table, tmp_path / "symbol.avi")
+    (untold,) = lines(run("watch", video, "--json").stdout)
+    (told,) = lines(run("watch", video, "--json", "--symbol", 6).stdout)
+    assert (untold["sure"], untold["reason"]) == (False, "symbol")
+    assert (told["faces"], told["sure"]) == ([3, 6], True)
 
 
 def test_watch_prints_a_line_for_each_throw(clip):

@@ -76,14 +76,14 @@ def test_throws_that_waited_behind_the_question_do_not_raise_it_again(table):
     assert (rolls(table), doubt(table)) == ([(4, 6), (2, 3), (6, 6)], None)
 
 
-def test_undo_takes_the_lesson_back_and_redo_gives_it_again(told):
+def test_undo_forgets_what_was_learnt_and_redo_learns_it_again(told):
     told.ask(requests.Undo(game_id=told.game.id))
     assert known(told) == set()
     told.ask(requests.Redo(game_id=told.game.id))
     assert known(told) == {(1, True), (4, False)}
 
 
-def test_correcting_the_answer_changes_the_lesson(told):
+def test_correcting_the_answer_changes_what_is_learnt(told):
     correct(told, told.game.log[0], 4, 6)
     report(told, 1, 2)
     assert rolls(told) == [(4, 6), (2, 6)]

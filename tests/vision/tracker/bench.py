@@ -1,5 +1,6 @@
 """A tracker that watches a virtual table through the real reader."""
 
+from dataclasses import replace
 from functools import cache
 
 from hardware.virtual import Decor, VirtualTable
@@ -16,8 +17,8 @@ def reader():
 
 
 class Bench:
-    def __init__(self, dice=2, frames_per_s=20, flaws=None, seed=1, tray=None, cup=False):
-        self.table = VirtualTable(seed, dice, frames_per_s, flaws, DECOR)
+    def __init__(self, dice=2, frames_per_s=20, flaws=None, seed=1, tray=None, cup=False, symbol=None):
+        self.table = VirtualTable(seed, dice, frames_per_s, flaws, replace(DECOR, symbol=symbol))
         self.tracker = Tracker(self, dice, tray, cup)
         self.events, self.trays = [], []
         self.alter = lambda sightings: sightings

@@ -7,7 +7,8 @@ import pytest
 from hardware.virtual import Style
 from tests.vision.tracker.bench import Bench
 from vision.events import Judged
-from vision.reading import Reason
+from vision.reading import Die, Reading, Reason
+from vision.tracker.floor import Floor
 
 LOST, COCKED = Style(lost=True, lies_s=2.3), Style(cocked=True, lies_s=1.2)
 
@@ -148,3 +149,20 @@ def test_frames_that_disagree_are_never_sure(bench):
     bench.alter = wavering
     bench.table.throw()
     assert [thrown.reading.reason for thrown in bench.play(wait_s=1)] == [Reason.UNCLEAR]
+
+
+def test_the_question_about_a_symbol_hides_no_other_doubt():
+    """Its answer scores every throw that waits with the same question."""
+    bench = Bench(symbol=1)
+    bench.table.throw([1, 4])
+    assert [thrown.reading.reason for thrown in bench.play(wait_s=1)] == [Reason.SYMBOL]
+    bench.table.put_down([1, 5])
+    assert [thrown.reading.reason for thrown in bench.play(wait_s=2.5)] == [Reason.UNSEEN]
+
+
+def test_a_symbol_that_leans_otherwise_than_the_floor_is_cocked():
+    floor = Floor()
+    flat = [Die(2, 1, 100 * index, 50 * index, 40, lean=(2 + 1j) * index / 16) for index in range(4)]
+    floor.learn(flat, 800)
+    leaning = replace(flat[1], doubt=Reason.SYMBOL, symbol=True, lean=0.6j)
+    assert floor.check(Reading((flat[0], leaning), Reason.SYMBOL), 800).reason is Reason.COCKED
