@@ -18,7 +18,7 @@ from vision.memory import DiceMemory, Recall
 from vision.sighting import Sighting
 
 COEFFICIENTS = WEIGHTS / "confidence.json"
-SURE = 0.98
+SURE = 0.96
 """The least chance at which a reading is scored without asking."""
 _RECOGNISED, _CLEARLY_NEARER = 0.8, 0.05
 _SIZES_APART, _COLOURS_APART = 0.2, 0.3
@@ -47,12 +47,22 @@ class Candidate:
         return self.memory.recall(self.appearance)
 
     @cached_property
-    def face(self) -> int:
-        """From 1 to 6, or SYMBOL. The memory has a say only where the pips are not plain."""
+    def recognised(self) -> int | None:
+        """The face that the memory takes it for. It has a say only where the pips are not plain."""
         for face, likeness in () if self.sighting.is_legible else self.recall.support.items():
             if likeness > max(_RECOGNISED, self.recall.rival_of(face) + _CLEARLY_NEARER):
                 return face
-        return self.sighting.face
+        return None
+
+    @property
+    def face(self) -> int:
+        """From 1 to 6, or SYMBOL."""
+        return self.recognised or self.sighting.face
+
+    @property
+    def is_confirmed(self) -> bool:
+        """By the pips or by the memory. The network alone is too often sure of a clear die's far pips."""
+        return self.sighting.is_legible or self.recognised is not None
 
     @cached_property
     def features(self) -> dict[str, Features]:

@@ -70,7 +70,7 @@ def verdict(
         reason = Reason.EXTRA
     elif cocked:
         reason = Reason.COCKED
-    elif doubts or odd_one or confidence < SURE:
+    elif doubts or odd_one or confidence < SURE or not all(each.is_confirmed for each in chosen):
         reason = next(filter(None, doubts), Reason.UNCLEAR)
     elif any(die.doubt for die in dice):
         reason = Reason.SYMBOL
@@ -95,7 +95,7 @@ def _die(picture_bgr: MatLike, candidate: Candidate, cocked: bool, unlikely: boo
         face, doubt = SYMBOL_FACES[0], Reason.SYMBOL
     elif cocked:
         doubt = Reason.COCKED
-    elif unlikely:
+    elif unlikely or not candidate.is_confirmed:
         doubt = fault_of_face(picture_bgr, sighting.spot)
     elif face in candidate.recall.disputed:
         doubt = Reason.UNCLEAR

@@ -150,7 +150,7 @@ def test_a_reading_is_sure_only_at_a_high_chance_and_no_surer_than_its_dice(read
     readings = [reader.read(cv2.GaussianBlur(lay([6, 5]), (0, 0), sigma), 2) for sigma in (0.5, 4, 5, 6, 7)]
     assert {reading.sure for reading in readings} == {True, False}
     for reading in readings:
-        assert reading.sure == (reading.confidence >= SURE)
+        assert reading.confidence >= SURE or not reading.sure
         assert all(reading.confidence <= die.confidence for die in reading.dice)
 
 
