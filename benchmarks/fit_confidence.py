@@ -26,10 +26,10 @@ ROLLS = 20
 SIZE = (320, 220)
 # For each: the share of the rolls drawn here, and the share assumed at a table, to which they are weighted.
 MISHAPS = {
-    None: (0.88, 0.98),
+    None: (0.88, 0.965),
     "half-hidden": (0.06, 0.01),
     "stacked": (0.02, 0.005),
-    "foreign": (0.04, 0.005),
+    "foreign": (0.04, 0.02),
 }
 MISCOUNTS = {0: (0.65, 0.845), 1: (0.1, 0.05), -1: (0.1, 0.005), None: (0.15, 0.1)}
 """How many more dice the reader is told of than are there. With None it is told nothing."""

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from models.finder import Spot
 from models.network import WEIGHTS, open_network
-from models.pips import LEAST_PEAK, face_by_pips
+from models.pips import face_by_pips
 from models.shapes import CROP_FACES, CROP_PX, SYMBOL
 
 Floats = NDArray[np.float32]
@@ -37,10 +37,8 @@ class Opinion:
 
     @cached_property
     def face_by_pips(self) -> int | None:
-        """The face that the pips spell, if any. A symbol is spelt by having none."""
-        if self.faces.argmax() == SYMBOL - 1 and self.pip_map.max() < LEAST_PEAK:
-            return SYMBOL
-        return face_by_pips(self.pip_map)
+        """The face that the pips spell, if any. A symbol is spelt by their spelling none."""
+        return face_by_pips(self.pip_map) or (SYMBOL if self.faces.argmax() == SYMBOL - 1 else None)
 
     def corrected(self, spot: Spot) -> Spot:
         """Where the face really is, given the spot that the crop was cut at."""

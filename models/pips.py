@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from models.shapes import PIP_SPREAD_PX
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-LEAST_PEAK = 0.2
+_LEAST_PEAK = 0.2
 _OFF_CENTRE_PX, _ASKEW_PX = 4.4, 3.2
 _ONE_PIP = 2 * np.pi * PIP_SPREAD_PX**2
 
@@ -34,6 +34,6 @@ def _peaks(pip_map: NDArray[np.float32]) -> list[complex]:
     """Each pip's place as x + iy."""
     smooth = cv2.GaussianBlur(pip_map, (3, 3), 0.6)
     # The far pips of a clear die show too, but more faintly than the near ones.
-    least = max(LEAST_PEAK, 0.45 * float(smooth.max()))
+    least = max(_LEAST_PEAK, 0.45 * float(smooth.max()))
     peaks = np.flatnonzero(smooth >= np.maximum(cv2.dilate(smooth, _NEIGHBOURS), least)).tolist()
     return [complex(index % len(smooth), index // len(smooth)) for index in peaks]

@@ -7,14 +7,14 @@ make up for a doubtful die. `benchmarks/fit_confidence.py` fits them, and must b
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from statistics import fmean
 
 from models.network import WEIGHTS
 from models.shapes import SYMBOL, Kind
 from vision.appearance import Appearance
-from vision.memory import DiceMemory, Recall
+from vision.memory import SYMBOL_FACES, DiceMemory, Recall
 from vision.sighting import Sighting
 
 COEFFICIENTS = WEIGHTS / "confidence.json"
@@ -127,6 +127,9 @@ class Candidate:
 
     @cached_property
     def confidence(self) -> float:
+        """That it is read rightly. A new symbol is judged as it will be once its number has been given."""
+        if self.face == SYMBOL and self.recall.symbol is None:
+            return replace(self, memory=replace(self.memory, symbol=SYMBOL_FACES[0])).confidence
         return self.chance("die") * self.chance("whole") * self.chance("face")
 
 
