@@ -11,7 +11,8 @@ import typer
 
 from models.training.artwork import Artwork
 from models.training.photos import load_photos
-from models.training.recipes import RECIPES, Sources
+from models.training.recipes import Sources, recipes_with
+from models.training.teacher import Teacher
 from models.training.trainer import Trainer
 
 
@@ -30,6 +31,10 @@ def train(
     start: Annotated[
         Path | None,
         typer.Option(exists=True, file_okay=False, help="Go on from the exported weights in this folder."),
+    ] = None,
+    teacher: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="Keep what the face network in this folder knows."),
     ] = None,
     seed: int = 0,
     only: Annotated[
@@ -51,7 +56,7 @@ def train(
             fresh=max(20, int(c.fresh * effort)),
             steps=max(2, int(c.steps * effort)),
         )
-        for c in RECIPES
+        for c in recipes_with(Teacher(teacher) if teacher else None)
         if only in (None, c.name)
     ]
     if not recipes:

@@ -15,10 +15,14 @@ from models.shapes import CROP_FACE_PX, CROP_PX, PIP_SPREAD_PX, SYMBOL, Kind
 from models.training.crops import SIDE_PX, Crops
 from models.training.pool import DIE_PX
 from models.training.recolour import recoloured
+from models.training.teacher import Teacher
 
 
 def face_losses(
-    rng: Generator, network: Callable[[Tensor], tuple[Tensor, ...]], crops: Crops
+    rng: Generator,
+    network: Callable[[Tensor], tuple[Tensor, ...]],
+    crops: Crops,
+    teacher: Teacher | None = None,
 ) -> tuple[Tensor, Tensor]:
     """For each crop: the loss to learn from, and the part of it that says how badly it was misjudged."""
     turns, shifts, zooms = _framings(rng, len(crops))
@@ -42,6 +46,8 @@ def face_losses(
     leans = (turns @ crops["lean"][..., None])[..., 0]
     true_pips = crops["pips"] @ (turns * zooms).transpose(0, 2, 1) + shifts[:, None]
     loss = misjudged + 0.05 * aimless + 2 * _miss(place, np.hstack([centres, sizes])) + 3 * _miss(lean, leans)
+    if teacher:
+        loss = loss + teacher.losses(pictures, kind, face, kinds, faces)
     return loss + 35 * _pip_loss(pips, floats(true_pips), crops["face"]), misjudged.detach()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from models.training.finder_loss import finder_losses
 from models.training.networks import FaceNet, FinderNet
 from models.training.photos import Photo, backdrops
 from models.training.pool import DIE_PX, Pool
+from models.training.teacher import Teacher
 from models.training.tiles import rendered_tiles
 
 Examples = NDArray[np.void]
@@ -82,17 +83,9 @@ def _as_cut(pictures: Pixels) -> Pixels:
     return np.stack([cut(picture, middle) for picture in pictures])
 
 
-RECIPES = (
-    Recipe(
-        "finder",
-        FinderNet,
-        _tiles,
-        finder_losses,
-        FINDER_TONES.take,
-        rounds=12,
-        fresh=10_000,
-        steps=1600,
-        batch=48,
-    ),
-    Recipe("faces", FaceNet, _crops, face_losses, _as_cut, rounds=27, fresh=18_000, steps=1600, batch=128),
-)
+def recipes_with(teacher: Teacher | None = None) -> tuple[Recipe, Recipe]:
+    losses, tones = partial(face_losses, teacher=teacher), FINDER_TONES.take
+    return (
+        Recipe("finder", FinderNet, _tiles, finder_losses, tones, 12, fresh=10_000, steps=1600, batch=48),
+        Recipe("faces", FaceNet, _crops, losses, _as_cut, 27, fresh=18_000, steps=1600, batch=128),
+    )

@@ -4,10 +4,10 @@ import torch
 
 from models.network import open_network
 from models.training.export import export
-from models.training.recipes import RECIPES, Sources
+from models.training.recipes import Sources, recipes_with
 
 
-@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.name)
+@pytest.mark.parametrize("recipe", recipes_with(), ids=lambda recipe: recipe.name)
 def test_in_integers_a_network_answers_as_in_floats(tmp_path, recipe):
     examples = recipe.examples(np.random.default_rng(1), Sources([], tmp_path), 40)
     pictures = torch.from_numpy(recipe.inputs(examples["picture"]))

@@ -12,7 +12,7 @@ from models.training.__main__ import train
 from models.training.artwork import Artwork
 from models.training.mining import place_dice
 from models.training.photos import backdrops, load_photos
-from models.training.recipes import RECIPES, Sources
+from models.training.recipes import Sources, recipes_with
 from models.training.trainer import Trainer
 from tests.vision.staging import lay
 from vision.reader import Reader
@@ -36,7 +36,7 @@ def test_one_command_makes_weights_that_the_reader_runs(tmp_path, photos, with_p
     assert not Reader(tmp_path / "run").read(lay([3, 4]), 2).sure
 
 
-@pytest.mark.parametrize("recipe", RECIPES, ids=lambda recipe: recipe.name)
+@pytest.mark.parametrize("recipe", recipes_with(), ids=lambda recipe: recipe.name)
 def test_a_resumed_run_is_the_same_run(tmp_path, recipe):
     recipe = replace(recipe, rounds=2, fresh=20, steps=3, batch=8)
     straight, stopped = Sources([], tmp_path / "straight"), Sources([], tmp_path / "stopped")
