@@ -78,6 +78,10 @@ class DiceLearner:
         self._memory = self._saved = self._load()
         self._use(self._memory)
 
+    @property
+    def memory(self) -> DiceMemory:
+        return self._memory
+
     def view(self) -> tuple[KnownFace, ...]:
         groups: dict[tuple[int, bool], list[Example]] = {}
         for example in self._memory.examples:

@@ -12,6 +12,7 @@ from service.schema.state import Fault, PhoneCameraView
 from service.schema.values import Way
 from service.station.ports import InputHandler
 from vision.events import Event
+from vision.memory import DiceMemory
 
 FAULTS = {
     Health.SILENT: "{} sends no pictures. Unlock it, and check its Wi-Fi. Type the rolls meanwhile.",
@@ -55,6 +56,10 @@ class PhoneCameras:
         self.own_table = own if own in phones else None
         self._in_use = {table for table in phones if table == own or table in dice}
         self._numbered = game is not None and len(game.tables) > 1
+
+    def set_memory(self, memory: DiceMemory) -> None:
+        for held in self._held.values():
+            held.capture.memory = memory
 
     def start_afresh(self, effects: Effects) -> None:
         for table, held in self._held.items():

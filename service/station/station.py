@@ -328,6 +328,7 @@ class Station:
     def _update_capture(self) -> None:
         linked_table = self.link.view().table if self.link and self.link.follower else None
         self.phone_cameras.follow(self.access.phones.cameras, self.handler, linked_table)
+        self.phone_cameras.set_memory(self.learner.memory)
         in_play = None if self.phone_cameras.own_table else self.handler.dice
         dice, cup = self.calibration.trial_dice or in_play, self.handler.cup
         if self.devices.capture and cup != self._cup:

@@ -12,6 +12,7 @@ from service.capture.phone.inbox import Inbox, PictureGoneError, Run
 from service.capture.phone.tracking import PhoneTracker
 from service.capture.phone.upload import Batch, SentFrame
 from vision.events import Event, Judged, Seen
+from vision.memory import DiceMemory
 from vision.tracker import DiceReader
 
 SILENCE_S = 2.5
@@ -41,6 +42,7 @@ class PhoneCapture:
 
     def __init__(self, reader: DiceReader, clock: Callable[[], float]) -> None:
         self.inbox, self._clock = Inbox(), clock
+        self.memory = DiceMemory()
         self._events: deque[Event] = deque()
         self._orders: deque[tuple[float, Callable[[], None]]] = deque()
         self._tracker = PhoneTracker(reader, self.inbox.fetch, self._events.append)
@@ -113,7 +115,7 @@ class PhoneCapture:
             while self._orders and self._orders[0][0] <= self._looked_at_s:
                 self._orders.popleft()[1]()
             try:
-                self._tracker.see(run, frame)
+                self._tracker.see(run, frame, self.memory)
             except PictureGoneError:
                 continue
             except Exception:

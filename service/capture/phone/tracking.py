@@ -13,6 +13,7 @@ from service.capture.phone.clock import PhoneClock
 from service.capture.phone.inbox import Run
 from service.capture.phone.upload import SentFrame
 from vision.events import Abandoned, Event, Judged, Seen, Started, Thrown
+from vision.memory import DiceMemory
 from vision.reading import Reading, Reason, Tray
 from vision.tracker import DiceReader, Judge, Watcher
 from vision.tracker.change import Sketch, above, excess
@@ -64,12 +65,12 @@ class PhoneTracker:
     def start_afresh(self) -> None:
         self._report(self._judge.start_afresh())
 
-    def see(self, run: Run, frame: SentFrame) -> None:
+    def see(self, run: Run, frame: SentFrame, memory: DiceMemory) -> None:
         """If it raises, the next frame that does not will ask what was missed."""
         last = self._last
         if last and not _follows(run, frame, last):
             self._break_off()
-        self._clock = run.clock
+        self._clock, self._judge.memory = run.clock, memory
         try:
             now = self._watcher.see(Frame(frame.at_ms / 1000, frame.small, self._picture_for(run, frame)))
             events = self._judge.judge(now)

@@ -131,6 +131,16 @@ def test_the_network_delays_a_ruling_and_does_not_change_it(filmed, outage_s):
     assert {row.name: row.score for row in filmed.game.standings} == {"Ada": 0, "Bo": 5, "Cy": 13}
 
 
+def test_a_symbol_is_asked_about_once_and_then_known_to_the_phone(filmed):
+    filmed.tray = VirtualTable(0, frames_per_s=FRAMES_PER_S, decor=Decor(width_px=720, symbol=6))
+    filmed.start()
+    filmed.throw((2, 6))
+    assert filmed.doubt().reason == "symbol"
+    filmed.host.move("settle", doubt=filmed.doubt().id, dice={"faces": [2, 6]})
+    filmed.throw((3, 6))
+    assert filmed.moves(2) == [(2, 6), (3, 6)]
+
+
 def test_a_throw_keeps_its_pictures(filmed):
     filmed.start()
     filmed.throw((3, 5))
