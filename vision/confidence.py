@@ -62,7 +62,10 @@ class Candidate:
     @property
     def is_confirmed(self) -> bool:
         """By the pips or by the memory. The network alone is too often sure of a clear die's far pips."""
-        return self.sighting.is_legible or self.recognised is not None
+        spelt = [opinion.face_by_pips for opinion in self.sighting.opinions]
+        # A symbol's blobs spell a face in a view or two by chance, but seldom in most.
+        no_pips = self.face == SYMBOL and 2 * spelt.count(SYMBOL) > len(spelt)
+        return self.sighting.is_legible or no_pips or self.recognised is not None
 
     @cached_property
     def features(self) -> dict[str, Features]:

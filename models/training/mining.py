@@ -65,6 +65,15 @@ def real_crops(rng: Generator, placed: Sequence[Placed], artwork: Artwork) -> cr
     return crops.labelled(pictures, Kind.DIE, faces)
 
 
+def painted_ones(rng: Generator, examples: crops.Crops, artwork: Artwork) -> crops.Crops:
+    """Each 1 again, with a symbol for its pip. Painting takes a fraction of the time that rendering does."""
+    painted = np.repeat(examples[examples["face"] == 1], _SYMBOLS_ON_EACH_ONE)
+    for crop in painted:
+        if (picture := _with_a_symbol(rng, crop["picture"], artwork)) is not None:
+            crop["picture"], crop["face"], crop["pips"] = picture, SYMBOL, np.nan
+    return painted[painted["face"] == SYMBOL]
+
+
 def _with_a_symbol(rng: Generator, picture: Pixels, artwork: Artwork) -> Pixels | None:
     """A real 1 with a symbol for its pip, lest the network learn that only rendered dice have symbols."""
     away = np.hypot(*(np.indices(picture.shape[:2]) - (crops.SIDE_PX - 1) / 2)) / DIE_PX

@@ -69,6 +69,7 @@ def _tiles(rng: Generator, sources: Sources, count: int) -> Examples:
 def _crops(rng: Generator, sources: Sources, count: int) -> Examples:
     pool = Pool(rng, sources.backdrops, sources.artwork)
     parts = [rendered_crops(rng, pool, count), mining.real_crops(rng, sources.placed_dice(), sources.artwork)]
+    parts.append(mining.painted_ones(rng, parts[0], sources.artwork))
     if all((sources.folder / name).exists() for name in ("finder.onnx", "faces.onnx")):
         networks, varied = (
             (Finder(sources.folder), FaceReader(sources.folder)),

@@ -11,7 +11,7 @@ from models.render.paint import Pixels
 from models.shapes import Kind
 
 _SOFTENING = 3.0
-_WEIGHT = 3.0
+_WEIGHT = 2.0
 
 
 class Teacher:
