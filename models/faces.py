@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import cv2
 import numpy as np
@@ -17,6 +18,10 @@ from models.pips import face_by_pips
 from models.shapes import CROP_FACES, CROP_PX, SYMBOL
 
 Floats = NDArray[np.float32]
+_IS_SYMBOL = (np.arange(1, SYMBOL + 1) == SYMBOL).astype(np.float32)
+_SYMBOLS_ARE_RARER = 1.5
+"""In log odds: training shows far more symbols than dice do, which makes any odd pip look like one."""
+_SYMBOL_IS_EXPECTED = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +45,11 @@ class Opinion:
         """The face that the pips spell, if any. A symbol is spelt by their spelling none."""
         return face_by_pips(self.pip_map) or (SYMBOL if self.faces.argmax() == SYMBOL - 1 else None)
 
+    def expecting_a_symbol(self) -> Self:
+        """As it would be of dice that are known to have one."""
+        odds = self.faces * np.exp(_SYMBOL_IS_EXPECTED * _IS_SYMBOL)
+        return replace(self, faces=odds / odds.sum())
+
     def corrected(self, spot: Spot) -> Spot:
         """Where the face really is, given the spot that the crop was cut at."""
         right, down, growth = self.place.tolist()
@@ -55,6 +65,7 @@ class FaceReader:
         if not crops:
             return []
         kinds, faces, places, leans, pips = self._network.run(None, {"pictures": np.stack(crops)})
+        faces -= _SYMBOLS_ARE_RARER * _IS_SYMBOL
         parts = _chances(kinds), _chances(faces), places, leans, 0.5 + 0.5 * np.tanh(pips / 2), crops
         return [Opinion(*each) for each in zip(*parts, strict=True)]
 

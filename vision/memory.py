@@ -60,6 +60,10 @@ class DiceMemory:
     symbol: int | None = None
     """What every symbol stands for, if that has been given beforehand."""
 
+    @property
+    def expects_a_symbol(self) -> bool:
+        return self.symbol is not None or any(each.symbol for each in self.examples)
+
     def recall(self, appearance: Appearance) -> Recall:
         if not self.examples:
             return Recall(symbol=self.symbol)

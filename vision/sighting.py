@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import cv2
 import numpy as np
@@ -82,6 +83,9 @@ class Sighting:
         """How like a whole die showing `face` they find it. It steers the looking, and decides nothing."""
         whole = self.kinds[Kind.DIE] / (self.kinds[Kind.DIE] + self.kinds[Kind.HIDDEN] + 1e-9)
         return float(self.presence * whole * self.faces.max())
+
+    def expecting_a_symbol(self) -> Self:
+        return replace(self, opinions=tuple(each.expecting_a_symbol() for each in self.opinions))
 
 
 def examine(reader: FaceReader, picture_bgr: MatLike, spots: Sequence[Spot]) -> list[Sighting]:

@@ -30,6 +30,8 @@ class Selection:
 
 def select(sightings: Sequence[Sighting], count: int | None, memory: DiceMemory) -> Selection:
     """The likeliest dice: as many as there should be, or else all that are likely."""
+    if memory.expects_a_symbol:
+        sightings = [each.expecting_a_symbol() for each in sightings]
     plain = [each for each in sightings if each.confidence > _PLAIN]
     candidates = [
         Candidate(each, memory, count is not None, [other for other in plain if other is not each])
