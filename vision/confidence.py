@@ -65,7 +65,7 @@ class Candidate:
         spelt = [opinion.face_by_pips for opinion in self.sighting.opinions]
         # A symbol's blobs spell a face in a view or two by chance, but seldom in most.
         no_pips = self.face == SYMBOL and 2 * spelt.count(SYMBOL) > len(spelt)
-        return self.sighting.is_legible or no_pips or self.recognised is not None
+        return self.sighting.face_by_pips == self.face or no_pips or self.recognised is not None
 
     @cached_property
     def features(self) -> dict[str, Features]:
@@ -132,7 +132,9 @@ class Candidate:
     def confidence(self) -> float:
         """That it is read rightly. A new symbol is judged as it will be once its number has been given."""
         if self.face == SYMBOL and self.recall.symbol is None:
-            return replace(self, memory=replace(self.memory, symbol=SYMBOL_FACES[0])).confidence
+            seen = self.sighting if self.memory.expects_a_symbol else self.sighting.expecting_a_symbol()
+            told = replace(self.memory, symbol=SYMBOL_FACES[0])
+            return replace(self, sighting=seen, memory=told).confidence
         return self.chance("die") * self.chance("whole") * self.chance("face")
 
 

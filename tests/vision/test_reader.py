@@ -114,10 +114,10 @@ def test_mishaps_are_asked_about(reader, mishap):
 
 
 def test_any_dice_on_any_tray(reader):
-    throws = [random_throw(seed, 2 + seed % 2) for seed in range(60)]
+    throws = [random_throw(seed, 2 + seed % 2) for seed in range(150)]
     readings = [(reader.read(throw.picture, len(throw.faces)), throw) for throw in throws]
     assert all(reading.faces == throw.faces for reading, throw in readings if reading.sure)
-    assert sum(reading.sure for reading, _ in readings) >= 54
+    assert sum(reading.sure for reading, _ in readings) >= 0.87 * len(throws)
 
 
 @pytest.mark.parametrize("name", ["star", "K", "BANK"])
