@@ -19,9 +19,9 @@ from models.shapes import CROP_FACES, CROP_PX, SYMBOL
 
 Floats = NDArray[np.float32]
 _IS_SYMBOL = (np.arange(1, SYMBOL + 1) == SYMBOL).astype(np.float32)
-_SYMBOLS_ARE_RARER = 1.5
+_SYMBOLS_ARE_RARER = 1.0
 """In log odds: training shows far more symbols than dice do, which makes any odd pip look like one."""
-_SYMBOL_IS_EXPECTED = 2.0
+_SYMBOL_IS_EXPECTED = 1.5
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from vision.tracker.floor import Floor
 from vision.tracker.tracks import Track
 from vision.verdict import verdict
 
-_CLEAR_AT_ONE_LOOK = 0.995
+_CLEAR_AT_ONE_LOOK = 0.98
 """A die with a lower chance than this is read in a second frame, and the views of both are pooled."""
 
 
