@@ -1,6 +1,6 @@
 """Fits the chance that a reading is right, on rendered evenings that neither training nor a benchmark uses.
 
-python -m benchmarks.fit_confidence [--evenings 600]
+python -m benchmarks.fit_confidence [--evenings 400]
 
 Run it whenever the weights have changed. It rewrites models/weights/confidence.json.
 """
@@ -16,6 +16,7 @@ import cv2
 import numpy as np
 
 from models.render.throws import Evening
+from models.shapes import SYMBOL
 from vision.confidence import COEFFICIENTS, SURE, coefficients
 from vision.memory import DiceMemory
 from vision.reader import Reader
@@ -105,8 +106,10 @@ def outcomes(roll, memory):
                 yield "extra", features["extra"], is_a_die
         elif is_a_die:
             yield "whole", features["whole"], index != covered
-            if index != covered:
-                yield "face", features["face"], candidate.face == tops[index].face
+            # A disputed face is always asked about, and a symbol may have been learnt as its number.
+            if index != covered and candidate.face not in candidate.recall.disputed:
+                learnt = roll.symbol if tops[index].face == SYMBOL and memory.examples else None
+                yield "face", features["face"], candidate.face in (tops[index].face, learnt)
 
 
 def regression(features, truth, weights):
@@ -148,7 +151,7 @@ def report(evenings):
     found = []
     for roll, memory in replayed(evenings):
         reading = verdict(roll.throw.picture, roll.sightings, len(roll.throw.faces), memory)
-        shown = sorted(7 if die.symbol else die.face for die in reading.dice)
+        shown = sorted(SYMBOL if die.symbol else die.face for die in reading.dice)
         right = roll.mishap is None and shown == sorted(top.face for top in roll.throw.tops)
         found.append((reading.confidence, right, MISHAPS[roll.mishap][1] / MISHAPS[roll.mishap][0]))
     chances, right, weights = np.array(found).T
@@ -160,7 +163,7 @@ def report(evenings):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--evenings", type=int, default=600)
+    parser.add_argument("--evenings", type=int, default=400)
     count = parser.parse_args().evenings
     cv2.setNumThreads(1)
     reader = Reader()

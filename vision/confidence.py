@@ -21,6 +21,7 @@ COEFFICIENTS = WEIGHTS / "confidence.json"
 SURE = 0.96
 """The least chance at which a reading is scored without asking."""
 _RECOGNISED, _CLEARLY_NEARER = 0.8, 0.05
+_STRANGE, _SET_IS_KNOWN = 0.75, 18
 _SIZES_APART, _COLOURS_APART = 0.2, 0.3
 """How far the dice of one set seem to differ, as logarithms."""
 
@@ -81,6 +82,7 @@ class Candidate:
         faces = [_logit(float(opinion.faces[face - 1])) for opinion in opinions]
         spelt = [opinion.face_by_pips for opinion in opinions]
         support, rival = self.recall.support.get(face, 0), self.recall.rival_of(face)
+        lead = (support - rival) / _CLEARLY_NEARER
         known_symbol = face == SYMBOL and self.recall.symbol is not None
         shared = {
             "ANY": 1.0,
@@ -88,6 +90,7 @@ class Candidate:
             "NEW SYMBOL": float(face == SYMBOL and not known_symbol),
             "pips agree": spelt.count(face) / len(spelt),
             "remembered": -math.log(min(1.0, 3 * (1.03 - support))),
+            "recognised": min(5.0, max(0.0, lead)) if rival and support > _RECOGNISED else 0.0,
             "face": fmean(faces),
         }
         same_size, same_set = self._likeness_to_neighbours()
@@ -100,6 +103,9 @@ class Candidate:
             "finder": _logit(min(self.sighting.spot.promise, 0.98)),
             "same size": same_size,
             "same set": same_set,
+            "no stranger": -float(
+                max(support, rival) < _STRANGE and len(self.memory.examples) >= _SET_IS_KNOWN
+            ),
         }
         return {
             "die": present,
@@ -109,8 +115,7 @@ class Candidate:
                 **shared,
                 "worst view": min(faces),
                 "no pips differ": -sum(each not in (None, face) for each in spelt) / len(spelt),
-                "no other face nearer": min(0.0, support - rival) if support else 0.0,
-                "nearest face": min(0.2, max(0.0, support - rival)) if rival else 0.0,
+                "no other face nearer": min(0.0, lead) if support else 0.0,
             },
         }
 

@@ -71,7 +71,7 @@ def painted_ones(rng: Generator, examples: crops.Crops, artwork: Artwork) -> cro
     for crop in painted:
         if (picture := _with_a_symbol(rng, crop["picture"], artwork)) is not None:
             crop["picture"], crop["face"], crop["pips"] = picture, SYMBOL, np.nan
-    return painted[painted["face"] == SYMBOL]
+    return np.compress(painted["face"] == SYMBOL, painted)
 
 
 def _with_a_symbol(rng: Generator, picture: Pixels, artwork: Artwork) -> Pixels | None:

@@ -11,7 +11,7 @@ from models.render.paint import Pixels
 from models.shapes import Kind
 
 _SOFTENING = 3.0
-_WEIGHT = 2.0
+_WEIGHT = 1.5
 
 
 class Teacher:
@@ -19,7 +19,7 @@ class Teacher:
         self._network = open_network(folder / "faces.onnx", threads=1)
 
     def losses(self, pictures: Pixels, kind: Tensor, face: Tensor, kinds: Tensor, faces: Tensor) -> Tensor:
-        """How far the logits `kind` and `face` are from its own, where it gives the true `kinds` and `faces`."""
+        """How far the logits `kind` and `face` are from its own, where those name `kinds` and `faces`."""
         own_kind, own_face = map(torch.from_numpy, self._network.run(None, {"pictures": pictures})[:2])
         # To a teacher that knows no symbols, one is as unlikely as the least likely face.
         own_face = torch.hstack([own_face, own_face.amin(1, keepdim=True)])[:, : face.shape[1]]

@@ -35,7 +35,7 @@ def test_burnt_dice_are_well_exposed_within_a_few_throws_and_stay_so(seed, held)
     settled = meter.stops
     assert first is None or first > 250
     assert all(120 < throw(tray, meter, gain) < 245 for _ in range(6))
-    assert abs(meter.stops - settled) < 0.9, 'more than one trim of a face that was not burnt'
+    assert abs(meter.stops - settled) < 0.9, "more than one trim of a face that was not burnt"
 
 
 def test_the_picture_comes_back_when_the_lamp_is_dimmed_but_never_beyond_the_cameras_choice():
