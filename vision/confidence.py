@@ -21,6 +21,8 @@ COEFFICIENTS = WEIGHTS / "confidence.json"
 SURE = 0.96
 """The least chance at which a reading is scored without asking."""
 _RECOGNISED, _CLEARLY_NEARER = 0.8, 0.05
+_TOO_DARK = 32
+"""With no level above this, pips are lost between one level and the next, and no witness can be believed."""
 _STRANGE, _SET_IS_KNOWN = 0.75, 18
 _SIZES_APART, _COLOURS_APART = 0.2, 0.3
 """How far the dice of one set seem to differ, as logarithms."""
@@ -63,6 +65,8 @@ class Candidate:
     @property
     def is_confirmed(self) -> bool:
         """By the pips or by the memory. The network alone is too often sure of a clear die's far pips."""
+        if self.appearance.portrait.max() < _TOO_DARK:
+            return False
         spelt = [opinion.face_by_pips for opinion in self.sighting.opinions]
         # A symbol's blobs spell a face in a view or two by chance, but seldom in most.
         no_pips = self.face == SYMBOL and 2 * spelt.count(SYMBOL) > len(spelt)

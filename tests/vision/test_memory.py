@@ -58,6 +58,11 @@ def test_sure_rolls_settle_later_doubts_but_not_about_other_dice(familiar):
     assert not read_in_doubt(familiar, 3, spin=1.3, kind="coloured").sure
 
 
+def test_dice_in_the_dark_are_never_scored_however_familiar(familiar):
+    reading = reader().read(lay([3, 4]) // 9, 2, memory=familiar)
+    assert (reading.faces, reading.reason) == ((3, 4), Reason.DARK)
+
+
 @pytest.mark.parametrize("known", [False, True])
 def test_one_wrong_answer_makes_no_wrong_roll(familiar, known):
     memory = familiar if known else DiceMemory()

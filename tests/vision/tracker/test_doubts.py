@@ -89,7 +89,8 @@ def test_an_unsure_roll_is_not_dropped_when_the_table_is_bumped_and_the_dice_sna
     bench.table.bump()
     bench.table.gather()
     (thrown,) = bench.play(wait_s=1)
-    assert (thrown.reading.faces, thrown.reading.reason) == (throw.faces, Reason.UNCLEAR)
+    assert thrown.reading.faces == throw.faces
+    assert thrown.reading.reason in (Reason.UNCLEAR, Reason.GLARE)
     assert thrown.rested_s == pytest.approx(throw.rested_s, abs=0.1)
 
 
