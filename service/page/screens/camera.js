@@ -30,7 +30,10 @@ export function Camera({ state }) {
   const { station } = state;
   const [actions, setActions] = useState(0);
   const ticks = useTicks(POLL_S, station.testing);
-  const fetched = useFetched("/setup", `${actions} ${ticks} ${station.testing} ${state.announcements.at(-1)?.number}`);
+  const fetched = useFetched(
+    "/setup",
+    `${actions} ${ticks} ${station.testing} ${state.announcements.at(-1)?.number}`,
+  );
   async function act(type, more) {
     const answer = await post("/setup", { type, ...more });
     setActions((count) => count + 1);
