@@ -8,7 +8,7 @@ import numpy as np
 from models.render.paint import floats, pick
 from models.render.pose import top_face
 from stage import handling
-from stage.room import TICKS_PER_S, Room
+from stage.room import TICKS_PER_S, Room, up
 from stage.script import Script, StageScene
 from stage.throws import WAYS, along, build_tower
 
@@ -45,7 +45,7 @@ class Truth:
     until_s: float
     """When the dice were next disturbed."""
     bad: bool
-    """A die is lost, cocked or behind the tower, so the station must ask."""
+    """A die is lost, cocked, behind the tower or beyond the picture's edge, so the station must ask."""
     tilted: bool
     """A die leans a little, so the station may ask."""
     then: str
@@ -63,7 +63,7 @@ def play(room: Room, style: str, throws: int) -> tuple[Script, list[Truth]]:
         lost = [die for die in dice if die in script.lying and not room.holds(script.physics.places[die])]
         fetched = lost if truths and style in _BY_HAND and script.rng.random() < 0.6 else []
         truths.append(_turn(script, style, dice, fetched or dice))
-    script.wait(1)
+    script.wait(2.5)
     return script, truths
 
 
@@ -88,7 +88,7 @@ def _turn(script: Script, style: str, dice: Sequence[int], thrown: Sequence[int]
     turns = script.physics.turns[inside]
     level = np.abs(turns[:, 2]).max(1).min(initial=1)
     stacked = script.physics.places[inside, 2].max(initial=0) > script.room.edge
-    hidden = any(_is_covered(script, script.scenes[-1], die) for die in inside)
+    hidden = any(_is_covered(script, script.scenes[-1], die) or _is_cut_off(script, die) for die in inside)
     bad = bool(len(inside) < len(dice) or level < _COCKED or stacked or hidden)
     if rng.random() < 0.3:
         script.upsets.shakes.append((script.now_s + rng.uniform(-0.1, 0.2), complex(*rng.normal(0, 0.1, 2))))
@@ -124,6 +124,15 @@ def _shown_tick(script: Script, die: int, rest_tick: int) -> int:
         elif tick - shown >= TICKS_PER_S / 10:
             break
     return shown
+
+
+def _is_cut_off(script: Script, die: int) -> bool:
+    """A tray that has been shifted a few times can lie partly out of view."""
+    lens, edge = script.room.lens, script.room.edge
+    place, scale = lens.project(script.physics.places[die] + up(edge / 2), lens.size_px[0])
+    shift = sum(way for _, way in script.upsets.shifts) * lens.size_px[0] / lens.view_width
+    from_middle = np.abs(place + np.array([shift.real, shift.imag]) - np.array(lens.size_px) / 2)
+    return bool((from_middle + 0.4 * edge * scale > np.array(lens.size_px) / 2).any())
 
 
 def _is_covered(script: Script, scene: StageScene, die: int) -> bool:

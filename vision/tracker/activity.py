@@ -18,14 +18,14 @@ _LONGEST_STREAK = 5
 class Activity:
     def __init__(self) -> None:
         self._stirred = False
-        self.flown_s = self._moved_s = -math.inf
+        self.flown_s = self.moved_s = -math.inf
         self._flying: deque[tuple[float, Blob]] = deque(maxlen=24)
         self._flurry_px = 0
 
     def see(self, observation: Observation) -> None:
         if observation.motion is None:
             return
-        self._moved_s, self._stirred = observation.at_s, True
+        self.moved_s, self._stirred = observation.at_s, True
         self._flying += [(observation.at_s, blob) for blob in observation.flying]
         if (area_px := cv2.countNonZero(observation.motion)) > max(6, _LULL_SHARE * self._flurry_px):
             self._flurry_px = max(self._flurry_px, area_px) if observation.flying else 0
@@ -33,14 +33,14 @@ class Activity:
 
     def take_lull(self, now: Observation) -> bool:
         """True once each time that movement ends. Under a drifting camera it only falls off."""
-        calm = self._stirred and now.at_s - self._moved_s >= _LULL_S
+        calm = self._stirred and now.at_s - self.moved_s >= _LULL_S
         if not calm and not (self._flurry_px and now.at_s - self.flown_s >= _LULL_S):
             return False
         self._stirred, self._flurry_px = self._stirred and not calm, 0
         return True
 
     def is_over(self, now: Observation) -> bool:
-        return now.at_s - self._moved_s >= CALM_S
+        return now.at_s - self.moved_s >= CALM_S
 
     def another_flies(self, now: Observation, rested_s: float, dice: Sequence[Place]) -> bool:
         """Whether something of a die's size, apart from these dice, has moved too lately to be read."""

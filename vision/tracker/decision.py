@@ -10,8 +10,6 @@ from vision.tracker.tracks import Track, TrackState
 
 ROLL_ODDS, ASK_ODDS = 3.5, 1.0
 """The log odds of a throw from which it is scored, and from which it is asked about and not just offered."""
-COVERED_BEFORE_S = 1.0
-"""For how long before a throw the hand may hide dice that still lie there."""
 
 _TOGETHER_S = 0.8
 """Dice that rest within this of each other came by the same act."""
@@ -33,13 +31,18 @@ class Candidate:
     decision: Decision
 
     @property
+    def fresh(self) -> list[Track]:
+        """Without the dice that stay from a bad throw."""
+        return [track for track in self.tracks if track.state is TrackState.FRESH]
+
+    @property
     def rested_s(self) -> float:
         return max(track.rested_s for track in self.tracks)
 
     @property
     def started_s(self) -> float:
         """The mean estimate for the first dice to leave the hand."""
-        starts_s = [track.started_s for track in self.tracks if track.state is TrackState.FRESH]
+        starts_s = [track.started_s for track in self.fresh]
         return fmean(at_s for at_s in starts_s if at_s - min(starts_s) < _ONE_RELEASE_S)
 
     @property
@@ -54,19 +57,29 @@ def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
     last_s = max(track.rested_s for track in [track for track in fresh if track.is_a_die] or fresh)
     chosen = _choose(tracks, fresh, last_s, dice, cup)
     new = [track for track in chosen if track.state is TrackState.FRESH]
-    if not new or all(track.face_kept for track in new):
-        return None
+    if all(track.face_kept for track in new):
+        # Slid dice keep their faces, and so, now and then, do dice that are tossed in the tray.
+        tossed = len(new) == dice and any(track.evidence.thrown > 0.5 for track in new)
+        return Candidate(chosen, Decision.OFFER) if tossed else None
     odds = [_shared_odds(track, new, cup) for track in new]
     if len(chosen) < dice:
-        # Beside the rest of a scored roll, a die has only been played with.
-        spent = [track for track in tracks if track.state is TrackState.SPENT and track.is_a_die]
-        scored = sum(track.seen_s >= last_s for track in spent)
-        return Candidate(chosen, Decision.ASK) if max(odds) >= 0 and scored % dice == 0 else None
+        return _too_few(tracks, chosen, max(odds), dice)
     all_seen = all(track.seen_s >= last_s for track in chosen)
-    mingled = any(track.moved_on for track in new) or _one_has_strayed(tracks, chosen, new)
-    if max(odds) >= ROLL_ODDS and min(odds) >= 0 and all_seen and not mingled:
+    if max(odds) >= ROLL_ODDS and min(odds) >= 0 and all_seen:
         return Candidate(chosen, Decision.ROLL)
     return Candidate(chosen, Decision.ASK if fmean(odds) >= ASK_ODDS else Decision.OFFER)
+
+
+def _too_few(tracks: Sequence[Track], chosen: tuple[Track, ...], odds: float, dice: int) -> Candidate | None:
+    last_s = max(track.rested_s for track in chosen)
+    lying = [track for track in tracks if track.state is TrackState.SPENT and track.seen_s >= last_s]
+    scored = [track for track in lying if track.is_plain and track.roll_s is not None]
+    if len(scored) % dice == 0:
+        seen = any(track.is_a_die for track in chosen)
+        return Candidate(chosen, Decision.ASK) if odds >= 0 and (seen or not scored) else None
+    # Beside the rest of a scored roll a die has only been played with, unless a toss left the others as they lay.
+    tossed = odds >= ROLL_ODDS and len(chosen) + len(scored) == dice
+    return Candidate((*chosen, *scored), Decision.OFFER) if tossed else None
 
 
 def _choose(
@@ -90,14 +103,6 @@ def _choose(
     if len(plain) < dice and (plain or len(others) < dice):
         plain += doubted
     return (*plain, *others[: max(0, dice - len(plain))])
-
-
-def _one_has_strayed(tracks: Sequence[Track], chosen: Sequence[Track], new: Sequence[Track]) -> bool:
-    """Whether another player's dice lie there with one gone, which may have been struck and rolled on."""
-    since_s = min(track.started_s for track in new) - COVERED_BEFORE_S
-    others = [track for track in tracks if track.roll_s is not None and track not in chosen]
-    lying = {track.roll_s for track in others if track.present}
-    return any(track.roll_s in lying and not track.present and track.seen_s >= since_s for track in others)
 
 
 def _may_be_a_die(track: Track) -> bool:

@@ -11,8 +11,9 @@ from vision.frame import Frame
 from vision.memory import DiceMemory
 from vision.reading import Reading, Reason, Tray
 from vision.tracker.activity import Activity
+from vision.tracker.bystanders import Bystanders
 from vision.tracker.change import above, excess
-from vision.tracker.decision import COVERED_BEFORE_S, Candidate, Decision, decide
+from vision.tracker.decision import Candidate, Decision, decide
 from vision.tracker.evidence import Weigh, weigh_by_network
 from vision.tracker.faces import read_faces
 from vision.tracker.floor import Floor
@@ -34,6 +35,8 @@ _UNCOVERED_S = 0.2
 _SEARCH_HARDER_S = 0.55
 _HIDDEN_S, _SHAKEN_S = 0.8, 0.35
 _UNTOLD_S = 3.0
+_BRIEFEST_REST_S = 0.25
+_COUNTING_S = 1.5
 
 
 @dataclass(frozen=True)
@@ -53,11 +56,12 @@ class Judge:
         self._weigh = weigh
         self._scanner, self._floor, self._bearings = Scanner(reader), Floor(), Bearings()
         self._tracks, self._activity = Tracks(self._weigh), Activity()
+        self._bystanders = Bystanders()
         self._history: list[Observation] = []
         self._dice: int | None = None
         self._pending: _Pending | None = None
-        self._open = self._unsearched = self._crowded = False
-        self._judged_s = self._searched_harder_s = -math.inf
+        self._open = self._unsearched = False
+        self._judged_s = self._searched_s = self._searched_harder_s = -math.inf
 
     @property
     def knocked(self) -> bool:
@@ -132,7 +136,10 @@ class Judge:
             events.append(Started(now.at_s))
         self._activity.see(now)
         self._scan(now, dice)
-        self._decide(now, dice)
+        candidate = decide(self._tracks.all, dice, self.cup)
+        if self._pending and self._is_overtaken(self._pending.candidate, candidate):
+            return events + self._report(self._pending)
+        self._read(candidate, now, dice)
         if self._pending and self._is_due(self._pending, now, dice):
             events += self._report(self._pending)
         if self._pending is None and self._activity.is_over(now):
@@ -151,13 +158,17 @@ class Judge:
         uncovered = any(track not in known and track.is_uncovered for track in tracks.present)
         lacking = sum(track.is_a_die for track in tracks.present) + len(scanner.waiting) < dice
         swept = self._unsearched or (lacking and (landed or uncovered))
-        swept = swept or (lull and scanner.sees_news(now, tracks))
+        swept = swept or (lull and scanner.sees_news(now, tracks)) or self._must_count(now)
         harder = now.frame is not None and self._is_time_to_search_harder(now, dice)
         if swept or harder:
-            self._unsearched = False
+            self._unsearched, self._searched_s = False, now.at_s
             scanner.search_tray(now, tracks, any_size=harder)
             scanner.examine_still(self._history, tracks)
             scanner.track_unread(self._history, tracks, dice + 1)
+
+    def _must_count(self, now: Observation) -> bool:
+        uncounted = self._activity.is_over(now) and self._searched_s <= self._activity.moved_s
+        return uncounted and self._pending is not None and self._may_mingle(self._pending.candidate)
 
     def _is_time_to_search_harder(self, now: Observation, dice: int) -> bool:
         """A die that is lacking may be faint, or someone may have brought dice of another size."""
@@ -175,8 +186,16 @@ class Judge:
         self._searched_harder_s = now.at_s if due else self._searched_harder_s
         return due
 
-    def _decide(self, now: Observation, dice: int) -> None:
-        candidate, pending = decide(self._tracks.all, dice, self.cup), self._pending
+    def _is_overtaken(self, old: Candidate, new: Candidate | None) -> bool:
+        """Whether dice that awaited their report have gone, and would now be forgotten."""
+        gone = all(track in self._tracks.all and not track.present for track in old.tracks)
+        lain = any(track.is_a_die and track.seen_s - track.rested_s > _BRIEFEST_REST_S for track in old.tracks)
+        later = [track for track in new.tracks if track not in old.tracks] if new else []
+        goes_on = new and len(later) < len(new.tracks) and not any(track.face_kept for track in later)
+        return gone and lain and not goes_on
+
+    def _read(self, candidate: Candidate | None, now: Observation, dice: int) -> None:
+        pending = self._pending
         if candidate is None:
             self._pending = None
             return
@@ -199,12 +218,13 @@ class Judge:
     def _is_due(self, pending: _Pending, now: Observation, dice: int) -> bool:
         candidate = pending.candidate
         lain_s = now.at_s - candidate.rested_s
-        if len(candidate.tracks) < dice:
+        if sum(track.state is not TrackState.SPENT for track in candidate.tracks) < dice:
             taken_s = max(track.seen_s for track in candidate.tracks)
-            return lain_s >= MISSING_S or (now.at_s - taken_s >= DOUBT_S and not self._scanner.waiting)
-        if candidate.decision is Decision.ASK and not any(track.present for track in candidate.tracks):
+            taken = now.at_s - taken_s >= DOUBT_S and self._activity.is_over(now)
+            return lain_s >= MISSING_S or (taken and not self._scanner.waiting)
+        if candidate.decision is not Decision.OFFER and not any(track.present for track in candidate.tracks):
             return True  # Waiting will show no more of them, and the next throw would take their place.
-        if lain_s < MISSING_S and not self._activity.is_over(now) and self._may_mingle(candidate):
+        if lain_s < _COUNTING_S and self._may_mingle(candidate):
             return False
         if candidate.decision is not Decision.ROLL or not pending.reading.sure:
             return lain_s >= DOUBT_S
@@ -217,19 +237,16 @@ class Judge:
         return lain_s >= DOUBT_S or not (held or more)
 
     def _may_mingle(self, candidate: Candidate) -> bool:
-        """Whether one of these may be another player's die, while the roll's own last die is yet to show."""
-        if not all(track.present for track in candidate.tracks):
-            return False
-        crowded = self._crowded or bool(self._tracks.others_since(candidate.in_flight_s))
-        others = self._tracks.others_since(candidate.started_s - COVERED_BEFORE_S)
-        return crowded and any(not track.present or track in candidate.tracks for track in others)
+        calm = self._activity.is_over(self._history[-1]) and not self._scanner.waiting
+        counted = calm and self._searched_s > self._activity.moved_s
+        return self._bystanders.may_mingle(self._tracks.all, candidate, self._dice or 0, counted)
 
     def _report(self, pending: _Pending) -> list[Event]:
         candidate, reading, now = pending.candidate, pending.reading, self._history[-1]
         # An offer is counted with one tap, so it cannot hold a symbol whose number is not known.
         if candidate.decision is Decision.OFFER and len(reading.surest_faces) == len(reading.dice):
             reading = replace(reading, reason=Reason.PUT_DOWN)
-        elif candidate.decision is not Decision.ROLL:
+        elif candidate.decision is not Decision.ROLL or self._may_mingle(candidate):
             reading = reading.doubted(Reason.UNSEEN)
         mendable = reading.reason is not None and reading.reason.is_bad_throw
         thrown = Thrown(
@@ -245,9 +262,7 @@ class Judge:
                 if past.at_s >= candidate.started_s - _LEAD_IN_S
             ),
         )
-        self._crowded = any(
-            track not in candidate.tracks for track in self._tracks.others_since(candidate.in_flight_s)
-        )
+        self._bystanders.note_roll(self._tracks.all, candidate)
         self._tracks.close(candidate.tracks, candidate.rested_s, mendable)
         if reading.sure:
             self._floor.learn(reading.dice, pending.picture.shape[1])

@@ -65,6 +65,11 @@ class Track:
         return self.sighting.face if self.sighting else None
 
     @property
+    def is_plain(self) -> bool:
+        """A pattern on the tray can pass for a die, but seldom for a whole and readable one."""
+        return self.sighting is not None and self.sighting.confidence > _PLAINLY
+
+    @property
     def is_a_die(self) -> bool:
         return self.sighting is not None and self.sighting.presence > _A_DIE
 
@@ -86,14 +91,6 @@ class Tracks:
     @property
     def present(self) -> list[Track]:
         return [track for track in self.all if track.present]
-
-    def others_since(self, since_s: float) -> list[Track]:
-        """The dice of earlier throws that were still seen at this moment or later."""
-        return [
-            track
-            for track in self.all
-            if track.state is not TrackState.FRESH and track.is_a_die and track.seen_s >= since_s
-        ]
 
     def at(self, place: Place) -> Track | None:
         return next((track for track in self.present if track.place.is_at(place, _SAME_DIE)), None)
@@ -159,9 +156,9 @@ class Tracks:
 
     def _stop_waiting(self, now_s: float) -> None:
         fresh = [track for track in self.all if track.state is TrackState.FRESH]
-        thrown_s = [track.rested_s for track in fresh if track.is_a_die and track.evidence.thrown > 0.5]
+        rests_s = [track.rested_s for track in fresh if track.is_a_die and not track.face_kept]
         for track in fresh:
-            if now_s - max([track.rested_s, *thrown_s]) > STAGGER_S:
+            if now_s - max([track.rested_s, *rests_s]) > STAGGER_S:
                 track.state = TrackState.SPENT
 
     def _with_origin(self, new: Track) -> Evidence:
