@@ -36,6 +36,8 @@ class Timeline:
         self.readings: list[tuple[float, float]] = []
         """For each frame that was judged, its time and the processor time that its reading took."""
         self.frames = 0
+        self.knocked_s = float("inf")
+        """From when the station warned that the camera had moved."""
         self._reader, self._speed = reader, speed
         self._watcher, self._backlog, self._judge = Watcher(), Backlog(), Judge(self)
         self._watcher.set_tray(tray)
@@ -80,6 +82,7 @@ class Timeline:
                 events = self._judge.judge(item) if isinstance(item, Observation) else item(self._judge) or []
             if isinstance(item, Observation):
                 self.readings.append((item.at_s, self.spent_s["reading"] - read_before_s))
+                self.knocked_s = min(self.knocked_s, item.at_s) if self._judge.knocked else float("inf")
             self._free_s += self._speed.slowdown * (self.spent_s["judging"] - before_s)
             light = [replace(e, frame=None, lead_up=()) if isinstance(e, Thrown) else e for e in events]
             self.heard += [(self._free_s, event) for event in light]

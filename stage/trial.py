@@ -92,7 +92,7 @@ def try_out(recording: Recording, reader: DiceReader, tally: Outcomes, speed: Sp
         )
         timely = [pair for pair in mine if truth.let_go_s <= pair[1].rested_s <= truth.until_s + _LATE_S]
         report = max(timely, key=lambda pair: pair[1].reading.sure, default=None)
-        outcomes = [_outcome(truth, report and report[1])]
+        outcomes = [_outcome(truth, report and report[1], warned=timeline.knocked_s < truth.let_go_s)]
         outcomes += [_stray(pair[1]) for pair in mine if pair is not report]
         if report and outcomes[0] == "scored":
             tally.report_s.append(report[0] - truth.shown_s)
@@ -116,7 +116,9 @@ def try_out(recording: Recording, reader: DiceReader, tally: Outcomes, speed: Sp
         ]
 
 
-def _outcome(truth: Truth, report: Thrown | None) -> str:
+def _outcome(truth: Truth, report: Thrown | None, warned: bool) -> str:
+    if report is None and truth.bad and warned:
+        return "out of view, with a warning"
     if report is None:
         return "lost" if truth.faces else "all dice left the tray"
     reading = report.reading

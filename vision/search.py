@@ -40,7 +40,8 @@ def search(finder: Finder, picture_bgr: MatLike, tray: Tray, box: Box | None = N
             found.append(Spot(left + x * across, top + y * down, size * across, promise))
     distinct: list[Spot] = []
     for spot in sorted(found, key=lambda spot: -spot.promise)[:400]:
-        if not any(same_face(spot, other) for other in distinct) and is_in_tray(tray, spot, width, height):
+        is_new = not any(same_face(spot, other) for other in distinct)
+        if is_new and is_in_tray(tray, complex(*spot[:2]), width, height, spot.size_px):
             distinct.append(spot)
     return distinct
 
@@ -88,9 +89,9 @@ def _bounds(tray: Tray, width: int, height: int) -> Box:
     return left, top, right, bottom
 
 
-def is_in_tray(tray: Tray, spot: Spot, width: int, height: int) -> bool:
+def is_in_tray(tray: Tray, point: complex, width: int, height: int, size_px: float = 0) -> bool:
     if len(tray.outline) < 3:
         return True
     corners = (np.array(tray.outline) * (width, height)).astype(np.float32)
     # A top face is nearer the camera than the floor, so it can seem to lie a little beyond the wall.
-    return cv2.pointPolygonTest(corners, spot[:2], True) > -0.25 * spot.size_px
+    return cv2.pointPolygonTest(corners, (point.real, point.imag), True) > -0.25 * size_px

@@ -14,6 +14,7 @@ ROLL_ODDS, ASK_ODDS = 3.5, 1.0
 _TOGETHER_S = 0.8
 """Dice that rest within this of each other came by the same act."""
 _JUST_TAKEN_S = _ONE_RELEASE_S = 0.4
+_BRIEFEST_REST_S = 0.25
 _MOST_ODDS = 8.0
 
 
@@ -45,9 +46,17 @@ class Candidate:
         starts_s = [track.started_s for track in self.fresh]
         return fmean(at_s for at_s in starts_s if at_s - min(starts_s) < _ONE_RELEASE_S)
 
-    @property
-    def in_flight_s(self) -> float:
-        return (self.started_s + self.rested_s) / 2
+    def is_overtaken_by(self, new: "Candidate | None") -> bool:
+        """Whether these dice lay for all to see, have gone, and would now be forgotten."""
+        dice = [track for track in self.tracks if track.is_a_die]
+        lain = all(track.is_plain and track.seen_s - track.rested_s > _BRIEFEST_REST_S for track in dice)
+        if not dice or not lain or any(track.present for track in dice):
+            return False
+        if new is None:
+            return True
+        later = [track for track in new.tracks if track.rested_s > self.rested_s]
+        joined = len(new.tracks) > len(self.tracks) and not any(track.face_kept for track in later)
+        return bool(later) and not (joined and len(later) < len(new.tracks))
 
 
 def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
@@ -73,7 +82,7 @@ def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
 def _too_few(tracks: Sequence[Track], chosen: tuple[Track, ...], odds: float, dice: int) -> Candidate | None:
     last_s = max(track.rested_s for track in chosen)
     lying = [track for track in tracks if track.state is TrackState.SPENT and track.seen_s >= last_s]
-    scored = [track for track in lying if track.is_plain and track.roll_s is not None]
+    scored = [track for track in lying if track.is_plain and track.reported]
     if len(scored) % dice == 0:
         seen = any(track.is_a_die for track in chosen)
         return Candidate(chosen, Decision.ASK) if odds >= 0 and (seen or not scored) else None

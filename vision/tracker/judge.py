@@ -21,7 +21,7 @@ from vision.tracker.knock import Bearings
 from vision.tracker.rest import STILL_S
 from vision.tracker.scanner import DiceReader, Scanner, SmallFrame
 from vision.tracker.tracks import Track, Tracks, TrackState
-from vision.tracker.watcher import OUTAGE_S, Observation
+from vision.tracker.watcher import CALM_S, OUTAGE_S, Observation
 
 MISSING_S = 2.0
 """How long too few dice lie before that is a bad throw."""
@@ -35,7 +35,6 @@ _UNCOVERED_S = 0.2
 _SEARCH_HARDER_S = 0.55
 _HIDDEN_S, _SHAKEN_S = 0.8, 0.35
 _UNTOLD_S = 3.0
-_BRIEFEST_REST_S = 0.25
 _COUNTING_S = 1.5
 
 
@@ -137,7 +136,7 @@ class Judge:
         self._activity.see(now)
         self._scan(now, dice)
         candidate = decide(self._tracks.all, dice, self.cup)
-        if self._pending and self._is_overtaken(self._pending.candidate, candidate):
+        if self._pending and self._pending.candidate.is_overtaken_by(candidate):
             return events + self._report(self._pending)
         self._read(candidate, now, dice)
         if self._pending and self._is_due(self._pending, now, dice):
@@ -167,8 +166,13 @@ class Judge:
             scanner.track_unread(self._history, tracks, dice + 1)
 
     def _must_count(self, now: Observation) -> bool:
-        uncounted = self._activity.is_over(now) and self._searched_s <= self._activity.moved_s
-        return uncounted and self._pending is not None and self._may_mingle(self._pending.candidate)
+        if self._pending is None or not self._may_mingle(roll := self._pending.candidate):
+            return False
+        return self._searched_s <= self._countable_from_s(roll) < now.at_s
+
+    def _countable_from_s(self, roll: Candidate) -> float:
+        """Where players have their own dice, a hand may hide one until the tray is calm."""
+        return self._activity.moved_s + CALM_S if self._bystanders.crowded else roll.rested_s
 
     def _is_time_to_search_harder(self, now: Observation, dice: int) -> bool:
         """A die that is lacking may be faint, or someone may have brought dice of another size."""
@@ -185,14 +189,6 @@ class Judge:
         due = lacking and self._searched_harder_s < rested_s <= now.at_s - _SEARCH_HARDER_S
         self._searched_harder_s = now.at_s if due else self._searched_harder_s
         return due
-
-    def _is_overtaken(self, old: Candidate, new: Candidate | None) -> bool:
-        """Whether dice that awaited their report have gone, and would now be forgotten."""
-        gone = all(track in self._tracks.all and not track.present for track in old.tracks)
-        lain = any(track.is_a_die and track.seen_s - track.rested_s > _BRIEFEST_REST_S for track in old.tracks)
-        later = [track for track in new.tracks if track not in old.tracks] if new else []
-        goes_on = new and len(later) < len(new.tracks) and not any(track.face_kept for track in later)
-        return gone and lain and not goes_on
 
     def _read(self, candidate: Candidate | None, now: Observation, dice: int) -> None:
         pending = self._pending
@@ -222,9 +218,10 @@ class Judge:
             taken_s = max(track.seen_s for track in candidate.tracks)
             taken = now.at_s - taken_s >= DOUBT_S and self._activity.is_over(now)
             return lain_s >= MISSING_S or (taken and not self._scanner.waiting)
-        if candidate.decision is not Decision.OFFER and not any(track.present for track in candidate.tracks):
+        mingled = self._may_mingle(candidate)
+        if (mingled or candidate.decision is Decision.ASK) and not any(t.present for t in candidate.tracks):
             return True  # Waiting will show no more of them, and the next throw would take their place.
-        if lain_s < _COUNTING_S and self._may_mingle(candidate):
+        if lain_s < _COUNTING_S and mingled:
             return False
         if candidate.decision is not Decision.ROLL or not pending.reading.sure:
             return lain_s >= DOUBT_S
@@ -237,9 +234,13 @@ class Judge:
         return lain_s >= DOUBT_S or not (held or more)
 
     def _may_mingle(self, candidate: Candidate) -> bool:
-        calm = self._activity.is_over(self._history[-1]) and not self._scanner.waiting
-        counted = calm and self._searched_s > self._activity.moved_s
+        counted = self._is_counted(candidate)
         return self._bystanders.may_mingle(self._tracks.all, candidate, self._dice or 0, counted)
+
+    def _is_counted(self, candidate: Candidate) -> bool:
+        """Whether a search of the tray has found this set of dice, and no more that are new."""
+        whole = len(candidate.tracks) == self._dice and all(track.present for track in candidate.tracks)
+        return whole and not self._scanner.waiting and self._searched_s > self._countable_from_s(candidate)
 
     def _report(self, pending: _Pending) -> list[Event]:
         candidate, reading, now = pending.candidate, pending.reading, self._history[-1]
@@ -262,7 +263,7 @@ class Judge:
                 if past.at_s >= candidate.started_s - _LEAD_IN_S
             ),
         )
-        self._bystanders.note_roll(self._tracks.all, candidate)
+        self._bystanders.note_roll(self._tracks.all, candidate, self._is_counted(candidate))
         self._tracks.close(candidate.tracks, candidate.rested_s, mendable)
         if reading.sure:
             self._floor.learn(reading.dice, pending.picture.shape[1])

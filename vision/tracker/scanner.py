@@ -124,8 +124,7 @@ class Scanner:
     def track_unread(self, history: Sequence[Observation], tracks: Tracks, most: int) -> None:
         """Follow what lies there like a die although the reader sees none, so that no throw goes unasked."""
         height, width = history[-1].small.shape
-        points = covered_points(history[-1])
-        inside = [at for at in points if is_in_tray(self._tray, Spot(at.real, at.imag, 0, 0), width, height)]
+        inside = [at for at in covered_points(history[-1]) if is_in_tray(self._tray, at, width, height)]
         for point in inside[:most]:
             place = self._guessed_place(point, history[-1])
             apart = not self._is_known(place, tracks.present, _WITH_ITS_SHADOW)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import cv2
+import numpy as np
 
 from models.arrivals import Evidence
 from vision.sighting import Sighting
@@ -25,8 +26,8 @@ _QUICKEST_TOSS_S, _QUICKEST_ROLL_S = 0.3, 1.5
 _CHECK_EVERY_S = 0.25
 _KEPT_S = 10.0
 _A_DIE, _PLAINLY = 0.75, 0.9
-_SHIFT_WITH_ORIGIN, _SHIFT_WITHOUT = 2.0, 0.25
-"""Factors on the odds of a shift, fitted on the stage."""
+_SINCE_ORIGIN_S, _SHIFT_FACTORS = (1.2, 3.0), (2.0, 0.05)
+"""The factor on the odds of a shift falls with the time since a die with that face left its place."""
 
 
 class TrackState(Enum):
@@ -57,8 +58,7 @@ class Track:
     """A die with this face lay here or hereabouts just before."""
     moved_on: bool = False
     """It seems to be a die of an earlier roll, which was shifted."""
-    roll_s: float | None = None
-    """The same for all dice that were reported together: when the last of them rested."""
+    reported: bool = False
 
     @property
     def face(self) -> int | None:
@@ -80,6 +80,11 @@ class Track:
     @property
     def started_s(self) -> float:
         return self.rested_s - self.evidence.flight_s
+
+    @property
+    def in_flight_s(self) -> float:
+        """A moment when it was surely on its way: the start is only an estimate."""
+        return self.rested_s - self.evidence.flight_s / 2
 
 
 class Tracks:
@@ -122,9 +127,7 @@ class Tracks:
         new = Track(likeness, place, sighting, evidence, moment_of_rest_s(history, first), now.at_s)
         new.rough = now.frame is None
         new.evidence = self._with_origin(new)
-        # The start of a flight is only an estimate, and must not cost a throw that began just afterwards.
-        in_flight_s = (new.started_s + new.rested_s) / 2
-        if first == 0 or new.rested_s <= self._spent_s or in_flight_s <= self._void_s:
+        if first == 0 or new.rested_s <= self._spent_s or new.in_flight_s <= self._void_s:
             new.state = TrackState.SPENT
         if former := self._former(new, now):
             self.all.remove(former)
@@ -135,7 +138,7 @@ class Tracks:
         """These dice are reported. Unless they can be mended, nothing that lay by then is part of a roll."""
         self._spent_s = self._spent_s if mendable else rested_s
         for track in tracks:
-            track.roll_s = rested_s
+            track.reported = True
         for track in self.all:
             if track in tracks or (track.rested_s <= rested_s and track.state is not TrackState.SPENT):
                 track.state = TrackState.DOUBTED if mendable and track in tracks else TrackState.SPENT
@@ -147,12 +150,8 @@ class Tracks:
             track.state = TrackState.SPENT
 
     def _may_show_again(self, track: Track) -> bool:
-        """A scored die that is gone while others of its roll lie there is most likely under a hand."""
-        return (
-            track.state is TrackState.SPENT
-            and track.roll_s is not None
-            and any(other.roll_s == track.roll_s for other in self.present)
-        )
+        """A scored die that is gone while others lie there is most likely under a hand."""
+        return track.state is TrackState.SPENT and track.reported and any(t.reported for t in self.present)
 
     def _stop_waiting(self, now_s: float) -> None:
         fresh = [track for track in self.all if track.state is TrackState.FRESH]
@@ -161,13 +160,15 @@ class Tracks:
             if now_s - max([track.rested_s, *rests_s]) > STAGGER_S:
                 track.state = TrackState.SPENT
 
+    def _origins(self) -> list[Track]:
+        """Dice that may have been shifted. Those that had gone before the latest roll were thrown in it."""
+        return [track for track in self.all if not track.present and track.seen_s >= self._spent_s]
+
     def _with_origin(self, new: Track) -> Evidence:
         """A shifted die has just left another place, and has seldom changed its face."""
-        left = any(
-            not old.present and old.face == new.face and new.rested_s - old.seen_s < _QUICKEST_ROLL_S
-            for old in self.all
-        )
-        return new.evidence.weighted(_SHIFT_WITH_ORIGIN if left else _SHIFT_WITHOUT)
+        left_s = [old.seen_s for old in self._origins() if old.face == new.face]
+        since_s = new.rested_s - max(left_s, default=-math.inf)
+        return new.evidence.weighted(float(np.interp(since_s, _SINCE_ORIGIN_S, _SHIFT_FACTORS)))
 
     def _former(self, new: Track, now: Observation) -> Track | None:
         """The track of this same die, if it was only covered or shifted."""
@@ -177,7 +178,7 @@ class Tracks:
             return same
         near = [
             track
-            for track in absent
+            for track in self._origins()
             if track.sighting
             and new.rested_s - track.seen_s < STAGGER_S
             and track.place.is_at(new.place, _FURTHEST_SHIFT)
@@ -190,9 +191,10 @@ class Tracks:
 
 
 def _only_slid(new: Track, old: Track) -> bool:
-    """It shows the same face, and has had no time to be thrown."""
+    """It shows the same face, and has had no time to be thrown or has hardly moved."""
     soon = 0 < new.rested_s - old.seen_s < _QUICKEST_TOSS_S
-    return soon and new.face == old.face and new.evidence.thrown < _PLAINLY
+    near = new.place.is_at(old.place, _SAME_DIE) and new.evidence.shifted > new.evidence.put_down
+    return (soon or near) and new.face == old.face and new.evidence.thrown < _PLAINLY
 
 
 def _lies_as_before(new: Track, old: Track, now: Observation) -> bool:
@@ -209,7 +211,7 @@ def _lies_as_before(new: Track, old: Track, now: Observation) -> bool:
 def _succeed(new: Track, old: Track, now: Observation) -> None:
     """A die that was only covered or shifted keeps its part in the game."""
     untouched = _lies_as_before(new, old, now)
-    new.roll_s = old.roll_s
+    new.reported = old.reported
     new.face_kept = old.face_kept if untouched else new.face == old.face
     new.moved_on = old.moved_on or (old.is_a_die and old.state is TrackState.SPENT and not untouched)
     if untouched or (new.face_kept and old.state is not TrackState.SPENT):
