@@ -13,7 +13,7 @@ from rich.progress import Progress
 from rich.text import Text
 
 from models.network import NetworkError
-from service.commands.options import Symbol
+from service.command_options import Symbol
 from vision.annotate import annotated
 from vision.jpeg import encode_jpeg
 from vision.memory import DiceMemory

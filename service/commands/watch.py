@@ -9,7 +9,7 @@ import typer
 from hardware.cameras.camera import CameraError
 from hardware.cameras.video import video_frames
 from service.capture.recording import recorded_frames
-from service.commands.options import Symbol
+from service.command_options import Symbol
 from vision.events import Thrown
 from vision.memory import DiceMemory
 from vision.reader import Reader

@@ -14,7 +14,7 @@ ROLL_ODDS, ASK_ODDS = 3.5, 1.0
 _TOGETHER_S = 0.8
 """Dice that rest within this of each other came by the same act."""
 _JUST_TAKEN_S = _ONE_RELEASE_S = 0.4
-_BRIEFEST_REST_S = 0.25
+_BRIEFEST_REST_S, _LONGEST_TOSS_S = 0.25, 0.8
 _MOST_ODDS = 8.0
 
 
@@ -76,7 +76,8 @@ def decide(tracks: Sequence[Track], dice: int, cup: bool) -> Candidate | None:
     all_seen = all(track.seen_s >= last_s for track in chosen)
     if max(odds) >= ROLL_ODDS and min(odds) >= 0 and all_seen:
         return Candidate(chosen, Decision.ROLL)
-    return Candidate(chosen, Decision.ASK if fmean(odds) >= ASK_ODDS else Decision.OFFER)
+    nudged = any(_was_shifted(track) and shared < 0 for track, shared in zip(new, odds, strict=True))
+    return Candidate(chosen, Decision.ASK if fmean(odds) >= ASK_ODDS and not nudged else Decision.OFFER)
 
 
 def _too_few(tracks: Sequence[Track], chosen: tuple[Track, ...], odds: float, dice: int) -> Candidate | None:
@@ -86,8 +87,9 @@ def _too_few(tracks: Sequence[Track], chosen: tuple[Track, ...], odds: float, di
     if len(scored) % dice == 0:
         seen = any(track.is_a_die for track in chosen)
         return Candidate(chosen, Decision.ASK) if odds >= 0 and (seen or not scored) else None
-    # Beside the rest of a scored roll a die has only been played with, unless a toss left the others as they lay.
-    tossed = odds >= ROLL_ODDS and len(chosen) + len(scored) == dice
+    # One die beside the rest of a scored roll was only played with, unless a toss left the others in place.
+    leapt = any(track.reported and 0 < last_s - track.seen_s < _LONGEST_TOSS_S for track in tracks)
+    tossed = leapt and odds >= ROLL_ODDS and len(chosen) + len(scored) == dice
     return Candidate((*chosen, *scored), Decision.OFFER) if tossed else None
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from models.arrivals import Evidence
 from tests.vision.tracker.sketches import place
-from vision.tracker.decision import Decision, decide
+from vision.tracker.decision import Candidate, Decision, decide
 from vision.tracker.tracks import Track, TrackState
 
 THROWN, LIKELY = Evidence(0.9999, 0.0001, 0, 0.6), Evidence(0.75, 0.25, 0, 0.3)
@@ -11,14 +11,18 @@ SHIFTED = Evidence(0.001, 0.001, 0.998, 0)
 
 
 class PlainDie:
-    face, presence, is_legible = 3, 1.0, True
+    face, presence, confidence, is_legible = 3, 1.0, 1.0, True
 
 
-def lying(*evidence, rested_s=10.0, **fields):
+def lying(*evidence, rested_s=10.0, seen_s=10.2, **fields):
     return [
-        Track(None, place(40 * n + 9j * rested_s), PlainDie(), each, rested_s, 10.2, **fields)
+        Track(None, place(40 * n + 9j * rested_s), PlainDie(), each, rested_s, seen_s, **fields)
         for n, each in enumerate(evidence)
     ]
+
+
+def scored(count, **fields):
+    return lying(*[THROWN] * count, rested_s=4, state=TrackState.SPENT, reported=True, **fields)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +45,7 @@ def test_shifted_dice_with_their_faces_kept_are_nothing(cup):
 
 
 def test_a_pair_thrown_beside_a_scored_pair_is_the_roll():
-    old, new = lying(THROWN, THROWN, rested_s=4, state=TrackState.SPENT), lying(THROWN, THROWN)
+    old, new = scored(2), lying(THROWN, THROWN)
     candidate = decide(old + new, 2, cup=False)
     assert (list(candidate.tracks), candidate.decision) == (new, Decision.ROLL)
 
@@ -52,7 +56,7 @@ def test_a_thrown_die_does_not_speak_for_one_put_down_earlier():
 
 def test_one_die_is_a_bad_throw_alone_and_nothing_beside_a_scored_die():
     assert len(decide(lying(THROWN), 2, cup=False).tracks) == 1
-    assert decide(lying(THROWN, rested_s=4, state=TrackState.SPENT) + lying(THROWN), 2, cup=False) is None
+    assert decide(scored(1) + lying(THROWN), 2, cup=False) is None
 
 
 def test_one_die_mends_a_bad_throw():
@@ -62,13 +66,26 @@ def test_one_die_mends_a_bad_throw():
     assert candidate.started_s == pytest.approx(9.4)
 
 
-def test_a_scored_die_that_a_thrown_one_has_knocked_on_makes_no_sure_roll():
-    assert decide(lying(THROWN) + lying(HIDDEN, moved_on=True), 2, cup=False).decision is Decision.ASK
+def test_one_die_tossed_beside_the_rest_of_a_scored_roll_is_offered_with_them():
+    tracks = scored(1) + lying(THROWN)
+    candidate = decide(scored(1, seen_s=9.4, present=False) + tracks, 2, cup=False)
+    assert (set(candidate.tracks), candidate.decision) == (set(tracks), Decision.OFFER)
 
 
-@pytest.mark.parametrize(("gone", "decision"), [(0, Decision.ROLL), (1, Decision.ASK), (2, Decision.ROLL)])
-def test_a_roll_is_not_sure_while_half_of_another_players_pair_is_unaccounted_for(gone, decision):
-    old = lying(THROWN, THROWN, rested_s=4, state=TrackState.SPENT, roll_s=4)
-    for track in old[:gone]:
-        track.present, track.seen_s = False, 9.8
-    assert decide(old + lying(THROWN, THROWN), 2, cup=False).decision is decision
+def test_dice_tossed_on_to_the_same_faces_are_offered():
+    assert decide(lying(THROWN, LIKELY, face_kept=True), 2, cup=False).decision is Decision.OFFER
+
+
+@pytest.mark.parametrize(
+    ("seen_s", "present", "overtaken"), [(9.0, False, True), (9.0, True, False), (8.1, False, False)]
+)
+def test_a_new_throw_overtakes_only_dice_that_lay_for_a_while_and_have_gone(seen_s, present, overtaken):
+    old = lying(LIKELY, LIKELY, rested_s=8, seen_s=seen_s, present=present)
+    new = decide(lying(THROWN, THROWN), 2, cup=False)
+    assert Candidate(tuple(old), Decision.ASK).is_overtaken_by(new) is overtaken
+
+
+def test_the_late_die_of_a_roll_does_not_overtake_the_first():
+    first = lying(THROWN, rested_s=9, seen_s=9.8, present=False)
+    whole = Candidate((*first, *lying(THROWN)), Decision.ASK)
+    assert not Candidate(tuple(first), Decision.ASK).is_overtaken_by(whole)
