@@ -8,7 +8,7 @@ from statistics import fmean
 
 from vision.tracker.tracks import Track, TrackState
 
-ROLL_ODDS, ASK_ODDS = 3.5, 1.0
+ROLL_ODDS, ASK_ODDS = 4.2, 1.0
 """The log odds of a throw from which it is scored, and from which it is asked about and not just offered."""
 
 _TOGETHER_S = 0.8

@@ -9,7 +9,7 @@ from vision.tracker.watcher import Observation
 _QUIET_S = 1.0
 _LANDMARK_EDGE = 5
 _LEAST_LANDMARK_SHARE = 0.015
-_LEAST_KEPT_SHARE = 0.6
+_LEAST_KEPT_SHARE, _SHARE_WHEN_BACK = 0.6, 0.75
 
 
 class Bearings:
@@ -42,7 +42,7 @@ class Bearings:
             self._home = landmarks
         # A hand adds edges and dim light takes some away, so either view may hold the other.
         kept = max(_share_within(self._home, landmarks), _share_within(landmarks, self._home))
-        self.knocked = kept < _LEAST_KEPT_SHARE
+        self.knocked = kept < (_SHARE_WHEN_BACK if self.knocked else _LEAST_KEPT_SHARE)
 
 
 def _share_within(mask: MatLike, other: MatLike) -> float:

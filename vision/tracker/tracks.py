@@ -26,8 +26,8 @@ _QUICKEST_TOSS_S, _QUICKEST_ROLL_S = 0.3, 1.5
 _CHECK_EVERY_S = 0.25
 _KEPT_S = 10.0
 _A_DIE, _PLAINLY = 0.75, 0.9
-_SINCE_ORIGIN_S, _SHIFT_FACTORS = (1.2, 3.0), (2.0, 0.05)
-"""The factor on the odds of a shift falls with the time since a die with that face left its place."""
+_SINCE_ORIGIN_S, _SHIFT_LOG_ODDS = (1.2, 2.2), (0.7, -3.0)
+"""What is added to the log odds of a shift falls with the time since a die with that face left its place."""
 
 
 class TrackState(Enum):
@@ -168,7 +168,7 @@ class Tracks:
         """A shifted die has just left another place, and has seldom changed its face."""
         left_s = [old.seen_s for old in self._origins() if old.face == new.face]
         since_s = new.rested_s - max(left_s, default=-math.inf)
-        return new.evidence.weighted(float(np.interp(since_s, _SINCE_ORIGIN_S, _SHIFT_FACTORS)))
+        return new.evidence.weighted(math.exp(np.interp(since_s, _SINCE_ORIGIN_S, _SHIFT_LOG_ODDS)))
 
     def _former(self, new: Track, now: Observation) -> Track | None:
         """The track of this same die, if it was only covered or shifted."""

@@ -73,7 +73,8 @@ const Picture = ({ picture, dice }) =>
 
 function Verdict({ dice, reason, advice }) {
   const faces = dice.map(({ face }) => face).sort();
-  const title = reason ? "Not yet" : advice.length > 0 ? "Read, but it could be better" : "These will do";
+  const doubted = reason && reason !== "symbol";
+  const title = doubted ? "Not yet" : advice.length > 0 ? "Read, but it could be better" : "These will do";
   return html`
     <h2>${title}</h2>
     ${faces.length > 0 && html`<p class="example"><${Dice} faces=${faces} /></p>`}

@@ -57,8 +57,9 @@ def test_the_number_of_dice_is_checked(dice, words):
 
 
 @pytest.mark.parametrize("reason", [reason for reason in Reason if reason not in OF_LIVE_PLAY])
-def test_every_doubt_comes_with_something_to_change(reason):
-    assert len(check_photo(jpeg(lay((3,))), Sees(reason), None).advice) == 1
+def test_every_doubt_but_a_symbol_comes_with_something_to_change(reason):
+    advice = check_photo(jpeg(lay((3,))), Sees(reason), None).advice
+    assert len(advice) == (0 if reason is Reason.SYMBOL else 1)
 
 
 @pytest.mark.parametrize(("lean", "advised"), [(0.4j, []), (0.6j, ["angle"])])

@@ -55,3 +55,10 @@ def test_a_shift_is_believed_only_of_a_die_that_has_just_left_another_place():
     (pushed,) = followed(scenes, {25: (HERE, THROWN), 34: (THERE, unclear)})
     assert newcomer.evidence.shifted < 0.5 < pushed.evidence.shifted
     assert pushed.moved_on
+
+
+def test_a_die_that_was_gathered_two_seconds_ago_has_not_been_shifted():
+    unclear = Evidence(thrown=0.4, put_down=0, shifted=0.6, flight_s=0.2)
+    scenes = rolling_to(HERE) + [{}] * 40 + rolling_to(THERE)
+    (track,) = followed(scenes, {25: (HERE, THROWN), 94: (THERE, unclear)})
+    assert not track.moved_on
