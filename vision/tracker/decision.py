@@ -14,7 +14,7 @@ ROLL_ODDS, ASK_ODDS = 4.2, 1.0
 _TOGETHER_S = 0.8
 """Dice that rest within this of each other came by the same act."""
 _JUST_TAKEN_S = _ONE_RELEASE_S = 0.4
-_BRIEFEST_REST_S, _LONGEST_TOSS_S = 0.25, 0.8
+_BRIEFEST_REST_S = 0.25
 _MOST_ODDS = 8.0
 
 
@@ -84,13 +84,14 @@ def _too_few(tracks: Sequence[Track], chosen: tuple[Track, ...], odds: float, di
     last_s = max(track.rested_s for track in chosen)
     lying = [track for track in tracks if track.state is TrackState.SPENT and track.seen_s >= last_s]
     scored = [track for track in lying if track.is_plain and track.reported]
+    seen = any(track.is_a_die for track in chosen)
     if len(scored) % dice == 0:
-        seen = any(track.is_a_die for track in chosen)
         return Candidate(chosen, Decision.ASK) if odds >= 0 and (seen or not scored) else None
-    # One die beside the rest of a scored roll was only played with, unless a toss left the others in place.
-    leapt = any(track.reported and 0 < last_s - track.seen_s < _LONGEST_TOSS_S for track in tracks)
-    tossed = leapt and odds >= ROLL_ODDS and len(chosen) + len(scored) == dice
-    return Candidate((*chosen, *scored), Decision.OFFER) if tossed else None
+    if odds < ROLL_ODDS or not seen:
+        return None
+    # A die may have been played with, or a toss may have left the rest of a scored roll as it lay.
+    whole = len(chosen) + len(scored) == dice
+    return Candidate((*chosen, *scored), Decision.OFFER) if whole else Candidate(chosen, Decision.ASK)
 
 
 def _choose(

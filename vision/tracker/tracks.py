@@ -198,6 +198,8 @@ def _only_slid(new: Track, old: Track) -> bool:
 
 
 def _lies_as_before(new: Track, old: Track, now: Observation) -> bool:
+    if new.rested_s < old.seen_s and old.place.is_at(new.place, _SAME_PLACE):
+        return True  # Two dice cannot lie in one place at one time, however unlike a finger made them look.
     same_face = new.face == old.face or not all(
         each and each.is_legible for each in (new.sighting, old.sighting)
     )

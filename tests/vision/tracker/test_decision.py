@@ -54,9 +54,9 @@ def test_a_thrown_die_does_not_speak_for_one_put_down_earlier():
     assert decide(lying(PUT_DOWN, rested_s=8) + lying(THROWN), 2, cup=False).decision is Decision.OFFER
 
 
-def test_one_die_is_a_bad_throw_alone_and_nothing_beside_a_scored_die():
+def test_one_die_is_a_bad_throw_alone_and_nothing_beside_a_scored_die_unless_plainly_thrown():
     assert len(decide(lying(THROWN), 2, cup=False).tracks) == 1
-    assert decide(scored(1) + lying(THROWN), 2, cup=False) is None
+    assert decide(scored(1) + lying(LIKELY), 2, cup=False) is None
 
 
 def test_one_die_mends_a_bad_throw():
@@ -68,8 +68,12 @@ def test_one_die_mends_a_bad_throw():
 
 def test_one_die_tossed_beside_the_rest_of_a_scored_roll_is_offered_with_them():
     tracks = scored(1) + lying(THROWN)
-    candidate = decide(scored(1, seen_s=9.4, present=False) + tracks, 2, cup=False)
+    candidate = decide(tracks, 2, cup=False)
     assert (set(candidate.tracks), candidate.decision) == (set(tracks), Decision.OFFER)
+
+
+def test_too_few_thrown_dice_are_asked_about_whatever_lies_beside_them():
+    assert decide(scored(2) + lying(THROWN, THROWN), 3, cup=False).decision is Decision.ASK
 
 
 def test_dice_tossed_on_to_the_same_faces_are_offered():

@@ -55,7 +55,7 @@ def test_a_bad_throw_that_the_host_has_settled_cannot_be_mended(bench):
     assert len(bench.play()) == 1
     bench.tracker.judge.start_afresh()
     bench.table.throw_again()
-    assert bench.play(wait_s=2) == []
+    assert [thrown.reading.reason for thrown in bench.play(wait_s=2.5)] == [Reason.PUT_DOWN]
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])

@@ -88,10 +88,10 @@ def test_a_nudge_and_then_a_bump_are_no_roll(bench):
     assert bench.play(wait_s=1) == []
 
 
-def test_one_die_thrown_again_beside_a_scored_one_is_no_roll(bench):
+def test_one_die_thrown_again_beside_a_scored_one_is_only_offered(bench):
     bench.scores(bench.table.throw())
     bench.table.throw_again()
-    assert bench.play(wait_s=2.5) == []
+    assert [thrown.reading.reason for thrown in bench.play(wait_s=2.5)] == [Reason.PUT_DOWN]
 
 
 def test_dice_lying_at_start_up_are_no_roll_even_when_bumped(bench):
