@@ -19,28 +19,29 @@ class Bystanders:
         """How many lay beside the latest roll that could be counted."""
 
     def note_roll(self, tracks: Sequence[Track], roll: Candidate, counted: bool) -> None:
-        self.crowded = bool(_others(tracks, roll, min(track.in_flight_s for track in roll.fresh)))
+        earlier = _earlier(tracks)
+        self.crowded = bool(_others(earlier, roll, min(track.in_flight_s for track in roll.fresh)))
         if counted:
-            self._spare = len(_others(tracks, roll, roll.rested_s))
+            self._spare = len(_others(earlier, roll, roll.rested_s))
 
     def may_mingle(self, tracks: Sequence[Track], roll: Candidate, dice: int, counted: bool) -> bool:
         """Whether one of these dice may be another player's."""
-        if any(track.moved_on and track.evidence.thrown < 0.5 for track in roll.fresh):
+        earlier = _earlier(tracks)
+        surplus = any(track not in earlier for track in _others(tracks, roll, roll.rested_s))
+        if surplus or any(track.moved_on and track.evidence.thrown < 0.5 for track in roll.fresh):
             return True
-        if lying := len(_others(tracks, roll, roll.rested_s)):
+        if lying := len(_others(earlier, roll, roll.rested_s)):
             return lying % dice != 0 and lying != self._spare
         mended = len(roll.fresh) < len(roll.tracks)
-        hidden = self.crowded or bool(_others(tracks, roll, roll.started_s - _QUICKEST_GATHER_S))
+        hidden = self.crowded or bool(_others(earlier, roll, roll.started_s - _QUICKEST_GATHER_S))
         return (hidden or mended) and not counted
 
 
 def _others(tracks: Sequence[Track], roll: Candidate, since_s: float) -> list[Track]:
-    """The dice of earlier throws that were still seen at this moment or later, even if they have slid."""
-    return [
-        track
-        for track in tracks
-        if track.is_plain
-        and track not in roll.tracks
-        and track.seen_s >= since_s
-        and (track.state is not TrackState.FRESH or (track.moved_on and track.face_kept))
-    ]
+    """The dice outside the roll that were still seen at this moment or later."""
+    return [t for t in tracks if t.is_plain and t not in roll.tracks and t.seen_s >= since_s]
+
+
+def _earlier(tracks: Sequence[Track]) -> list[Track]:
+    """Those of earlier throws, even if they have slid."""
+    return [t for t in tracks if t.state is not TrackState.FRESH or (t.moved_on and t.face_kept)]

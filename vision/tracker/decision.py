@@ -11,6 +11,8 @@ from vision.tracker.tracks import Track, TrackState
 ROLL_ODDS, ASK_ODDS = 4.2, 1.0
 """The log odds of a throw from which it is scored, and from which it is asked about and not just offered."""
 
+_PLAINLY_THROWN = 3.5
+"""The log odds from which a die is never passed over, even if it cannot be read or has no full set."""
 _TOGETHER_S = 0.8
 """Dice that rest within this of each other came by the same act."""
 _JUST_TAKEN_S = _ONE_RELEASE_S = 0.4
@@ -87,7 +89,7 @@ def _too_few(tracks: Sequence[Track], chosen: tuple[Track, ...], odds: float, di
     seen = any(track.is_a_die for track in chosen)
     if len(scored) % dice == 0:
         return Candidate(chosen, Decision.ASK) if odds >= 0 and (seen or not scored) else None
-    if odds < ROLL_ODDS or not seen:
+    if odds < _PLAINLY_THROWN or not seen:
         return None
     # A die may have been played with, or a toss may have left the rest of a scored roll as it lay.
     whole = len(chosen) + len(scored) == dice
@@ -122,7 +124,7 @@ def _may_be_a_die(track: Track) -> bool:
     return (
         track.is_a_die
         or (track.sighting is not None and track.present)
-        or _odds(track, cup=False) >= ROLL_ODDS
+        or _odds(track, cup=False) >= _PLAINLY_THROWN
     )
 
 

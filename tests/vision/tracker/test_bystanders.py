@@ -23,6 +23,11 @@ def test_a_spare_die_that_lay_beside_the_last_roll_too_raises_no_doubt():
     assert not may_mingle(tracks, earlier=tracks)
 
 
+def test_a_new_die_too_many_raises_a_doubt_although_a_hand_now_hides_it():
+    hidden = lying(THROWN, seen_s=10.1, present=False)
+    assert may_mingle(hidden + lying(THROWN, THROWN))
+
+
 def test_a_scored_die_that_was_knocked_on_raises_a_doubt():
     assert may_mingle(lying(THROWN) + lying(HIDDEN, moved_on=True))
 

@@ -1,7 +1,7 @@
 from models.arrivals import Evidence
-from tests.vision.tracker.sketches import place, rolling_to, watched
+from tests.vision.tracker.sketches import place, rolling_to, tray, watched
 from tests.vision.tracker.test_decision import PUT_DOWN, SHIFTED, THROWN, PlainDie
-from vision.tracker.rest import first_still
+from vision.tracker.rest import Likeness, first_still
 from vision.tracker.tracks import Tracks, TrackState
 
 HERE, THERE = 200 + 90j, 230 + 100j
@@ -34,6 +34,16 @@ def test_a_scored_die_that_is_covered_and_shows_again_is_still_spent():
     scenes = rolling_to(HERE) + [{"arm": HERE}] * 40 + [{"dice": [HERE]}] * 8
     (track,) = followed(scenes, {25: (HERE, THROWN), 74: (HERE, PUT_DOWN)})
     assert track.state is TrackState.SPENT
+
+
+def test_a_die_that_a_finger_made_look_different_is_not_counted_twice():
+    history = watched(rolling_to(HERE, still=14))
+    tracks = Tracks(lambda *_: THROWN)
+    tracks.add(history[:26], place(HERE), 20, PlainDie())
+    (first,) = tracks.all
+    first.likeness, first.present = Likeness(tray(arm=HERE - 30), place(HERE)), False
+    tracks.add(history, place(HERE), 20, PlainDie())
+    assert len(tracks.all) == 1
 
 
 def test_a_die_that_is_pushed_is_known_to_have_kept_its_face():
