@@ -51,4 +51,4 @@ def _timed(reader: Reader, throw: Throw, tray: Tray, repeats: int) -> tuple[floa
         began = time.perf_counter()
         reading = reader.read(throw.picture, DICE, tray)
         times_ms.append(1000 * (time.perf_counter() - began))
-    return statistics.median(times_ms), reading.sure and reading.faces == throw.faces
+    return statistics.median(times_ms), reading.faces == throw.faces

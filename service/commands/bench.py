@@ -32,6 +32,6 @@ def bench(as_json: Annotated[bool, typer.Option("--json", help="Print one JSON o
     console.print(
         f"\nMedians on one thread of this {platform.machine()} machine, over rendered "
         f"{SIZE[0]}x{SIZE[1]} frames of {DICE} dice; "
-        f"{speed.read_right} of {speed.readings} were read sure and right. "
+        f"{speed.read_right} of {speed.readings} were read rightly. "
         "A Pi 4 is estimated to take 30 times as long as a desktop core, and a Pi 5 10 times."
     )

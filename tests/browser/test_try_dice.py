@@ -1,7 +1,9 @@
 import cv2
+import numpy as np
 from playwright.sync_api import expect
 
 from harness.browsing import button, tap
+from harness.misfits import MISFITS
 from service.web import limits
 from tests.vision.staging import lay
 
@@ -34,6 +36,14 @@ def test_a_photo_is_read_ringed_and_judged(station, visitors, tmp_path):
     expect(verdict).to_contain_text("Not every die was found")
     pick(page, photo, "Take a photo")
     expect(button(page, "2")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_whole_bag_of_dice_fits_the_page(station, visitors, tmp_path):
+    cv2.imwrite(str(photo := tmp_path / "dice.jpg"), np.tile(lay((5, 2, 3, 4)), (2, 2, 1)))
+    page = visitors.open(station, "try")
+    pick(page, photo)
+    expect(page.locator(".example .die")).to_have_count(16)
+    assert page.evaluate(MISFITS) == []
 
 
 def test_a_file_that_will_not_do_is_explained(station, visitors, tmp_path):

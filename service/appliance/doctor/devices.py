@@ -92,7 +92,7 @@ def check_reader(_settings: Settings) -> Iterator[Finding]:
     except NetworkError as error:
         yield fault("models", f"{error} Run the installer again.")
         return
-    read = f"{measured.read_right} of {measured.readings} readings of rendered dice were sure and right."
+    read = f"{measured.read_right} of {measured.readings} readings of rendered dice were right."
     if 2 * measured.read_right < measured.readings:
         yield fault("models", f"Only {read} Run the installer again.")
     else:
