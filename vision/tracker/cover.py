@@ -43,8 +43,9 @@ def lies_alone(now: Observation, place: Place) -> bool:
         round(_RING_EDGES * place.size_px / SHRINK)
     )
     cover = _cover(now, square)
-    ring = np.concatenate([cover[0], cover[-1], cover[:, 0], cover[:, -1]])
-    return bool(np.mean(np.abs(ring - np.median(ring)) > _COVERED * now.threshold) < _MOST_RING_COVERED)
+    ring = np.sort(np.concatenate([cover[0], cover[-1], cover[:, 0], cover[:, -1]]))
+    covered = np.count_nonzero(np.abs(ring - ring[len(ring) // 2]) > _COVERED * now.threshold)
+    return bool(covered < _MOST_RING_COVERED * len(ring))
 
 
 def _cover(now: Observation, region: Blob) -> MatLike:

@@ -18,6 +18,8 @@ _LEAST_TOLERANCE, _CALM_TOLERANCE, _MOST_TOLERANCE = 0.02, 0.025, 0.08
 _SHAKEN_TOLERANCES = 2.5
 _SEARCH_PX = 4
 _LONGEST_COVER_S = 0.8
+_STRIDE_FROM_S, _STRIDE_FRAMES = 0.3, 8
+_FLOAT_TONES = TONES.astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Likeness:
         self.place = place
         self._side_px = max(7, round(1.3 * place.size_px))
         self._patch = self._cut(small, place.centre, 0)
-        self._spread = float(cv2.meanStdDev(self._patch)[1][0, 0])
+        self._spread = _spread(self._patch)
         self._pattern = self._patch - cv2.mean(self._patch)[0]
 
     def most_unlike(self, observation: Observation) -> float:
@@ -66,7 +68,7 @@ class Likeness:
 
     def unlike(self, small: MatLike, centre: complex) -> float:
         patch = self._cut(small, centre, 0)
-        spreads = self._spread * float(cv2.meanStdDev(patch)[1][0, 0])
+        spreads = self._spread * _spread(patch)
         return 1 - float(np.vdot(patch, self._pattern)) / max(patch.size * spreads, 1e-6)
 
     def _cut(self, small: MatLike, centre: complex, margin_px: int) -> MatLike:
@@ -75,7 +77,7 @@ class Likeness:
         side_px = self._side_px + 2 * (margin_px + rim_px)
         height, width = small.shape
         middle = min(max(centre.real - 0.5, 0), width - 1), min(max(centre.imag - 0.5, 0), height - 1)
-        tone = cv2.LUT(cv2.getRectSubPix(small, (side_px, side_px), middle), TONES).astype(np.float32)
+        tone = cv2.LUT(cv2.getRectSubPix(small, (side_px, side_px), middle), _FLOAT_TONES)
         detail = cv2.GaussianBlur(tone, (5, 5), 0.8) - cv2.blur(tone, (2 * rim_px + 1, 2 * rim_px + 1))
         return detail[rim_px:-rim_px, rim_px:-rim_px]
 
@@ -102,8 +104,12 @@ def first_still(history: Sequence[Observation], place: Place) -> int | None:
 
 def has_paused(history: Sequence[Observation], place: Place, span_s: float) -> bool:
     """A quick look at whether whatever is at this place is just as it was a moment ago."""
-    likeness = Likeness(history[-1].small, place)
-    return likeness.unlike(_before(history, span_s).small, place.centre) <= likeness.most_unlike(history[-1])
+    now, before = history[-1], _before(history, span_s)
+    tone = place.within(now.sketch.tone)
+    if _spread(cv2.subtract(tone, place.within(before.sketch.tone), dtype=cv2.CV_16S)) > _spread(tone):
+        return False  # Most are a passing hand's, which this tells at a fifth of the cost.
+    likeness = Likeness(now.small, place)
+    return likeness.unlike(before.small, place.centre) <= likeness.most_unlike(now)
 
 
 def moment_of_rest_s(history: Sequence[Observation], first: int) -> float:
@@ -137,7 +143,14 @@ def _run_back(
     """How far back from `index` the die is unchanged, and where it was then."""
     anchor, anchor_centre = history[index], centre
     slack_px = max(0.5, 0.06 * likeness.place.size_px)
+    still_s = anchor.seen_s
     while index > 0:
+        # A spinning die can look the same at each stride, so strides wait until it has long been still.
+        if still_s - history[index].seen_s > _STRIDE_FROM_S:
+            stride = max(0, index - _STRIDE_FRAMES)
+            if likeness.unlike(history[stride].small, centre) <= tolerance:
+                index = stride
+                continue
         observation = history[index - 1]
         unlike, found = likeness.find(observation.small, centre)
         if unlike > _SHAKEN_TOLERANCES * tolerance:
@@ -170,6 +183,10 @@ def _moved_along(before: Observation, after: Observation, place: Place, way: com
 def _error(tone: MatLike, other: MatLike) -> MatLike:
     step = cv2.subtract(tone, other, dtype=cv2.CV_16S)
     return cv2.absdiff(step, cv2.blur(step, (9, 9)))
+
+
+def _spread(patch: MatLike) -> float:
+    return float(cv2.meanStdDev(patch)[1][0, 0])
 
 
 def _summit(scores: MatLike, peak: int) -> float:

@@ -106,9 +106,10 @@ class Tracks:
             check_all, self._checked_s = True, now.at_s
         for track in self.all:
             touched = now.motion is not None and cv2.countNonZero(track.place.within(now.motion))
-            if track.present and not (touched or check_all or track.state is TrackState.FRESH):
+            due = touched or check_all
+            if track.present and not (due or track.state is TrackState.FRESH):
                 track.seen_s = now.at_s
-            elif track.present or now.at_s - track.seen_s < _BLINK_S or self._may_show_again(track):
+            elif track.present or now.at_s - track.seen_s < _BLINK_S or (due and self._may_show_again(track)):
                 unlike, centre = track.likeness.find(now.small, track.place.centre)
                 place = replace(track.place, centre=centre)
                 is_back = unlike <= _MOST_UNLIKE_AFTER_BLINK and self.at(place) is None
