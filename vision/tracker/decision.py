@@ -17,6 +17,7 @@ _TOGETHER_S = 0.8
 """Dice that rest within this of each other came by the same act."""
 _JUST_TAKEN_S = _ONE_RELEASE_S = 0.4
 _BRIEFEST_REST_S = 0.25
+_LONG_FLIGHT_S = 0.55
 _MOST_ODDS = 8.0
 
 
@@ -146,4 +147,8 @@ def _odds(track: Track, cup: bool) -> float:
 def _shared_odds(track: Track, new: Sequence[Track], cup: bool) -> float:
     """A die that was seen to roll speaks for one that the hand hid."""
     together = [_odds(other, cup) for other in new if abs(other.rested_s - track.rested_s) < _TOGETHER_S]
+    # Dice that roll for long seldom stop in the very same frame. One hand may have uncovered them all.
+    at_once = len({other.rested_s for other in new}) == 1
+    if at_once and not cup and fmean(other.evidence.flight_s for other in new) > _LONG_FLIGHT_S:
+        return fmean(together)
     return sum(together) / math.sqrt(len(together))

@@ -93,3 +93,13 @@ def test_the_late_die_of_a_roll_does_not_overtake_the_first():
     first = lying(THROWN, rested_s=9, seen_s=9.8, present=False)
     whole = Candidate((*first, *lying(THROWN)), Decision.ASK)
     assert not Candidate(tuple(first), Decision.ASK).is_overtaken_by(whole)
+
+
+@pytest.mark.parametrize(
+    ("apart_s", "flight_s", "decision"),
+    [(0, 0.9, Decision.ASK), (0.1, 0.9, Decision.ROLL), (0, 0.3, Decision.ROLL)],
+)
+def test_dice_that_show_at_once_after_a_long_time_unseen_are_one_witness(apart_s, flight_s, decision):
+    fairly_sure = Evidence(0.97, 0.03, 0, flight_s)
+    tracks = lying(fairly_sure, rested_s=10 - apart_s) + lying(fairly_sure)
+    assert decide(tracks, 2, cup=False).decision is decision
