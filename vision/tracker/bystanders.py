@@ -30,11 +30,11 @@ class Bystanders:
         surplus = any(track not in earlier for track in _others(tracks, roll, roll.rested_s))
         if surplus or any(track.moved_on and track.evidence.thrown < 0.5 for track in roll.fresh):
             return True
+        lay = len(_others(earlier, roll, roll.started_s - _QUICKEST_GATHER_S))
         if lying := len(_others(earlier, roll, roll.rested_s)):
-            return lying % dice != 0 and lying != self._spare
+            return lying < lay or (lying % dice != 0 and lying != self._spare)
         mended = len(roll.fresh) < len(roll.tracks)
-        hidden = self.crowded or bool(_others(earlier, roll, roll.started_s - _QUICKEST_GATHER_S))
-        return (hidden or mended) and not counted
+        return (self.crowded or lay > 0 or mended) and not counted
 
 
 def _others(tracks: Sequence[Track], roll: Candidate, since_s: float) -> list[Track]:

@@ -23,6 +23,11 @@ def test_a_spare_die_that_lay_beside_the_last_roll_too_raises_no_doubt():
     assert not may_mingle(tracks, earlier=tracks)
 
 
+def test_a_die_that_vanishes_as_others_fly_raises_a_doubt_although_as_many_are_left_as_last_time():
+    tracks = scored(1) + lying(THROWN, THROWN)
+    assert may_mingle(scored(1, seen_s=9.7, present=False) + tracks, earlier=tracks)
+
+
 def test_a_new_die_too_many_raises_a_doubt_although_a_hand_now_hides_it():
     hidden = lying(THROWN, seen_s=10.1, present=False)
     assert may_mingle(hidden + lying(THROWN, THROWN))
