@@ -4,7 +4,7 @@ Every input gives back `Effects`. The station saves their entries, and only then
 If saving fails it calls `revert`, and the input has never happened.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -62,12 +62,12 @@ class Controller:
     def awaited_phones(self) -> frozenset[int] | None:
         return self._match.awaited_phones if self._match else None
 
-    def rolls(self) -> dict[int, tuple[int, ...]]:
-        lines = (line for in_round in self._match.journal.lines for line in in_round) if self._match else ()
+    def rolls(self, ids: Set[int]) -> dict[int, tuple[int, ...]]:
         return {
             line.id: () if line.aside else line.move.faces or ()
-            for line in lines
-            if isinstance(line.move, Roll)
+            for in_round in (self._match.journal.lines if self._match and ids else ())
+            for line in in_round
+            if line.id in ids and isinstance(line.move, Roll)
         }
 
     def open(

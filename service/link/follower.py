@@ -1,7 +1,7 @@
 """A station's play while it is a table at another's party. It rules on nothing: it reports, and follows."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from concurrent.futures import Future
 from typing import NamedTuple
 
@@ -77,9 +77,13 @@ class Follower:
     def snapshot(self) -> Snapshot:
         return self._mirror.snapshot()
 
-    def rolls(self) -> dict[int, tuple[int, ...]]:
+    def rolls(self, ids: Set[int]) -> dict[int, tuple[int, ...]]:
         lines = self._mirror.game.log if self._mirror.game else ()
-        return {line.id: () if line.aside else line.faces or () for line in lines if line.kind == "roll"}
+        return {
+            line.id: () if line.aside else line.faces or ()
+            for line in lines
+            if line.id in ids and line.kind == "roll"
+        }
 
     # From this table
 

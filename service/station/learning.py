@@ -98,15 +98,17 @@ class DiceLearner:
 
     def follow(self, handler: InputHandler, new_readings: Mapping[int, Reading]) -> None:
         """Learn from each line that has got its faces, and forget what came from one that has changed."""
-        game, rolls, memory = handler.game_id, handler.rolls(), self._memory
+        game, memory = handler.game_id, self._memory
         if self._following != (handler, game):
             self._following, self._readings = (handler, game), {}
         for line, reading in new_readings.items():
             if any(die.appearance for die in reading.dice):
                 self._readings[line] = reading, ()
         self._readings = dict(list(self._readings.items())[-READINGS_KEPT:])
-        for roll in {example.roll for example in memory.examples}:
-            if roll[0] == game and rolls.get(roll[1], roll[2:]) != roll[2:]:
+        taught = {example.roll for example in memory.examples if example.roll[0] == game}
+        rolls = handler.rolls({roll[1] for roll in taught} | self._readings.keys())
+        for roll in taught:
+            if rolls.get(roll[1], roll[2:]) != roll[2:]:
                 memory = memory.forget(roll)
         for line, (reading, learnt) in self._readings.items():
             if game and (faces := rolls.get(line, learnt)) != learnt:

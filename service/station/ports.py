@@ -1,6 +1,6 @@
 """What a station needs of whoever decides its inputs, and of its link to other stations."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from concurrent.futures import Future
 from typing import Any, Protocol
 
@@ -25,8 +25,8 @@ class InputHandler(Protocol):
 
     def snapshot(self) -> Snapshot: ...
 
-    def rolls(self) -> dict[int, tuple[int, ...]]:
-        """The faces of the open game's rolls by line, as far as known here. One set aside has none."""
+    def rolls(self, ids: Set[int]) -> dict[int, tuple[int, ...]]:
+        """The faces of these lines of the open game, as far as known here. One set aside has none."""
 
     def see(self, event: Event, now_s: float) -> Effects: ...
 
