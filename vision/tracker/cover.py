@@ -43,6 +43,7 @@ def lies_alone(now: Observation, place: Place) -> bool:
         round(_RING_EDGES * place.size_px / SHRINK)
     )
     cover = _cover(now, square)
+    # Sorting finds the median of so few values sooner than np.median.
     ring = np.sort(np.concatenate([cover[0], cover[-1], cover[:, 0], cover[:, -1]]))
     covered = np.count_nonzero(np.abs(ring - ring[len(ring) // 2]) > _COVERED * now.threshold)
     return bool(covered < _MOST_RING_COVERED * len(ring))

@@ -107,7 +107,7 @@ def has_paused(history: Sequence[Observation], place: Place, span_s: float) -> b
     now, before = history[-1], _before(history, span_s)
     tone = place.within(now.sketch.tone)
     if _spread(cv2.subtract(tone, place.within(before.sketch.tone), dtype=cv2.CV_16S)) > _spread(tone):
-        return False  # Most are a passing hand's, which this tells at a fifth of the cost.
+        return False  # Usually a hand is passing, and the sketch shows that more cheaply.
     likeness = Likeness(now.small, place)
     return likeness.unlike(before.small, place.centre) <= likeness.most_unlike(now)
 
