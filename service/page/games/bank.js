@@ -4,6 +4,7 @@ import { inRound } from "../lib/api.js";
 import { classes, html, range } from "../lib/ui.js";
 import { figure, listed, ordinal } from "../lib/format.js";
 import { LastRoll, Turn } from "../parts/arena.js";
+import { bankFor, Pot, seatOf } from "../parts/banking.js";
 import { Button, Card, colour, Figure, Name, PlayerChip } from "../parts/basics.js";
 import { Board, PlayerRow } from "../parts/board.js";
 import { ask } from "../parts/dialog.js";
@@ -11,7 +12,7 @@ import { Dice } from "../parts/dice.js";
 import { Icon } from "../parts/icon.js";
 import { askFaces, PhotoFinish } from "../parts/rulings.js";
 import { Afterword, Chances, useChances } from "./bank/chances.js";
-import { bankFor, mayBank, Pot, Risk, seatOf, Summary, wasBeaten } from "./bank/parts.js";
+import { mayBank, Risk, Summary, wasBeaten } from "./bank/parts.js";
 import { Phone } from "./bank/phone.js";
 
 /** With more players the board takes two columns, and then each row one line, so that all are always in sight. */
@@ -78,7 +79,7 @@ function Stage({ game, cover, children }) {
   return html`<div class=${classes("split", rows.length > ROOMY && "crowded big-table", rows.length > CROWDED && "packed")}>
     <div class=${classes("arena", cover && "covered")}>
       <${Risk} game=${game} />
-      <${Pot} game=${game} />
+      <${Pot} value=${game.bank.pot} />
       ${
         cover ||
         html`<div class="winnings">

@@ -13,7 +13,7 @@ function percent(chance) {
 }
 
 /** Gives a function from a name to that player's chances, which are marked `old` until those of the latest move come. */
-export function useChances({ id, round, rounds, rules, phase, bank, standings, tables }) {
+export function useChances({ id, round, rounds, rules, phase, bank, standings, tables }, wanted = true) {
   const position = JSON.stringify([
     id,
     round,
@@ -22,7 +22,10 @@ export function useChances({ id, round, rounds, rules, phase, bank, standings, t
     standings,
     tables[0].seats.map((seat) => seat.playing),
   ]);
-  const { data = [], old } = useFetched(rules.show_chances && phase !== "finished" && "/chances", position);
+  const { data = [], old } = useFetched(
+    wanted && rules.show_chances && phase !== "finished" && "/chances",
+    position,
+  );
   return (name) => {
     const found = data.find((player) => player.name === name);
     return found && { ...found, old };

@@ -1,16 +1,14 @@
-// What Bank's screens share: the pot, the safe rolls, and who may bank.
+// What Bank's screens share: the safe rolls, and who may bank.
 
 import { inRound } from "../../lib/api.js";
 import { html, range } from "../../lib/ui.js";
 import { counted } from "../../lib/format.js";
-import { Figure } from "../../parts/basics.js";
+import { Pot } from "../../parts/banking.js";
 import { Roll } from "../../parts/dice.js";
 import { Icon } from "../../parts/icon.js";
 import { WhoseRoll } from "../../parts/turn.js";
 
-export const seatOf = (game, name) => game.tables[0].seats.find((seat) => seat.name === name);
 export const mayBank = (game, seat) => game.bank.can_bank && !game.paused && seat.playing && !seat.pressed;
-export const bankFor = (game, player) => inRound(game, "bank", { player });
 
 export const wasBeaten = ({ tables: [{ last_roll }], previous_round }, name) =>
   last_roll?.call === "bust" &&
@@ -29,15 +27,12 @@ export function Risk({ game }) {
   </p>`;
 }
 
-export const Pot = ({ game }) =>
-  html`<h1 class="pot"><small>Pot </small><${Figure} key=${game.bank.pot} value=${game.bank.pot} /></h1>`;
-
 export function Summary({ game, own }) {
   const [table] = game.tables;
   const { last_roll } = table;
   return html`<div class="summary">
     <${Risk} game=${game} />
-    <${Pot} game=${game} />
+    <${Pot} value=${game.bank.pot} />
     <${WhoseRoll} game=${game} table=${table} own=${own}>
       ${last_roll && html`<${Roll} key=${last_roll.id} line=${last_roll} askew />`}
     <//>
