@@ -18,8 +18,7 @@ from multiprocessing import Pool
 from statistics import fmean, median
 
 from scorer import new_game
-from scorer.games.bank import Bank
-from scorer.moves import Roll
+from scorer.moves import Bank, Roll
 from service.games.bank.chances import chances_in
 from service.games.bank.simulation import EVEN_POT, Position, SimulatedPlayer
 

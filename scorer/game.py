@@ -13,6 +13,9 @@ from scorer.house_rules import HouseRules
 from scorer.moves import Close, End, Final, GiveAward, LastRound, Move, Roll, SeatMove
 from scorer.standings import NOTHING, PastRound, Standing, Tally, ranked, updated
 
+MOST_ROUNDS = 1000
+"""The `rounds` of a game that has no fixed number."""
+
 
 @dataclass(frozen=True, slots=True)
 class Call:
@@ -51,6 +54,8 @@ class Game(ABC):
     """Teams play at tables: each roll names its table, and live rounds are started and closed by moves."""
     rounds_stand_alone: ClassVar[bool] = False
     """No rule looks at the scores of earlier rounds, so a correction need not replay the later ones."""
+    rolls_change_hands: ClassVar[bool] = True
+    """A roll still counts, as the next player's, if a correction takes its roller out of the round."""
 
     rules: HouseRules
     rounds: int
@@ -144,6 +149,11 @@ class Game(ABC):
     def scored(self) -> bool:
         """Whether players have scores of their own."""
         return True
+
+    @property
+    def open_ended(self) -> bool:
+        """No round is known to be the last."""
+        return self.rounds == MOST_ROUNDS and not self.finished
 
     @property
     def this_round(self) -> PastRound:
@@ -358,7 +368,8 @@ class Game(ABC):
                 raise IllegalMoveError(
                     f"{name} has more wins and losses than the {self.rounds} rounds: check the house rules"
                 )
-        return replace(self, totals={name: tallies[name] for name in self.totals})._finish(self.rounds)
+        game = replace(self, totals={name: tallies[name] for name in self.totals})
+        return game._finish(1 if self.open_ended else self.rounds)
 
     def _check_unscored(self, name: str, tally: Tally) -> None:
         if tally.score and not self.scored:

@@ -49,5 +49,7 @@ class HouseRules:
 
 def _allowed(option: Option) -> str:
     if len(option.choices) > 3:
-        return f"a whole number from {option.choices[0]} to {option.choices[-1]}"
+        first, second, *_, last = option.choices
+        step = int(second) - int(first)
+        return f"a {'whole number' if step == 1 else f'multiple of {step}'} from {first} to {last}"
     return " or ".join(str(choice).lower() for choice in option.choices)

@@ -84,6 +84,10 @@ class SeatMove(PlayerMove):
     strikable = True
 
 
+class Bank(SeatMove):
+    key, phrase = "bank", "{player} banks"
+
+
 @dataclass(frozen=True)
 class RoundMove(Move):
     """Written as `{key: round}`."""

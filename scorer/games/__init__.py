@@ -8,11 +8,13 @@ from scorer.game import Game
 from scorer.games.bank import BankGame
 from scorer.games.bunco.party import Party
 from scorer.games.bunco.solo import BuncoGame
+from scorer.games.farkle.game import FarkleGame
 
 _ALL: tuple[type[Game], ...] = (
     BankGame,
     BuncoGame,
     Party,
+    FarkleGame,
 )
 GAMES = {game.name: game for game in _ALL}
 

@@ -6,17 +6,13 @@ from typing import Any, ClassVar, Self
 
 from scorer.errors import IllegalMoveError
 from scorer.house_rules import HouseRules, rule
-from scorer.moves import Move, Roll, SeatMove
+from scorer.moves import Bank, Move, Roll
 from scorer.one_table import OneTableGame
 from scorer.standings import Tally
 
 SAFE_SEVEN = 70
 MOST_ROLLS = 10_000
 """The limit for a round. It keeps a made-up record's pot under the 4,300 digits that Python can print."""
-
-
-class Bank(SeatMove):
-    key, phrase = "bank", "{player} banks"
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,6 @@ def _progress(game: scorer.Game) -> str:
     if game.finished:
         return f"won by {listed(game.winners())}" if game.winners() else "over, with no winner"
     details = game.details()
-    parts = [f"round {game.round} of {game.rounds}"]
+    parts = [f"round {game.round}" + ("" if game.open_ended else f" of {game.rounds}")]
     parts += [f"{key} {value:,}" for key, value in details.items() if isinstance(value, int)]
     return ", ".join([*parts, f"{details['turn']} to roll"] if "turn" in details else parts)

@@ -91,9 +91,8 @@ def plan_for_past_game(match: Match, request: requests.Correct) -> Plan:
     planned = plan(match, request)
     game = match.trial(planned.changes).replay.game
     if match.game.finished and not game.finished:
-        planned.changes.append(
-            AddLine(match.line(moves.Close(game.round), Source.CORRECTION, round=game.round))
-        )
+        ending = moves.End() if game.open_ended else moves.Close(game.round)
+        planned.changes.append(AddLine(match.line(ending, Source.CORRECTION, round=game.round)))
     return planned
 
 
@@ -177,7 +176,8 @@ def _alter(
     if not step.move:
         return text, _count_after_all(match, line, changed)
     # A roller whom the host did not name may have been taken out of the round by another correction.
-    _fitted(step.before, line.round, changed if correction.by else replace(changed, by=None))
+    anyone = not correction.by and match.game.rolls_change_hands
+    _fitted(step.before, line.round, replace(changed, by=None) if anyone else changed)
     return text, [ReplaceMove(line.id, changed, corrected=True)]
 
 

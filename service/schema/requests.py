@@ -19,7 +19,7 @@ from service.schema.values import (
 )
 
 Word = Annotated[str, Field(min_length=1, max_length=40)]
-Rules = Annotated[dict[Word, bool | Annotated[int, Field(ge=0, le=1000)] | Word], Field(max_length=16)]
+Rules = Annotated[dict[Word, bool | Annotated[int, Field(ge=0, le=100_000)] | Word], Field(max_length=16)]
 Prizes = Annotated[
     Annotated[dict[Word, Annotated[str, Field(max_length=40)]], Field(max_length=16)] | None,
     Field(

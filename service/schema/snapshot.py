@@ -222,6 +222,7 @@ class GameView(View):
     suggest_cup: bool = Field(default=False, description="Offers keep being counted: ask about `set_cup`.")
     round: int
     rounds: int
+    open_ended: bool = Field(default=False, description="No round is known to be the last: ignore `rounds`.")
     standings: tuple[Standing, ...]
     winners: tuple[str, ...] = Field(default=(), description=WINNERS)
     awards: tuple[Award, ...] = Field(description="Once the game is finished.")

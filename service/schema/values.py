@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
 
 from scorer import names
+from scorer.game import MOST_ROUNDS
 
 SEATS = 24
 FEWEST_LAMPS = 8
@@ -34,7 +35,7 @@ NewName = Annotated[Name, AfterValidator(_visible)]
 Seat = Annotated[int, Field(ge=1, le=SEATS)]
 TableNumber = Annotated[int, Field(ge=1, le=MOST_TABLES)]
 LinkedTable = Annotated[int, Field(ge=1, le=12, description="The broker has logins for twelve.")]
-RoundNumber = Annotated[int, Field(ge=1, le=50)]
+RoundNumber = Annotated[int, Field(ge=1, le=MOST_ROUNDS)]
 Id = Annotated[int, Field(ge=1, le=2**53 - 1)]
 Face = Annotated[int, Field(ge=1, le=6)]
 Team = Annotated[int, Field(ge=0, le=1, description="0 for the odd seats, 1 for the even.")]

@@ -50,6 +50,7 @@ class Board:
             suggest_cup=offers.suggest_cup(match.journal) and not game.finished,
             round=game.round,
             rounds=game.rounds,
+            open_ended=game.open_ended,
             standings=rows,
             winners=game.winners(),
             awards=awards(game),

@@ -1,8 +1,8 @@
 """Bank in live play: the end of a round, who threw, and what a correction must ask."""
 
 from scorer import Game
-from scorer.games.bank import Bank, BankGame
-from scorer.moves import Roll, SeatMove
+from scorer.games.bank import BankGame
+from scorer.moves import Bank, Roll, SeatMove
 from service.play.journal.entries import Line, PendingThrow, Timing
 from service.play.journal.replay import Replay, ReplayStep
 from service.play.match import Match, Placement

@@ -27,13 +27,18 @@ const CAMERAS = {
 };
 const CAMERA_STATES = { starting: "Camera starting", fault: "Camera fault" };
 
+function progress({ phase, round, rounds, open_ended }) {
+  if (phase === "finished") return "Game over";
+  return open_ended ? `Round ${round}` : `Round ${round} of ${rounds}`;
+}
+
 export function Bar({ state, link, children }) {
   const game = shownSetUp(state) ? null : state?.game;
   return html`<header class="bar">
     <p class="heading">
       <span aria-hidden="true"><${Die} face=${5} kind="gold" tilt=${-10} /></span>
       <b class=${game && "roomy"}>${game?.title ?? "dicestation"}</b>
-      ${game && html`<span class="round">${game.phase === "finished" ? "Game over" : `Round ${game.round} of ${game.rounds}`}</span>`}
+      ${game && html`<span class="round">${progress(game)}</span>`}
     </p>
     ${children}
     <div class="signs">

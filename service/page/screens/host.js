@@ -83,7 +83,7 @@ export async function endGame(game) {
 
 function Course({ game, station }) {
   async function lastRound() {
-    const text = `The game will end with round ${game.round}, not ${game.rounds}.`;
+    const text = `The game will end with round ${game.round}${game.open_ended ? "" : `, not ${game.rounds}`}.`;
     if (await confirmed("Make this the last round?", text, "Make it the last"))
       await inRound(game, "last_round");
   }

@@ -218,6 +218,8 @@ def attempt(game: Game, number: int, move: Move) -> tuple[Move, Game]:
         return move, game.play(move)
     if game.awaits_start:
         raise IllegalMoveError("the round has not started")
+    if move.by is not None and not game.rolls_change_hands:
+        return move, game.play(move)
     if move.by is not None:
         with suppress(IllegalMoveError):
             return move, game.play(move)
