@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory
 import cv2
 import numpy as np
 
-from hardware.virtual import VirtualTable
+from hardware.virtual import Decor, VirtualTable
 from models.frame import Frame
 from service.settings import Settings
 from service.web.server import Server
@@ -34,7 +34,7 @@ FILMED_THROWS = 12
 
 def film(folder):
     """Returns how many frames there are. The tray is empty at both ends."""
-    table = VirtualTable(seed=0, frames_per_s=FRAMES_PER_S)
+    table = VirtualTable(seed=0, frames_per_s=FRAMES_PER_S, decor=Decor(width_px=1280))
     for _ in range(FILMED_THROWS):
         table.throw()
     table.gather()

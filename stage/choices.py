@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from stage.room import Vector
+from hardware.virtual.render.geometry import Vector
 from vision.tracker.parameters import PRIOR, Features
 
 _RIDGE, _STEPS = 0.3, 15

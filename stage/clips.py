@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hardware.virtual.render.geometry import Vector, up
 from models.arrivals import MOMENTS_S, ArrivalKind, Clip
 from stage.camera import StageCamera
-from stage.room import TICKS_PER_S, Vector, up
+from stage.room import TICKS_PER_S
 from stage.script import Script
 from stage.tables import training_script
 from vision.tracker import Observation

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from hardware.virtual.render.geometry import up
 from models.render.paint import floats, pick
 from models.render.pose import top_face
 from stage import handling
-from stage.room import TICKS_PER_S, Room, up
+from stage.room import TICKS_PER_S, Room
 from stage.script import Script
 from stage.throws import WAYS, along, build_tower
 

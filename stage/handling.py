@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from hardware.virtual.render.geometry import Vector, towards, up
 from models.arrivals import ArrivalKind
 from models.render.pose import flat, leaning
-from stage.room import Vector, towards, up
 from stage.script import Script
 
 _STILL = np.zeros(3)

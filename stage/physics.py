@@ -3,7 +3,8 @@
 import mujoco
 import numpy as np
 
-from stage.room import RIM, TICKS_PER_S, Room, Vector
+from hardware.virtual.render.geometry import RIM, Vector
+from stage.room import TICKS_PER_S, Room
 
 _STEPS_A_TICK = 8
 _STILL_SPEED, _STILL_SPIN, _STILL_TICKS = 0.25, 0.25, 10

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from hardware.virtual.render.geometry import Vector, towards, up
+from hardware.virtual.render.hand import CUP_RADIUS, Capsules, Pose, Thrower, capsules
+from hardware.virtual.render.painter import Scene
 from models.arrivals import ArrivalKind
 from models.render.paint import colour
 from models.render.pose import turn
-from stage.hand import CUP_RADIUS, Capsules, Pose, Thrower, capsules
 from stage.physics import Physics
-from stage.room import TICKS_PER_S, Room, Vector, towards, up
+from stage.room import TICKS_PER_S, Room
 
 _NO_SPIN = np.zeros(3)
 _KNOCKED_S = 0.25
@@ -19,18 +21,12 @@ _KNOCKED_S = 0.25
 
 
 @dataclass(frozen=True, eq=False)
-class StageScene:
-    places: Vector
-    turns: Vector
+class StageScene(Scene):
     arrivals: tuple[ArrivalKind, ...]
     """How each die got where it is."""
     let_go_s: tuple[float, ...]
     landed_s: tuple[float | None, ...]
     """When each die was last thrown or set down. None while it is held."""
-    shut_in: frozenset[int]
-    """The dice inside a fist or the cup."""
-    player: Thrower
-    pose: Pose
 
 
 @dataclass
@@ -51,7 +47,7 @@ class Script:
         self.furniture: Capsules | None = None
         self.players = [Thrower.of(self.rng) for _ in range(4)]
         self.player = self.players[0]
-        self._away = self.player.away(room)
+        self._away = self.player.away(room.lens)
         self.pose = Pose(*self._away)
         self.arrivals = [ArrivalKind.PUT_DOWN] * len(self.physics.places)
         self.shut_in: set[int] = set(range(len(self.arrivals)))
@@ -71,7 +67,7 @@ class Script:
     def lying(self) -> list[int]:
         return np.flatnonzero(self.physics.loose).tolist()
 
-    def capsules(self, scene: StageScene) -> Capsules:
+    def capsules(self, scene: Scene) -> Capsules:
         hand = capsules(scene.player, scene.pose, self._cup_colour)
         return hand + self.furniture if self.furniture else hand
 
@@ -115,7 +111,7 @@ class Script:
     def next_player(self, seat: int | None = None) -> None:
         """Call it while the hand is away."""
         self.player = self.players[self.rng.integers(len(self.players)) if seat is None else seat]
-        self._away = self.player.away(self.room)
+        self._away = self.player.away(self.room.lens)
         self.pose = Pose(*self._away)
 
     def take(self, dice: Sequence[int], shut_in: bool) -> None:
@@ -189,11 +185,11 @@ class Script:
             StageScene(
                 physics.places.copy(),
                 physics.turns.copy(),
-                tuple(self.arrivals),
-                tuple(self._let_go_s),
-                tuple(self._landed_s),
                 frozenset(self.shut_in),
                 self.player,
                 replace(self.pose, x=x, y=y, z=z),
+                tuple(self.arrivals),
+                tuple(self._let_go_s),
+                tuple(self._landed_s),
             )
         )

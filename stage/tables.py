@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
+from hardware.virtual.render.geometry import up
 from hardware.virtual.scene import WIDTH
 from hardware.virtual.untidy import Untidy, untidy_table
 from models.arrivals import ArrivalKind
@@ -12,7 +13,7 @@ from models.render.paint import pick
 from stage.camera import StageCamera
 from stage.evening import Family, play_evening
 from stage.game import CUP_PLAY, STYLES, Truth, play
-from stage.room import TICKS_PER_S, UPSETS, Room, up
+from stage.room import TICKS_PER_S, UPSETS, Room
 from stage.script import Script
 from stage.trial import Recording, virtual_truth
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from hardware.virtual.render.geometry import Vector, towards, up
+from hardware.virtual.render.hand import Capsules
 from models.arrivals import ArrivalKind
 from models.render.paint import colour
 from models.render.pose import turn
-from stage.hand import Capsules
 from stage.handling import gather
-from stage.room import Vector, towards, up
 from stage.script import Script
 
 Way = Callable[[Script, Sequence[int]], None]

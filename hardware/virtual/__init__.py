@@ -2,7 +2,7 @@
 
 from hardware.virtual.camera import VirtualCamera
 from hardware.virtual.decor import Decor
-from hardware.virtual.film import Flaws
+from hardware.virtual.render.film import Flaws
 from hardware.virtual.table import Style, VirtualTable, VirtualThrow
 
 __all__ = ["Decor", "Flaws", "Style", "VirtualCamera", "VirtualTable", "VirtualThrow"]

@@ -1,16 +1,22 @@
-"""What is in view at one moment. Places are x + iy from the top left, in die edges."""
+"""What is in the virtual tray at one moment. Places are x + iy from the top left, in die edges."""
 
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
+import numpy as np
+
+from hardware.virtual.render.geometry import Vector
+from hardware.virtual.render.hand import Pose, Thrower
+from hardware.virtual.render.painter import Scene
 from models.render.paint import Floats
 
 WIDTH, HEIGHT = 24.0, 13.5
-RIM = 0.7
+MIDDLE = complex(WIDTH, HEIGHT) / 2
+EDGE_CM = 1.6
+MOST_DICE = 6
 
-Grip = Literal["open", "closed", "pointing"]
 State = TypeVar("State")
 
 
@@ -20,25 +26,32 @@ class Cube:
     """Which of the table's dice it is."""
     place: complex
     pose: Floats
-    velocity: complex = 0
     in_palm: bool = False
 
 
-@dataclass(frozen=True)
-class Hand:
-    place: complex
-    """The middle of the palm, or the tip of the pointing finger."""
-    heading_deg: int
-    grip: Grip
+class Hand(NamedTuple):
+    player: Thrower
+    pose: Pose
 
 
-@dataclass(frozen=True)
-class Scene:
+@dataclass(frozen=True, eq=False)
+class TrayScene(Scene):
     cubes: tuple[Cube, ...]
-    hand: Hand | None
-    light: float
-    aim: complex
-    """How far the view is shifted from where the camera was set up."""
+
+    @classmethod
+    def of(cls, cubes: tuple[Cube, ...], hand: Hand) -> "TrayScene":
+        places, turns = np.zeros((MOST_DICE, 3)), np.zeros((MOST_DICE, 3, 3))
+        for cube in cubes:
+            places[cube.number] = in_cm(cube.place, hand.pose.z if cube.in_palm else EDGE_CM / 2)
+            turns[cube.number] = cube.pose
+        away = frozenset(range(MOST_DICE)) - {cube.number for cube in cubes}
+        return cls(places, turns, away, *hand, cubes)
+
+
+def in_cm(place: complex, height_cm: float) -> Vector:
+    """The same place as the painter counts it."""
+    aside = (place - MIDDLE) * EDGE_CM
+    return np.array([aside.real, aside.imag, height_cm])
 
 
 class Trajectory(Generic[State]):

@@ -4,21 +4,22 @@ import cmath
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
-from hardware.virtual.arm import Arm
+from hardware.virtual.arm import CLOSED, POINTING, Arm, hand_shapes
 from hardware.virtual.decor import Decor
-from hardware.virtual.film import Film, Flaws
-from hardware.virtual.scene import HEIGHT, WIDTH, Cube, Scene, Trajectory, eased
+from hardware.virtual.render.film import Film, Flaws, Shot
+from hardware.virtual.render.painter import Painter
+from hardware.virtual.scene import EDGE_CM, MIDDLE, MOST_DICE, Cube, Trajectory, TrayScene, eased
 from hardware.virtual.tumble import Tumble, is_inside, lying, rebounded, tumbling
 from models.frame import Frame
+from models.render.paint import Floats
 from models.render.pose import leaning, top_face, turn
 
-MOST_DICE = 6
-_MIDDLE = complex(WIDTH, HEIGHT) / 2
+_SHUTTER_S = 1 / 100
 _APART = 1.5
 
 
@@ -67,8 +68,11 @@ class VirtualTable:
         self.planned_s = 0.2
         """When the last planned act is over."""
         self._rng = np.random.default_rng([seed, 5])
-        self._film = Film(decor or Decor(seed), flaws or Flaws())
-        self._arm = Arm(self._rng)
+        decor = decor or Decor(seed)
+        grain, film_rng = _grain(3 * decor.width_px * decor.height_px), np.random.default_rng([decor.seed, 4])
+        self._film = Film(_painter(decor), flaws or Flaws(), frames_per_s, film_rng, grain)
+        self._arm = Arm(decor.player, self._rng)
+        self._scene = lru_cache(2)(TrayScene.of)
         self._cubes: list[Trajectory[Cube | None]] = [Trajectory(None) for _ in range(MOST_DICE)]
         self._lying: dict[int, Cube] = {}
         self._light, self._aim = Trajectory(1.0), Trajectory(0j)
@@ -85,12 +89,13 @@ class VirtualTable:
         """The frame at this time, unless the camera drops it. Times must not go back."""
         tracks: list[Trajectory[Any]] = [*self._cubes, self._arm.track, self._light, self._aim]
         for track in tracks:
-            track.forget(at_s)
-        return self._film.expose(self.scene(at_s), at_s)
+            track.forget(at_s - _SHUTTER_S)
+        scenes = self.scene(at_s), self.scene(at_s - _SHUTTER_S)
+        return self._film.expose(Shot(at_s, *scenes, self._light.at(at_s), self._aim.at(at_s) * EDGE_CM))
 
-    def scene(self, at_s: float) -> Scene:
+    def scene(self, at_s: float) -> TrayScene:
         cubes = tuple(cube for track in self._cubes if (cube := track.at(at_s)))
-        return Scene(cubes, self._arm.track.at(at_s), self._light.at(at_s), self._aim.at(at_s))
+        return self._scene(cubes, self._arm.track.at(at_s))
 
     def wait(self, span_s: float) -> None:
         self.planned_s += span_s
@@ -116,8 +121,8 @@ class VirtualTable:
         """Lay the dice in the tray by hand."""
         faces = self._faces(faces)
         self._pick_up(list(self._lying))
-        palm = _MIDDLE + complex(self._rng.uniform(-6, 6), self._rng.uniform(-2, 2))
-        self.planned_s = self._arm.reach(self.planned_s, palm, 0.4, "closed") + 0.15
+        palm = MIDDLE + complex(self._rng.uniform(-6, 6), self._rng.uniform(-2, 2))
+        self.planned_s = self._arm.reach(self.planned_s, palm, 0.4, CLOSED) + 0.15
         for number, face in enumerate(faces):
             place = palm + cmath.rect(0.4 + 0.17 * len(faces), 2 * math.pi * number / len(faces))
             self._lay(Cube(number, place, lying(face, self._angle(), place)), self.planned_s - 0.1)
@@ -125,7 +130,7 @@ class VirtualTable:
 
     def hover(self, span_s: float = 0.8) -> None:
         """Hold a hand over one of the dice."""
-        place = self._any_cube().place if self._lying else _MIDDLE
+        place = self._any_cube().place if self._lying else MIDDLE
         over = place + cmath.rect(self._rng.uniform(0, 3), self._angle())
         self.planned_s = self._arm.leave(self._arm.reach(self.planned_s, over, 0.4) + span_s)
 
@@ -134,8 +139,8 @@ class VirtualTable:
         cube, heading = self._any_cube(), self._arm.heading
         way = heading * (1.1 if turn_over else self._rng.uniform(0.3, 1.2))
         way *= self._is_free(cube.place + way, cube.number)
-        start_s = self._arm.reach(self.planned_s, cube.place - 0.6 * heading, 0.4, "pointing")
-        end_s = self._arm.reach(start_s, cube.place - 0.6 * heading + way, 0.2, "pointing")
+        start_s = self._arm.reach(self.planned_s, cube.place - 0.6 * heading, 0.4, POINTING)
+        end_s = self._arm.reach(start_s, cube.place - 0.6 * heading + way, 0.2, POINTING)
         face = top_face(cube.pose) % 6 + 1 if turn_over else top_face(cube.pose)
         pose = lying(face, self._angle(), cube.place) if turn_over else turn(0, 0, 0.3) @ cube.pose
         self._slide(cube, Cube(cube.number, cube.place + way, pose), start_s, 0.2)
@@ -172,11 +177,11 @@ class VirtualTable:
 
     def _release(self, faces: dict[int, int], style: Style) -> VirtualThrow:
         rng, heading = self._rng, self._arm.heading
-        palm = _MIDDLE - complex(heading.real * 8, heading.imag * 4) + heading * 1j * rng.uniform(-2, 2)
-        started_s = self._arm.reach(self.planned_s, palm, 0.25, "closed")
+        palm = MIDDLE - complex(heading.real * 8, heading.imag * 4) + heading * 1j * rng.uniform(-2, 2)
+        started_s = self._arm.reach(self.planned_s, palm, 0.25, CLOSED)
         if style.shaken_s:
-            self._hold_in_palm(list(faces), started_s)
-            started_s = self._arm.shake(started_s, style.shaken_s)
+            self._shake_in_palm(list(faces), started_s)
+            started_s += style.shaken_s
         tumbles = []
         for number, face in faces.items():
             mishaps = style if number == max(faces) else Style()
@@ -204,10 +209,10 @@ class VirtualTable:
             # A die that ended under the hand would not be seen to rest.
             if style.lost or (self._is_free(place, number) and ((place - origin) / heading).real > 4):
                 break
-        pose = lying(face, self._angle(), place if is_inside(place) else _MIDDLE)
+        pose = lying(face, self._angle(), place if is_inside(place) else MIDDLE)
         if style.cocked:
             tilt = cmath.rect(rng.uniform(0.6, 0.75), self._angle())
-            pose = leaning(lying(face, self._angle(), _MIDDLE), tilt.real, tilt.imag)
+            pose = leaning(lying(face, self._angle(), MIDDLE), tilt.real, tilt.imag)
         at_rest = Cube(number, place, pose)
         return Tumble(at_rest, origin, way, start_s, rng.uniform(0.45, 0.85), style.spins_s, not style.lost)
 
@@ -216,12 +221,12 @@ class VirtualTable:
             self.planned_s = self._arm.reach(self.planned_s, self._lying.pop(number).place, 0.25 / self.haste)
             self._cubes[number].hold(self.planned_s, None)
 
-    def _hold_in_palm(self, numbers: Sequence[int], start_s: float) -> None:
-        def rattling(number: int, at_s: float) -> Cube | None:
-            hand = self._arm.track.at(at_s)
+    def _shake_in_palm(self, numbers: Sequence[int], start_s: float) -> None:
+        palm = self._arm.shake(start_s)
+
+        def rattling(number: int, at_s: float) -> Cube:
             aside = cmath.rect(0.9, 2.1 * number + 3 * at_s)
-            pose = tumbling(11 * number + 14 * at_s)
-            return Cube(number, hand.place + aside, pose, in_palm=True) if hand else None
+            return Cube(number, palm(at_s) + aside, tumbling(11 * number + 14 * at_s), in_palm=True)
 
         for number in numbers:
             self._cubes[number].move(start_s, partial(rattling, number))
@@ -255,3 +260,14 @@ class VirtualTable:
 
     def _angle(self) -> float:
         return self._rng.uniform(0, 2 * math.pi)
+
+
+@lru_cache(2)
+def _painter(decor: Decor) -> Painter:
+    """Cached, so that tables that look alike share their sprites."""
+    return Painter(decor.scenery(), hand_shapes)
+
+
+@lru_cache(2)
+def _grain(picture_size: int) -> Floats:
+    return np.random.default_rng(0).standard_normal(picture_size + 100_000, np.float32)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hardware.virtual.scene import HEIGHT, RIM, WIDTH, Cube
+from hardware.virtual.scene import HEIGHT, MIDDLE, WIDTH, Cube
 from models.render.paint import Floats, floats
 from models.render.pose import flat, leaning, turn
 
-MARGIN = RIM + 0.9
+MARGIN = 1.6
 """How near the middle of a die comes to the edge of the view."""
 
 _FLOP_S, _FLOP_RAD = 0.09, 0.7
@@ -25,7 +25,7 @@ def tumbling(step: float) -> Floats:
 
 def lying(face: int, spin_rad: float, place: complex) -> Floats:
     """The pose of a flat die. Away from the middle, the camera sees a little of its sides."""
-    aside = (place - complex(WIDTH, HEIGHT) / 2) * 0.022
+    aside = (place - MIDDLE) * 0.022
     return leaning(flat(face, spin_rad), aside.real, aside.imag)
 
 
@@ -65,7 +65,6 @@ class Tumble:
         left = max(0.0, 1 - (at_s - self.start_s) / self.rolls_s)
         share = 1 - 0.85 * left**2 - 0.15 * left
         place = self.origin + self.way * share
-        velocity = self.way * (1.7 * left + 0.15) / self.rolls_s if left else 0
         if (to_go_s := self.rested_s - at_s) < _FLOP_S:
             # Like a real die it is still turning when it lands.
             tilt = cmath.rect(-_FLOP_RAD * math.ceil(3 * to_go_s / _FLOP_S) / 3, cmath.phase(self.way))
@@ -74,4 +73,4 @@ class Tumble:
             pose = tumbling(abs(self.way) * (7 + 4 * share) + 9 * at_s)
         else:
             pose = _SPINS[int(at_s * 43) % len(_SPINS)]
-        return Cube(self.at_rest.number, rebounded(place) if self.rebounds else place, pose, velocity)
+        return Cube(self.at_rest.number, rebounded(place) if self.rebounds else place, pose)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from hardware.virtual.decor import Decor
-from hardware.virtual.film import Flaws
+from hardware.virtual.render.film import Flaws
 from hardware.virtual.table import Style, VirtualTable, VirtualThrow
 from models.render.paint import pick
 

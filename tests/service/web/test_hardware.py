@@ -56,7 +56,7 @@ def test_guests_see_only_the_dice_of_a_roll(tray):
         2 * picture_writer.TILE_PX,
         picture_writer.TILE_PX,
     )
-    assert size_of(tray.host.get(f"{folder}/picture.jpg")) == (1280, 720)
+    assert size_of(tray.host.get(f"{folder}/picture.jpg")) == (960, 540)
     seen = tray.host.get("/setup/advice").json()["dice"]
     assert sorted(die["face"] for die in seen) == [2, 5]
     assert all(0 < die[share] < 1 for die in seen for share in ("x", "y", "size"))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from hardware.virtual.render.geometry import Lens, Vector, towards, up
 from models.render.paint import Colour, colour
 from models.render.pose import turn
-from stage.room import Room, Vector, towards, up
 
 # A finger's knuckle across the hand, and its length.
 _FINGERS = ((-2.9, 7.6), (-1.0, 8.4), (0.9, 7.8), (2.7, 6.2))
@@ -49,9 +49,9 @@ class Thrower:
     def forward(self) -> Vector:
         return towards(self.seat_rad)
 
-    def away(self, room: Room) -> Vector:
+    def away(self, lens: Lens) -> Vector:
         """Where the hand is out of sight."""
-        return -self.forward * (room.lens.view_width * 0.58 + 12) + up(8)
+        return -self.forward * (lens.view_width * 0.58 + 12) + up(8)
 
 
 @dataclass(frozen=True)
