@@ -11,9 +11,10 @@ from hardware.cameras.real import is_real, real_camera
 from hardware.cameras.video import video_frames
 from hardware.virtual import VirtualThrow
 from hardware.virtual.untidy import Untidy, untidy_table
-from service.capture import CaptureStatus, LocalCapture
+from service.capture import CaptureStatus
+from service.capture.live import live_reports
 from service.settings import Settings
-from vision.events import Event, Thrown
+from vision.events import Thrown
 from vision.reader import Reader
 from vision.tracker import Tracker
 
@@ -42,26 +43,16 @@ def throws_from(settings: Settings, reader: Reader, dice: int, seed: int) -> Ite
 @contextmanager
 def live_throws(camera: Camera, reader: Reader, dice: int) -> Iterator[Throws]:
     """A live camera's throws. Its first fault raises `CameraError`, since someone is there to fix it."""
-    news: SimpleQueue[Thrown | CaptureStatus] = SimpleQueue()
 
-    def on_event(event: Event) -> None:
-        if isinstance(event, Thrown):
-            news.put(event)
-
-    def source() -> Throws:
+    def source(reports: SimpleQueue[Thrown | CaptureStatus]) -> Throws:
         while True:
-            if isinstance(item := news.get(), Thrown):
+            if isinstance(item := reports.get(), Thrown):
                 yield item, None
             elif item.message:
                 raise CameraError(item.message)
 
-    capture = LocalCapture(camera, on_event, news.put, reader)
-    capture.expect(frozenset({dice}))
-    capture.start()
-    try:
-        yield source()
-    finally:
-        capture.stop()
+    with live_reports(camera, reader, {dice}) as reports:
+        yield source(reports)
 
 
 def _staged(reader: Reader, dice: int, seed: int) -> Throws:

@@ -1,26 +1,32 @@
-"""`dicestation watch`: the throws in a video."""
+"""`dicestation watch`: the throws at a camera, or in a video."""
 
 import json
+import logging
 import re
+from contextlib import closing, suppress
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hardware.cameras.camera import CameraError
-from hardware.cameras.video import video_frames
-from service.capture.recording import recorded_frames
 from service.command_options import Symbol
-from vision.events import Thrown
-from vision.memory import DiceMemory
-from vision.reader import Reader
-from vision.tracker import Tracker
+
+if TYPE_CHECKING:
+    from service.watching import Throw
+
+_SOURCES = "auto|pi|usb:N|virtual|URL|VIDEO"
 
 
 def watch(
-    video: Annotated[
-        Path, typer.Argument(readable=False, help="A video file, or the folder of one recorded throw.")
-    ],
+    source: Annotated[
+        str | None,
+        typer.Argument(
+            metavar=f"[{_SOURCES}]",
+            help="A camera as for serve, a video, or a recorded throw's folder. By default, the station's.",
+        ),
+    ] = None,
+    camera: Annotated[str | None, typer.Option(metavar=_SOURCES, help="The same, as an option.")] = None,
     dice: Annotated[
         str, typer.Option(metavar="N|LOW-HIGH", help="How many dice make a throw, such as 2 or 1-6.")
     ] = "2",
@@ -29,22 +35,28 @@ def watch(
     ] = False,
     symbol: Symbol = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each throw.")] = False,
+    config: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
 ) -> None:
-    """List the throws in a video, as live play would see them."""
-    frames = recorded_frames(video) if video.is_dir() else video_frames(video, _warn)
-    tracker, count = Tracker(Reader(), _counts(dice), cup=cup), 0
-    tracker.detector.memory = DiceMemory(symbol=symbol)
+    """Print each throw as it happens, until Ctrl+C or the video's end. Stop the station first."""
+    from service import watching  # slow to import, and `dicestation --help` loads every command
+
+    if source is not None and camera is not None:
+        raise typer.BadParameter("name the camera once, with or without this option.", param_hint="--camera")
+    logging.getLogger("service.capture.feed").addHandler(logging.NullHandler())  # or a fault is told twice
+    throws = watching.throws(
+        camera if source is None else source, _counts(dice), cup=cup, symbol=symbol, config=config, tell=_tell
+    )
+    count = 0
     try:
-        for thrown in tracker.throws(frames):
-            count += 1
-            typer.echo(_as_json(thrown) if as_json else _as_text(thrown))
-    except CameraError as error:
-        _warn(str(error))
+        with closing(throws), suppress(KeyboardInterrupt):
+            for throw in throws:
+                count += 1
+                typer.echo(json.dumps(asdict(throw)) if as_json else _as_text(throw))
+    except (watching.CameraError, watching.SettingsError) as error:
+        _tell(str(error))
         raise typer.Exit(1) from error
     if not as_json:
         typer.echo(f"{count or 'No'} throw{'' if count == 1 else 's'}, with --dice {dice}.")
-    if not count:
-        _warn(f"{video}: no throw was found. It must play at its true speed: slow motion is not read.")
 
 
 def _counts(dice: str) -> range:
@@ -54,17 +66,11 @@ def _counts(dice: str) -> range:
     return counts
 
 
-def _warn(text: str) -> None:
+def _tell(text: str) -> None:
     typer.echo(text, err=True)
 
 
-def _as_json(thrown: Thrown) -> str:
-    reading = thrown.reading
-    times_s = {name: round(getattr(thrown, name), 3) for name in ("started_s", "rested_s", "decided_s")}
-    return json.dumps({"faces": reading.faces, "sure": reading.sure, "reason": reading.reason, **times_s})
-
-
-def _as_text(thrown: Thrown) -> str:
-    faces = " + ".join(map(str, thrown.reading.faces)) or "nothing readable"
-    doubt = f"  (unsure: {thrown.reading.reason})" if thrown.reading.reason else ""
-    return f"{thrown.rested_s:7.2f} s  {faces}{doubt}"
+def _as_text(throw: "Throw") -> str:
+    faces = " + ".join(map(str, throw.faces)) or "nothing readable"
+    doubt = f"  (unsure: {throw.reason})" if throw.reason else ""
+    return f"{throw.rested_s:7.2f} s  {faces}{doubt}"

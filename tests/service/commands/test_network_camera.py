@@ -57,6 +57,15 @@ def test_other_commands_name_the_fault_but_not_the_password(command, tmp_path):
     assert SECRET not in told
 
 
+def test_watch_names_the_fault_but_not_the_password(tmp_path):
+    (config := tmp_path / "settings.toml").write_text(f'data_dir = "{tmp_path}"')
+    with ip_camera("http", [lay((5, 2))]) as camera:
+        process = launch(["watch", camera.address(f"{SECRET}-wrong"), f"--config={config}"], **TALKATIVE)
+        told = "".join(process.communicate(timeout=120))
+    assert (process.returncode, told.count("The network camera cannot be opened")) == (1, 1)
+    assert SECRET not in told
+
+
 @pytest.mark.parametrize(
     "written",
     [

@@ -1,14 +1,22 @@
 """`watch` and `record`."""
 
 import json
+import re
+import signal
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import pytest
 from typer.testing import CliRunner
 
+from hardware.cameras.camera import CameraError
 from hardware.virtual import VirtualTable
+from harness.process import launch
+from service import watching
 from service.cli import build
+from tests.service.capture.fakes import FaultyCamera
 from tests.vision.tracker.bench import DECOR
 
 
@@ -100,6 +108,71 @@ def test_watch_names_an_unusable_file(tmp_path, name, cause):
     result = run("watch", tmp_path / name, "--json")
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert cause in result.stderr
+
+
+@pytest.fixture
+def config(tmp_path):
+    """Keeps this machine's own settings out of it."""
+    (path := tmp_path / "settings.toml").write_text(f'data_dir = "{tmp_path}"')
+    return path
+
+
+def test_watch_prints_a_live_throw_at_once_and_stops_at_an_interrupt(config):
+    with launch(["watch", "virtual", "--dice=1-3", "--json", f"--config={config}"]) as process:
+        try:
+            throw = json.loads(process.stdout.readline())
+            process.send_signal(signal.SIGINT)
+            told = process.communicate(timeout=30)[1]
+        finally:
+            process.kill()
+    assert (process.returncode, "This is the virtual tray" in told) == (0, True)
+    assert list(throw) == ["faces", "sure", "reason", "started_s", "rested_s", "decided_s"]
+    assert 0 < throw["started_s"] <= throw["rested_s"] <= throw["decided_s"]
+
+
+def test_a_camera_that_fails_is_opened_again_and_one_that_never_worked_is_an_error(config, monkeypatch):
+    camera, told, table = FaultyCamera(), [], VirtualTable(1, frames_per_s=15, decor=DECOR)
+    monkeypatch.setattr(watching, "choose_camera", lambda settings: camera)
+    table.wait(1)
+    table.throw([2, 5])
+
+    def tell(text):
+        told.append(text)
+        camera.faults = {"read": CameraError("It is unplugged.")} if len(told) == 1 else {}
+        if len(told) == 2:
+            camera.frames = iter([replace(frame, at_s=frame.at_s + 100) for frame in table.frames()])
+
+    throws = watching.throws("usb:0", config=config, tell=tell)
+    assert next(throw for throw in throws if throw.faces).faces == (2, 5)
+    throws.close()
+    assert told == ["Watching the tray.", "It is unplugged.", "Watching the tray."]
+    assert camera.calls[-1] == "close"
+    camera.faults = {"open": CameraError("It is busy.")}
+    result = run("watch", "--camera", "usb:0", "--config", config)
+    assert (result.exit_code, result.stderr) == (1, "It is busy.\n")
+
+
+def test_watch_takes_the_camera_in_the_settings_but_needs_none_for_a_file(clip, config):
+    config.write_text(f'{config.read_text()}\ncamera = "{clip[0]}"')
+    assert "2 throws" in run("watch", "--config", config).stdout
+    assert "no camera to watch" in run("watch", "none", "--config", config).stderr
+    config.write_text("not toml")
+    assert run("watch", "--config", config).exit_code == 1
+    assert "not a video" in run("watch", config, "--config", config).stderr
+
+
+def test_the_ten_lines_in_the_manual_print_each_throw(tmp_path, monkeypatch, capsys):
+    table = VirtualTable(1, dice=3, frames_per_s=15, decor=DECOR)
+    table.throw([2, 3, 6])
+    table.wait(0.5)
+    table.put_down([1, 3, 4])
+    table.wait(2)
+    manual = (Path(__file__).parents[3] / "docs" / "feed.md").read_text()
+    (program,) = re.findall(r"(?s)```python\n(.*?)```", manual)
+    monkeypatch.setattr(sys, "argv", ["mine.py", str(film(table, tmp_path / "three.avi"))])
+    exec(program, {})
+    assert len(program.splitlines()) == 10
+    assert capsys.readouterr().out == "(2, 3, 6) makes 11\nNot sure: put down\n"
 
 
 def test_record_asks_a_person_and_watch_replays_the_recording(clip, tmp_path):
