@@ -162,10 +162,7 @@ def broker_logins(settings: Settings, earlier: dict[str, Any]) -> dict[str, Any]
         "iterations": rounds,
         "roles": [{"rolename": "head"}],
     }
-    roles = {
-        role["rolename"]: role
-        for role in (*earlier.get("roles", []), *link_roles(settings.mqtt.topic_prefix))
-    }
+    roles = {role["rolename"]: role for role in (*earlier.get("roles", []), *link_roles(settings.mqtt))}
     return earlier | {
         "defaultACLAccess": {
             "publishClientSend": False,

@@ -54,7 +54,10 @@ class BrokerConnection:
         handle: Callable[[str, bytes], object] = lambda topic, payload: None,
         changed: Callable[[ConnectionStatus], object] = lambda status: None,
         will: tuple[str, BaseModel] | None = None,
+        retain_will: bool = False,
+        client_id: str = "",
     ) -> None:
+        """A client with a will needs an id, so that a new connection replaces a dead one at once."""
         from paho.mqtt.client import Client  # a single station is spared the time and the memory
         from paho.mqtt.enums import CallbackAPIVersion
 
@@ -63,12 +66,11 @@ class BrokerConnection:
         self._closed = False
         self._second = 0
         self._heard: dict[str, int] = {}
-        # A client with a will keeps its id, so that a new connection replaces a dead one at once.
-        client = self._client = Client(CallbackAPIVersion.VERSION2, client_id=login.user if will else "")
+        client = self._client = Client(CallbackAPIVersion.VERSION2, client_id=client_id)
         if login.user:
             client.username_pw_set(login.user, login.password)
         if will:
-            client.will_set(will[0], will[1].model_dump_json())
+            client.will_set(will[0], will[1].model_dump_json(), retain=retain_will)
         client.reconnect_delay_set(1, 1)
         client.suppress_exceptions = True  # or one message that nobody foresaw would end the thread
         client.on_socket_open = _disable_nagle
@@ -79,9 +81,9 @@ class BrokerConnection:
         self._client.connect_async(self._login.host, self._login.port, KEEPALIVE_S)
         self._client.loop_start()
 
-    def send(self, topic: str, message: BaseModel) -> None:
+    def send(self, topic: str, message: BaseModel, *, retain: bool = False) -> None:
         if self.status is ConnectionStatus.UP:
-            self._client.publish(topic, message.model_dump_json())
+            self._client.publish(topic, message.model_dump_json(), retain=retain)
 
     def close(self) -> None:
         """Disconnect without waiting for the thread, which may be looking up a name and ends by itself."""

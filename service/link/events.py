@@ -7,10 +7,8 @@ from pydantic import BaseModel
 
 from service.api_types import State
 from service.games import plugin_for
-from service.link.connection import BrokerConnection, Login
 from service.schema.snapshot import Announcement
 from service.schema.values import Exact
-from service.settings.model import MqttSettings
 
 
 class GameEvent(BaseModel, frozen=True):
@@ -33,15 +31,3 @@ def events_in(state: State, news: Sequence[Announcement]) -> Iterator[GameEvent]
     for call in news:
         for event in plugin_for(game.game).sentences.events.get(call.kind, ()):
             yield GameEvent(event=event, game=game.game, game_id=game.id, **dict(call))
-
-
-class EventPublisher:
-    """Publishes a game's events. While the broker is away they are dropped, since they would come late."""
-
-    def __init__(self, mqtt: MqttSettings) -> None:
-        self.connection = BrokerConnection(Login.of(mqtt))
-        self._prefix = mqtt.topic_prefix
-
-    def publish(self, state: State, news: Sequence[Announcement]) -> None:
-        for event in events_in(state, news):
-            self.connection.send(f"{self._prefix}/events/{event.event}", event)

@@ -1,6 +1,5 @@
 """Starts and stops this station's role in a linked party: head, table, or neither."""
 
-import logging
 from collections.abc import Sequence
 from concurrent.futures import Future
 
@@ -9,11 +8,10 @@ from pydantic import ValidationError
 from service.api_types import State
 from service.link import membership
 from service.link.admission import JoinCode, Roster
-from service.link.connection import ConnectionStatus
-from service.link.events import EventPublisher
 from service.link.head import Head
 from service.link.membership import Membership
 from service.link.messages import Answer, Ask
+from service.link.publisher import Publisher
 from service.link.table import LinkedTable
 from service.schema import requests
 from service.schema.denial import Cause, DeniedError
@@ -28,8 +26,6 @@ ALONE = LinkView()
 NO_BROKER = "This station has no broker for tables to join. Run the installer with --broker."
 FORGOTTEN = "What this station kept of its link to others cannot be read. Link them again."
 
-log = logging.getLogger(__name__)
-
 
 class Link:
     """The station's MQTT side. It opens before the writer starts, runs on its thread, and closes after it."""
@@ -40,13 +36,12 @@ class Link:
         self._mqtt, self._post = mqtt, post
         self._head: Head | None = None
         self._table: LinkedTable | None = None
-        self._publisher = EventPublisher(self._mqtt) if self._mqtt.publish_events else None
-        self._publisher_status = ConnectionStatus.CONNECTING
+        self._publisher = Publisher(mqtt, post) if mqtt.publish_events else None
 
     def open(self, station: Station) -> None:
         self._station = station
         if self._publisher:
-            self._publisher.connection.open()
+            self._publisher.open(station.state)
         try:
             if self._mqtt.host and (roster := Roster.recall(station.store)):
                 self._start_head(roster)
@@ -62,7 +57,7 @@ class Link:
         if self._table:
             self._table.close()
         if self._publisher:
-            self._publisher.connection.close()
+            self._publisher.close()
 
     def publish(self, state: State, news: Sequence[Announcement]) -> None:
         if self._head:
@@ -73,11 +68,6 @@ class Link:
     def tick(self) -> None:
         if self._head:
             self._head.tick()
-        if self._publisher and (status := self._publisher.connection.status) is not self._publisher_status:
-            self._publisher_status = status
-            if status is not ConnectionStatus.UP:
-                cause = "refuses the login" if status is ConnectionStatus.REFUSED else "does not answer"
-                log.warning("No events are published: the broker at %s %s.", self._mqtt.host, cause)
 
     def view(self) -> LinkView:
         return self._table.view() if self._table else self._head.view() if self._head else ALONE

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter
 
 from service.link import messages
+from service.settings.model import MqttSettings
 
 CONTROL = "$CONTROL/dynamic-security/v1"
 RESPONSES = f"{CONTROL}/response"
@@ -52,13 +53,14 @@ def of_table(table: int) -> str:
     return f"table-{table}"
 
 
-def roles(events_prefix: str) -> list[dict[str, Any]]:
+def roles(mqtt: MqttSettings) -> list[dict[str, Any]]:
     """The roles that the installer creates. A table can publish only as itself, and hears only the head."""
     everything = ["#", "$CONTROL/dynamic-security/#"]
+    published = (f"{mqtt.topic_prefix}/events", f"{mqtt.topic_prefix}/state", mqtt.discovery_prefix)
     return [
         _role("head", everything, everything),
         _role(NEWCOMER, [messages.JOIN_TOPIC], [messages.WELCOME]),
-        _role("listener", [], [f"{events_prefix}/events/#"]),
+        _role("listener", [], [f"{start}/#" for start in published if start]),
         *(
             _role(of_table(table), [messages.from_table(table)], [messages.PARTY, messages.to_table(table)])
             for table in messages.TABLES

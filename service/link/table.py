@@ -32,6 +32,7 @@ class LinkedTable:
             self._received,
             lambda status: self._post(lambda: self._connection_changed(status)),
             will=(self._topic, Goodbye(station=kept.station)),
+            client_id=kept.login.user,
         )
         clocks = Clocks(*this_boot(self._station.clock()))
         self.follower = Follower(

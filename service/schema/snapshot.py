@@ -220,6 +220,7 @@ class GameView(View):
     paused: bool
     cup: bool = Field(default=False, description="Dice that are uncovered or set down are a roll.")
     suggest_cup: bool = Field(default=False, description="Offers keep being counted: ask about `set_cup`.")
+    pot: Exact | None = Field(default=None, description="The points at stake, in a game that has any.")
     round: int
     rounds: int
     open_ended: bool = Field(default=False, description="No round is known to be the last: ignore `rounds`.")

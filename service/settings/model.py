@@ -161,6 +161,7 @@ class MqttSettings(Section):
     password: SecretStr = SecretStr("")
     publish_events: bool = False
     topic_prefix: Annotated[Text, AfterValidator(_topic)] = "dicestation"
+    discovery_prefix: Annotated[Text, AfterValidator(lambda text: text and _topic(text))] = "homeassistant"
 
     @model_validator(mode="after")
     def _events_need_a_broker(self) -> Self:

@@ -48,6 +48,7 @@ class Board:
             paused=match.journal.paused and not game.finished,
             cup=match.journal.cup,
             suggest_cup=offers.suggest_cup(match.journal) and not game.finished,
+            pot=game.at_stake,
             round=game.round,
             rounds=game.rounds,
             open_ended=game.open_ended,
