@@ -157,7 +157,7 @@ class Running:
 
 
 @contextmanager
-def running(data_dir, *, camera="virtual", speed=1, seed=0, demo=False, clock=time.monotonic, **settings):
+def running(data_dir, *, camera="virtual", speed=1, seed=0, demo=None, clock=time.monotonic, **settings):
     """`camera` is a setting, or a camera. The virtual tray plays `speed` times as fast as life."""
     own = (
         VirtualCamera(seed, speed=speed)

@@ -53,9 +53,9 @@ class SteppedTray(VirtualCamera):
         super().__init__()
         self._stepped_table = table
 
-    def throw(self, dice, faces=None):
+    def throw(self, dice, faces=None, kept=()):
         self._stepped_table.dice = dice
-        self.thrown = self._stepped_table.throw(faces)
+        self.thrown = self._stepped_table.throw(faces, kept=kept)
         return self.thrown
 
 
@@ -79,11 +79,11 @@ class SteppedStation(Running):
     def game(self):
         return self.state.game
 
-    def throw(self, faces=None, style=None, presses=()):
+    def throw(self, faces=None, style=None, presses=(), kept=()):
         """`presses` are (seconds after the dice rest, seat). Returns the truth about the throw."""
         self.table.dice = len(faces) if faces else self.game.dice
         self.table.wait(0.3)
-        before, thrown = self._heard(), self.table.throw(faces, style)
+        before, thrown = self._heard(), self.table.throw(faces, style, kept)
         frames = self.table.frames()
         for after_s, seat in sorted(presses):
             self._play(frames, until_s=thrown.rested_s + after_s)

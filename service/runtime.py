@@ -51,7 +51,7 @@ class LiveStation:
         settings: Settings,
         *,
         camera: Camera | None = None,
-        demo: bool = False,
+        demo: str | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         """`camera` takes the place of the one that the settings name. Raises `StoreError`."""
@@ -93,7 +93,7 @@ class LiveStation:
                 with suppress(StoreError):
                     self.devices.choose(self.station.store, speaker=None)
             held.pop_all()
-        self._autoplay = Autoplay(self.station, random.Random()) if demo else None
+        self._autoplay = Autoplay(self.station, demo, random.Random()) if demo else None
         self._backups = BackupScheduler(settings.data_dir, lambda: self.saves, self.recover)
 
     @property

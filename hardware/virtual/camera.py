@@ -29,7 +29,9 @@ class VirtualCamera:
         """Whether a throw is under way, or has only just come to rest."""
         return self._shown_s < self._table.planned_s
 
-    def throw(self, dice: int, faces: Sequence[int] | None = None) -> VirtualThrow | None:
+    def throw(
+        self, dice: int, faces: Sequence[int] | None = None, kept: Sequence[int] = ()
+    ) -> VirtualThrow | None:
         """Have the hand gather and throw. Returns at once, with None if it is `busy`."""
         if faces is not None and len(faces) != dice:
             raise ValueError(f"{len(faces)} faces were chosen for {dice} dice")
@@ -38,7 +40,7 @@ class VirtualCamera:
                 return None
             self._table.dice = dice
             self._table.planned_s = self._shown_s
-            throw = self._table.throw(faces, Style(lies_s=_LIES_S))
+            throw = self._table.throw(faces, Style(lies_s=_LIES_S), kept)
             return replace(
                 throw, started_s=self._real_s(throw.started_s), rested_s=self._real_s(throw.rested_s)
             )

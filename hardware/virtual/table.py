@@ -45,7 +45,7 @@ class VirtualThrow:
     """The truth about a throw, for tests and benchmarks only."""
 
     faces: tuple[int, ...]
-    """The faces of the dice in the tray, sorted."""
+    """The faces of the dice in the tray, sorted, with any that were kept."""
     started_s: float
     rested_s: float
     bad: bool = False
@@ -100,11 +100,16 @@ class VirtualTable:
     def wait(self, span_s: float) -> None:
         self.planned_s += span_s
 
-    def throw(self, faces: Sequence[int] | None = None, style: Style | None = None) -> VirtualThrow:
-        """Throw the dice. If some lie in the tray, the hand gathers them and throws without leaving."""
-        faces = self._faces(faces)
-        self._pick_up(list(self._lying))
-        return self._release(dict(enumerate(faces)), style or Style())
+    def throw(
+        self, faces: Sequence[int] | None = None, style: Style | None = None, kept: Sequence[int] = ()
+    ) -> VirtualThrow:
+        """Throw the dice. The hand first gathers those in the tray, apart from the `kept` faces."""
+        faces, gathered = self._faces(faces), dict(self._lying)
+        for face in kept[: MOST_DICE - len(faces)]:
+            gathered.pop(next((n for n, cube in gathered.items() if top_face(cube.pose) == face), -1), None)
+        self._pick_up(list(gathered))
+        free = (number for number in range(MOST_DICE) if number not in self._lying)
+        return self._release(dict(zip(free, faces, strict=False)), style or Style())
 
     def throw_again(self, style: Style | None = None) -> VirtualThrow:
         """Throw only the last die, as after it was lost or cocked."""

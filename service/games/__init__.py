@@ -6,6 +6,7 @@ from pydantic import create_model
 
 from service.games.bank import BANK
 from service.games.bunco import BUNCO
+from service.games.farkle import FARKLE
 from service.games.party import PARTY
 from service.games.plugin import Plugin
 from service.play.journal.match_state import MatchState
@@ -17,6 +18,7 @@ _PLUGINS = {
     "bank": BANK,
     "bunco": BUNCO,
     "bunco-party": PARTY,
+    "farkle": FARKLE,
 }
 
 _OWN_FIELDS: dict[str, Any] = {

@@ -91,7 +91,7 @@ class Controller:
         if match is None or match.game.finished or not table or table > match.game.table_count:
             return frozenset()
         is_filmed = match.ways[table - 1] in (ScoredBy.CAMERA, ScoredBy.PHONE)
-        return match.game.next_dice if is_filmed else frozenset()
+        return match.expected_dice if is_filmed else frozenset()
 
     def rolls(self, ids: Set[int]) -> dict[int, tuple[int, ...]]:
         rounds = self._match.replay.rounds if self._match and ids else ()

@@ -48,7 +48,7 @@ def request_for_tap(match: Match) -> requests.InGame | None:
     table = match.camera_table
     if table and (doubt := match.journal.doubt_at(table)):
         accept = requests.Settle(game_id=match.id, table=table, doubt=doubt.id)
-        return accept if rulings.guess_of(doubt, match.game) else None
+        return accept if rulings.guess_of(match, doubt) else None
     if match.game.finished or match.journal.paused:
         return None
     if waited_for := match.request_for_tap():

@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from scorer import Game
 from scorer.moves import End, GiveAward, LastRound, Move, Roll, SeatMove
+from service.play import wording
 from service.play.journal.entries import Change, Line, PendingThrow, Timing
 from service.play.journal.match_state import MatchState
 from service.play.journal.replay import ReplayStep
@@ -12,6 +13,7 @@ from service.play.recorder import Recorder
 from service.schema import requests
 from service.schema.snapshot import RollQuestion
 from service.schema.values import RefusedError, SetAsideReason
+from vision.reading import Reason
 
 
 class Placement(NamedTuple):
@@ -39,6 +41,31 @@ class Match(Recorder):
 
     # Throws and presses
 
+    @property
+    def expected_dice(self) -> frozenset[int]:
+        """The numbers of dice that the camera looks for."""
+        return self.game.next_dice
+
+    def allowed_dice(self, there: Game) -> frozenset[int]:
+        """The numbers of dice that can be scored."""
+        return there.next_dice | {there.dice} if self.implied_move(there, there.dice) else there.next_dice
+
+    def implied_move(self, there: Game, dice: int) -> Move | None:
+        """What must have been done without a press, if so many dice are thrown."""
+        return None
+
+    def checked(self, throw: PendingThrow) -> PendingThrow:
+        """A camera's throw whose turn has come, with any doubt that the rules cast on it."""
+        return throw
+
+    def advice(self, doubt: PendingThrow, reason: Reason) -> str:
+        """What the players can do about it."""
+        return wording.ADVICE[reason]
+
+    def replacement(self, bad: PendingThrow, later: PendingThrow) -> PendingThrow | None:
+        """The throw that takes the place of a bad one. None if play has gone on instead."""
+        return later
+
     def place_throw(self, throw: PendingThrow, timing: Timing) -> Placement:
         """A counted offer or a late throw goes before the presses after it, even if they ended its round."""
         made = (step for step in self.replay.backwards() if step.move)
@@ -64,6 +91,10 @@ class Match(Recorder):
     def was_beaten_by(self, roll: ReplayStep, move: SeatMove) -> bool:
         """Whether this roll is why the move is illegal. The press is kept, in case the roll was misread."""
         return roll.before.allows(move) and not roll.after.allows(move)
+
+    def ignores(self, move: SeatMove) -> bool:
+        """Whether this press, which cannot count, is refused without a sound."""
+        return False
 
     # Rounds
 

@@ -6,10 +6,8 @@ puts it in the queue at its own time, and from there on it is ruled on like any 
 
 from dataclasses import replace
 
-from scorer import IllegalMoveError
 from service.play import rulings
 from service.play.journal.entries import MakeOffer, PendingThrow, Release
-from service.play.journal.replay import attempt
 from service.play.journal.state import JournalState
 from service.play.match import Match
 from service.schema.values import Sound
@@ -61,10 +59,4 @@ def suggest_cup(journal: JournalState) -> bool:
 
 def _could_count(match: Match, offer: PendingThrow) -> bool:
     where = rulings.place(match, offer)
-    if where.aside or match.game.finished:
-        return False
-    try:
-        attempt(match.replay.game_at(where.round, where.before), where.round, offer.roll)
-    except IllegalMoveError:
-        return False
-    return True
+    return not (where.aside or match.game.finished or rulings.fault_in(match, where, offer.roll))

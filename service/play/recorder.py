@@ -160,6 +160,9 @@ class Recorder:
         """Make a move that is known to be legal, and announce it."""
         assert line.move is not None
         self.write(kind, [*also, AddLine(line, before)], self.game.describe(line.move))
+        for change in also:
+            if isinstance(change, AddLine) and change.line.source is Source.IMPLIED:
+                self.announce(self.replay.step(change.line.id), only_news=True)
         self.announce(self.replay.step(line.id))
 
     def play(self, move: Move, *also: Change) -> None:
@@ -168,7 +171,7 @@ class Recorder:
         self.make(self.line(move), None, *also)
 
     def announce(self, step: ReplayStep, *, only_news: bool = False) -> None:
-        """`only_news` is for after a correction, which has already said whose roll it is."""
+        """`only_news` is for a move after which something else says whose roll it is."""
         news = []
         for call in step.calls:
             if not (only_news and (step.line.id, call.kind, call.award) in self._announced):

@@ -7,13 +7,11 @@ on as soon as nothing can turn up before it any more and, for a throw, its dice 
 import math
 from dataclasses import replace
 
-from scorer import IllegalMoveError
 from scorer.moves import Roll, SeatMove
 from service.play import offers, rulings, wording
 from service.play.effects import Picture
 from service.play.handler import Origin
 from service.play.journal.entries import Enqueue, PendingPress, PendingThrow, Release, Timing, Waiting
-from service.play.journal.replay import attempt
 from service.play.match import Match, Placement
 from service.schema.values import RefusedError, ScoredBy, SetAsideReason, Sound, Source
 from vision.events import Abandoned, CaughtUp, Event, Started, Thrown
@@ -89,7 +87,7 @@ class Referee:
     def settle(self, table: int, doubt_id: int, roll: Roll | None, by: str | None) -> None:
         """Score a doubt at its original time, as `roll` or else as it was guessed."""
         match, doubt = self._match, replace(self._doubt(table, doubt_id), answered_by=by)
-        if roll is None and not rulings.guess_of(doubt, match.game):
+        if roll is None and not rulings.guess_of(match, doubt):
             raise RefusedError("too few dice were seen to guess: say what was rolled")
         roll = match.game.roll_at(roll or doubt.roll, table)
         where = rulings.place(match, doubt)
@@ -158,10 +156,14 @@ class Referee:
         where = rulings.place(match, first)
         if where.aside:
             rulings.set_aside(match, first, where, where.aside)
+        elif first.timing and not first.offered and (checked := match.checked(first)) != first:
+            match.write("ruling", [Enqueue(checked)])
         elif first.reason is None:
             rulings.score(match, first, where, first.roll)
-        elif rulings.is_bad(first) and any(map(self._is_rethrow, behind)):
+        elif rulings.is_bad(first) and (again := self._thrown_again(first, behind)):
             rulings.set_aside(match, first, where, SetAsideReason.BAD_THROW)
+            if again not in behind:
+                match.write("ruling", [Enqueue(again)])
         else:
             return False
         return True
@@ -178,10 +180,12 @@ class Referee:
             return False
         return self._caught_up_s >= press.at_s
 
-    def _is_rethrow(self, item: Waiting) -> bool:
-        return (
-            isinstance(item, PendingThrow) and bool(item.timing) and not rulings.is_paused(self._match, item)
-        )
+    def _thrown_again(self, bad: PendingThrow, behind: list[Waiting]) -> PendingThrow | None:
+        match = self._match
+        for item in behind:
+            if isinstance(item, PendingThrow) and item.timing and not rulings.is_paused(match, item):
+                return match.replacement(bad, item)
+        return None
 
     def _follow_camera(self, event: Event) -> None:
         """Presses wait for what the camera at their table has yet to read."""
@@ -217,12 +221,13 @@ class Referee:
             match.new_id(),
             table,
             max([at_s, *(earlier.at_s for earlier in throws if earlier.timing)]),
-            game.roll_at(Roll(tuple(sorted(reading.surest_faces[: max(game.next_dice)]))), table),
+            game.roll_at(Roll(tuple(sorted(reading.surest_faces[: max(match.expected_dice)]))), table),
             timing,
-            reading.reason or wording.miscount(len(reading.dice), game.next_dice),
+            reading.reason or wording.miscount(len(reading.dice), match.expected_dice),
             tuple(sorted(reading.surest_faces)),
             origin.pictured or thrown.frame is not None,
             origin.round,
+            stayed=thrown.stayed or None,
         )
 
     def _offer(self, throw: PendingThrow, thrown: Thrown) -> None:
@@ -260,12 +265,8 @@ class Referee:
         return False
 
     def _check(self, where: Placement, roll: Roll) -> None:
-        there = self._match.replay.game_at(where.round, where.before)
-        try:
-            there.play(roll)
-            attempt(there, where.round, roll)
-        except IllegalMoveError as error:
-            raise RefusedError(str(error)) from error
+        if fault := rulings.fault_in(self._match, where, roll):
+            raise RefusedError(fault)
 
     def _doubt(self, table: int, doubt_id: int) -> PendingThrow:
         doubt = self._match.journal.doubt_at(table)
@@ -283,7 +284,8 @@ class Referee:
         asked_about, waited = self._asked.get(table, (None, 0))
         self._asked[table] = doubt.id, waiting
         if asked_about != doubt.id:
-            question = wording.question(doubt.reason, rulings.guess_of(doubt, match.game))
+            advice = match.advice(doubt, doubt.reason)
+            question = wording.question(doubt.reason, advice, rulings.guess_of(match, doubt))
             match.say("doubt", question, Sound.LOOK, table=doubt.roll.table, faces=doubt.seen)
         elif waiting > waited:
             match.say("reminder", "A question is still open.", Sound.LOOK, table=doubt.roll.table)

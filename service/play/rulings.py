@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from scorer import Game, IllegalMoveError
-from scorer.moves import Roll
+from scorer.moves import Move, Roll
 from service.play import wording
 from service.play.journal.entries import AddLine, Line, PendingPress, PendingThrow, Release, Timing, Waiting
 from service.play.journal.replay import ReplayStep, attempt
@@ -61,34 +61,61 @@ def set_aside(match: Match, throw: PendingThrow, where: Placement, why: SetAside
     if why is not SetAsideReason.BAD_THROW:
         if is_bad(throw):
             match.end_bad_throw(throw.table)
-        quiet = why in (SetAsideReason.DISMISSED, SetAsideReason.TYPED_INSTEAD)
+        quiet = why in (SetAsideReason.DISMISSED, SetAsideReason.TYPED_INSTEAD, SetAsideReason.KEPT)
         _say_ignored(match, throw.roll, wording.ASIDES[why], None if quiet else Sound.REFUSED)
 
 
 def score(match: Match, throw: PendingThrow, where: Placement, roll: Roll) -> None:
-    """Make the throw a move, with `roll` for its dice."""
-    there = match.replay.game_at(where.round, where.before)
+    """Make the throw a move, with `roll` for its dice. Undo takes back any move that it implies with it."""
+    implied, there, placed = _after_implied_move(match, where, roll)
     roll = replace(roll, by=roll.by or match.roller(there, throw))
-    line = _line_for(throw, where, roll)
     try:
-        attempt(there, where.round, roll)
+        attempt(there, placed.round, roll)
     except IllegalMoveError as error:
-        match.write("ruling", [Release(throw.id), AddLine(line, where.before)])
+        match.write("ruling", [Release(throw.id), AddLine(_line_for(throw, where, roll), where.before)])
         _say_ignored(match, roll, str(error), Sound.REFUSED)
         return
-    match.make(line, where.before, Release(throw.id), *where.also)
-    if where.before is not None:
+    line, also = _line_for(throw, placed, roll), [Release(throw.id), *where.also]
+    if implied:
+        also.append(
+            AddLine(match.line(implied, Source.IMPLIED, round=where.round, at_s=where.at_s), where.before)
+        )
+    match.make(line, placed.before, *also)
+    if placed.before is not None:
         match.after_inserted_roll(line)
 
 
-def guess_of(throw: PendingThrow, game: Game) -> tuple[int, ...] | None:
-    """The faces that one tap would score. None if too few dice were seen."""
-    return throw.roll.faces if len(throw.roll.faces or ()) in game.next_dice else None
+def fault_in(match: Match, where: Placement, roll: Roll) -> str | None:
+    """Why the roll cannot be scored there, if it cannot."""
+    _, there, placed = _after_implied_move(match, where, roll)
+    try:
+        there.play(roll)
+        attempt(there, placed.round, roll)
+    except IllegalMoveError as error:
+        return str(error)
+    return None
+
+
+def _after_implied_move(match: Match, where: Placement, roll: Roll) -> tuple[Move | None, Game, Placement]:
+    """Any move that must come first, the game that the roll then meets, and the roll's place."""
+    there = match.replay.game_at(where.round, where.before)
+    implied = match.implied_move(there, len(roll.faces or ()))
+    if implied is None or there.round != where.round:
+        return None, there, where
+    after = there.play(implied)
+    return implied, after, where if after.round == where.round else Placement(after.round, where.at_s)
+
+
+def guess_of(match: Match, throw: PendingThrow) -> tuple[int, ...] | None:
+    """The faces that one tap would score. None if that many dice cannot be a roll."""
+    where = place(match, throw)
+    allowed = match.allowed_dice(match.replay.game_at(where.round, where.before))
+    return throw.roll.faces if len(throw.roll.faces or ()) in allowed else None
 
 
 def roller_of(match: Match, throw: PendingThrow) -> str | None:
-    where = place(match, throw)
-    return match.roller(match.replay.game_at(where.round, where.before), throw)
+    _, there, _ = _after_implied_move(match, place(match, throw), throw.roll)
+    return match.roller(there, throw)
 
 
 def is_bad(throw: PendingThrow) -> bool:
@@ -107,6 +134,7 @@ def _line_for(throw: PendingThrow, where: Placement, roll: Roll) -> Line:
         pictured=throw.pictured,
         doubted=throw.reason is not None or throw.offered,
         answered_by=throw.answered_by,
+        stayed=throw.stayed,
     )
 
 
@@ -139,14 +167,15 @@ def rule_on_press(match: Match, press: PendingPress) -> None:
             )
         else:
             match.write("ruling", [Release(press.id)])
-            refuse(match, press, str(error))
+            refuse(match, press, str(error), aloud=not match.ignores(move))
         return
     match.make(line, before, Release(press.id))
 
 
-def refuse(match: Match, press: PendingPress, why: str) -> None:
+def refuse(match: Match, press: PendingPress, why: str, *, aloud: bool = True) -> None:
     match.effects.refusals[press.id] = RefusedError(why)
-    match.say("refused", wording.sentence(why), Sound.REFUSED, player=press.player)
+    if aloud:
+        match.say("refused", wording.sentence(why), Sound.REFUSED, player=press.player)
 
 
 def _refuse_as_late(match: Match, press: PendingPress, line: Line, roll: ReplayStep) -> None:

@@ -21,6 +21,7 @@ ASIDES = {
     SetAsideReason.NOT_THIS_WAY: "this table is not scored by that camera",
     SetAsideReason.TOO_LATE: "too late",
     SetAsideReason.GAME_ENDED: "the game was ended while a doubt was open",
+    SetAsideReason.KEPT: "those dice were being kept",
 }
 STATION_BUTTON = "the station button"
 _FACES = ("one", "two", "three", "four", "five", "six")
@@ -40,11 +41,11 @@ ADVICE = {
 }
 
 
-def question(reason: Reason, guess: Sequence[int] | None) -> str:
+def question(reason: Reason, advice: str, guess: Sequence[int] | None) -> str:
     """What the caller asks about a doubt. It names the guess, since a tap of the station button says yes."""
     faces = listed([_FACES[face - 1] for face in guess]) if guess else None
     if reason.is_bad_throw:
-        return f"{ADVICE[reason]} Or {faces}?" if faces else ADVICE[reason]
+        return f"{advice} Or {faces}?" if faces else advice
     if faces:
         return f"{faces.capitalize()}?"
     return "Is this a 1 or a 6?" if reason is Reason.SYMBOL else "What was rolled?"

@@ -122,7 +122,7 @@ class Doubt(View):
     text: str = Field(description="What the players can do about it.")
     roller: Roller
     seen: tuple[int, ...]
-    guess: tuple[int, ...] | None = Field(description="None when too few dice were seen.")
+    guess: tuple[int, ...] | None = Field(description="None when so many dice cannot be a roll.")
     picture: int | None
     throws_behind: int
 

@@ -76,6 +76,8 @@ class Source(StrEnum):
     TYPED = "typed"
     CORRECTION = "correction"
     RECORD = "record"
+    IMPLIED = "implied"
+    """Nobody pressed, but the next throw shows that the move was made."""
 
 
 class SetAsideReason(StrEnum):
@@ -95,6 +97,7 @@ class SetAsideReason(StrEnum):
     NOT_THIS_WAY = "not_this_way"
     TOO_LATE = "too_late"
     GAME_ENDED = "game_ended"
+    KEPT = "kept"
 
 
 class Sound(StrEnum):

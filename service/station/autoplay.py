@@ -2,15 +2,14 @@
 
 import random
 
-from hardware.panel import STATION
 from hardware.virtual import VirtualCamera
+from scorer.games import GAMES
 from service.games import plugin_for
 from service.schema import requests
 from service.schema.snapshot import GameView
 from service.station.station import Station
 
 PLAYERS = ("Ada", "Bo", "Cleo", "Dev")
-ROUNDS = 10
 THINK_S = 1.3
 BETWEEN_ROUNDS_S = 3.5
 PODIUM_S = 12.0
@@ -20,11 +19,13 @@ LOST_THROW_S = 8.0
 class Autoplay:
     """Sees only what a page sees, so the dice are really read. `step` is for the writer's thread."""
 
-    def __init__(self, station: Station, luck: random.Random) -> None:
+    def __init__(self, station: Station, game: str, luck: random.Random) -> None:
         camera, buttons = station.devices.camera, station.devices.panel.virtual
         assert isinstance(camera, VirtualCamera)
         assert buttons is not None
         self._station, self._camera, self._buttons, self._luck = station, camera, buttons, luck
+        players = tuple(requests.Player(name=name) for name in PLAYERS[: GAMES[game].player_counts[-1]])
+        self._start = requests.StartGame(game=game, players=players, rules=dict(plugin_for(game).demo_rules))
         self._seen: GameView | None = None
         self._due_s = 0.0
         self._boldness: dict[str, float] = {}
@@ -41,23 +42,24 @@ class Autoplay:
             return
         self._due_s = now_s + THINK_S
         if game is None or game.phase == "finished":
-            players = tuple(requests.Player(name=name) for name in PLAYERS)
-            start = requests.StartGame(game="bank", players=players, rules={"rounds": ROUNDS})
-            station.apply(station.controller.request(start, now_s))
+            station.apply(station.controller.request(self._start, now_s))
         else:
             self._move(game, now_s)
 
     def _move(self, game: GameView, now_s: float) -> None:
-        table, doubt = game.tables[0], game.tables[0].doubt
-        if doubt and doubt.kind == "unsure" and doubt.guess:
-            self._buttons.tap(STATION)
+        table, doubt, plugin = game.tables[0], game.tables[0].doubt, plugin_for(game.game)
+        if doubt and (doubt.kind == "unsure" or doubt.throws_behind):
+            kind = requests.Settle if doubt.guess else requests.Dismiss
+            answer = kind(game_id=game.id, table=table.number, doubt=doubt.id)
+            self._station.apply(self._station.controller.request(answer, now_s))
             return
         for place in table.seats:
             boldness = self._boldness.setdefault(place.name, self._luck.random())
-            if place.seat and not place.pressed and plugin_for(game.game).would_press(game, place, boldness):
+            if place.seat and not place.pressed and plugin.would_press(game, place, boldness):
                 self._buttons.tap(place.seat)
                 return
-        if self._camera.throw(max(game.next_dice)):
+        dice, kept = plugin.would_throw(game)
+        if self._camera.throw(dice, kept=kept):
             self._due_s = now_s + LOST_THROW_S
 
     def _pause_s(self, game: GameView | None) -> float:

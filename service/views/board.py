@@ -41,7 +41,7 @@ class Board:
             game=game.name,
             title=game.title,
             dice=game.dice,
-            next_dice=tuple(sorted(game.next_dice)),
+            next_dice=tuple(sorted(match.allowed_dice(game))),
             rules=game.rules.values(),
             prizes=dict(game.prizes),
             scored=game.scored,

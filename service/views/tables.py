@@ -96,13 +96,13 @@ def _doubt(match: Match, table: int, roller_of: Callable[[PendingThrow], str | N
     throw = match.journal.doubt_at(table)
     if throw is None or throw.reason is None:
         return None
-    guess = rulings.guess_of(throw, match.game)
+    guess, advice = rulings.guess_of(match, throw), match.advice(throw, throw.reason)
     return Doubt(
         id=throw.id,
         kind="bad_throw" if rulings.is_bad(throw) else "unsure",
         reason=throw.reason.value,
-        text=wording.ADVICE[throw.reason],
-        question=wording.question(throw.reason, guess),
+        text=advice,
+        question=wording.question(throw.reason, advice, guess),
         roller=roller_of(throw),
         seen=throw.seen,
         guess=guess,

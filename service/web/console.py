@@ -19,7 +19,7 @@ from service.web.server import PortError, Server
 OPEN_FILES = 4096
 
 
-def run(settings: Settings, *, demo: bool = False) -> None:
+def run(settings: Settings, *, demo: str | None = None) -> None:
     """Serve until told to stop."""
     logging.basicConfig(format="%(levelname)s: %(message)s")
     stop: queue.SimpleQueue[int] = queue.SimpleQueue()  # unlike an Event, safe to use in a signal handler

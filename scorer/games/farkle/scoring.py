@@ -49,8 +49,8 @@ def keeps(faces: Faces, rules: FarkleRules) -> Mapping[int, Keep]:
 @cache
 def farkle_chance(dice: int) -> float:
     """No house rule changes it."""
-    rules = FarkleRules()
-    return sum(not keeps(faces, rules) for faces in product(range(1, 7), repeat=dice)) / int(6**dice)
+    rules, rolls = FarkleRules(), product((2, 3, 4, 6), repeat=dice)  # a 1 or a 5 always scores
+    return sum(not keeps(faces, rules) for faces in rolls) / int(6**dice)
 
 
 @lru_cache(maxsize=1000)  # there are 923 different rolls

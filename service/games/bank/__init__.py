@@ -12,4 +12,10 @@ def _would_bank(game: GameView, seat: SeatView, boldness: float) -> bool:
     return seat.playing and bank.danger and bank.pot >= 60 + 200 * boldness
 
 
-BANK = Plugin(match=BankMatch, sentences=BankSentences(), presenter=BankPresenter(), would_press=_would_bank)
+BANK = Plugin(
+    match=BankMatch,
+    sentences=BankSentences(),
+    presenter=BankPresenter(),
+    would_press=_would_bank,
+    demo_rules={"rounds": 10},
+)

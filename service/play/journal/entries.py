@@ -56,6 +56,8 @@ class Line:
     doubted: bool = False
     corrected: bool = False
     answered_by: str | None = None
+    stayed: tuple[int, ...] | None = None
+    """The faces of any other dice that lay in the tray during a throw."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,7 @@ class PendingThrow:
     offered: bool = False
     """The dice seemed to be set down. In the queue, it is an offer that someone has counted."""
     answered_by: str | None = None
+    stayed: tuple[int, ...] | None = None
     what: Literal["throw"] = "throw"
 
 
@@ -138,6 +141,8 @@ class ShiftLine:
 
 @dataclass(frozen=True, slots=True)
 class Enqueue:
+    """Put something in the queue, in place of anything there with its id."""
+
     item: Annotated[Waiting, Field(discriminator="what")]
     op: Literal["hold"] = "hold"
 

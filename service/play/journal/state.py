@@ -104,7 +104,8 @@ class JournalState:
                 offers = {**self.offers, throw.table: throw}
                 return replace(self, offers=offers, next_id=max(self.next_id, throw.id + 1))
             case Enqueue(item):
-                queue = sorted((*self.queue, item), key=lambda it: (it.at_s, isinstance(it, PendingThrow)))
+                waiting = {it.id: it for it in (*self.queue, item)}.values()
+                queue = sorted(waiting, key=lambda it: (it.at_s, isinstance(it, PendingThrow)))
                 return replace(
                     self,
                     queue=tuple(queue),

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from hardware.cameras.camera import CameraError, advice_on_rate
 from hardware.virtual import VirtualCamera
+from service.games import plugin_for
 from service.schema.calibration import CalibrationAction, CalibrationView
 from service.schema.denial import Cause, DeniedError
 from service.schema.values import TableNumber, View
@@ -82,8 +83,11 @@ async def throw(visit: Host) -> None:
         if not isinstance(station.devices.camera, VirtualCamera):
             raise DeniedError(Cause.UNAVAILABLE, "This station has no virtual tray.")
         station.demo = False
-        capture = station.sources.camera()
-        if not station.devices.camera.throw(max(capture.counts if capture else (), default=2)):
+        capture, game = station.sources.camera(), station.state.game
+        dice, kept = max(capture.counts if capture else (), default=2), tuple[int, ...]()
+        if game and game.phase != "finished" and capture not in station.calibration.trials:
+            dice, kept = plugin_for(game.game).would_throw(game)
+        if not station.devices.camera.throw(dice, kept=kept):
             raise DeniedError(Cause.UNAVAILABLE, "The dice are still rolling.")
 
     await visit.ask_once(step)

@@ -17,7 +17,7 @@ def test_the_demo_starts_a_game_and_leaves_nothing_behind(tmp_path):
 
 def test_the_demo_plays_from_pixels_until_someone_takes_over(tmp_path, monkeypatch):
     monkeypatch.setattr(autoplay, "THINK_S", 0.1)
-    with running(tmp_path, demo=True) as station:
+    with running(tmp_path, demo="bank") as station:
         eventually(
             lambda: station.state.game and sum(line.source == "camera" for line in station.state.game.log) > 1
         )

@@ -1,0 +1,71 @@
+"""Farkle's sentences, and its part of what pages are shown."""
+
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from scorer.games.farkle.game import FarkleGame
+from scorer.games.farkle.scoring import farkle_chance
+from service.games.turns import TurnPresenter, TurnSentences
+from service.play.announcements import Templates
+from service.schema.values import Exact, Sound, View
+
+
+class FarkleChoice(View):
+    """One way for the roller to throw on."""
+
+    keep: tuple[int, ...]
+    points: Exact = Field(description="Of the whole turn, with these dice.")
+    dice: int = Field(description="How many are then thrown.")
+    farkle_chance: float
+
+
+class FarkleView(View):
+    pot: Exact = Field(description="What the roller would bank now.")
+    can_bank: bool
+    kept: tuple[tuple[int, ...], ...] = Field(description="From each earlier roll of these six dice.")
+    kept_points: Exact = Field(description="Of the turn's earlier rolls.")
+    choices: tuple[FarkleChoice, ...] = Field(description="The largest keep first. Empty as a turn begins.")
+    unopened: tuple[str, ...] = Field(description="Those whose next bank must reach the `opening`.")
+    farkles_in_a_row: dict[str, int] = Field(description="Towards the next three.")
+    last_turns: bool = Field(description="Someone has banked to the target.")
+
+
+class FarkleSentences(TurnSentences[FarkleGame]):
+    templates: ClassVar[Templates] = {
+        **TurnSentences.templates,
+        "scored": ("{game.pot:,} at stake{to_open}.", Sound.SCORED),
+        "hot_dice": ("Hot dice! {game.pot:,} at stake{to_open}.", Sound.JACKPOT),
+        "farkle": ("Farkle!", Sound.BUST),
+        "three_farkles": ("Three in a row: {who} loses {points:,}.", None),
+    }
+    events: ClassVar = {**TurnSentences.events, "hot_dice": ("roll",), "farkle": ("roll", "bust")}
+
+    def fields(self, game: FarkleGame) -> dict[str, object]:
+        return {"to_open": f", {game.rules.opening:,} to open" if game.why_not_bank else ""}
+
+
+class FarklePresenter(TurnPresenter[FarkleGame]):
+    own_fields: ClassVar = {"farkle": FarkleView}
+
+    def game_fields(self, game: FarkleGame) -> dict[str, Any]:
+        choices = (
+            FarkleChoice(
+                keep=keep.faces,
+                points=game.kept_points + keep.points,
+                dice=dice,
+                farkle_chance=farkle_chance(dice),
+            )
+            for dice, keep in game.choices.items()
+        )
+        view = FarkleView(
+            pot=game.at_stake,
+            can_bank=not game.why_not_bank,
+            kept=tuple(keep.faces for keep in game.kept),
+            kept_points=game.kept_points,
+            choices=tuple(choices),
+            unopened=tuple(name for name in game.present if game.rules.opening and name not in game.opened),
+            farkles_in_a_row=dict(game.farkles_in_a_row),
+            last_turns=game.closer is not None,
+        )
+        return {"farkle": view}

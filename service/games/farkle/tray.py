@@ -1,0 +1,78 @@
+"""Checks a throw against the roll before it, by the dice that still lie in the tray.
+
+The number of dice thrown says how many were kept, so a die that jumps out looks like one more keeper.
+A throw may strike a keeper on to another face, so faces are compared only where a mismatch costs nothing.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, pairwise
+
+from scorer.games.farkle.game import FarkleGame
+from scorer.games.farkle.scoring import DICE, Faces, points_for
+from scorer.moves import Roll
+from service.play.journal.entries import Line, PendingThrow
+from service.play.journal.replay import Replay, ReplayStep
+from vision.reading import Reason
+
+HABIT = 12
+"""A table that has left its keepers in the tray so many times running is expected to do it again."""
+
+
+def newly_lying(throw: PendingThrow | Line, earlier: PendingThrow | Line) -> Counter[int]:
+    """The faces of the dice of the earlier throw that were not gathered."""
+    return Counter(throw.stayed or ()) - Counter(earlier.stayed or ())
+
+
+def are_keepers(throw: PendingThrow, last: ReplayStep, game: FarkleGame) -> bool:
+    """Scoring dice have moved while the rest of their roll, which cannot be kept, lies as it was."""
+    moved, rolled = Counter(throw.seen), Counter(game.faces)
+    rest = rolled - moved
+    if not (0 < len(throw.seen) < DICE and moved <= rolled and rest <= newly_lying(throw, last.line)):
+        return False
+    return bool(points_for(throw.seen, game.rules)) and not points_for(tuple(rest.elements()), game.rules)
+
+
+def completed(throw: PendingThrow, last: ReplayStep) -> Faces | None:
+    """The last roll with this throw's die, if none of its own was gathered and it could have had one more."""
+    faces = _faces(last)
+    if len(throw.seen) != 1 or not last.line.timing or len(faces) + 1 not in last.before.next_dice:
+        return None
+    return tuple(sorted(faces + throw.seen)) if newly_lying(throw, last.line) == Counter(faces) else None
+
+
+def lacks_a_die(throw: PendingThrow, last: ReplayStep, game: FarkleGame, replay: Replay) -> bool:
+    """Whether more dice were gathered than came to rest, as far as the keepers in the tray tell."""
+    if not last.line.timing or last.line.doubted:
+        return False
+    left = _more_lying(throw, last.line)
+    gathered = len(game.faces) - left
+    if gathered <= len(throw.seen):
+        return False
+    if left:
+        return gathered in game.next_dice
+    return sum(islice(_keepers_were_left(replay), HABIT)) == HABIT
+
+
+def mended(bad: PendingThrow, later: PendingThrow) -> Faces | None:
+    """The good dice of a bad throw with those of a later one, if only the missing or cocked were thrown."""
+    lying, good = newly_lying(later, bad), len(bad.seen) - (bad.reason is Reason.COCKED)
+    if lying.total() == good >= len(later.seen) and lying <= Counter(bad.seen):
+        return tuple(sorted((*lying.elements(), *later.seen)))
+    return None
+
+
+def _keepers_were_left(replay: Replay) -> Iterator[bool]:
+    """For each keep that the camera saw, the latest first."""
+    rolls = (step for step in replay.backwards() if isinstance(step.move, Roll))
+    for roll, before in pairwise(rolls):
+        if len(_faces(roll)) < DICE and roll.line.timing and before.line.timing:
+            yield _more_lying(roll.line, before.line) > 0
+
+
+def _more_lying(throw: PendingThrow | Line, earlier: Line) -> int:
+    return len(throw.stayed or ()) - len(earlier.stayed or ())
+
+
+def _faces(step: ReplayStep) -> Faces:
+    return step.move.faces or () if isinstance(step.move, Roll) else ()
