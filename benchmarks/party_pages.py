@@ -43,7 +43,7 @@ ROLLS_A_ROUND = 56
 ROLLS_MEASURED = 14
 READERS = [*["/games/1/log", "/games/1/log?round={earlier}"] * 5, *["/games"] * 10]
 PACE_S = 3
-TARGET_MS, TARGET_PAGE_MS, TARGET_MB = 100, 300, 300
+TARGET_MS, TARGET_PAGE_MS, TARGET_MB, TARGET_GROWTH_MB = 100, 300, 300, 15
 chance = random.Random(1)
 
 
@@ -213,7 +213,7 @@ async def measure(station, port, seating, number):
 
 
 def run(number):
-    """The figures for one round, and whether they are within the targets."""
+    """The figures for one round, whether they are within the targets, and the peak memory."""
     with TemporaryDirectory() as scratch:
         store_the_evening_so_far(Path(scratch, "data"), number)
         with launched(serve_arguments(Path(scratch, "data"), camera="virtual")) as (station, client):
@@ -242,11 +242,14 @@ def run(number):
         f"Load on {os.cpu_count()} cores": f"{os.getloadavg()[0]:.1f}",
     }
     is_quick = p99 <= TARGET_MS and slowest <= TARGET_PAGE_MS
-    return figures, is_quick and memory_mb <= TARGET_MB and phone_bytes <= rolls * whole_bytes / 100
+    is_small = memory_mb <= TARGET_MB and phone_bytes <= rolls * whole_bytes / 100
+    return figures, is_quick and is_small, memory_mb
 
 
 if __name__ == "__main__":
-    columns, met = zip(*map(run, [*map(int, sys.argv[1:])] or (3, 23)), strict=True)
+    columns, met, peaks_mb = zip(*map(run, [*map(int, sys.argv[1:])] or (3, 23)), strict=True)
     for name in columns[0]:
         print(f"{name:42}", *(f"{figures[name]:>20}" for figures in columns))
-    raise SystemExit(not all(met))
+    growth_mb = max(peaks_mb) - peaks_mb[0]
+    print(f"The peak grows by {growth_mb:.0f} MB (target {TARGET_GROWTH_MB})")
+    raise SystemExit(not all(met) or growth_mb > TARGET_GROWTH_MB)

@@ -157,7 +157,7 @@ class Game(ABC):
 
     @property
     def this_round(self) -> PastRound:
-        return PastRound(self.round, self.seating(), {**self.tallies}, self.order)
+        return PastRound(self.round, self.seating(), dict(self.tallies.items()), self.order)
 
     def summary(self) -> dict[str, Any]:
         """The state as JSON values: what `dicestation score --json` prints."""

@@ -1,8 +1,8 @@
 """Counts and ranks."""
 
-from collections import ChainMap
-from collections.abc import Mapping, Sequence
+from collections.abc import ItemsView, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from types import SimpleNamespace
 
 
@@ -14,7 +14,9 @@ class Tally:
     """Only those that are not 0."""
 
     def __init__(self, /, score: int = 0, **others: int) -> None:
-        counts = {name: value for name, value in {"score": score, **others}.items() if value}
+        counts = {"score": score, **others}
+        if not all(counts.values()):
+            counts = {name: value for name, value in counts.items() if value}
         object.__setattr__(self, "counts", counts)
 
     @property
@@ -27,19 +29,44 @@ class Tally:
     def __add__(self, other: "Tally") -> "Tally":
         if not other.counts:
             return self
-        return Tally(**{**self.counts, **{count: self[count] + n for count, n in other.counts.items()}})
+        if not self.counts:
+            return other
+        counts = {**self.counts}
+        for count, n in other.counts.items():
+            counts[count] = counts.get(count, 0) + n
+        return Tally(**counts)
 
 
 NOTHING, WIN, LOSS = Tally(), Tally(wins=1), Tally(losses=1)
 _MOST_COPIED = 24
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class _Layered(Mapping[str, Tally]):
+    """A `ChainMap` of two, which is several times as quick to read."""
+
+    recent: dict[str, Tally]
+    shared: dict[str, Tally]
+
+    def __getitem__(self, name: str) -> Tally:
+        return self.recent.get(name) or self.shared[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.shared | self.recent)
+
+    def __len__(self) -> int:
+        return len(self.shared | self.recent)
+
+    def items(self) -> ItemsView[str, Tally]:
+        return (self.shared | self.recent).items()
+
+
 def updated(tallies: Mapping[str, Tally], changes: Mapping[str, Tally]) -> Mapping[str, Tally]:
     """A replay keeps the game after every move, so in a large party those games share most of the tallies."""
-    recent, shared = tallies.maps if isinstance(tallies, ChainMap) else ({**tallies}, {})
+    recent, shared = (tallies.recent, tallies.shared) if isinstance(tallies, _Layered) else ({**tallies}, {})
     if len(recent) > _MOST_COPIED:
-        recent, shared = {}, {**shared, **recent}
-    return ChainMap({**recent, **changes}, shared) if shared else {**recent, **changes}
+        recent, shared = {}, shared | recent
+    return _Layered({**recent, **changes}, shared) if shared else {**recent, **changes}
 
 
 class Standing(SimpleNamespace):
@@ -66,9 +93,10 @@ class PastRound:
 
 def ranked(tallies: Mapping[str, Tally], by: Sequence[str], counts: Sequence[str]) -> tuple[Standing, ...]:
     """In order of rank, which compares the counts named in `by`, and then in the order given."""
-    keys = {name: [tally[count] for count in by] for name, tally in tallies.items()}
-    rows: list[Standing] = []
-    for place, name in enumerate(sorted(keys, key=keys.__getitem__, reverse=True), 1):
-        rank, tally = rows[-1].rank if rows and keys[rows[-1].name] == keys[name] else place, tallies[name]
-        rows.append(Standing(name=name, rank=rank, **{count: tally[count] for count in counts}))
+    zeros, key, rows = dict.fromkeys((*by, *counts), 0), itemgetter(*by), []
+    full = [(name, {**zeros, **tally.counts}) for name, tally in tallies.items()]
+    rank, ahead = 0, None
+    for place, (name, row) in enumerate(sorted(full, key=lambda each: key(each[1]), reverse=True), 1):
+        rank, ahead = rank if key(row) == ahead else place, key(row)
+        rows.append(Standing(name=name, rank=rank, **{count: row[count] for count in counts}))
     return tuple(rows)

@@ -30,3 +30,9 @@ def collect_seldom() -> None:
     those cause a full collection, which holds up every thread while it visits the whole game.
     """
     gc.set_threshold(_ABOVE_A_SNAPSHOT_OBJECTS)
+
+
+def collect_only_new() -> None:
+    """Spare later collections the modules that are loaded by now, which would be most of their work."""
+    gc.collect()
+    gc.freeze()

@@ -120,9 +120,10 @@ class SeatButtons:
     def faults(self, shown: Snapshot, on_phones: Collection[str]) -> Iterator[Fault]:
         """In a game, the devices that its players lack. Otherwise those that have gone since the start."""
         lost: dict[Device, list[str]] = {}
-        players = _players(shown) if _is_on(shown) else None
-        for button, seat in self._by_seat():
-            if self._is_connected(button) or (players is None and button.device not in self._seen):
+        away = [(button, seat) for button, seat in self._by_seat() if not self._is_connected(button)]
+        players = _players(shown) if away and _is_on(shown) else None
+        for button, seat in away:
+            if players is None and button.device not in self._seen:
                 continue
             if seat == STATION:
                 lost.setdefault(button.device, []).append("the station button")

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
-from scorer.moves import Roll
 from service.play import announcements, corrections, host, lobby, wording
 from service.play.effects import Effects
 from service.play.handler import OWN_CAMERA, Origin
@@ -95,12 +94,7 @@ class Controller:
 
     def rolls(self, ids: Set[int]) -> dict[int, tuple[int, ...]]:
         rounds = self._match.replay.rounds if self._match and ids else ()
-        lines = (in_round.thrown[line] for in_round in rounds for line in in_round.thrown.keys() & ids)
-        return {
-            line.id: () if line.aside else line.move.faces or ()
-            for line in lines
-            if isinstance(line.move, Roll)
-        }
+        return {line: each.thrown[line] for each in rounds for line in each.thrown.keys() & ids}
 
     def open(
         self, game_id: int, setup: Json, entries: Iterable[Json], now_s: float, *, announce: bool = False

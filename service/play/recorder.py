@@ -129,6 +129,7 @@ class Recorder:
     def write(self, kind: Kind, changes: Sequence[Change], text: str | None = None) -> None:
         entry = Entry(kind, self.now_s, self.offset_s, tuple(changes), text)
         offers, self.state = self.journal.offers.values(), self.state.after(entry, *self._tried)
+        self._tried = tuple(tried for tried in self._tried if tried.game.round >= self.game.round)
         self.effects.entries.append(write_entry(entry))
         kept = {item.id for item in (*self.journal.offers.values(), *self.journal.queue)}
         self.effects.withdrawn += [offer.id for offer in offers if offer.pictured and offer.id not in kept]

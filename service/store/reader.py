@@ -88,9 +88,11 @@ class DatabaseReader:
         return int(self._rows("SELECT ifnull(max(position), 0) FROM entries WHERE game = ?", game)[0][0])
 
     def _bodies(self, version: int, source: str) -> dict[Any, Json]:
+        """As one row, since after each row this thread must wait its turn to run Python again."""
+        pairs = "group_concat('[' || json_quote(id) || ',' || body || ']')"
         with database.explained():
-            rows = self._rows_since(version, f"SELECT id, body FROM {source} ORDER BY id")
-            return {key: json.loads(body) for key, body in rows}
+            rows = self._rows_since(version, f"SELECT ifnull({pairs}, '') FROM {source}")
+            return dict(sorted(json.loads(f"[{rows[0][0]}]"))) if rows else {}
 
     def _games(self, condition: str, *values: int) -> list[StoredGame]:
         with database.explained():

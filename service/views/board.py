@@ -1,5 +1,6 @@
 """The scoreboard: a game as pages and lamps show it."""
 
+from collections import defaultdict
 from typing import Any
 
 from scorer import Game
@@ -12,14 +13,17 @@ from service.schema.snapshot import (
     GameView,
     Preview,
     RoundResult,
+    Standing,
     Step,
+    TableView,
 )
 from service.views.counts import awards, standings
+from service.views.kept import Kept
 from service.views.log import Log
 from service.views.presenter import Presenter
 from service.views.preview import preview
 from service.views.result import summed_up
-from service.views.tables import KeptTables, table_view
+from service.views.tables import table_view
 
 LOG_LINES = 30
 
@@ -29,12 +33,15 @@ class Board:
 
     def __init__(self, match: Match, presenter: Presenter[Any], view_type: type[GameView]) -> None:
         self._match, self._presenter, self._view_type = match, presenter, view_type
-        self._tables: KeptTables = {}
+        self._tables: defaultdict[int, Kept[TableView]] = defaultdict(Kept)
+        self._standings: Kept[tuple[Standing, ...]] = Kept()
+        self._previous_round: Kept[RoundResult | None] = Kept()
 
     def view(self) -> GameView:
         match, presenter = self._match, self._presenter
         game, log = match.game, Log(match.replay)
-        rows, players_may_change = standings(game), game.players_may_change and not game.finished
+        rows = self._standings.get((game.totals, game.tallies, game.seating()), lambda: standings(game))
+        players_may_change = game.players_may_change and not game.finished
         defaults: dict[str, Any] = {"phase": "finished" if game.finished else "playing"}
         return self._view_type(
             id=match.id,
@@ -56,10 +63,10 @@ class Board:
             winners=game.winners(),
             awards=awards(game),
             tables=tuple(
-                table_view(match, presenter, number, self._tables)
+                table_view(match, presenter, number, self._tables[number])
                 for number in range(1, game.table_count + 1)
             ),
-            previous_round=_previous_round(game),
+            previous_round=self._previous_round.get(game.past[-1:], lambda: _previous_round(game)),
             can_join=players_may_change and game.has_free_seat,
             can_leave=players_may_change and sum(not row.left for row in rows) > 1,
             can_rematch=lobby.can_rematch(match),

@@ -69,17 +69,18 @@ class Log:
         number = number or max((at for at in written if at <= replay.game.round), default=1)
         in_round = replay.rounds[number - 1] if number <= len(replay.rounds) else None
         games = (in_round.start, in_round.end) if in_round else (replay.game,)
-        steps = in_round.by_table.get(table, []) if in_round and table else replay.steps_in(number)
-        places = (at for at, step in enumerate(steps) if step.line.id == before) if before else iter(())
-        end = next(places, len(steps))
+        steps = replay.steps_in(number)
+        places = [*in_round.places_at(table)][::-1] if in_round and table else range(len(steps))
+        found = (n for n, at in enumerate(places) if in_round and in_round.lines[at].id == before)
+        end = next(found, len(places)) if before else len(places)
         start = max(0, end - limit)
         return LogPage(
             round=number,
             rounds=tuple(sorted({*written, replay.game.round})),
             tables=max(game.table_count for game in games),
-            total=len(steps),
-            lines=tuple(map(self.line, steps[start:end])),
-            older=steps[start].line.id if start else None,
+            total=len(places),
+            lines=tuple(self.line(steps[at]) for at in places[start:end]),
+            older=steps[places[start]].line.id if start else None,
         )
 
     def tail(self, count: int) -> tuple[LogLine, ...]:

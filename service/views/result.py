@@ -15,12 +15,11 @@ from service.views.presenter import Presenter
 
 
 def summed_up(replay: Replay, presenter: Presenter[Any]) -> Result:
-    game, moves = replay.game, list(replay.moves())
-    rolls = [move for move in moves if isinstance(move, Roll)]
-    faces = Counter(face for roll in rolls for face in roll.faces or ())
+    game, rolls = replay.game, [move.faces or () for move in replay.moves() if isinstance(move, Roll)]
+    faces = Counter(face for roll in rolls for face in roll)
     under_way = () if game.finished or game.between_rounds else (game.this_round,)
     rounds = (*game.past, *under_way)
-    on_paper = any(isinstance(move, Final) for move in moves)
+    on_paper = any(isinstance(step.move, Final) for step in replay.steps_in(1))
     pots = () if game.at_stake is None else (step.after.at_stake or 0 for step in replay.steps())
     sheets = tuple(_sheet(game, presenter, rounds, name) for name in game.totals)
     return Result(
@@ -31,7 +30,7 @@ def summed_up(replay: Replay, presenter: Presenter[Any]) -> Result:
         scored=game.scored,
         finished=game.finished,
         on_paper=on_paper,
-        added=any(step.line.source is Source.RECORD for step in replay.steps()),
+        added=any(step.line.source is Source.RECORD for step in replay.steps_in(1)),
         rounds=game.rounds if on_paper else len(rounds),
         rolls=len(rolls),
         standings=standings(game),

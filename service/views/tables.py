@@ -14,14 +14,12 @@ from service.schema.snapshot import (
 )
 from service.schema.values import FEWEST_LAMPS, LampMeaning
 from service.views.counts import counts_in
+from service.views.kept import Kept
 from service.views.log import Log
 from service.views.presenter import Presenter
 
-KeptTables = dict[int, tuple[object, TableView]]
-"""The view of each table of one game, with what it was made from. A roll changes only one of a party's 50."""
 
-
-def table_view(match: Match, presenter: Presenter[Any], number: int, kept: KeptTables) -> TableView:
+def table_view(match: Match, presenter: Presenter[Any], number: int, kept: Kept[TableView]) -> TableView:
     journal, in_game = match.journal, presenter.table_basis(match.game, number)
     if in_game is None or number in journal.offers or journal.waiting_at(number):
         return _table(match, presenter, number)
@@ -31,9 +29,7 @@ def table_view(match: Match, presenter: Presenter[Any], number: int, kept: KeptT
     )
     made = [step and (step.line, step.move) for step in latest]
     basis = in_game, made, match.ways[number - 1], match.out_of_touch(number), journal.paused
-    if number not in kept or kept[number][0] != basis:
-        kept[number] = basis, _table(match, presenter, number)
-    return kept[number][1]
+    return kept.get(basis, lambda: _table(match, presenter, number))
 
 
 def _table(match: Match, presenter: Presenter[Any], number: int) -> TableView:

@@ -1,5 +1,7 @@
 """Bank in live play: the end of a round, who threw, and what a correction must ask."""
 
+from collections.abc import Sequence
+
 from scorer import Game
 from scorer.games.bank import BankGame
 from scorer.moves import Bank, Roll, SeatMove
@@ -80,7 +82,7 @@ def _released_s(replay: Replay, number: int, timing: Timing) -> float:
     ).started_s
 
 
-def _since_last_roll(replay: Replay, number: int) -> tuple[ReplayStep, ...]:
+def _since_last_roll(replay: Replay, number: int) -> Sequence[ReplayStep]:
     steps = replay.steps_in(number)
     rolls = (
         n

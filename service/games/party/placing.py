@@ -93,7 +93,7 @@ def _first_after(replay: Replay, number: int, at_s: float) -> int | None:
 
 def unconfirming(match: Match, table: int, where: Placement) -> Placement:
     """A roll that turns up after its table confirmed changes the totals, so the table confirms again."""
-    if where.before is None:
+    if where.before is None or not match.game.play_has_stopped:
         return where
     later = dropwhile(lambda step: step.line.id != where.before, match.replay.steps_in(match.game.round))
     confirmations = (step.line.id for step in later if step.move == Confirm(table))

@@ -1,17 +1,21 @@
 """A game's lines, round by round in the order of play, and the edits that change them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from service.play.journal.entries import AddLine, Edit, Line, ReplaceMove, RestoreLine, ShiftLine, StrikeLine
 from service.schema.values import RefusedError, SetAsideReason
 
-Lines = tuple[tuple[Line, ...], ...]
+Lines = tuple[Sequence[Line], ...]
 """Round 1 first. An edit makes new tuples only for the rounds that it touches."""
 
 
 def find(lines: Lines, line_id: int) -> Line:
     # Ids grow with time, so the line is nearly always in the last round that began before it.
-    for in_round in sorted(filter(None, reversed(lines)), key=lambda in_round: in_round[0].id > line_id):
+    likely = (in_round for in_round in reversed(lines) if in_round and in_round[0].id <= line_id)
+    others = (in_round for in_round in reversed(lines) if in_round and in_round[0].id > line_id)
+    for in_round in chain(likely, others):
         for line in reversed(in_round):
             if line.id == line_id:
                 return line
@@ -32,7 +36,7 @@ def edited(lines: Lines, edit: Edit) -> tuple[Lines, Edit | None]:
     old = find(lines, edit.id)
     match edit:
         case ShiftLine(_, number, before):
-            without = _with_round(lines, old.round, tuple(x for x in lines[old.round - 1] if x is not old))
+            without = _with_round(lines, old.round, tuple(x for x in lines[old.round - 1] if x.id != old.id))
             back = ShiftLine(old.id, old.round, following(lines, old))
             return _inserted(without, replace(old, round=number), before), back
         case ReplaceMove(_, move, corrected):
@@ -45,14 +49,16 @@ def edited(lines: Lines, edit: Edit) -> tuple[Lines, Edit | None]:
 
 def _inserted(lines: Lines, line: Line, before: int | None) -> Lines:
     lines += ((),) * (line.round - len(lines))
-    others = lines[line.round - 1]
-    places = () if before is None else range(len(others) - 1, -1, -1)
+    others = tuple(lines[line.round - 1])
+    if before is None:
+        return _with_round(lines, line.round, others + (line,))  # noqa: RUF005 (quicker)
+    places = range(len(others) - 1, -1, -1)
     at = next((place for place in places if others[place].id == before), len(others))
     return _with_round(lines, line.round, others[:at] + (line,) + others[at:])  # noqa: RUF005 (quicker)
 
 
 def _swapped(lines: Lines, old: Line, new: Line) -> Lines:
-    return _with_round(lines, old.round, tuple(new if x is old else x for x in lines[old.round - 1]))
+    return _with_round(lines, old.round, tuple(new if x.id == old.id else x for x in lines[old.round - 1]))
 
 
 def _with_round(lines: Lines, number: int, in_round: tuple[Line, ...]) -> Lines:

@@ -2,40 +2,19 @@
 
 import itertools
 import operator
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
-from typing import Self
+from functools import cached_property, lru_cache
+from typing import Any, Self, overload
 
 from scorer import Game, IllegalMoveError
 from scorer.moves import Close, End, GiveAward, Join, LastRound, Leave, Move, Roll, SeatMove
 from service.play.journal.entries import Line
 from service.play.journal.lines import Lines, find
+from service.play.journal.packed import Packed
 
 _OUTLAST_THEIR_ROUND = (Join, Leave, LastRound, End, GiveAward)
-
-
-@dataclass(frozen=True, eq=False)
-class _Course:
-    """Enough of a round to show its log, and to work out the game before any of its steps again."""
-
-    start: Game
-    moves: tuple[Move | None, ...]
-    texts: tuple[str, ...]
-
-    def game(self, place: int) -> Game:
-        """Two threads may do this at once, since they would fill in the same."""
-        games = _games_so_far(self)
-        for at in range(len(games) - 1, place):
-            games[at + 1] = games[at].play(move) if (move := self.moves[at]) else games[at]
-        return games[place]
-
-
-@lru_cache(maxsize=1)
-def _games_so_far(course: _Course) -> dict[int, Game]:
-    return {0: course.start}
 
 
 class ReplayStep:
@@ -56,23 +35,23 @@ class ReplayStep:
         self.calls = after.calls if move else ()
         self.ends_round = len(after.past) > len(before.past)
         self.can_restore = not move and _is_whole(line.move, before) and bool(line.aside or self.table)
-        self._games: tuple[Game, Game] | _Course = before, after
+        self._games: tuple[Game, Game] | _PackedSteps = before, after
 
     @property
     def before(self) -> Game:
         games = self._games
-        return games.game(self._place) if isinstance(games, _Course) else games[0]
+        return games.game(self._place) if isinstance(games, _PackedSteps) else games[0]
 
     @property
     def after(self) -> Game:
         games = self._games
-        return games.game(self._place + 1) if isinstance(games, _Course) else games[1]
+        return games.game(self._place + 1) if isinstance(games, _PackedSteps) else games[1]
 
     @property
     def text(self) -> str:
         """Its words in the log."""
         games, move = self._games, self.move or self.line.move
-        if isinstance(games, _Course):
+        if isinstance(games, _PackedSteps):
             return games.texts[self._place]
         return games[0].describe(move) if move else self.line.note or ""
 
@@ -87,47 +66,118 @@ def _is_whole(move: Move | None, game: Game) -> bool:
     return isinstance(move, SeatMove)
 
 
+class _PackedSteps(Sequence[ReplayStep]):
+    """Enough of a round to show its log, and to work out the game before any of its steps again."""
+
+    def __init__(self, steps: Sequence[ReplayStep]) -> None:
+        self.start = steps[0].before
+        self.lines = Packed([step.line for step in steps])
+        self.moves = Packed([step.move for step in steps])
+        self.texts = Packed([step.text for step in steps])
+        self.thrown = _thrown(step.line for step in steps)
+        self._facts = Packed([(s.calls, s.can_restore, s.ends_round, s.table, s.why_not) for s in steps])
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @overload
+    def __getitem__(self, index: int) -> ReplayStep: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[ReplayStep]: ...
+
+    def __getitem__(self, index: int | slice) -> ReplayStep | Sequence[ReplayStep]:
+        at = range(len(self))[index]
+        if isinstance(at, range):
+            return [self[each] for each in at]
+        return self._step(at, self.lines[at], self.moves[at], self._facts[at])
+
+    def __iter__(self) -> Iterator[ReplayStep]:
+        return map(self._step, itertools.count(), self.lines, self.moves, self._facts)
+
+    def __reversed__(self) -> Iterator[ReplayStep]:
+        return iter(list(self)[::-1])
+
+    def _step(self, place: int, line: Line, move: Move | None, facts: tuple[Any, ...]) -> ReplayStep:
+        step = object.__new__(ReplayStep)
+        step.line, step.move, step._games, step._place = line, move, self, place
+        step.calls, step.can_restore, step.ends_round, step.table, step.why_not = facts
+        return step
+
+    def game(self, place: int) -> Game:
+        """Two threads may do this at once, since they would fill in the same."""
+        games = _games_so_far(self)
+        for at in range(len(games) - 1, place):
+            games[at + 1] = games[at].play(move) if (move := self.moves[at]) else games[at]
+        return games[place]
+
+
+@lru_cache(maxsize=1)
+def _games_so_far(steps: _PackedSteps) -> dict[int, Game]:
+    return {0: steps.start}
+
+
+def _thrown(lines: Iterable[Line]) -> dict[int, tuple[int, ...]]:
+    return {
+        line.id: () if line.aside else line.move.faces or ()
+        for line in lines
+        if line.timing and isinstance(line.move, Roll)
+    }
+
+
 @dataclass(frozen=True, eq=False)
 class Round:
-    lines: tuple[Line, ...]
+    lines: Sequence[Line]
     start: Game
-    steps: tuple[ReplayStep, ...]
+    steps: Sequence[ReplayStep]
     """Once the round is played past, their games' totals may not show a correction of an earlier round."""
+    tables: bytes
+    """The table of each step, or 0."""
     played_past: bool
     close: Close | None
     """What ends the round if its own moves no longer do, although the table has played past it."""
     end: Game
 
-    @cached_property
-    def by_table(self) -> dict[int | None, list[ReplayStep]]:
-        tables = defaultdict(list)
-        for step in self.steps:
-            tables[step.table].append(step)
-        return tables
+    @property
+    def is_packed(self) -> bool:
+        return isinstance(self.lines, Packed)
 
     @cached_property
-    def thrown(self) -> dict[int, Line]:
-        """The lines that a camera saw, by their ids."""
-        return {line.id: line for line in self.lines if line.timing}
+    def thrown(self) -> dict[int, tuple[int, ...]]:
+        """The faces of the rolls that a camera saw, by their lines' ids. One that is set aside has none."""
+        return self.steps.thrown if isinstance(self.steps, _PackedSteps) else _thrown(self.lines)
 
-    def forget_games(self) -> None:
-        """They are most of a large party's memory. What many steps have alike is then kept once."""
-        if not self.steps or isinstance(self.steps[-1]._games, _Course):
-            return
-        shared = cache(lambda value: value)
-        texts = tuple(shared(step.text) for step in self.steps)
-        course = _Course(self.steps[0].before, tuple(step.move for step in self.steps), texts)
-        for place, step in enumerate(self.steps):
-            step.calls = shared(step.calls)
-            step._place = place
-            step._games = course
+    @property
+    def moves(self) -> Iterable[Move]:
+        steps = self.steps
+        made = steps.moves if isinstance(steps, _PackedSteps) else (step.move for step in steps)
+        return filter(None, (*made, self.close))
 
-    def steps_that_hold(self, lines: tuple[Line, ...], start: Game) -> tuple[ReplayStep, ...]:
-        """Those before the first difference from these lines."""
+    def places_at(self, table: int) -> Iterator[int]:
+        """Of one table's steps, the latest first."""
+        at = len(self.tables)
+        while (at := self.tables.rfind(table, 0, at)) >= 0:
+            yield at
+
+    def packed(self) -> Self:
+        """Without its games, and compressed, so that a party's memory does not grow with every round."""
+        if self.is_packed or not self.steps:
+            return self
+        steps = _PackedSteps(self.steps)
+        return replace(self, lines=steps.lines, steps=steps)
+
+    def unpacked(self) -> "Round":
+        """For when undo brings play back to it. A packed round gives a new copy of a step each time."""
+        if not self.is_packed:
+            return self
+        return replace(self, lines=tuple(self.lines), steps=tuple(self.steps))
+
+    def steps_that_hold(self, lines: Sequence[Line], start: Game) -> int:
+        """How many come before the first difference from these lines."""
         if not self.steps or self.steps[0].before is not start:
-            return ()
+            return 0
         others = itertools.compress(itertools.count(), map(operator.is_not, lines, self.lines))
-        return self.steps[: next((at for at in others if lines[at] != self.lines[at]), len(lines))]
+        return next((at for at in others if lines[at] != self.lines[at]), min(len(lines), len(self.lines)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,6 +190,10 @@ class Replay:
     @property
     def game(self) -> Game:
         return self.rounds[-1].end if self.rounds else self.start
+
+    @property
+    def lines(self) -> Lines:
+        return tuple(in_round.lines for in_round in self.rounds)
 
     @property
     def reached(self) -> int:
@@ -157,23 +211,26 @@ class Replay:
             known = [each[number - 1] for each in earlier if number <= len(each)]
             rounds.append(_round(number, in_round, game, number < last_played, known))
             game = rounds[-1].end
-            # One that has just been played again is being corrected, and will be looked at.
-            settled = not known or known[0].steps is rounds[-1].steps
-            if game.rounds_stand_alone and settled and number < last_played - 1:
-                rounds[-1].forget_games()
+            if game.rounds_stand_alone and 2 < number <= min(game.round, last_played):
+                # One that has just been played again is being corrected, and will be looked at.
+                settled = number > len(self.rounds) + 2 or rounds[-3].steps is self.steps_in(number - 2)
+                rounds[-3] = rounds[-3].packed() if settled else rounds[-3]
+        recent = max(0, game.round - 2)
+        rounds[recent:] = map(Round.unpacked, rounds[recent:])
         return replace(self, rounds=tuple(rounds))
 
     def rounds_changed_since(self, old: "Replay") -> list[int]:
         numbers = range(1, len(self.rounds) + 1)
         return [number for number in numbers if old.steps_in(number) is not self.steps_in(number)]
 
-    def steps_in(self, number: int) -> tuple[ReplayStep, ...]:
+    def steps_in(self, number: int) -> Sequence[ReplayStep]:
         return self.rounds[number - 1].steps if 1 <= number <= len(self.rounds) else ()
 
     def made_at(self, number: int, table: int) -> Iterator[ReplayStep]:
         """The moves that count at one table in a round, the latest first."""
-        steps = self.rounds[number - 1].by_table.get(table, []) if 1 <= number <= len(self.rounds) else []
-        return (step for step in reversed(steps) if step.move)
+        steps = self.steps_in(number)
+        places = self.rounds[number - 1].places_at(table) if steps else ()
+        return (steps[at] for at in places if steps[at].move)
 
     def steps(self) -> Iterator[ReplayStep]:
         return (step for in_round in self.rounds for step in in_round.steps)
@@ -182,7 +239,7 @@ class Replay:
         return (step for in_round in reversed(self.rounds) for step in reversed(in_round.steps))
 
     def step(self, line_id: int) -> ReplayStep:
-        line = find(tuple(in_round.lines for in_round in self.rounds), line_id)
+        line = find(self.lines, line_id)
         return next(step for step in reversed(self.steps_in(line.round)) if step.line.id == line_id)
 
     def last_move(self) -> ReplayStep | None:
@@ -202,10 +259,7 @@ class Replay:
 
     def moves(self) -> Iterator[Move]:
         """The effective moves, as a game record holds them."""
-        for in_round in self.rounds:
-            yield from (step.move for step in in_round.steps if step.move)
-            if in_round.close:
-                yield in_round.close
+        return (move for in_round in self.rounds for move in in_round.moves)
 
 
 def attempt(game: Game, number: int, move: Move) -> tuple[Move, Game]:
@@ -228,22 +282,26 @@ def attempt(game: Game, number: int, move: Move) -> tuple[Move, Game]:
     return move, game.play(move)
 
 
-def _round(number: int, lines: tuple[Line, ...], start: Game, played_past: bool, known: list[Round]) -> Round:
+def _round(number: int, lines: Sequence[Line], start: Game, played_past: bool, known: list[Round]) -> Round:
     same = [old for old in known if old.lines is lines and old.played_past == played_past]
     if found := next((old for old in same if old.start is start), None):
         return found
     if same and played_past and (end := start.repeat_round(same[0].start, same[0].end)):
         return replace(same[0], start=start, end=end)
-    holding = [[*old.steps_that_hold(lines, start)] for old in known]
-    steps = max(holding, key=len, default=[])
+    lines, tables = tuple(lines), b""
+    steps: list[ReplayStep] = []
+    for old in known:
+        if (held := old.steps_that_hold(lines, start)) > len(steps):
+            steps, tables = [*old.steps[:held]], old.tables[:held]
     game = steps[-1].after if steps else start
     for line in lines[len(steps) :]:
         steps.append(_step(line, game))
         game = steps[-1].after
+    tables += bytes(step.table or 0 for step in steps[len(tables) :])
     # At several tables, rounds are closed by lines of their own.
     open_ended = game.round == number and not game.finished and not game.several_tables
     close = Close(number) if played_past and open_ended else None
-    return Round(lines, start, tuple(steps), played_past, close, game.play(close) if close else game)
+    return Round(lines, start, tuple(steps), tables, played_past, close, game.play(close) if close else game)
 
 
 def _step(line: Line, game: Game) -> ReplayStep:

@@ -113,6 +113,8 @@ class JournalState:
                     offers_counted=self.offers_counted + (isinstance(item, PendingThrow) and item.offered),
                     next_id=max(self.next_id, item.id + 1),
                 )
+            case Release() if not (self.queue or self.offers):
+                return self
             case Release(item_id):
                 left = tuple(item for item in self.queue if item.id != item_id)
                 return replace(self, queue=left, offers=self._offers_but(item_id))
@@ -159,5 +161,5 @@ class JournalState:
             case "redo" if redos:
                 undos, redos = undos if waited else (*undos, action(redos[-1].text)), redos[:-1]
             case _:
-                undos, redos = (*undos[1 - MOST_UNDOS :], action(entry.text)), ()
+                undos, redos = undos[1 - MOST_UNDOS :] + (action(entry.text),), ()  # noqa: RUF005 (quicker)
         return replace(self, undos=undos, redos=redos)

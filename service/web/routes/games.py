@@ -67,7 +67,8 @@ def list_games(
     db_reader = visit.live.db_reader
     stored = latest_games(db_reader, before, limit)
     found = {game.id: _open_summary(visit, game, replay) for game in stored if (replay := _on(visit, game))}
-    for game in past_games(db_reader, (game for game in stored if game.id not in found)):
+    over = [game for game in stored if game.id not in found]
+    for game in past_games(db_reader, over) if over else ():
         found[game.stored.id] = GameSummary(
             id=game.stored.id, started=game.stored.started, **dict(game.result)
         )
@@ -91,7 +92,8 @@ def _open_summary(visit: Visit, stored: StoredGame, replay: Replay) -> GameSumma
         on_paper=False,
         scored=game.scored,
         standings=tuple(
-            row.model_copy(update={"name": new.get(row.name, row.name)}) for row in standings(game)
+            row.model_copy(update={"name": new[row.name]}) if row.name in new else row
+            for row in standings(game)
         ),
         winners=game.winners(),
     )

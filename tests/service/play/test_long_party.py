@@ -3,7 +3,7 @@
 import pytest
 
 from scorer.games.bunco.party import Party
-from service.play.journal import state
+from service.play.journal import packed, state
 from service.schema.values import RefusedError
 from service.views.log import Log
 from tests.service.play.room import Room
@@ -58,6 +58,37 @@ def test_a_preview_that_is_not_carried_out_leaves_no_trace(room):
     shown = room.game
     room.restart()
     assert (room.game.standings, room.game.log) == (shown.standings, shown.log)
+
+
+def test_a_round_reads_the_same_once_it_is_packed(room):
+    def round_9():
+        replay, ids = room.controller.open_game[1], set(range(room.game.log[-1].id))
+        whole = Log(replay).page(9, None, None, 200)
+        pages = [Log(replay).page(9, table, whole.lines[-3].id, 5) for table in (None, 1, 2)]
+        games = [(step.before.rolls, step.after.rolls) for step in reversed(replay.steps_in(9))]
+        thrown = room.controller.rolls(ids & {line.id for line in whole.lines})
+        return replay.rounds[8].is_packed, [page.lines for page in (whole, *pages)], games, thrown
+
+    room.throw((3, 3, 4))
+    room.type(*["one", "none"] * (packed._BLOCK // 2), table=2)
+    for kind in ("ring_bell", "close_round", "start_round"):
+        room.ask(kind)
+    was_packed, *before = round_9()
+    for kind in ("ring_bell", "close_round", "start_round"):
+        room.ask(kind)
+    is_packed, *after = round_9()
+    assert (was_packed, is_packed, after) == (False, True, before)
+    assert [*before[-1].values()] == [(3, 3, 4)]
+
+
+def test_undo_goes_back_into_a_packed_round_which_can_be_played_on(room):
+    while (room.game.round, room.game.phase) != (5, "bell"):
+        room.ask("undo")
+    room.type("bunco", table=2)
+    shown = room.game
+    room.restart()
+    assert (room.game.standings, room.game.tables) == (shown.standings, shown.tables)
+    assert [each.is_packed for each in room.controller.open_game[1].rounds[2:5]] == [True, False, False]
 
 
 def test_undo_goes_back_as_far_as_its_limit_and_redo_all_the_way_forward(monkeypatch):

@@ -4,7 +4,6 @@ import socket
 import pytest
 
 from harness.running import TIMEOUT_S, eventually
-from service.play.journal import replay
 from service.saving.game_reader import GameReader
 from service.web.routes import games, log
 
@@ -104,8 +103,9 @@ def test_a_partys_early_rounds_keep_no_games_and_can_still_be_corrected(station,
     host = station.host
     for kind in ("ring_bell", "close_round", "start_round") * 2:
         host.move(kind).raise_for_status()
-    first = station.live.db_reader.in_memory(party).steps_in(1)
-    assert all(isinstance(step._games, replay._Course) for step in first)
+    played = station.live.db_reader.in_memory(party)
+    first = played.steps_in(1)
+    assert [each.is_packed for each in played.rounds] == [True, True, False, False]
     assert [step.after.rolls - step.before.rolls for step in first[:7]] == [0, *[1] * 6]
 
     line = page(host, party, round=1, table=2)["lines"][1]
