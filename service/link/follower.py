@@ -39,7 +39,7 @@ TIMEOUT_S = 6.0
 """How long a request waits for the head's answer."""
 PICTURES_KEPT = 50
 KEPT_SOUNDS = {None: Sound.CLICK, Reason.PUT_DOWN: Sound.OFFER}
-"""The sounds for a throw that is saved while out of touch, if it will raise no question."""
+"""The sounds for a throw that is saved while out of touch, if nothing is wrong with the dice."""
 NOT_HERE = "this station is a table at a party: the host does that at the head station"
 
 

@@ -25,6 +25,8 @@ TYPED_COVERS_S = 10.0
 """A typed roll stands for a throw that had begun by then, and came to rest at most this long before."""
 OVERTAKEN_S = 2.0
 """A throw is asked about if another roll was typed this long after it, and before word of it came."""
+LATE_OFFER_S = 3.0
+"""Dice that were set down are asked about if a camera's word of them takes this long."""
 MOST_HELD_PRESSES = 50
 """For each player. Every press is held, since the first may prove to have met an empty pot."""
 
@@ -206,11 +208,19 @@ class Referee:
             return
         throw, way = self._throw_for(table, thrown, origin), match.ways[table - 1]
         expected = way is not ScoredBy.PAPER and origin.linked == (way is ScoredBy.LINKED)
-        if throw.reason is Reason.PUT_DOWN:
+        if throw.reason is Reason.PUT_DOWN and expected and self._comes_late(table, thrown, origin):
+            # Nobody could count an offer in time, and the table's next throw would withdraw it unseen.
+            self._hold_throw(replace(throw, reason=Reason.UNSEEN), thrown)
+        elif throw.reason is Reason.PUT_DOWN:
             if expected:
                 self._offer(throw, thrown)
         elif self._hold_throw(throw, thrown) and not expected:
             rulings.set_aside(match, throw, rulings.place(match, throw), SetAsideReason.NOT_THIS_WAY)
+
+    def _comes_late(self, table: int, thrown: Thrown, origin: Origin) -> bool:
+        match = self._match
+        delay_s = 0 if origin.linked else match.now_s - match.clock(thrown.decided_s)
+        return match.out_of_touch(table) or delay_s > LATE_OFFER_S
 
     def _throw_for(self, table: int, thrown: Thrown, origin: Origin) -> PendingThrow:
         match, game, reading = self._match, self._match.game, thrown.reading

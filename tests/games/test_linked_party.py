@@ -178,15 +178,17 @@ class Party:
         return [line for line in log if (line["kind"], line["table"]) == ("roll", pi.table)]
 
     def _scored(self, pi):
-        """Should the reader ask, the table answers at its own station with what lies in the tray."""
+        """Should the reader ask or offer, the table answers at its own station with what lies in the tray."""
 
         def all_ruled(state):
             lines = self.rolls(pi)
-            doubt = state["game"]["tables"][pi.table - 1]["doubt"]
+            doubt, offer = (state["game"]["tables"][pi.table - 1][key] for key in ("doubt", "offer"))
             if doubt and len(lines) < len(pi.thrown):
                 pi.page.move(
                     "settle", table=pi.table, doubt=doubt["id"], dice={"faces": pi.thrown[len(lines)]}
                 )
+            elif offer and len(lines) < len(pi.thrown):
+                pi.page.move("count_offer", table=pi.table, offer=offer["id"])
             return len(lines) >= len(pi.thrown)
 
         pi.until(all_ruled)

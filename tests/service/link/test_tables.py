@@ -94,6 +94,21 @@ def test_its_offers_are_shown_with_their_picture_and_counted_there(party):
     assert rolls(head) == [(ONE, True), (TWO, True)]
 
 
+def test_dice_set_down_while_it_is_cut_off_are_asked_about_when_it_is_back(party):
+    head, table = party.head, party.table
+    party.wifi.cut()
+    eventually(lambda: table.link.problem and head.game.tables[1].out_of_touch)
+    table.see(NOTHING, Reason.PUT_DOWN)
+    table.see(TWO)
+    party.wifi.mend()
+    party.in_touch()
+    assert head.game.tables[1].doubt.guess == NOTHING
+    eventually(lambda: table.state.tap == "accept_guess")
+    table.tap()
+    eventually(lambda: rolls(head) == [(NOTHING, True), (TWO, True)])
+    assert head.scores == {"Flo": 2}
+
+
 def test_its_camera_hears_each_answer_once_wherever_it_was_given(party):
     head, table, heard, rests_s = party.head, party.table, [], []
     sources = table.live.sources

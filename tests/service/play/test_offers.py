@@ -53,6 +53,14 @@ class TestAnOffer:
         room.correct("change_roll", line=room.last_roll_id, dice={"faces": [2, 6]})
         assert room.pot == 16
 
+    def test_one_from_a_camera_that_was_cut_off_is_asked_about_and_keeps_its_turn(self, room):
+        room.wait(20)
+        room.see(thrown((2, 3), room.now_s - 10, Reason.PUT_DOWN))
+        room.see(thrown((1, 2), room.now_s - 5))
+        assert (room.table.doubt.guess, room.table.offer, room.pot) == ((2, 3), None, 8)
+        room.tap()
+        assert room.moves[1:] == ["Bo rolls 2 and 3", "Cy rolls 1 and 2"]
+
     def test_faces_that_do_not_suit_the_game_are_refused_and_it_stays(self, room):
         set_down(room, (2, 3))
         with pytest.raises(RefusedError, match="2 dice, not 3"):
