@@ -50,8 +50,10 @@ class Game(ABC):
     prize_counts: ClassVar[tuple[str, ...]] = ()
     """Those that a table on paper is asked for only if there is an award for them."""
     award_rules: ClassVar[Mapping[str, AwardRule]] = {}
-    several_tables: ClassVar[bool] = False
-    """Teams play at tables: each roll names its table, and live rounds are started and closed by moves."""
+    fixed_seats: ClassVar[bool] = True
+    """The players keep their seats, so each can have a button."""
+    tables_keep_score: ClassVar[bool] = False
+    """Each table chooses how it is scored, and may have a score pad or a linked station."""
     rounds_stand_alone: ClassVar[bool] = False
     """No rule looks at the scores of earlier rounds, so a correction need not replay the later ones."""
     rolls_change_hands: ClassVar[bool] = True
@@ -239,6 +241,10 @@ class Game(ABC):
     @property
     def table_count(self) -> int:
         return 1
+
+    def implied_close(self) -> Close | None:
+        """The move that ends this round, if a correction leaves it open after play has gone past it."""
+        return Close(self.round)
 
     @property
     def has_free_seat(self) -> bool:

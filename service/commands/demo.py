@@ -9,7 +9,7 @@ from scorer.errors import unknown
 from scorer.games import GAMES
 from service.settings import Settings
 
-_AT_ONE_TABLE = [name for name, game in GAMES.items() if not game.several_tables]
+_AT_ONE_TABLE = [name for name, game in GAMES.items() if not game.tables_keep_score]
 
 
 def demo(

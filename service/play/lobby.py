@@ -25,13 +25,13 @@ def setup_for(
     except SetUpError as error:
         raise RefusedError(str(error)) from error
     tables = len(game.seating())
-    if not game.several_tables or not ways:
+    if not (ways and game.tables_keep_score):
         ways = (ScoredBy.CAMERA, *[ScoredBy.PHONE] * (tables - 1))
     if len(ways) != tables:
         raise RefusedError(f"there are {tables} tables, but ways of scoring for {len(ways)}")
     if ways.count(ScoredBy.CAMERA) > 1:
         raise RefusedError("the station's camera can read only one table")
-    seats = {} if game.several_tables else _seats(list(game.totals), [player.seat for player in players])
+    seats = _seats(list(game.totals), [player.seat for player in players]) if game.fixed_seats else {}
     chosen = None if prizes is None else dict(game.prizes)
     return StoredSetUp(game.name, tuple(game.totals), game.rules.values(), seats, tuple(ways), prizes=chosen)
 
@@ -92,7 +92,7 @@ def as_known(match: Match, typed: str) -> str:
 
 def free_seat(match: Match, name: str, wanted: int | None) -> int | None:
     """The button for a newcomer. Someone who comes back gets their own, if it is still free."""
-    if match.game.several_tables:
+    if not match.game.fixed_seats:
         return None
     taken = {match.journal.seats.get(other) for other in match.game.seating()[0]}
     if wanted is not None and wanted in taken:

@@ -249,7 +249,7 @@ class GameView(View):
     @property
     def own_scoring_tables(self) -> tuple[TableView, ...]:
         """Those that a phone or a linked station may keep score for. At one table, that is the host's job."""
-        return self.tables if GAMES[self.game].several_tables else ()
+        return self.tables if GAMES[self.game].tables_keep_score else ()
 
 
 class DraftPlayer(View):

@@ -40,7 +40,8 @@ class Party(Game):
     prize_counts = PRIZE_COUNTS
     award_rules = AWARDS
     own_moves = (Start, Bell, Confirm, Totals, TeamRoll, AddTable, CloseTable)
-    several_tables = True
+    fixed_seats = False
+    tables_keep_score = True
     rounds_stand_alone = True
 
     rules: PartyRules
@@ -130,6 +131,9 @@ class Party(Game):
     @property
     def has_free_seat(self) -> bool:
         return bool(ghosts_in(self.seating()))
+
+    def implied_close(self) -> None:
+        """A party's rounds are closed by moves of their own."""
 
     def closing(self) -> Close:
         """The move that closes this round and fixes its seating. A table still tied sends side 0 on."""

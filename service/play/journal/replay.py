@@ -298,9 +298,7 @@ def _round(number: int, lines: Sequence[Line], start: Game, played_past: bool, k
         steps.append(_step(line, game))
         game = steps[-1].after
     tables += bytes(step.table or 0 for step in steps[len(tables) :])
-    # At several tables, rounds are closed by lines of their own.
-    open_ended = game.round == number and not game.finished and not game.several_tables
-    close = Close(number) if played_past and open_ended else None
+    close = game.implied_close() if played_past and game.round == number and not game.finished else None
     return Round(lines, start, tuple(steps), tables, played_past, close, game.play(close) if close else game)
 
 
