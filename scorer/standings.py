@@ -4,6 +4,7 @@ from collections.abc import ItemsView, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from types import SimpleNamespace
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True, init=False)
@@ -56,6 +57,9 @@ class _Layered(Mapping[str, Tally]):
 
     def __len__(self) -> int:
         return len(self.shared | self.recent)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self.recent.get(name) or self.shared.get(name, default)
 
     def items(self) -> ItemsView[str, Tally]:
         return (self.shared | self.recent).items()

@@ -1,12 +1,14 @@
-"""Keeps the C heap small, and the garbage collector out of the way of moves."""
+"""Keeps the C heap small, and the garbage collector and busy threads out of the way of moves."""
 
 import ctypes
 import gc
 import platform
+import sys
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _ABOVE_A_FRAME_BYTES = 3_000_000
 _ABOVE_A_SNAPSHOT_OBJECTS = 5000
+_SWITCH_S = 0.001
 
 
 def keep_heap_small() -> None:
@@ -30,6 +32,14 @@ def collect_seldom() -> None:
     those cause a full collection, which holds up every thread while it visits the whole game.
     """
     gc.set_threshold(_ABOVE_A_SNAPSHOT_OBJECTS)
+
+
+def switch_threads_often() -> None:
+    """After each call to SQLite, OpenCV or a socket, a thread waits this long for any other that is busy.
+
+    With Python's 5 ms, a request that makes forty such calls takes a fifth of a second.
+    """
+    sys.setswitchinterval(_SWITCH_S)
 
 
 def collect_only_new() -> None:

@@ -13,7 +13,6 @@ from service.schema.snapshot import (
     GameView,
     Preview,
     RoundResult,
-    Standing,
     Step,
     TableView,
 )
@@ -34,13 +33,12 @@ class Board:
     def __init__(self, match: Match, presenter: Presenter[Any], view_type: type[GameView]) -> None:
         self._match, self._presenter, self._view_type = match, presenter, view_type
         self._tables: defaultdict[int, Kept[TableView]] = defaultdict(Kept)
-        self._standings: Kept[tuple[Standing, ...]] = Kept()
         self._previous_round: Kept[RoundResult | None] = Kept()
 
     def view(self) -> GameView:
         match, presenter = self._match, self._presenter
         game, log = match.game, Log(match.replay)
-        rows = self._standings.get((game.totals, game.tallies, game.seating()), lambda: standings(game))
+        rows = standings(game)
         players_may_change = game.players_may_change and not game.finished
         defaults: dict[str, Any] = {"phase": "finished" if game.finished else "playing"}
         return self._view_type(

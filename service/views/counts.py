@@ -8,6 +8,9 @@ from scorer import Game
 from scorer.awards import Winners
 from scorer.standings import Tally
 from service.schema.snapshot import Award, Standing
+from service.views.kept import Kept
+
+_latest: Kept[tuple[Standing, ...]] = Kept()
 
 
 def counts_in(tally: Tally, game: Game) -> dict[str, Any]:
@@ -16,6 +19,11 @@ def counts_in(tally: Tally, game: Game) -> dict[str, Any]:
 
 
 def standings(game: Game) -> tuple[Standing, ...]:
+    basis = game.name, game.rules, game.kept_counts, [*game.totals.items()], game.tallies, game.seating()
+    return _latest.get(basis, lambda: _standings(game))
+
+
+def _standings(game: Game) -> tuple[Standing, ...]:
     seated = {name for table in game.seating() for name in table}
     fields = ("name", "rank", "score", *game.kept_counts)
     values = attrgetter(*fields)

@@ -12,5 +12,7 @@ class Kept(Generic[T]):
 
     def get(self, basis: object, make: Callable[[], T]) -> T:
         """`basis` is everything that `make` depends on."""
-        self._last = basis, self._last[1] if self._last and self._last[0] == basis else make()
-        return self._last[1]
+        last = self._last  # read once, so that threads may share it
+        made = last[1] if last and last[0] == basis else make()
+        self._last = basis, made
+        return made

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from scorer.moves import Roll, SeatMove
@@ -18,6 +19,8 @@ _RESTORABLE = (
     SetAsideReason.BAD_THROW,
     SetAsideReason.TOO_LATE,
 )
+_log_line = lru_cache(maxsize=200)(LogLine)
+"""The latest lines are shown again after every move."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Log:
             facts["pot"] = (step.before if isinstance(move, SeatMove) else step.after).at_stake
         if finish := self._nearest_roll(step):
             facts["margin_s"], facts["margin_to"] = finish
-        return LogLine(
+        return _log_line(
             id=line.id,
             round=line.round,
             table=step.table,

@@ -12,7 +12,7 @@ import typer
 from hardware.cameras.camera import CameraError
 from service.appliance import qr
 from service.appliance.addresses import EVERYWHERE, url
-from service.appliance.heap import collect_only_new
+from service.appliance.heap import collect_only_new, switch_threads_often
 from service.settings import Settings
 from service.store.database import StoreError
 from service.web.server import PortError, Server
@@ -32,6 +32,7 @@ def run(settings: Settings, *, demo: str | None = None) -> None:
     except (CameraError, PortError, StoreError) as error:
         fail(error)
     collect_only_new()
+    switch_threads_often()
     with server:
         print(*_greeting(server), sep="\n", flush=True)
         while server.serving:

@@ -1,5 +1,6 @@
 """Cuts a party's state down for each page, since the whole is too large to send for every roll."""
 
+from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 from typing import Literal
@@ -10,6 +11,7 @@ from pydantic import BaseModel
 from service.access.phones import You
 from service.api_types import State
 from service.schema.snapshot import GameView
+from service.views.kept import Kept
 
 Follow = Literal["all", "paced", "own"]
 
@@ -25,15 +27,16 @@ def event(name: str, data: BaseModel) -> bytes:
 class Published:
     """One state. Each form of it is encoded once, and only if some page wants it."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, earlier: "Published | None" = None) -> None:
         game = state.game
         self.state = state
         self.party = game if game and game.own_scoring_tables and game.phase != "finished" else None
         self._parts: dict[frozenset[int], bytes] = {}
+        self._tables: defaultdict[int, Kept[str]] = earlier._tables if earlier else defaultdict(Kept)
 
     @cached_property
     def whole(self) -> bytes:
-        return event("state", self.state)
+        return self._event("state", self.state)
 
     @property
     def pace_s(self) -> float:
@@ -50,7 +53,7 @@ class Published:
     def part(self, numbers: frozenset[int]) -> bytes:
         if numbers not in self._parts:
             assert self.party is not None
-            self._parts[numbers] = event("part", _narrowed(self.state, self.party, numbers))
+            self._parts[numbers] = self._event("part", _narrowed(self.state, self.party, numbers))
         return self._parts[numbers]
 
     def tables_changed_since(self, earlier: "Published") -> set[int] | None:
@@ -63,6 +66,15 @@ class Published:
             return None
         pairs = zip(earlier.party.tables, self.party.tables, strict=True)
         return {new.number for old, new in pairs if old is not new and old != new} | set(filter(None, called))
+
+    def _event(self, name: str, state: State) -> bytes:
+        """A party's tables are most of its state, and a roll changes only one, so their JSON is kept."""
+        if self.party is None or state.game is None:
+            return event(name, state)
+        tables = ",".join(self._tables[t.number].get((t,), t.model_dump_json) for t in state.game.tables)
+        game = state.game.model_dump_json(exclude={"tables"}).removeprefix("{")
+        rest = state.model_dump_json(exclude={"game"}).removeprefix("{")
+        return f'event: {name}\ndata: {{"game":{{"tables":[{tables}],{game},{rest}\n\n'.encode()
 
     @cached_property
     def _outline(self) -> object:

@@ -29,7 +29,7 @@ class Subscribers:
         self.streams: set[Stream] = set()
 
     def publish(self, state: State, phones: Phones) -> None:
-        earlier, self.published = self.published, Published(state)
+        earlier, self.published = self.published, Published(state, self.published)
         tables = self.published.tables_changed_since(earlier)
         claimed, self.phones = phones is not self.phones, phones
         for stream in self.streams:

@@ -93,6 +93,13 @@ class TestAHall:
             hall.host.move("end_game")
             assert len(until(events, "state")["game"]["standings"]) == 200
 
+    def test_the_tv_is_sent_exactly_the_state_after_each_roll(self, hall):
+        with hall.guest().events() as events:
+            assert until(events, "state") == hall.host.state()
+            for table in (2, 3, 2):
+                answer = hall.host.roll(1, 1, 3, table=table).json()
+                assert until(events, "state") == answer
+
     def test_a_phone_that_waits_keeps_no_old_state_in_memory(self, hall):
         with phone_of(hall, "Guest 197").events("own") as events:
             until(events, "part")
