@@ -137,6 +137,10 @@ class Game(ABC):
     def awards(self) -> tuple[Winners, ...]:
         return tuple(filter(None, map(self.award, self.prizes))) if self.winners() else ()
 
+    def warnings(self) -> tuple[str, ...]:
+        """A sentence for each total that was entered and counts, but that no play could have led to."""
+        return ()
+
     def award(self, award: str) -> Winners | None:
         """As it stands, even in mid-game. None if nobody has anything to show for it."""
         found = self._earned(award)

@@ -31,6 +31,8 @@ def score(
             print(f"{_shown(path)}: {cause}", file=sys.stderr)
             failed = True
             continue
+        for warning in game.warnings():
+            print(f"{_shown(path)}: {warning}", file=sys.stderr)
         if as_json:
             print(json.dumps({"file": str(path), **game.summary()}))
         else:

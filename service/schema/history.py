@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from scorer.names import is_nameless
-from service.schema.snapshot import WINNERS, Award, Scored, Standing
+from service.schema.snapshot import WARNINGS, WINNERS, Award, Scored, Standing
 from service.schema.values import Counted, Exact, RuleValue, View
 
 
@@ -58,6 +58,7 @@ class Result(View):
     winners: tuple[str, ...] = Field(description=WINNERS)
     sat_out: tuple[str, ...] = Field(default=(), description="Listed, but there for no round.")
     awards: tuple[Award, ...]
+    warnings: tuple[str, ...] = Field(default=(), description=WARNINGS)
     sheets: tuple[Sheet, ...]
     biggest_pot: Exact | None
     faces: tuple[int, ...] = Field(description="How often each face from 1 to 6 was rolled.")

@@ -200,6 +200,8 @@ class Step(View):
 
 WINNERS = "Once it is finished. Nobody, if it was ended before any round was over, or if nobody scored."
 
+WARNINGS = "Sentences about totals that count as they were entered, but cannot be right."
+
 
 class GameView(View):
     """The open game. A game's own part is a further field, which is null in other games."""
@@ -227,6 +229,7 @@ class GameView(View):
     standings: tuple[Standing, ...]
     winners: tuple[str, ...] = Field(default=(), description=WINNERS)
     awards: tuple[Award, ...] = Field(description="Once the game is finished.")
+    warnings: tuple[str, ...] = Field(default=(), description=WARNINGS)
     tables: tuple[TableView, ...]
     previous_round: RoundResult | None
     can_join: bool

@@ -60,6 +60,7 @@ class Board:
             standings=rows,
             winners=game.winners(),
             awards=awards(game),
+            warnings=game.warnings(),
             tables=tuple(
                 table_view(match, presenter, number, self._tables[number])
                 for number in range(1, game.table_count + 1)

@@ -37,6 +37,7 @@ def summed_up(replay: Replay, presenter: Presenter[Any]) -> Result:
         winners=game.winners(),
         sat_out=() if on_paper else tuple(sheet.name for sheet in sheets if not sheet.rounds),
         awards=awards(game),
+        warnings=game.warnings(),
         sheets=sheets,
         biggest_pot=max(pots, default=None) if rolls else None,
         faces=tuple(faces[face] for face in range(1, 7)),

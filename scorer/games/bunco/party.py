@@ -1,12 +1,13 @@
 """The Bunco party: teams at several tables, a bell, roll-offs, and new partners every round."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 from scorer.copying import replace
 from scorer.errors import IllegalMoveError, SetUpError, quoted
 from scorer.game import Game
+from scorer.games.bunco import impossible
 from scorer.games.bunco.party_moves import AddTable, Bell, CloseTable, Confirm, Start, TeamRoll, Totals
 from scorer.games.bunco.party_rules import PartyRules
 from scorer.games.bunco.party_table import PartyTable, TableStatus
@@ -70,6 +71,13 @@ class Party(Game):
 
     def details(self) -> dict[str, Any]:
         return {"target": self.rules.target(self.round), "tables": [list(seats) for seats in self.seating()]}
+
+    def warnings(self) -> tuple[str, ...]:
+        if not self.scored:
+            return ()
+        told = self._told_winners() if "wipeouts" in self.kept_counts else ()
+        of_tables = (warning for table in told for warning in impossible.about_winners(*table))
+        return (*impossible.about_scores(self.totals if self.finished else {}, self.rules), *of_tables)
 
     def table(self, number: int) -> PartyTable:
         if not 1 <= number <= len(self.tables):
@@ -139,6 +147,17 @@ class Party(Game):
         """The move that closes this round and fixes its seating. A table still tied sends side 0 on."""
         sides = ((table, self.leading_side(number) or 0) for number, table in enumerate(self.tables, 1))
         return Close(self.round, tuple(name for table, side in sides for name in team(table.seats, side)))
+
+    def _told_winners(self) -> Iterator[tuple[int, Seats, int, Mapping[str, Tally]]]:
+        """The round, seats, winning side and tallies of each table that said who won."""
+        for past in self.past:
+            for seats, points in zip(past.tables, past.team_points, strict=True):
+                for side in (0, 1) if points is None else ():
+                    if past.tallies[seats[side]]["wins"]:
+                        yield past.number, seats, side, past.tallies
+        for table in () if self.finished else self.tables:
+            if table.won is not None:
+                yield self.round, table.seats, table.won, self.tallies
 
     def _rank_by(self) -> tuple[str, ...]:
         return self.rules.ranking

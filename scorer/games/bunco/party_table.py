@@ -9,7 +9,7 @@ from scorer.copying import replace
 from scorer.errors import IllegalMoveError
 from scorer.games.bunco.party_moves import Totals
 from scorer.games.bunco.party_rules import PartyRules
-from scorer.games.bunco.scoring import TRIPLE_POINTS, Worth
+from scorer.games.bunco.scoring import Worth
 from scorer.games.bunco.seating import Seats, team
 from scorer.standings import Tally
 
@@ -72,7 +72,6 @@ def _check_counts(tallies: Mapping[str, Tally], rules: PartyRules, round_number:
             raise IllegalMoveError("a table's totals are points and Buncos: the wins follow from them")
         if tally["wipeouts"] and not rules.wipes_out_in(round_number):
             raise IllegalMoveError(f"{name} cannot have a wipeout: there are none in this round")
-        least = tally["buncos"] * rules.bunco_points + tally["triples"] * TRIPLE_POINTS
-        if tally.score < least and not rules.by_team:
+        if tally.score < rules.least_score(tally) and not rules.by_team:
             what = "Buncos and Baby Buncos" if tally["triples"] else "Buncos"
             raise IllegalMoveError(f"{name}'s {what} alone are worth more than {tally.score} points")

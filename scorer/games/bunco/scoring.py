@@ -60,6 +60,10 @@ class SharedRules(HouseRules):
     def target(self, round_number: int) -> int:
         return (round_number - 1) % self.rounds_a_set + self.first_target
 
+    def least_score(self, tally: Tally) -> int:
+        """What its Buncos and Baby Buncos are worth."""
+        return tally["buncos"] * self.bunco_points + tally["triples"] * TRIPLE_POINTS
+
     def wipes_out_in(self, round_number: int) -> bool:
         return self.wipeout and self.target(round_number) != 1
 

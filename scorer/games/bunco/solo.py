@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
+from scorer.games.bunco import impossible
 from scorer.games.bunco.scoring import AWARDS, COUNTS, GOAL, PRIZE_COUNTS, SharedRules, worth
 from scorer.house_rules import HouseRules, rule
 from scorer.moves import Roll
@@ -42,6 +43,9 @@ class BuncoGame(OneTableGame):
 
     def details(self) -> dict[str, Any]:
         return {"target": self.rules.target(self.round), **super().details()}
+
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(impossible.about_scores(self.totals, self.rules)) if self.finished else ()
 
     def round_points(self, name: str) -> int:
         return self.tally(name).score - self.wiped.get(name, 0)

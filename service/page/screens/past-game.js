@@ -42,7 +42,7 @@ function Overview({ id, started, result, new_names, group, substitutes, host }) 
     <h1>${title}: ${finished ? whoWon(result) : "not finished"}</h1>
     <p class="hint">${[dated(started), ...facts].filter(Boolean).join(" · ")}</p>
     ${finished && !winners.length && html`<p class="callout">${UNCOUNTED}</p>`}
-    ${host && on_paper && html`<${Doubts} result=${result} />`}
+    ${host && html`<${Doubts} result=${result} />`}
     <${Awards} game=${result.game} awards=${awards} />
     ${played && result.scored && html`<${Card} title="Scores by round"><${ScoreChart} sheets=${sheets} /><//>`}
     ${played && winners.length > 0 && html`<${Afterword} id=${id} colourOf=${(name) => sheets.findIndex((sheet) => sheet.name === name) + 1} />`}
@@ -64,9 +64,10 @@ function Overview({ id, started, result, new_names, group, substitutes, host }) 
   `;
 }
 
-/** Totals that were imported, or sent by a program, have not been through the form's questions. */
-function Doubts({ result: { game, standings, rules } }) {
-  const doubts = standings.map((row) => viewOf(game).doubtAboutTotals(row, rules)).filter(Boolean);
+/** A paper game is checked here, since one that an earlier release stored has no `warnings`. */
+function Doubts({ result: { game, standings, rules, on_paper, warnings } }) {
+  const ofRows = standings.map((row) => viewOf(game).doubtAboutTotals(row, rules)).filter(Boolean);
+  const doubts = on_paper ? ofRows : warnings;
   return doubts.length > 0 && html`<p class="callout">Check the totals. ${doubts.join(" ")}</p>`;
 }
 

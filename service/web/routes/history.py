@@ -7,12 +7,14 @@ from typing import Annotated, TypeVar
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
+from pydantic import Field
 
 from service import history
 from service.saving.game_reader import GameReader
 from service.schema import requests
 from service.schema.denial import Cause, DeniedError
 from service.schema.history import Fairness, PlayerRecord, Result
+from service.schema.snapshot import WARNINGS
 from service.schema.values import RefusedError, View
 from service.web.files import CSV, JSON, download_csv, serves
 from service.web.past import Cache, PathId, past_games
@@ -32,6 +34,7 @@ class Figures(View):
 
 class Added(View):
     id: int
+    warnings: tuple[str, ...] = Field(description=WARNINGS)
 
 
 @router.get("/figures")
@@ -109,4 +112,5 @@ async def _read(read: Callable[[T], history.Stored], sent: T) -> history.Stored:
 
 
 async def _add(visit: Visit, game: history.Stored) -> Added:
-    return Added(id=await visit.ask(lambda station: station.add_to_history(game, visit.arrival.request_id)))
+    number = await visit.ask(lambda station: station.add_to_history(game, visit.arrival.request_id))
+    return Added(id=number, warnings=game.result["warnings"])

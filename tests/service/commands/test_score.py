@@ -64,3 +64,14 @@ def test_people_get_a_table_in_which_names_stay_text(score):
 
 def test_a_game_that_was_ended_at_0_to_0_is_nobodys_win(score):
     assert "void: Bank, over, with no winner" in score("void").stdout
+
+
+def test_impossible_totals_are_scored_with_a_warning(score, tmp_path):
+    totals = {"Ada": 1, "Bo": 12, "Cy": 3, "Dee": 12, "Eve": 0, "Fay": 0, "Gus": 0, "Hal": 0}
+    head = {"totals": dict([*totals.items()][:4]), "table": 1, "won": 1}
+    party = {"game": "bunco-party", "players": [*totals], "rules": {"wipeout": True, "first_target": 2}}
+    for name, prizes in {"counted": {"most_wipeouts": ""}, "uncounted": {}}.items():
+        (tmp_path / name).write_text(json.dumps({**party, "prizes": prizes, "moves": [head]}))
+    result = score("counted", "uncounted", "--json")
+    assert (result.exit_code, len(result.stdout.splitlines())) == (0, 2)
+    assert result.stderr == "counted: Ada and Cy won round 1 by 4 to 24, but Bo and Dee had no wipeout.\n"

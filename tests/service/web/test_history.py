@@ -2,6 +2,8 @@ import csv
 import io
 from contextlib import closing
 
+import pytest
+
 from harness.running import eventually, running
 from service.store.writer import DatabaseWriter
 
@@ -65,11 +67,11 @@ def test_a_game_that_is_already_there_is_added_only_if_it_is_wanted_again(host):
     record = host.get(f"/games/{game}/record.json").json()
     refused = host.post("/history/records", json=record)
     assert (refused.status_code, refused.json()["error"]) == (409, "duplicate")
-    assert host.post("/history/records?again=true", json=record).json() == {"id": game + 1}
+    assert host.post("/history/records?again=true", json=record).json() == {"id": game + 1, "warnings": []}
     record["moves"][0]["roll"] = [6, 5]
     for _ in range(2):
         added = host.post("/history/records", json=record, headers={"Idempotency-Key": "once"})
-        assert added.json() == {"id": game + 2}
+        assert added.json() == {"id": game + 2, "warnings": []}
 
 
 def test_an_illegal_record_is_refused_by_the_number_of_its_move(host):
@@ -213,3 +215,39 @@ def test_a_game_is_corrected_after_the_next_has_started_and_stays_finished(stati
     assert host.get("/history/season").json()[0]["rows"][0]["name"] == "Ada"
     assert correct(rematch["id"], kind="strike", line=1)[1] == {409}
     assert host.state()["game"] == rematch
+
+
+@pytest.mark.parametrize("game", ["bunco", "bunco-party"])
+def test_a_score_below_its_buncos_is_saved_with_a_warning_until_it_is_put_right(host, game):
+    def paper(score):
+        others = [{"name": name, "score": 30, "buncos": 1} for name in ("Bo", "Cy")]
+        return {"game": game, "scores": [{"name": "Ada", "score": score, "buncos": 3}, *others]}
+
+    def warnings():
+        return host.get("/games/1").json()["result"]["warnings"]
+
+    expected = ["Ada has a score of 10, but their Buncos alone would make 63."]
+    assert host.post("/history/paper", json=paper(10)).json()["warnings"] == warnings() == expected
+    record = host.get("/games/1/record.json").json()
+    assert host.post("/history/records?again=true", json=record).json()["warnings"] == expected
+    host.post("/history/paper/1", json=paper(63)).raise_for_status()
+    assert warnings() == []
+
+
+def test_a_win_on_fewer_points_counts_with_a_warning_until_the_losers_have_a_wipeout(host):
+    def totals(wipeouts):
+        rows = zip("ABCD", (1, 12, 3, 12), (0, wipeouts, 0, 0), strict=True)
+        return {"won": 0, "totals": [{"name": n, "points": p, "wipeouts": w} for n, p, w in rows]}
+
+    rules = {"wipeout": True, "first_target": 2}
+    start = {"game": "bunco-party", "rules": rules, "prizes": {"most_wipeouts": ""}, "ways": ["paper"]}
+    host.post("/play", json={"type": "start_game", "players": [{"name": n} for n in "ABCD"], **start})
+    host.move("start_round")
+    expected = ["A and C won round 1 by 4 to 24, but B and D had no wipeout."]
+    assert host.move("totals", table=1, **totals(0)).json()["game"]["warnings"] == expected
+    assert host.post("/history/records?again=true", json=host.get("/games/1/record.json").json()).json() == {
+        "id": 2,
+        "warnings": expected,
+    }
+    right = {"kind": "set_totals", "round": 1, "table": 1, **totals(1)}
+    assert host.move("correct", correction=right).json()["game"]["warnings"] == []
