@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL = $(BIN)/pip install --quiet --disable-pip-version-check $(addprefix --constraint ,$(CONSTRAINTS))
 export ORT_DISABLE_TELEMETRY := 1
+# With it, each process that the tests start would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run demo quick test test-pi test-training lint train stand constraints
 
@@ -20,7 +22,7 @@ quick: .venv/.dev
 
 # ELSEWHERE names folders of tests that the caller runs in another way.
 test: .venv/.dev node_modules/.installed
-	.ci/need chromium-headless-shell mosquitto espeak-ng openscad
+	.ci/need chromium-headless-shell esbuild mosquitto espeak-ng openscad
 	npm test --silent
 	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder \
 		$(addprefix --ignore ,tests/models/training $(ELSEWHERE)) $(ARGS)

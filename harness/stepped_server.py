@@ -99,7 +99,7 @@ class SteppedStation(Running):
         self.wait(0.3)
         picture = VirtualTable(frames_per_s=FRAMES_PER_S, dice=len(faces))
         picture.put_down(faces)
-        *_, frame = picture.frames()
+        frame = picture.frame(picture.planned_s + 0.1)
         reading = replace(_reader().read(frame.picture(), len(faces)), reason=reason)
         thrown = Thrown(self.now_s - 0.01, self.now_s, self.now_s, 0.1, reading, frame)
         self.capture.events.extend([Started(thrown.started_s), thrown])

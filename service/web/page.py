@@ -10,12 +10,14 @@ from starlette.exceptions import HTTPException
 from starlette.staticfiles import NotModifiedResponse
 from starlette.types import Scope
 
+FOLDER = Path(__file__).parent.parent / "page"
+
 
 class PageFiles(StaticFiles):
     """Keeps each file in memory. Read again for every phone, the page's files cost three times as much."""
 
-    def __init__(self) -> None:
-        super().__init__(directory=Path(__file__).parent.parent / "page", html=True, check_dir=False)
+    def __init__(self, folder: Path = FOLDER) -> None:
+        super().__init__(directory=folder, html=True, check_dir=False)
         self._kept: dict[str, tuple[bytes, Headers]] = {}
 
     async def get_response(self, path: str, scope: Scope) -> Response:

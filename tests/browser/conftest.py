@@ -1,7 +1,9 @@
 import pytest
 
 from harness.browsing import UNSEEN, Visitors, chromium
+from harness.bundling import bundle_page
 from harness.stepped_server import stepped_station
+from service.web.page import PageFiles
 
 
 # Playwright keeps an event loop running on this thread, so it must be gone before other tests begin.
@@ -9,6 +11,17 @@ from harness.stepped_server import stepped_station
 def browser():
     with chromium(UNSEEN) as launched:
         yield launched
+
+
+@pytest.fixture(scope="package")
+def bundled_page(tmp_path_factory):
+    return PageFiles(bundle_page(tmp_path_factory.mktemp("page")))
+
+
+@pytest.fixture(autouse=True)
+def _serve_the_bundle(request, monkeypatch, bundled_page):
+    if not request.node.get_closest_marker("unbundled"):
+        monkeypatch.setattr("service.web.app._PAGE", bundled_page)
 
 
 @pytest.fixture

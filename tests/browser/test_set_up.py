@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from harness.browsing import SMALL, button, dialog, pick_game, tap, visit
@@ -88,6 +89,7 @@ def test_every_game_in_the_catalogue_has_a_view_and_a_rules_page(station, visito
         expect(page.locator(".example").first).to_be_visible()
 
 
+@pytest.mark.unbundled
 def test_a_game_without_a_view_of_its_own_can_be_played(station, visitors):
     station.start("bunco")
     page = visitors.open(station, "host")
