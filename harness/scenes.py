@@ -205,6 +205,35 @@ def bunco(station):
     yield Screen("no-winner", "table", ".uncounted")
 
 
+def pig(station):
+    station.start("pig", FRIENDS)
+    for player, faces in zip(FRIENDS, ("6545", "41", "36625", "5"), strict=False):
+        roll(station, *faces)
+        station.host.move("bank", player=player)
+    roll(station, *"636")
+    yield Screen("pig", "table", ".pot", guest=True)
+    yield Screen("pig-host", "host", ".pad")
+    yield Screen("pig-seat", "play", ".bank-button", True, _sit("Esme"))
+    station.start("pig", HALL[:16])
+    roll(station, *"166")
+    yield Screen("pig-sixteen", "table", ".big-table")
+
+
+def free_roll(station):
+    dice = random.Random(2)
+    station.start("free-roll", [])
+    for _ in range(40):
+        station.host.roll(dice.randint(1, 6), dice.randint(1, 6))
+    yield Screen("free-roll", "table", ".newest", guest=True)
+    yield Screen("free-roll-host", "host", ".faces")
+    station.start("free-roll", [], dice="any")
+    for count in [*range(1, 7)] * 4:
+        station.host.roll(*(dice.randint(1, 6) for _ in range(count)))
+    yield Screen("free-roll-six", "table", ".dense")
+    station.host.move("end_game")
+    yield Screen("free-roll-over", "table", ".wordmark")
+
+
 def party(station):
     host, dice = station.host, random.Random(3)
     game = station.start("bunco-party", CLUB, ways=["camera", "phone", "phone", "paper"])
@@ -525,6 +554,7 @@ def _show_the_tray(page):
 
 
 TOURS = (bank, extremes, big_tables, bunco, party, clubs, ballroom, rulings, offers, slips, groups, hardware)
+TOURS += (pig, free_roll)
 
 # Between scenes a page is hidden, as a phone in a pocket is, so that it misses the moments on the way.
 # A moment that it does see stays until the scene is left.

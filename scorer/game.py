@@ -40,6 +40,7 @@ class Game(ABC):
     dice: ClassVar[int]
     """How many it is played with. See `next_dice`."""
     player_counts: ClassVar[range]
+    """`range(1)` for a game without players."""
     rules_type: ClassVar[type[HouseRules]]
     own_moves: ClassVar[tuple[type[Move], ...]] = ()
     """Those that it has beside `SHARED_MOVES`."""
@@ -84,6 +85,8 @@ class Game(ABC):
 
     @classmethod
     def start(cls, players: Sequence[str], rules: Mapping[str, Any], prizes: Prizes | None = None) -> Self:
+        """A game without players takes no notice of any that are named."""
+        players = players if cls.player_counts[-1] else ()
         if len(players) not in cls.player_counts:
             fewest, most = cls.player_counts[0], cls.player_counts[-1]
             raise SetUpError(f"{cls.title} needs {fewest} to {most} players, not {len(players)}")
@@ -388,7 +391,8 @@ class Game(ABC):
     def _check_faces(self, roll: Roll) -> None:
         if roll.faces is not None and len(roll.faces) not in self.next_dice:
             allowed = " or ".join(map(str, sorted(self.next_dice)))
-            raise IllegalMoveError(f"{self.title} is played with {allowed} dice, not {len(roll.faces)}")
+            dice = "die" if allowed == "1" else "dice"
+            raise IllegalMoveError(f"{self.title} is played with {allowed} {dice}, not {len(roll.faces)}")
 
     def _check_newcomer(self, name: str) -> None:
         """Someone who has left may come back, to the score that they had."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from scorer.errors import SetUpError, quoted, unknown
 
 Value = bool | int | str
-V = TypeVar("V", bool, int, str)
+V = TypeVar("V", bound=Value)
 
 
 class Option(NamedTuple):
@@ -28,7 +28,7 @@ class HouseRules:
         for option in self.options():
             value = getattr(self, option.name)
             # The type matters because True == 1.
-            if type(value) is not type(option.default) or value not in option.choices:
+            if value not in option.choices or type(value) not in {*map(type, option.choices)}:
                 raise SetUpError(f"house rule {option.name} must be {_allowed(option)}, not {quoted(value)}")
 
     @classmethod
@@ -48,8 +48,10 @@ class HouseRules:
 
 
 def _allowed(option: Option) -> str:
-    if len(option.choices) > 3:
-        first, second, *_, last = option.choices
-        step = int(second) - int(first)
-        return f"a {'whole number' if step == 1 else f'multiple of {step}'} from {first} to {last}"
-    return " or ".join(str(choice).lower() for choice in option.choices)
+    numbers = [choice for choice in option.choices if type(choice) is int]
+    words = [str(choice).lower() for choice in option.choices]
+    if len(numbers) > 3:
+        step = numbers[1] - numbers[0]
+        kind = "whole number" if step == 1 else f"multiple of {step}"
+        words[: len(numbers)] = [f"a {kind} from {numbers[0]} to {numbers[-1]}"]
+    return " or ".join(words)

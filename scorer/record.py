@@ -8,7 +8,7 @@ from typing import Any, Self
 from scorer.errors import RecordError, ScorerError, quoted, unknown
 from scorer.fields import read_list, read_name
 from scorer.game import Game
-from scorer.games import new_game
+from scorer.games import GAMES, new_game
 from scorer.moves import Move
 from scorer.notation import read_move
 
@@ -36,7 +36,7 @@ class Record:
         if not isinstance(rules, Mapping | None):
             raise RecordError(f"'rules' is an object such as {{\"rounds\": 10}}, not {quoted(rules)}")
         try:
-            players = list(map(read_name, read_list(written["players"], "players")))
+            players = list(map(read_name, read_list(written.get("players", []), "players")))
             start = new_game(written["game"], players, rules, _read_prizes(written.get("prizes")))
         except ScorerError as error:
             raise RecordError(str(error)) from error
@@ -129,7 +129,8 @@ def _check_outline(written: Any) -> None:
     for key in written:
         if key not in _KEYS:
             raise RecordError(unknown("key", key, _KEYS))
-    for key in ("game", "players", "moves"):
+    playerless = written.get("game") in [name for name, game in GAMES.items() if not game.player_counts[-1]]
+    for key in ("game", "moves") if playerless else ("game", "players", "moves"):
         if key not in written:
             raise RecordError(f"'{key}' is missing")
     if not isinstance(written.get("started"), str | None):

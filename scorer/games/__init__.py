@@ -9,12 +9,16 @@ from scorer.games.bank import BankGame
 from scorer.games.bunco.party import Party
 from scorer.games.bunco.solo import BuncoGame
 from scorer.games.farkle.game import FarkleGame
+from scorer.games.free_roll import FreeRoll
+from scorer.games.pig import Pig
 
 _ALL: tuple[type[Game], ...] = (
     BankGame,
     BuncoGame,
     Party,
     FarkleGame,
+    Pig,
+    FreeRoll,
 )
 GAMES = {game.name: game for game in _ALL}
 

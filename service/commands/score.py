@@ -52,7 +52,8 @@ def _show(console: Console, path: Path, game: scorer.Game) -> None:
     for row in game.standings():
         counts = [f"{getattr(row, count):,}" for count in game.counts]
         table.add_row(str(row.rank), row.name, *counts, style="bold" if row.rank == 1 else None)
-    console.print(table)
+    if table.rows:
+        console.print(table)
     for award in game.awards():
         title = game.award_rules[award.award].title
         console.print(f"{title} ({award.value}): {', '.join(award.names)}")

@@ -7,7 +7,9 @@ from pydantic import create_model
 from service.games.bank import BANK
 from service.games.bunco import BUNCO
 from service.games.farkle import FARKLE
+from service.games.free_roll import FREE_ROLL
 from service.games.party import PARTY
+from service.games.pig import PIG
 from service.games.plugin import Plugin
 from service.play.journal.match_state import MatchState
 from service.play.match import Match
@@ -19,6 +21,8 @@ _PLUGINS = {
     "bunco": BUNCO,
     "bunco-party": PARTY,
     "farkle": FARKLE,
+    "pig": PIG,
+    "free-roll": FREE_ROLL,
 }
 
 _OWN_FIELDS: dict[str, Any] = {

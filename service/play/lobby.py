@@ -55,8 +55,8 @@ def _with_fitted_ways(choices: GameChoices) -> GameChoices:
 
 def rematch(match: Match, *, next_first: bool) -> StoredSetUp:
     game, start = match.game, match.replay.start
-    first, *others = game.totals
-    order = [*others, first] if next_first else [first, *others]
+    listed = list(game.totals)
+    order = listed[1:] + listed[:1] if next_first else listed
     seated = {name for table in game.seating() for name in table} - _left_after_the_end(match)
     seats = {name: match.journal.seats.get(name) for name in order if name in seated}
     holders = {seat: name for name, seat in reversed(seats.items())}  # a stored game may have a seat twice

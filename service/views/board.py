@@ -40,12 +40,11 @@ class Board:
         game, log = match.game, Log(match.replay)
         rows = standings(game)
         players_may_change = game.players_may_change and not game.finished
-        defaults: dict[str, Any] = {"phase": "finished" if game.finished else "playing"}
+        defaults: dict[str, Any] = {"dice": game.dice, "phase": "finished" if game.finished else "playing"}
         return self._view_type(
             id=match.id,
             game=game.name,
             title=game.title,
-            dice=game.dice,
             next_dice=tuple(sorted(match.allowed_dice(game))),
             rules=game.rules.values(),
             prizes=dict(game.prizes),

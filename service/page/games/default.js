@@ -7,6 +7,7 @@ import { LastRoll, Turn } from "../parts/arena.js";
 import { Card, Link, PlayerChip } from "../parts/basics.js";
 import { Board, PlayerRow } from "../parts/board.js";
 import { FacePicker } from "../parts/dice.js";
+import { Finale } from "../parts/finale.js";
 import { Me, OwnSeats, SeatPicker } from "../parts/seats.js";
 import { OwnOffer, WhoseRoll } from "../parts/turn.js";
 
@@ -14,6 +15,8 @@ export const defaultView = {
   /** A line under the game's title, and the dice beside it. */
   tagline: "",
   emblem: [1],
+  /** For a game without players: the words on a button that starts it at once. */
+  oneTap: null,
   /** The game's counts beside the score, by name: `{ title, unit, forPrize }`. A unit is [one] or [one, several]. */
   counts: {},
   /** The further columns of its records: titles, by key. */
@@ -64,7 +67,10 @@ export const defaultView = {
     </div>`;
   },
 
-  /** More about a game that was played to a win: `{ id, version, colourOf, onPodium }`. */
+  /** The table view once the game is over. */
+  Finale,
+
+  /** More about a game that was played to a win, or has no players: `{ id, version, colourOf, onPodium }`. */
   Afterword: () => null,
 
   /** The game's part of the host's screen. */

@@ -4,10 +4,14 @@ import { registerViews } from "../lib/views.js";
 import { bank } from "./bank.js";
 import { bunco } from "./bunco.js";
 import { defaultView } from "./default.js";
+import { freeRoll } from "./free-roll.js";
 import { party } from "./party.js";
+import { pig } from "./pig.js";
 
 registerViews(defaultView, {
   bank,
   bunco,
   "bunco-party": party,
+  pig,
+  "free-roll": freeRoll,
 });

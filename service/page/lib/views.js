@@ -10,3 +10,9 @@ export function registerViews(defaultView, own) {
 }
 
 export const viewOf = (game) => views.get(game) ?? defaults;
+
+/** Each as `[game, view]`. */
+export const allViews = () => [...views];
+
+/** Of a game that is open, or of its result. */
+export const hasPlayers = ({ standings }) => standings.length > 0;

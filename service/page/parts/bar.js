@@ -1,5 +1,6 @@
 // The top of every screen: the round, the tabs, and how camera, connection and sound are doing.
 
+import { hasPlayers } from "../lib/views.js";
 import { post } from "../lib/api.js";
 import { muted } from "../lib/caller.js";
 import { shownSetUp } from "../lib/live.js";
@@ -34,11 +35,12 @@ function progress({ phase, round, rounds, open_ended }) {
 
 export function Bar({ state, link, children }) {
   const game = shownSetUp(state) ? null : state?.game;
+  const inRounds = game && hasPlayers(game);
   return html`<header class="bar">
     <p class="heading">
       <span aria-hidden="true"><${Die} face=${5} kind="gold" tilt=${-10} /></span>
-      <b class=${game && "roomy"}>${game?.title ?? "dicestation"}</b>
-      ${game && html`<span class="round">${progress(game)}</span>`}
+      <b class=${inRounds && "roomy"}>${game?.title ?? "dicestation"}</b>
+      ${inRounds && html`<span class="round">${progress(game)}</span>`}
     </p>
     ${children}
     <div class="signs">

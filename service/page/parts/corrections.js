@@ -1,6 +1,6 @@
 // Changing what has been scored. The host sees every score that will change before any does.
 
-import { viewOf } from "../lib/views.js";
+import { hasPlayers, viewOf } from "../lib/views.js";
 import { andRefetch, get, play, post, send, useFetched } from "../lib/api.js";
 import { html } from "../lib/ui.js";
 import { figure, ordinal, titled } from "../lib/format.js";
@@ -93,7 +93,7 @@ function Preview({
       <tbody>${rows.map(([who, what, [before, after]]) => html`<tr><th scope="row">${who}</th><td>${what}</td><td>${before}</td><td><b>${after}</b></td></tr>`)}</tbody>
     </table>`
     }
-    ${!changes.length && html`<p>No player's score changes.</p>`}
+    ${!changes.length && hasPlayers(game) && html`<p>No player's score changes.</p>`}
     ${moves("Struck out", struck)}${moves("Counts again", revived)}
     ${finished && !game.past && html`<p>The game will be over.</p>`}
     <div class="row even">
@@ -171,7 +171,7 @@ export function LineCorrections({ game, line, onDone }) {
   if (line.kind === "note") return null;
   return html`<div class="people-grid">
     ${line.kind === "roll" && html`<${Button} kind="small" icon="die" onClick=${changeDice}>Change the dice<//>`}
-    ${line.kind === "roll" && line.counts && html`<${Button} kind="small" icon="people" onClick=${changeRoller}>Change the roller<//>`}
+    ${line.kind === "roll" && line.counts && line.player && html`<${Button} kind="small" icon="people" onClick=${changeRoller}>Change the roller<//>`}
     ${
       viewOf(game.game).totalledKinds.includes(line.kind)
         ? html`<${ChangeTotals} game=${game} round=${line.round} table=${line.table} onDone=${onDone} />`

@@ -1,6 +1,6 @@
 // The end of a game: the podium, the awards, and everyone's place.
 
-import { viewOf } from "../lib/views.js";
+import { hasPlayers, viewOf } from "../lib/views.js";
 import { inGame } from "../lib/api.js";
 import { html } from "../lib/ui.js";
 import { listed, ordinal } from "../lib/format.js";
@@ -34,15 +34,16 @@ export function Finale({ game, you, children }) {
   </div>`;
 }
 
-export function whoWon({ winners }) {
-  if (!winners.length) return "No winner";
+export function whoWon(game) {
+  const { winners } = game;
+  if (!winners.length) return hasPlayers(game) ? "No winner" : "Finished";
   if (winners.length > 2) return `${winners.length} players share the win!`;
   return `${listed(winners)} ${winners.length === 1 ? "wins" : "win"}!`;
 }
 
 export const WhatNext = ({ game }) =>
   html`<div class="row centred">
-    ${game.can_rematch && html`<${Button} kind="gold" icon="redo" onClick=${() => inGame(game, "rematch")}>Rematch<//>`}
+    ${game.can_rematch && html`<${Button} kind="gold" icon="redo" onClick=${() => inGame(game, "rematch")}>${hasPlayers(game) ? "Rematch" : "Start again"}<//>`}
     <${SettleAwards} game=${game} />
     <${Link} icon="plus" href="#new">New game<//>
     <${Link} icon="list" href="#history/${game.id}">Results<//>

@@ -1,16 +1,25 @@
 // Choosing a game and its house rules from the station's catalogue.
 
-import { viewOf } from "../lib/views.js";
+import { allViews, viewOf } from "../lib/views.js";
+import { play } from "../lib/api.js";
 import { html } from "../lib/ui.js";
-import { Choice, Select } from "./basics.js";
+import { Button, Choice, Select } from "./basics.js";
 import { Dice } from "./dice.js";
+
+/** A button for each game that needs no setting up. */
+export const OneTapGames = ({ kind }) =>
+  allViews().map(
+    ([game, { oneTap }]) =>
+      oneTap &&
+      html`<${Button} kind=${kind} icon="die" onClick=${() => play({ type: "start_game", game, players: [] })}>${oneTap}<//>`,
+  );
 
 export const GamePicker = ({ kinds, value, onChange }) =>
   html`<div class="game-picker" role="group" aria-label="Game">
     ${kinds.map(({ game, title }) => {
       const { emblem, tagline } = viewOf(game);
       return html`<button type="button" aria-pressed=${game === value} onClick=${() => onChange(game)}>
-        <span aria-hidden="true"><${Dice} faces=${emblem} seed=${title.length} /></span>
+        <span aria-hidden="true" style=${{ "--count": emblem.length }}><${Dice} faces=${emblem} seed=${title.length} /></span>
         <b>${title}</b><small> ${tagline}</small>
       </button>`;
     })}

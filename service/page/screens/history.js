@@ -42,7 +42,7 @@ function Summary({ id, started, title, finished, on_paper, scored, standings, wi
     dated(started),
     standings.length && counted(standings.length, "player"),
     on_paper && "on paper",
-    !winners.length && (finished ? "no winner" : "not finished"),
+    finished ? standings.length && !winners.length && "no winner" : "not finished",
   ];
   return html`<a class="past" href="#history/${id}">
     <b>${title}</b>

@@ -1,6 +1,6 @@
 // The host's remote control.
 
-import { viewOf } from "../lib/views.js";
+import { hasPlayers, viewOf } from "../lib/views.js";
 import { inGame, inRound } from "../lib/api.js";
 import { useAwake } from "../lib/awake.js";
 import { shownSetUp } from "../lib/live.js";
@@ -10,6 +10,7 @@ import { step } from "../parts/corrections.js";
 import { CupChoice, CupSuggestion, readsDice, setCup } from "../parts/cup.js";
 import { confirmed } from "../parts/dialog.js";
 import { whoWon, WhatNext } from "../parts/finale.js";
+import { OneTapGames } from "../parts/game-choices.js";
 import { LogLines } from "../parts/log.js";
 import { Offer } from "../parts/offer.js";
 import { Doubt, SetAside } from "../parts/rulings.js";
@@ -27,6 +28,7 @@ export function Host({ state, you }) {
     return html`<${Empty} title="You are the host">
       <${GuideOffer} station=${station} you=${you} />
       <${Link} kind="gold large" icon="play" href="#new">${set_up ? "Go on setting up" : "New game"}<//>
+      <${OneTapGames} />
       <${Link} icon="die" href="#try">Try my dice<//>
       <${Link} icon="phone" href="#phone-cameras">Use a phone as the camera<//>
       <${Link} icon="camera" href="#camera">Camera<//>
@@ -43,7 +45,7 @@ export function Host({ state, you }) {
     <div class="columns">
       ${
         over
-          ? html`<${Card}><h1 class="winners">${whoWon(game)}</h1><${WhatNext} game=${game} /><//>`
+          ? html`<${Card}><h1 class="winners">${whoWon(game)}</h1><${WhatNext} game=${game} />${hasPlayers(game) && html`<${OneTapGames} />`}<//>`
           : html`<${Remote} state=${state} game=${game} />`
       }
       <${Card} title="Latest">
@@ -75,7 +77,7 @@ export async function endGame(game) {
     viewOf(game.game).lostByEnding(game),
     game.tables.some(({ doubt }) => doubt) &&
       "A doubtful roll, and whatever waits behind it, will not count.",
-    "The scores stand as they are.",
+    hasPlayers(game) ? "The scores stand as they are." : "Its rolls stay in the history.",
   ];
   if (await confirmed("End the game now?", text.filter(Boolean).join(" "), "End it"))
     await inGame(game, "end_game");
@@ -89,9 +91,14 @@ function Course({ game, station }) {
   }
   return html`<${Card} title="This game">
     <div class="people-grid">
-      <${Link} icon="people" href="#people">People<//>
-      ${game.tables[0].team_points === null && html`<${Button} icon="skip" onClick=${() => inRound(game, "skip")}>Skip turn<//>`}
-      <${Button} icon="flag" disabled=${game.round === game.rounds} onClick=${lastRound}>Last round<//>
+      ${
+        hasPlayers(game) &&
+        html`
+        <${Link} icon="people" href="#people">People<//>
+        ${game.tables[0].team_points === null && html`<${Button} icon="skip" onClick=${() => inRound(game, "skip")}>Skip turn<//>`}
+        <${Button} icon="flag" disabled=${game.round === game.rounds} onClick=${lastRound}>Last round<//>
+      `
+      }
       <${Button} icon="close" onClick=${() => endGame(game)}>End game<//>
       ${station.camera === "virtual" && html`<${Button} icon="die" onClick=${throwDice}>Virtual throw<//>`}
     </div>

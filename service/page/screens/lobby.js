@@ -1,11 +1,12 @@
 // The table view before a game.
 
-import { viewOf } from "../lib/views.js";
+import { hasPlayers, viewOf } from "../lib/views.js";
 import { play, useFetched } from "../lib/api.js";
 import { html } from "../lib/ui.js";
 import { Button, Chip, Invitation, Link, Name } from "../parts/basics.js";
 import { Dice } from "../parts/dice.js";
 import { startGame } from "../parts/draft.js";
+import { OneTapGames } from "../parts/game-choices.js";
 import { SEATS, WIRED_SEATS } from "../parts/seats.js";
 import { GuideOffer } from "./first-start.js";
 
@@ -22,6 +23,7 @@ export const Idle = ({ state: { station }, you }) =>
       <${GuideOffer} station=${station} you=${you} />
       <div class="row centred">
         <${Link} kind=${!station.first_start && "gold"} icon="play" href="#new">${you.host ? "New game" : "Host a game"}<//>
+        ${you.host && html`<${OneTapGames} />`}
         <${Link} icon="book" href="#rules">How to play<//>
         ${you.host && html`<${Link} icon="die" href="#try">Try my dice<//>`}
       </div>
@@ -30,8 +32,9 @@ export const Idle = ({ state: { station }, you }) =>
   </div>`;
 
 export function Gathering({ state: { set_up, game: last, station, tap }, you }) {
-  const { game, players, problem } = set_up;
+  const { game, problem } = set_up;
   const kind = useFetched("/catalogue").data?.find((each) => each.game === game);
+  const players = kind?.max_players === 0 ? [] : set_up.players;
   const hasButtons = station.buttons !== "none";
   const { working } = station.seat_buttons;
   const most = station.buttons === "plug-in" || working.at(-1) > WIRED_SEATS ? SEATS : WIRED_SEATS;
@@ -48,7 +51,7 @@ export function Gathering({ state: { set_up, game: last, station, tap }, you }) 
         ${earlier > 0 && html`<li class="more">${earlier} more, and</li>`}
         ${players.slice(earlier).map(({ name, seat }, place) => html`<li key=${name}><${Chip} name=${seat ? null : name} seat=${seat} place=${place} /><${Name} name=${name} /></li>`)}
       </ul>
-      <p class="turn-banner">${next ? html`<${Name} name=${next.name} /><span>, press your button</span>` : players.length ? (problem ?? ready) : "Waiting for the players"}</p>
+      <p class="turn-banner">${next ? html`<${Name} name=${next.name} /><span>, press your button</span>` : !problem ? ready : players.length ? problem : "Waiting for the players"}</p>
       ${
         you.host &&
         html`<div class="row centred">
@@ -63,10 +66,13 @@ export function Gathering({ state: { set_up, game: last, station, tap }, you }) 
 }
 
 /** Under the podium: what the station button starts, and the seats claimed for a game of buttons alone. */
-export function NextGame({ state: { set_up, tap, station } }) {
+export function NextGame({ state: { game, set_up, tap, station } }) {
   if (!set_up?.players.length) {
     const byButton = tap === "rematch" && station.buttons !== "none";
-    return byButton && html`<p class="hint">Tap the station button for a rematch</p>`;
+    return (
+      byButton &&
+      html`<p class="hint">Tap the station button ${hasPlayers(game) ? "for a rematch" : "to start again"}</p>`
+    );
   }
   return html`<p class="callout next-game">
     ${set_up.players.map(({ seat }) => html`<${Chip} seat=${seat} />`)}

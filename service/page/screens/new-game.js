@@ -52,13 +52,15 @@ function SetUp({ state, kinds, wanted }) {
   }
   const most = Math.max(...kinds.map((each) => each.max_players));
   const newNames = useNewNames("names", addingTo(draft.players, most, setPlayers));
-  const problem = draft.players.length
-    ? draft.problem
-    : `Add ${kind.min_players} to ${kind.max_players} players.`;
+  const takesPlayers = kind.max_players > 0;
+  const problem =
+    draft.players.length || !takesPlayers
+      ? draft.problem
+      : `Add ${kind.min_players} to ${kind.max_players} players.`;
   const blocked = problem && !newNames.text.trim();
 
   async function start() {
-    if (await newNames.add()) await startGame(await sent());
+    if (!takesPlayers || (await newNames.add())) await startGame(await sent());
   }
   async function cancel() {
     await sent();
@@ -73,9 +75,12 @@ function SetUp({ state, kinds, wanted }) {
     ${groups && html`<${GroupChoice} groups=${groups} group=${group} wanted=${wanted} draft=${draft} onChange=${change} />`}
     <${GamePicker} kinds=${kinds} value=${kind.game} onChange=${(game) => game !== kind.game && change({ game, rules: {}, prizes: null, ways: [] })} />
     <div class="columns">
-      <${Roster} state=${state} kind=${kind} players=${draft.players} members=${group?.roster} newNames=${newNames} onChange=${setPlayers}>
+      ${
+        takesPlayers &&
+        html`<${Roster} state=${state} kind=${kind} players=${draft.players} members=${group?.roster} newNames=${newNames} onChange=${setPlayers}>
         ${group && html`<${Guests} group=${group} draft=${draft} onChange=${change} />`}
-      <//>
+      <//>`
+      }
       <${GameSetUp} station=${state.station} draft=${draft} saved=${saved} onChange=${change} />
       ${readsDice(state.station) && html`<${Card} title="Cup play"><${CupChoice} cup=${draft.cup} onChange=${(cup) => change({ cup })} /><//>`}
       <${Card} title="House rules">

@@ -134,7 +134,7 @@ function Totals({ kinds, saved }) {
   }
 
   return html`
-    <${GamePicker} kinds=${kinds} value=${game} onChange=${(next) => next !== game && choose({ rows, game: next, rules: {} })} />
+    <${GamePicker} kinds=${kinds.filter(({ max_players }) => max_players > 0)} value=${game} onChange=${(next) => next !== game && choose({ rows, game: next, rules: {} })} />
     <${Card} title="Final totals">
       <${Form} class="stack" keep=${key} onSubmit=${save}>
         <label class="row">Played on <input name="started" type="date" required defaultValue=${day} max=${day > today() ? day : today()} /></label>

@@ -1,6 +1,6 @@
 // One game from the history: standings, chart, log, files, and printable score sheets.
 
-import { viewOf } from "../lib/views.js";
+import { hasPlayers, viewOf } from "../lib/views.js";
 import { API, remove, tell, useFetched } from "../lib/api.js";
 import { state } from "../lib/live.js";
 import { goInstead } from "../lib/route.js";
@@ -26,7 +26,7 @@ function Overview({ id, started, result, new_names, group, substitutes, host }) 
   const facts = on_paper
     ? ["played on paper"]
     : [
-        counted(rounds, "round"),
+        hasPlayers(result) && counted(rounds, "round"),
         result.scored && counted(rolls, "roll"),
         biggest_pot > 0 && `biggest pot ${figure(biggest_pot)}`,
       ];
@@ -41,13 +41,13 @@ function Overview({ id, started, result, new_names, group, substitutes, host }) 
   return html`
     <h1>${title}: ${finished ? whoWon(result) : "not finished"}</h1>
     <p class="hint">${[dated(started), ...facts].filter(Boolean).join(" · ")}</p>
-    ${finished && !winners.length && html`<p class="callout">${UNCOUNTED}</p>`}
+    ${finished && hasPlayers(result) && !winners.length && html`<p class="callout">${UNCOUNTED}</p>`}
     ${host && html`<${Doubts} result=${result} />`}
     <${Awards} game=${result.game} awards=${awards} />
     ${played && result.scored && html`<${Card} title="Scores by round"><${ScoreChart} sheets=${sheets} /><//>`}
-    ${played && winners.length > 0 && html`<${Afterword} id=${id} colourOf=${(name) => sheets.findIndex((sheet) => sheet.name === name) + 1} />`}
+    ${((played && winners.length > 0) || !hasPlayers(result)) && html`<${Afterword} id=${id} colourOf=${(name) => sheets.findIndex((sheet) => sheet.name === name) + 1} />`}
     <div class="columns">
-      <${Card} title="Standings"><${Standings} result=${result} /><//>
+      ${hasPlayers(result) && html`<${Card} title="Standings"><${Standings} result=${result} /><//>`}
       <${Card} title="Keep it">
         <div class="people-grid">
           ${played && html`<${Link} kind="small" icon="print" href="#history/${id}/sheets">Score sheets<//>`}
@@ -58,7 +58,7 @@ function Overview({ id, started, result, new_names, group, substitutes, host }) 
           ${host && html`<${Button} kind="small red" icon="trash" onClick=${erase}>Delete<//>`}
         </div>
       <//>
-      <${SeasonEntry} id=${id} standings=${result.standings} group=${group} substitutes=${substitutes} host=${host} />
+      ${hasPlayers(result) && html`<${SeasonEntry} id=${id} standings=${result.standings} group=${group} substitutes=${substitutes} host=${host} />`}
       <${Card} title="Log"><${PlayedAs} names=${new_names} /><${RoundLog} key=${id} gameId=${id} host=${host} /><//>
     </div>
   `;

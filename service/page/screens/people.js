@@ -1,6 +1,6 @@
 // Players who come and go, and their phones.
 
-import { viewOf } from "../lib/views.js";
+import { hasPlayers, viewOf } from "../lib/views.js";
 import { inGame, send, tell } from "../lib/api.js";
 import { html, useState } from "../lib/ui.js";
 import { Button, Card, Choice, Empty, Invitation, Link, Name, Select } from "../parts/basics.js";
@@ -17,6 +17,7 @@ export function People({ state: { game, phones, station } }) {
   if (!game || game.phase === "finished") {
     return html`<${Empty} title="No game is on"><${Link} kind="gold" href="#new">New game<//><//>`;
   }
+  if (!hasPlayers(game)) return html`<${Empty} title="${game.title} has no players" />`;
   return html`
     <h1>People</h1>
     <${SeatRequests} phones=${phones} />

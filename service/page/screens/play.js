@@ -1,6 +1,6 @@
 // A guest's phone. What it does is up to the game.
 
-import { viewOf } from "../lib/views.js";
+import { hasPlayers, viewOf } from "../lib/views.js";
 import { useAwake } from "../lib/awake.js";
 import { shownSetUp } from "../lib/live.js";
 import { html, useEffect, useState } from "../lib/ui.js";
@@ -38,7 +38,7 @@ export function Play({ state, you, path }) {
     const own = game.winners.length ? game.standings.filter(({ name }) => you.players.includes(name)) : [];
     return html`<${Empty} title=${whoWon(game)}>
       ${own.map((row) => html`<p class="lead">${own.length > 1 ? row.name : "You"} came ${ordinal(row.rank)}, with ${worthInWords(row, game.scored)}.</p>`)}
-      <${Link} kind="gold" icon="trophy" href="#table">See the podium<//>
+      <${Link} kind="gold" icon="trophy" href="#table">See the ${hasPlayers(game) ? "podium" : "rolls"}<//>
     <//>`;
   }
   const hasLeft = (name) => game.standings.some((row) => row.name === name && row.left);

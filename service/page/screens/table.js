@@ -9,7 +9,6 @@ import { html, useLayoutEffect } from "../lib/ui.js";
 import { listed } from "../lib/format.js";
 import { Button, Invitation, Qr } from "../parts/basics.js";
 import { CupSuggestion } from "../parts/cup.js";
-import { Finale } from "../parts/finale.js";
 import { Icon } from "../parts/icon.js";
 import { Offer } from "../parts/offer.js";
 import { Doubt, SetAside } from "../parts/rulings.js";
@@ -58,13 +57,13 @@ function Scene({ state, you }) {
   if (shownSetUp(state)) return html`<${Gathering} state=${state} you=${you} />`;
   if (!game && station.link.table) return html`<${NoParty} link=${station.link} />`;
   if (!game) return html`<${Idle} state=${state} you=${you} />`;
+  const { Stage, Finale } = viewOf(game.game);
   if (game.phase === "finished") {
     return html`<${Finale} game=${game} you=${you}>
       ${you.host && html`<${SetAside} game=${game} mayAnswer />`}
       <${NextGame} state=${state} />
     <//>`;
   }
-  const { Stage } = viewOf(game.game);
   return html`<${Stage} state=${state} game=${game} you=${you} cover=${cover(state, you)}>
     <${SetAside} game=${game} mayAnswer=${you.host} />
     ${offer(state, you) || (you.host && game.suggest_cup && html`<${CupSuggestion} game=${game} />`)}

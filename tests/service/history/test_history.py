@@ -192,7 +192,7 @@ def test_a_name_is_never_a_formula(name):
 
 def test_every_house_rule_in_the_catalogue_starts_a_game():
     kinds = {kind.game: kind for kind in catalogue()}
-    assert list(kinds) == ["bank", "bunco", "bunco-party", "farkle"]
+    assert list(kinds) == ["bank", "bunco", "bunco-party", "farkle", "pig", "free-roll"]
     for kind in kinds.values():
         for rule in kind.rules:
             for choice in (rule.choices[0], rule.choices[-1]):

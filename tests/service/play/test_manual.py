@@ -36,8 +36,16 @@ def test_the_example_records_and_moves_can_be_read():
 
 @pytest.mark.parametrize("game", GAMES.values())
 def test_every_house_rule_is_described(game):
-    page = (DOCS / f"{game.name.split('-')[0]}.md").read_text()
+    page = (DOCS / f"{game.name.removesuffix('-party')}.md").read_text()
     assert [option.name for option in game.rules_type.options() if f"| `{option.name}` |" not in page] == []
+
+
+def test_the_page_on_adding_a_game_names_only_files_and_code_that_exist():
+    named = re.findall(r"`([\w/.]+)`", (DOCS / "adding-a-game.md").read_text())
+    paths = [DOCS.parent / name for name in named if "/" in name]
+    assert [path for path in paths if not path.exists()] == []
+    code = "".join(path.read_text() for path in (*paths, *DOCS.parent.glob("scorer/*.py")) if path.is_file())
+    assert [name for name in named if name.isidentifier() and name not in code] == []
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,57 @@
+"""Free roll in live play: the call of each roll, and the sums beside those of fair dice."""
+
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from scorer.game import Call
+from scorer.games.free_roll import FreeRoll
+from service.games.plugin import Plugin
+from service.play.announcements import Sentences, Templates
+from service.play.journal.replay import ReplayStep
+from service.schema.snapshot import Announcement
+from service.schema.values import Sound, View
+from service.views.presenter import Presenter
+
+
+class SumView(View):
+    sum: int
+    rolls: int
+    fair_share: float = Field(description="Of all rolls, for fair dice that are thrown as many at a time.")
+
+
+class FreeRollView(View):
+    rolls: int
+    sums: tuple[SumView, ...] = Field(description="From the least that could have been rolled to the most.")
+
+
+class FreeRollSentences(Sentences[FreeRoll]):
+    templates: ClassVar[Templates] = {
+        "rolled": ("", Sound.SCORED),
+        "doubles": (" Doubles!", Sound.DOUBLED),
+    }
+    events: ClassVar = {**Sentences.events, "rolled": ("roll",), "doubles": ("roll",)}
+
+    def opening(self, game: FreeRoll) -> str:
+        return f"{game.title}! Throw the dice."
+
+    def position(self, game: FreeRoll) -> str:
+        return "Throw the dice."
+
+    def announce(self, call: Call, step: ReplayStep) -> Announcement:
+        """A roll is called in the log's words."""
+        said = super().announce(call, step)
+        text = f"{step.text}.{said.text}" if said.faces else f"{step.after.title} is over."
+        return said.model_copy(update={"text": text})
+
+
+class FreeRollPresenter(Presenter[FreeRoll]):
+    own_fields: ClassVar = {"free_roll": FreeRollView}
+
+    def game_fields(self, game: FreeRoll) -> dict[str, Any]:
+        shares = game.fair_shares().items()
+        sums = tuple(SumView(sum=total, rolls=game.sums[total], fair_share=share) for total, share in shares)
+        return {"dice": max(game.next_dice), "free_roll": FreeRollView(rolls=game.sums.total(), sums=sums)}
+
+
+FREE_ROLL = Plugin(sentences=FreeRollSentences(), presenter=FreeRollPresenter())
