@@ -205,6 +205,43 @@ def bunco(station):
     yield Screen("no-winner", "table", ".uncounted")
 
 
+def farkle(station):
+    host = station.host
+    players = [{"name": name} for name in FRIENDS[:4]]
+    host.ask("set_up", game="farkle", players=players)
+    yield Screen("farkle-new-game", "new", ".roster li")
+    station.start("farkle", FRIENDS[:4], target=3000, three_farkles=500)
+    yield Screen("farkle-start", "table", ".waiting", guest=True)
+    roll(station, "223346", "666234", "123456", "223346", "444152", "223346", "223346")
+    roll(station, "123446", "52223")
+    yield Screen("farkle-table", "table", ".kept", guest=True)
+    yield Screen("farkle-host", "host", ".picked")
+    yield Screen("farkle-seat", "play", ".keeps", True, _sit("Carmen"))
+    yield Screen("farkle-preview", "log", ".bullets", act=_preview_no_first_roll)
+    yield Screen("farkle-hot-dice", "table", ".moment", guest=True, act=lambda _: roll(station, "1"))
+    yield Screen("farkle-moment", "table", ".moment", guest=True, act=lambda _: roll(station, "223346"))
+    roll(station, "223346", "223346", "222333")
+    yield Screen("farkle-last-turn", "table", ".moment", True, lambda _: host.move("bank", player="Bo"))
+    roll(station, "111555")
+    station.report((1, 2, 3, 4, 6, 6), Reason.PUT_DOWN)
+    yield Screen("farkle-to-beat", "table", ".offer")
+    station.report((1, 2, 3, 4, 6, 6), Reason.GLARE)
+    yield Screen("farkle-doubt", "table", ".doubt")
+    yield Screen("farkle-faces", "table", "dialog .picked", act=lambda page: tap(page, "Other faces"))
+    host.move("dismiss", doubt=station.game.tables[0].doubt.id)
+    roll(station, "223346", "223346", "223346")
+    yield Screen("farkle-result", "history/1", ".chart")
+    yield Screen("farkle-rules", "rules/farkle", ".example")
+    station.start("farkle", HALL[:16])
+    roll(station, "111555")
+    yield Screen("farkle-sixteen", "table", ".keeps")
+
+
+def _preview_no_first_roll(page):
+    page.locator(".line", has_text="Carmen rolls 1").click()
+    tap(dialog(page), "Strike it out")
+
+
 def pig(station):
     station.start("pig", FRIENDS)
     for player, faces in zip(FRIENDS, ("6545", "41", "36625", "5"), strict=False):
@@ -554,7 +591,7 @@ def _show_the_tray(page):
 
 
 TOURS = (bank, extremes, big_tables, bunco, party, clubs, ballroom, rulings, offers, slips, groups, hardware)
-TOURS += (pig, free_roll)
+TOURS += (farkle, pig, free_roll)
 
 # Between scenes a page is hidden, as a phone in a pocket is, so that it misses the moments on the way.
 # A moment that it does see stays until the scene is left.

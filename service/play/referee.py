@@ -238,6 +238,7 @@ class Referee:
             origin.pictured or thrown.frame is not None,
             origin.round,
             stayed=thrown.stayed or None,
+            dice=len(reading.dice),
         )
 
     def _offer(self, throw: PendingThrow, thrown: Thrown) -> None:

@@ -9,6 +9,7 @@ from service.play.journal.entries import AddLine, Line, PendingPress, PendingThr
 from service.play.journal.replay import ReplayStep, attempt
 from service.play.match import Match, Placement
 from service.schema.values import RefusedError, SetAsideReason, Sound, Source
+from vision.reading import Reason
 
 LATE_S = 10.0
 """A press this long after the roll that beat it is kept, in case that roll was misread."""
@@ -110,7 +111,8 @@ def guess_of(match: Match, throw: PendingThrow) -> tuple[int, ...] | None:
     """The faces that one tap would score. None if that many dice cannot be a roll."""
     where = place(match, throw)
     allowed = match.allowed_dice(match.replay.game_at(where.round, where.before))
-    return throw.roll.faces if len(throw.roll.faces or ()) in allowed else None
+    is_whole = len(throw.roll.faces or ()) in allowed and throw.reason is not Reason.SYMBOL
+    return throw.roll.faces if is_whole else None
 
 
 def roller_of(match: Match, throw: PendingThrow) -> str | None:

@@ -122,6 +122,7 @@ class Doubt(View):
     text: str = Field(description="What the players can do about it.")
     roller: Roller
     seen: tuple[int, ...]
+    dice: int = Field(default=0, description="How many were seen, with any whose symbol is not known.")
     guess: tuple[int, ...] | None = Field(description="None when so many dice cannot be a roll.")
     picture: int | None
     throws_behind: int

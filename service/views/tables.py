@@ -101,6 +101,7 @@ def _doubt(match: Match, table: int, roller_of: Callable[[PendingThrow], str | N
         question=wording.question(throw.reason, advice, guess),
         roller=roller_of(throw),
         seen=throw.seen,
+        dice=match.game.dice if throw.dice is None else throw.dice,
         guess=guess,
         picture=throw.id if throw.pictured else None,
         throws_behind=sum(isinstance(item, PendingThrow) for item in match.journal.waiting_at(table)) - 1,

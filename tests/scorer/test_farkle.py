@@ -158,3 +158,9 @@ def test_the_game_has_no_last_round_until_the_host_names_one():
     game = play(game, {"last_round": 61})
     assert not game.open_ended
     assert play(game, STRAIGHT, bank("Bo")).winners() == ("Bo",)
+
+
+def test_a_game_from_paper_has_a_winner_and_a_warning_for_a_score_that_no_dice_make():
+    game = play(start("farkle", 2), {"final": {"Ada": 10_450, "Bo": 8_205}})
+    assert (game.winners(), game.rounds) == (("Ada",), 1)
+    assert game.warnings() == ("Bo has 8,205, but every score is a multiple of 50.",)

@@ -61,6 +61,10 @@ class FarkleGame(TurnGame):
         allowed = f"{', '.join(others)} or {most}" if others else most
         return f"{self.turn} has {allowed} {'die' if allowed == '1' else 'dice'} to throw, not {count}"
 
+    def warnings(self) -> tuple[str, ...]:
+        odd = (row for row in self.standings() if row.score % 50)
+        return tuple(f"{row.name} has {row.score:,}, but every score is a multiple of 50." for row in odd)
+
     def _check_faces(self, roll: Roll) -> None:
         """The number of dice is checked once the roller is known."""
 

@@ -20,7 +20,7 @@ def _would_bank(game: GameView, seat: SeatView, boldness: float) -> bool:
     farkle: FarkleView = game.own_part
     if seat.rank_if_banked is None or farkle.last_turns:
         return seat.rank_if_banked == 1
-    return farkle.pot * _best(farkle).farkle_chance >= 60 + 120 * boldness
+    return (game.pot or 0) * _best(farkle).farkle_chance >= 60 + 120 * boldness
 
 
 def _would_throw(game: GameView) -> NextThrow:

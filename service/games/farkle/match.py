@@ -38,7 +38,7 @@ class FarkleMatch(TurnMatch):
 
     def place_throw(self, throw: PendingThrow, timing: Timing) -> Placement:
         where, last = super().place_throw(throw, timing), self._roll_just_made()
-        if where.before is not None or last is None:
+        if where.before is not None or last is None or throw.reason is Reason.SYMBOL:
             return where
         if tray.are_keepers(throw, last, self.game):
             return where._replace(aside=SetAsideReason.KEPT)
@@ -62,7 +62,7 @@ class FarkleMatch(TurnMatch):
     def advice(self, doubt: PendingThrow, reason: Reason) -> str:
         if self._completed(doubt):
             return "One die was thrown after the others. Check that these dice are one roll."
-        game, count = self._met_by(doubt), len(doubt.seen)
+        game, count = self._met_by(doubt), doubt.dice or 0
         why_not = game.why_not_throw(count)
         if not (why_not and game.faces and count) or count in self.allowed_dice(game):
             return super().advice(doubt, reason)
@@ -78,10 +78,14 @@ class FarkleMatch(TurnMatch):
         between = queue[queue.index(bad) : queue.index(later)]
         if any(isinstance(item, PendingPress) and item.player == game.turn for item in between):
             return None
-        if (faces := tray.mended(bad, later)) and len(faces) in self.allowed_dice(game):
-            return replace(later, roll=Roll(faces), seen=faces, stayed=bad.stayed)
-        count = len(later.seen)
-        all_again = DICE in game.next_dice if count == DICE else count >= len(bad.seen)
+        if (
+            later.reason is not Reason.SYMBOL
+            and (faces := tray.mended(bad, later))
+            and len(faces) in self.allowed_dice(game)
+        ):
+            return replace(later, roll=Roll(faces), seen=faces, dice=len(faces), stayed=bad.stayed)
+        count = later.dice or 0
+        all_again = DICE in game.next_dice if count == DICE else count >= (bad.dice or 0)
         return later if all_again else None
 
     def _met_by(self, throw: PendingThrow) -> FarkleGame:

@@ -21,8 +21,6 @@ class FarkleChoice(View):
 
 
 class FarkleView(View):
-    pot: Exact = Field(description="What the roller would bank now.")
-    can_bank: bool
     kept: tuple[tuple[int, ...], ...] = Field(description="From each earlier roll of these six dice.")
     kept_points: Exact = Field(description="Of the turn's earlier rolls.")
     choices: tuple[FarkleChoice, ...] = Field(description="The largest keep first. Empty as a turn begins.")
@@ -59,8 +57,6 @@ class FarklePresenter(TurnPresenter[FarkleGame]):
             for dice, keep in game.choices.items()
         )
         view = FarkleView(
-            pot=game.at_stake,
-            can_bank=not game.why_not_bank,
             kept=tuple(keep.faces for keep in game.kept),
             kept_points=game.kept_points,
             choices=tuple(choices),

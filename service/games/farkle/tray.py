@@ -36,7 +36,12 @@ def are_keepers(throw: PendingThrow, last: ReplayStep, game: FarkleGame) -> bool
 def completed(throw: PendingThrow, last: ReplayStep) -> Faces | None:
     """The last roll with this throw's die, if none of its own was gathered and it could have had one more."""
     faces = _faces(last)
-    if len(throw.seen) != 1 or not last.line.timing or len(faces) + 1 not in last.before.next_dice:
+    if (
+        len(throw.seen) != 1
+        or throw.dice != 1
+        or not last.line.timing
+        or len(faces) + 1 not in last.before.next_dice
+    ):
         return None
     return tuple(sorted(faces + throw.seen)) if newly_lying(throw, last.line) == Counter(faces) else None
 

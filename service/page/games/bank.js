@@ -134,7 +134,7 @@ function Remote({ game }) {
     <section class="card" aria-label="Type a roll">
       <${Summary} game=${game} />
       <${SumPad} game=${game} danger=${game.bank.danger} onRoll=${roll} />
-      <${Button} kind="bare small" icon="die" onClick=${async () => roll(await askFaces("Type a roll", game.dice))}>Enter the faces instead<//>
+      <${Button} kind="bare small" icon="die" onClick=${async () => roll(await askFaces("Type a roll", game))}>Enter the faces instead<//>
     </section>
     <${Card} title="Bank for">
       <div class="people-grid">

@@ -25,6 +25,8 @@ export const defaultView = {
   doubtAboutTotals: () => null,
   /** Its awards, by name: `{ title, icon, unit }`. */
   awards: {},
+  /** How many dice a roll has, or a list of the numbers that it may have. */
+  diceCount: (game) => game.dice,
   /** What a seat button does, so that the host can add one: `{ name, question }`. */
   seatMove: null,
   /** Whether the last roll came before a player's press, which the station would hear as too late: (game, name). */

@@ -4,6 +4,7 @@ import { registerViews } from "../lib/views.js";
 import { bank } from "./bank.js";
 import { bunco } from "./bunco.js";
 import { defaultView } from "./default.js";
+import { farkle } from "./farkle.js";
 import { freeRoll } from "./free-roll.js";
 import { party } from "./party.js";
 import { pig } from "./pig.js";
@@ -12,6 +13,7 @@ registerViews(defaultView, {
   bank,
   bunco,
   "bunco-party": party,
+  farkle,
   pig,
   "free-roll": freeRoll,
 });

@@ -27,17 +27,20 @@ export function ScoreChart({ sheets: all }) {
   const sheets = all
     .filter(({ rounds }) => rounds.length)
     .sort((one, other) => Number(finalOf(other) - finalOf(one)));
-  const most = ceiling(finalOf(sheets[0]));
+  const totals = sheets.flatMap(({ rounds }) => rounds.map(({ total }) => BigInt(total)));
+  // A penalty can take a total back down, and below 0.
+  const least = totals.reduce((lowest, total) => (total < lowest ? total : lowest), 0n);
+  const span = ceiling(totals.reduce((most, total) => (total > most ? total : most), 0n) - least);
   const lines = sheets.map((sheet) => ({
     name: sheet.name,
     seat: all.indexOf(sheet) + 1,
     note: figure(finalOf(sheet)),
     points: [{ round: sheet.rounds[0].round - 1, total: 0 }, ...sheet.rounds].map(({ round, total }) => [
       round,
-      Number((BigInt(total) * 10_000n) / most) / 10_000,
+      Number(((BigInt(total) - least) * 10_000n) / span) / 10_000,
     ]),
   }));
-  const levels = range(0, 4).map((quarter) => AXIS.format((most * BigInt(quarter)) / 4n));
+  const levels = range(0, 4).map((quarter) => AXIS.format(least + (span * BigInt(quarter)) / 4n));
   return html`<${LineChart} label="Each player's total after each round" lines=${lines} levels=${levels} legend />`;
 }
 

@@ -39,9 +39,9 @@ const askAbout = ({ text, choices }) =>
 
 /** By its faces, or as the game's pad would take it. The way in which `line` was entered comes first. */
 function askRoll(title, game, round, line) {
-  const { RollPad } = viewOf(game.game);
+  const { RollPad, diceCount } = viewOf(game.game);
   return ask(title, (answer) => {
-    const faces = html`<${FacePicker} count=${game.dice} faces=${line?.faces} action="Preview" onPick=${answer} />`;
+    const faces = html`<${FacePicker} count=${diceCount(game)} faces=${line?.faces} action="Preview" onPick=${answer} />`;
     const pad = RollPad && html`<${RollPad} game=${game} round=${round} onRoll=${answer} />`;
     if (!pad) return faces;
     const [first, other, second] = line?.faces
@@ -83,7 +83,7 @@ function Preview({
   ];
   const moves = (title, lines) =>
     lines.length > 0 &&
-    html`<div><h3>${title}</h3><ul class="bullets">${lines.map((line) => html`<li>${line.text}</li>`)}</ul></div>`;
+    html`<div><h3>${title}</h3><ul class="bullets">${lines.map((line) => html`<li>${line.text}${line.why_not && !line.aside && html`<small class="hint">: ${line.why_not}</small>`}</li>`)}</ul></div>`;
   return html`
     <p class="lead">${text}</p>
     ${

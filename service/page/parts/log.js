@@ -16,6 +16,7 @@ const SOURCES = {
   typed: "from a phone or page",
   correction: "added by the host",
   record: "imported",
+  implied: "known from the next throw",
 };
 const ICONS = { bank: "check", note: "pencil", bell: "bell", award: "trophy" };
 

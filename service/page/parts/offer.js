@@ -10,7 +10,7 @@ export function Offer({ game, table, mayAnswer, byButton }) {
   const { id, faces, picture } = table.offer;
   const count = (dice) => inGame(game, "count_offer", { table: table.number, offer: id, dice });
   async function pickFaces() {
-    const dice = await askFaces("What do the dice show?", game.dice, faces, "Count these");
+    const dice = await askFaces("What do the dice show?", game, faces, "Count these");
     if (dice) await count(dice);
   }
   const where = game.tables.length > 1 ? ` at table ${table.number}` : "";

@@ -1,5 +1,6 @@
 // What the referee shows beside the score: doubts, throws that it set aside, and close calls.
 
+import { viewOf } from "../lib/views.js";
 import { API, inGame, pictureUrl } from "../lib/api.js";
 import { state } from "../lib/live.js";
 import { classes, html, range } from "../lib/ui.js";
@@ -9,10 +10,11 @@ import { ask } from "./dialog.js";
 import { Dice, FacePicker } from "./dice.js";
 import { Icon } from "./icon.js";
 
-export const askFaces = (title, count, faces, action = "Score these") =>
+export const askFaces = (title, game, faces, action = "Score these") =>
   ask(
     title,
-    (answer) => html`<${FacePicker} count=${count} faces=${faces} action=${action} onPick=${answer} />`,
+    (answer) =>
+      html`<${FacePicker} count=${viewOf(game.game).diceCount(game)} faces=${faces} action=${action} onPick=${answer} />`,
   );
 
 /** A linked table's game is not in its own history, but at the head station. */
@@ -26,10 +28,12 @@ export function Doubt({ game, table, mayAnswer, byButton, brief }) {
   const { id, kind, question, reason, text, guess, seen, picture, throws_behind } = table.doubt;
   const answer = (type, more) => inGame(game, type, { table: table.number, doubt: id, ...more });
   async function pickFaces() {
-    const dice = await askFaces("What do the dice show?", game.dice, guess ?? seen);
+    const dice = await askFaces("What do the dice show?", game, guess ?? seen);
     if (dice) await answer("settle", { dice });
   }
-  const symbolIs = (face) => ({ faces: [...seen, ...range(seen.length + 1, game.dice).map(() => face)] });
+  const symbolIs = (face) => ({
+    faces: [...seen, ...range(seen.length + 1, table.doubt.dice).map(() => face)],
+  });
   return html`<section class=${classes("doubt", brief && "brief")} aria-label="Doubtful roll">
     <h2>${game.tables.length > 1 && html`<small>Table ${table.number}: </small>`}${kind === "bad_throw" ? "Check the dice" : question}</h2>
     <div class="evidence" hidden=${brief}>

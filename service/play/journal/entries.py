@@ -79,6 +79,8 @@ class PendingThrow:
     """The dice seemed to be set down. In the queue, it is an offer that someone has counted."""
     answered_by: str | None = None
     stayed: tuple[int, ...] | None = None
+    dice: int | None = None
+    """How many were seen, with any symbol whose number is not known."""
     what: Literal["throw"] = "throw"
 
 

@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 import scorer
 from scorer.record import Record
 from service import history
-from service.games import open_match
+from service.games import open_match, plugin_for
 from service.games.farkle.tray import HABIT
 from service.play import corrections
 from service.play.journal.entries import read_setup
@@ -42,7 +43,7 @@ class Table(Room):
 
     @property
     def pot(self):
-        return self.game.farkle.pot
+        return self.game.pot
 
 
 @pytest.mark.parametrize(
@@ -158,6 +159,22 @@ def test_correcting_the_roll_before_makes_the_doubtful_throw_possible():
     room.correct("change_roll", line=first, dice={"faces": (1, 1, 2, 3, 4, 5)})
     room.tap()
     assert room.pot == 300
+
+
+def test_a_symbol_whose_number_is_not_known_is_not_taken_for_a_keeper():
+    room = Table()
+    room.roll(*ONE_AND_FIVE)
+    room.let_go()
+    event = thrown((2, 3, 4, 5, 1), room.rested_s, Reason.SYMBOL)
+    dice = (*event.reading.dice[:4], replace(event.reading.dice[4], doubt=Reason.SYMBOL))
+    room.see(replace(event, reading=replace(event.reading, dice=dice)))
+    doubt = room.table.doubt
+    assert (doubt.question, doubt.guess, doubt.seen, doubt.dice) == (
+        "Is this a 1 or a 6?",
+        None,
+        (2, 3, 4, 5),
+        5,
+    )
 
 
 def with_a_lost_die():
@@ -288,3 +305,16 @@ def test_a_past_game_stays_finished_when_its_winner_no_longer_reaches_the_target
 def test_a_typed_roll_with_a_wrong_number_of_dice_is_refused():
     with pytest.raises(RefusedError, match="a turn starts with 6 dice, not 2"):
         Table().type((1, 5))
+
+
+def test_the_demos_players_finish_a_game_without_a_question():
+    room, luck, plugin = Table(target=3000), random.Random(1), plugin_for("farkle")
+    while room.game.phase != "finished":
+        if pressing := [seat for seat in room.table.seats if plugin.would_press(room.game, seat, 0.5)]:
+            room.slap(pressing[0].seat)
+        else:
+            dice, kept = plugin.would_throw(room.game)
+            room.roll(*(luck.randint(1, 6) for _ in range(dice)), beside=kept)
+        assert room.table.doubt is None
+    assert max(room.scores.values()) >= 3000
+    assert all(line.counts for line in room.log)

@@ -1,0 +1,40 @@
+// What Farkle's screens show of the turn under way.
+
+import { classes, html } from "../../lib/ui.js";
+import { counted, figure } from "../../lib/format.js";
+import { Dice } from "../../parts/dice.js";
+import { Icon } from "../../parts/icon.js";
+
+const MOST_CHOICES = 3;
+
+export const mayBank = (game, seat) => seat.score_if_banked !== null && !seat.pressed && !game.paused;
+export const mustOpen = (game, name) => game.farkle.unopened.includes(name);
+export const scoringFaces = (game) => game.farkle.choices[0]?.keep ?? [];
+
+export function Goal({ game }) {
+  const { last_turns } = game.farkle;
+  const words = last_turns
+    ? `Last turn! ${figure(game.standings[0].score)} to beat`
+    : mustOpen(game, game.tables[0].turn)
+      ? `${figure(game.rules.opening)} to open`
+      : `Playing to ${figure(game.rules.target)}`;
+  return html`<p class=${classes("risk", last_turns && "danger")}><${Icon} name="flag" />${words}</p>`;
+}
+
+/** The ways to throw on. Of many, those that keep the most dice, and the one that keeps the fewest. */
+export function Choices({ game }) {
+  const { choices } = game.farkle;
+  const shown = choices.filter((_, at) => at < MOST_CHOICES - 1 || at === choices.length - 1);
+  return (
+    shown.length > 0 &&
+    html`<ul class="keeps" aria-label="Ways to throw on">
+    ${shown.map(
+      ({ keep, points, dice, farkle_chance }) => html`<li key=${dice}>
+        <span class="keep"><${Dice} faces=${keep} target=${keep} /><b>${figure(points)}</b></span>
+        <span>Throw ${counted(dice, "die", "dice")}</span>
+        <span class="chance" style=${{ "--chance": farkle_chance }}>${Math.round(100 * farkle_chance)}% farkle</span>
+      </li>`,
+    )}
+  </ul>`
+  );
+}
