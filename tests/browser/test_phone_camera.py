@@ -150,6 +150,14 @@ def test_in_real_time_a_phone_matches_the_clocks_checks_its_aim_and_shows_the_sc
                 pass
 
 
+def tap_other_lens(page):
+    """Gives its place. The page ignores a tap on what has only just appeared."""
+    place = button(page, "Other lens").bounding_box()
+    page.wait_for_timeout(500)
+    tap(page, "Other lens")
+    return place
+
+
 def test_a_phone_opens_its_main_lens_exposes_for_the_dice_and_remembers_another_lens(tmp_path, browser):
     with (
         running(tmp_path / "data", camera="none", allowed_hosts=[NAME]) as station,
@@ -161,13 +169,15 @@ def test_a_phone_opens_its_main_lens_exposes_for_the_dice_and_remembers_another_
         eventually(lambda: station.live.sources.camera()).meter.stops = -1.4
         page.wait_for_function("() => window.exposures.join() === '-1.5'")
 
-        button(page, "Other lens").press("Enter")  # a tap is ignored while the advice moves the button
+        place = tap_other_lens(page)
         expect(page.get_by_text("Lens: camera 2, facing back")).to_be_visible()
         page.wait_for_function("() => window.exposures.join() === '-1.5,-1.5'")
+        page.locator(".troubles").evaluate("faults => (faults.style.cssText = 'display: block; height: 5em')")
+        assert button(page, "Other lens").bounding_box() == place
         page.reload()
         expect(page.get_by_text("Lens: camera 2, facing back")).to_be_visible()
         page.wait_for_function(f"() => {LENS} === 'camera 2, facing back'")
-        button(page, "Other lens").press("Enter")
+        tap_other_lens(page)
         page.wait_for_function(f"() => {LENS} === 'camera 0, facing back'")
 
 

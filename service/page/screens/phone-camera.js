@@ -87,7 +87,7 @@ function AtTheTray({ state: { game }, you }) {
         ${aim ? html`<${Aim} ...${aim} />` : html`<${LastRoll} line=${table?.last_roll} />`}
       </div>
       ${sleeps.value && html`<p class="callout"><${Icon} name="warning" />This browser cannot keep the screen on. Turn off auto-lock in the phone's settings.</p>`}
-      <div class="row even">
+      <div class="row even controls">
         <${Button} kind="small" icon="camera" onClick=${checkAim}>Check the aim<//>
         ${lenses.all.length > 1 && html`<${Button} kind="small" icon="camera" onClick=${otherLens}>Other lens<//>`}
         <${Button} kind="small" icon="close" onClick=${() => remove(`/phone-cameras/${you.camera}`)}>Stop being a camera<//>
