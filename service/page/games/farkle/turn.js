@@ -15,16 +15,17 @@ export function Goal({ game }) {
   const { last_turns } = game.farkle;
   const words = last_turns
     ? `Last turn! ${figure(game.standings[0].score)} to beat`
-    : mustOpen(game, game.tables[0].turn)
+    : mustOpen(game, game.tables[0].turn) && Number(game.pot) < game.rules.opening
       ? `${figure(game.rules.opening)} to open`
       : `Playing to ${figure(game.rules.target)}`;
   return html`<p class=${classes("risk", last_turns && "danger")}><${Icon} name="flag" />${words}</p>`;
 }
 
-/** The ways to throw on. Of many, those that keep the most dice, and the one that keeps the fewest. */
+/** The ways to throw on: hot dice alone, or else the two largest keeps and the smallest. */
 export function Choices({ game }) {
   const { choices } = game.farkle;
-  const shown = choices.filter((_, at) => at < MOST_CHOICES - 1 || at === choices.length - 1);
+  const sensible = choices.filter(({ dice }) => dice >= choices[0].dice);
+  const shown = sensible.filter((_, at) => at < MOST_CHOICES - 1 || at === sensible.length - 1);
   return (
     shown.length > 0 &&
     html`<ul class="keeps" aria-label="Ways to throw on">
