@@ -9,7 +9,6 @@ from service.play.journal.entries import AddLine, Line, PendingPress, PendingThr
 from service.play.journal.replay import ReplayStep, attempt
 from service.play.match import Match, Placement
 from service.schema.values import RefusedError, SetAsideReason, Sound, Source
-from vision.reading import Reason
 
 LATE_S = 10.0
 """A press this long after the roll that beat it is kept, in case that roll was misread."""
@@ -111,8 +110,9 @@ def guess_of(match: Match, throw: PendingThrow) -> tuple[int, ...] | None:
     """The faces that one tap would score. None if that many dice cannot be a roll."""
     where = place(match, throw)
     allowed = match.allowed_dice(match.replay.game_at(where.round, where.before))
-    is_whole = len(throw.roll.faces or ()) in allowed and throw.reason is not Reason.SYMBOL
-    return throw.roll.faces if is_whole else None
+    # Without a die whose symbol is not known, the rest must not pass for a smaller throw.
+    whole = allowed if len(throw.seen) >= (throw.dice or 0) else {max(allowed)}
+    return throw.roll.faces if len(throw.roll.faces or ()) in whole else None
 
 
 def roller_of(match: Match, throw: PendingThrow) -> str | None:
