@@ -40,7 +40,8 @@ class FarkleMatch(TurnMatch):
         where, last = super().place_throw(throw, timing), self._roll_just_made()
         if where.before is not None or last is None or throw.reason is Reason.SYMBOL:
             return where
-        if tray.are_keepers(throw, last, self.game):
+        could_be_a_roll = len(throw.seen) in self.game.next_dice and not throw.offered
+        if tray.are_keepers(throw, last, self.game) and not could_be_a_roll:
             return where._replace(aside=SetAsideReason.KEPT)
         if self._completed(throw):
             strike = StrikeLine(last.line.id, SetAsideReason.BAD_THROW)
@@ -55,9 +56,10 @@ class FarkleMatch(TurnMatch):
         last = self._roll_just_made()
         if last and tray.lacks_a_die(throw, last, self.game, self.replay):
             return replace(throw, reason=Reason.MISSING)
-        return replace(
-            throw, reason=wording.miscount(len(throw.seen), self.allowed_dice(self._met_by(throw)))
-        )
+        if last and tray.are_keepers(throw, last, self.game):
+            return replace(throw, reason=Reason.UNSEEN)
+        allowed = self.allowed_dice(self._met_by(throw))
+        return replace(throw, reason=wording.miscount(len(throw.seen), allowed))
 
     def advice(self, doubt: PendingThrow, reason: Reason) -> str:
         if self._completed(doubt):

@@ -1,7 +1,7 @@
 """Checks a throw against the roll before it, by the dice that still lie in the tray.
 
 The number of dice thrown says how many were kept, so a die that jumps out looks like one more keeper.
-A throw may strike a keeper on to another face, so faces are compared only where a mismatch costs nothing.
+A throw may strike a keeper on to another face, so no question is raised because faces differ.
 """
 
 from collections import Counter

@@ -242,11 +242,18 @@ def test_a_table_that_always_leaves_its_keepers_is_asked_when_none_lies_there(ke
 @pytest.mark.parametrize("reason", [None, Reason.UNSEEN, Reason.PUT_DOWN])
 def test_keepers_that_tumble_aside_are_no_roll(reason):
     room = Table()
+    room.roll(*ONE_AND_FIVE)
+    room.roll(1, 5, beside=(2, 3, 4, 4), reason=reason)
+    assert (room.table.doubt, room.table.offer, room.pot) == (None, None, 150)
+
+
+def test_keepers_that_are_as_many_as_the_next_roll_are_asked_about():
+    room = Table()
     room.roll(*SIXES)
-    room.roll(6, 6, 6, beside=(2, 3, 4), reason=reason)
-    assert (room.table.doubt, room.table.offer, room.pot) == (None, None, 600)
+    room.roll(6, 6, 6, beside=(2, 3, 4))
+    room.answer("dismiss")
     room.roll(6, 6, 6, beside=(6, 6, 6))
-    assert room.pot == 1200
+    assert (room.table.doubt, room.pot) == (None, 1200)
 
 
 def test_the_preview_says_which_later_rolls_a_correction_makes_impossible():
