@@ -261,7 +261,8 @@ def free_roll(station):
     station.start("free-roll", [])
     for _ in range(40):
         station.host.roll(dice.randint(1, 6), dice.randint(1, 6))
-    yield Screen("free-roll", "table", ".newest", guest=True)
+    station.report([2, 6], Reason.PUT_DOWN)
+    yield Screen("free-roll", "table", ".offer")
     yield Screen("free-roll-host", "host", ".faces")
     station.start("free-roll", [], dice="any")
     for count in [*range(1, 7)] * 4:

@@ -25,15 +25,18 @@ def test_one_tap_starts_it_and_the_sums_are_drawn_and_kept(station, visitors):
     expect(phone.get_by_role("heading", name="Throw the dice")).to_be_visible()
     station.throw([2, 4, 6])
     expect(phone.get_by_role("heading", name="Sum 12")).to_be_visible()
+    tap(screen.get_by_role("group", name="Add a die"), "5")
+    tap(screen, "Add this roll")
+    expect(phone.get_by_role("heading", name="Sum 5")).to_be_visible()
     tap(screen, "End game")
     tap(dialog(screen), "End it")
     expect(phone.get_by_role("heading", name="Finished")).to_be_visible()
     visit(screen, "table")
-    expect(screen.get_by_role("heading", name="1 roll")).to_be_visible()
+    expect(screen.get_by_role("heading", name="2 rolls")).to_be_visible()
     visit(screen, "history/1")
     expect(screen.get_by_role("list", name="Sums")).to_contain_text("7: 2 rolls")
     visit(screen, "fairness")
-    expect(screen.get_by_role("main")).to_contain_text("9 dice seen")
+    expect(screen.get_by_role("main")).to_contain_text("10 dice seen")
 
 
 def test_new_game_opens_on_bank_with_the_names_in_sight_and_keeps_them_past_free_roll(station, visitors):

@@ -14,6 +14,7 @@ const EARLIER_SHOWN = 4;
 const ALL_LABELLED = 16;
 
 const sumOf = (line) => line?.faces.reduce((sum, face) => sum + face, 0);
+const diceCount = ({ dice, next_dice }) => (next_dice.length > 1 ? next_dice : dice);
 const rollsOf = ({ log }) => log.filter(({ kind, counts }) => kind === "roll" && counts);
 
 function Sums({ game, latest }) {
@@ -102,7 +103,7 @@ function Remote({ game }) {
       <${Choice} label="Dice in a throw" options=${options} value=${game.rules.dice} onChange=${startWith} />
     <//>
     <${Card} title="Type a roll">
-      <${FacePicker} key="${game.id} ${game.tables[0].last_roll?.id}" count=${game.dice} action="Add this roll" onPick=${(dice) => inRound(game, "roll", { dice })} />
+      <${FacePicker} key="${game.id} ${game.tables[0].last_roll?.id}" count=${diceCount(game)} action="Add this roll" onPick=${(dice) => inRound(game, "roll", { dice })} />
     <//>
   `;
 }
@@ -122,6 +123,7 @@ export const freeRoll = {
   tagline: "Dice for any game",
   emblem: [2, 5],
   oneTap: "Free roll",
+  diceCount,
   choiceWords: { any: "Any" },
   felt: () => "blue",
   Stage,
