@@ -37,7 +37,7 @@ def watch(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each throw.")] = False,
     config: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
 ) -> None:
-    """Print each throw as it happens, until Ctrl+C or the video's end. Stop the station first."""
+    """Print each throw as it happens, until Ctrl+C or the end. A running station holds its camera."""
     from service import watching  # slow to import, and `dicestation --help` loads every command
 
     if source is not None and camera is not None:
