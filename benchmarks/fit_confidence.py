@@ -73,7 +73,7 @@ def look_at_evening(reader, number):
     return rolls
 
 
-def replayed(evenings):
+def read_in_order(evenings):
     """Each roll, with the memory of those before it. Every third evening is read as photos are, with none."""
     for number, rolls in enumerate(evenings):
         memory = DiceMemory(symbol=None if number % 6 else rolls[0].symbol)
@@ -137,7 +137,7 @@ def fitted(rows):
 
 def fit(evenings):
     rows = defaultdict(list)
-    for roll, memory in replayed(evenings):
+    for roll, memory in read_in_order(evenings):
         for model, features, outcome in outcomes(roll, memory):
             rows[model].append((features, outcome, roll.weight))
     COEFFICIENTS.write_text(
@@ -149,7 +149,7 @@ def fit(evenings):
 def report(evenings):
     """How many readings of each chance were expected to be wrong, and how many were, both weighted."""
     found = []
-    for roll, memory in replayed(evenings):
+    for roll, memory in read_in_order(evenings):
         reading = assemble_reading(roll.throw.picture, roll.sightings, len(roll.throw.faces), memory)
         shown = sorted(SYMBOL if die.symbol else die.face for die in reading.dice)
         right = roll.mishap is None and shown == sorted(top.face for top in roll.throw.tops)

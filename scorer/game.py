@@ -56,7 +56,7 @@ class Game(ABC):
     tables_keep_score: ClassVar[bool] = False
     """Each table chooses how it is scored, and may have a score pad or a linked station."""
     rounds_stand_alone: ClassVar[bool] = False
-    """No rule looks at the scores of earlier rounds, so a correction need not replay the later ones."""
+    """No rule looks at the scores of earlier rounds, so a correction need not play later ones again."""
     rolls_change_hands: ClassVar[bool] = True
     """A roll still counts, as the next player's, if a correction takes its roller out of the round."""
 

@@ -29,7 +29,7 @@ class Record:
 
     @classmethod
     def parse(cls, data: str | bytes) -> Self:
-        """Raises `RecordError` for anything but a well-formed record. `replay` finds illegal moves."""
+        """Raises `RecordError` for anything but a well-formed record. `play_through` finds illegal moves."""
         written = _load(data)
         _check_outline(written)
         rules = written.get("rules")
@@ -59,7 +59,7 @@ class Record:
         moves = ",".join(f"\n  {_json(move.write())}" for move in self.moves)
         return "\n".join(["{", *lines, f' "moves": [{moves}', " ]", "}", ""])
 
-    def replay(self) -> Iterator[Game]:
+    def play_through(self) -> Iterator[Game]:
         """The game before the first move, and after each."""
         game = self.start
         yield game
@@ -73,7 +73,7 @@ class Record:
 
 def score(record: str | bytes) -> Game:
     """The game after a record's last move. Raises `RecordError`, which names a bad move by its number."""
-    for game in Record.parse(record).replay():  # noqa: B007 (only the last is wanted)
+    for game in Record.parse(record).play_through():  # noqa: B007 (only the last is wanted)
         pass
     return game
 

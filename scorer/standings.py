@@ -66,7 +66,7 @@ class _Layered(Mapping[str, Tally]):
 
 
 def updated(tallies: Mapping[str, Tally], changes: Mapping[str, Tally]) -> Mapping[str, Tally]:
-    """A replay keeps the game after every move, so in a large party those games share most of the tallies."""
+    """A playthrough keeps the game after every move, so in a large party those share most tallies."""
     recent, shared = (tallies.recent, tallies.shared) if isinstance(tallies, _Layered) else ({**tallies}, {})
     if len(recent) > _MOST_COPIED:
         recent, shared = {}, shared | recent

@@ -33,7 +33,7 @@ _SET_DOWN_RATES = ((0.002, 0.35), (0.15, 0.1), (0.45, 0.45), (0.85, 0.1))
 
 
 class _LabelledEpisodes(Episodes):
-    """Replays a table, and notes the right answer to each question that the association meets."""
+    """Tracks a table again, and notes the right answer to each question that the association meets."""
 
     def __init__(self, table: SeenTable, parameters: Parameters) -> None:
         super().__init__(parameters)

@@ -77,7 +77,7 @@ def see_table(table: Table, reader: Reader, marked: bool) -> SeenTable:
 
 
 def _is_news(view: TrayView, last: TrayView) -> bool:
-    """Most frames change nothing, and a replay is quicker without them."""
+    """Most frames change nothing, and tracking is quicker without them."""
     same = (view.tracks, view.calm, view.landing) == (last.tracks, last.calm, last.landing)
     return not same or view.at_s - last.at_s > 0.09
 

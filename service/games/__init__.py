@@ -46,6 +46,6 @@ def own_kinds(base: type) -> list[type]:
 
 
 def open_match(game_id: int, state: MatchState, now_s: float) -> tuple[Match, Board]:
-    plugin = plugin_for(state.replay.game.name)
+    plugin = plugin_for(state.playthrough.game.name)
     match = plugin.match(game_id, state, plugin.sentences, now_s)
     return match, Board(match, plugin.presenter, GAME_VIEW)

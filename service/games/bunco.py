@@ -11,7 +11,7 @@ from scorer.games.bunco.scoring import GOAL, TRAVELLING_DIE
 from scorer.games.bunco.solo import BuncoGame
 from service.games.plugin import Plugin
 from service.play.announcements import Sentences, Templates
-from service.play.journal.replay import ReplayStep
+from service.play.journal.playthrough import PlayedStep
 from service.schema.snapshot import Announcement, Award
 from service.schema.values import Sound, View
 from service.views.counts import award_view
@@ -51,7 +51,7 @@ class BuncoSentences(Sentences[B]):
     def opening(self, game: B) -> str:
         return f"{game.title}! Roll for {_target(game)}. {game.roller()} rolls first."
 
-    def announce(self, call: Call, step: ReplayStep) -> Announcement:
+    def announce(self, call: Call, step: PlayedStep) -> Announcement:
         said = super().announce(call, step)
         if call.kind == "bunco" and _holders(step.before) != _holders(step.after) == call.players:
             return said.model_copy(update={"text": f"{said.text} {said.player} takes the travelling die."})

@@ -8,7 +8,7 @@ from scorer.game import Call
 from scorer.games.free_roll import FreeRoll
 from service.games.plugin import Plugin
 from service.play.announcements import Sentences, Templates
-from service.play.journal.replay import ReplayStep
+from service.play.journal.playthrough import PlayedStep
 from service.schema.snapshot import Announcement
 from service.schema.values import Sound, View
 from service.views.presenter import Presenter
@@ -38,7 +38,7 @@ class FreeRollSentences(Sentences[FreeRoll]):
     def position(self, game: FreeRoll) -> str:
         return "Throw the dice."
 
-    def announce(self, call: Call, step: ReplayStep) -> Announcement:
+    def announce(self, call: Call, step: PlayedStep) -> Announcement:
         """A roll is called in the log's words."""
         said = super().announce(call, step)
         text = f"{step.text}.{said.text}" if said.faces else f"{step.after.title} is over."

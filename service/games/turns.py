@@ -25,8 +25,8 @@ class TurnMatch(Match):
 
     def _rest_of_turn(self, trial: MatchState, number: int) -> Iterator[Change]:
         """A roll that is given to another player takes its whole turn with it."""
-        made = [step.line for step in self.replay.steps_in(number) if step.move]
-        now = {step.line.id: step.line.move for step in trial.replay.steps_in(number)}
+        made = [step.line for step in self.playthrough.steps_in(number) if step.move]
+        now = {step.line.id: step.line.move for step in trial.playthrough.steps_in(number)}
         rollers = {
             was.by: roll.by
             for line in made
@@ -42,7 +42,7 @@ class TurnMatch(Match):
 
     def _no_longer_implied(self, trial: MatchState) -> Iterator[Change]:
         """Taking back the latest throw also takes back a BANK that was known only from that throw."""
-        last, throw = trial.replay.last_move(), self.replay.last_roll()
+        last, throw = trial.playthrough.last_move(), self.playthrough.last_roll()
         if last and last.line.source is Source.IMPLIED and throw and throw.line.at_s == last.line.at_s:
             yield StrikeLine(last.line.id, SetAsideReason.STRUCK)
 

@@ -1,7 +1,7 @@
 """Past games: results, records across evenings, fairness, import and export. All are pure functions."""
 
 from service.history.figures import fairness, player_records
-from service.history.results import replay_of, result_of, stored_result
+from service.history.results import playthrough_of, result_of, stored_result
 from service.history.spreadsheet import games_csv, log_csv
 from service.history.transfer import (
     Stored,
@@ -23,7 +23,7 @@ __all__ = [
     "log_csv",
     "paper_game",
     "player_records",
-    "replay_of",
+    "playthrough_of",
     "result_of",
     "stored_result",
 ]

@@ -8,7 +8,7 @@ from scorer.games import GAMES
 from service.games import plugin_for
 from service.play.journal.entries import Json, read_setup
 from service.play.journal.match_state import MatchState
-from service.play.journal.replay import Replay
+from service.play.journal.playthrough import Playthrough
 from service.schema.history import Result
 from service.views.result import summed_up
 
@@ -16,20 +16,20 @@ _ONCE_IN_EVERY_ROW = {"buncos", "wins", "losses", "other_counts"}
 """Earlier releases stored these keys whatever the game, with any further counts under the last."""
 
 
-def replay_of(setup: Json, entries: Iterable[Json]) -> Replay:
-    return MatchState.load(read_setup(setup), entries).replay
+def playthrough_of(setup: Json, entries: Iterable[Json]) -> Playthrough:
+    return MatchState.load(read_setup(setup), entries).playthrough
 
 
 def result_of(setup: Json, entries: Iterable[Json]) -> Result:
-    return result_in(replay_of(setup, entries))
+    return result_in(playthrough_of(setup, entries))
 
 
-def result_in(replay: Replay) -> Result:
-    return summed_up(replay, plugin_for(replay.game.name).presenter)
+def result_in(playthrough: Playthrough) -> Result:
+    return summed_up(playthrough, plugin_for(playthrough.game.name).presenter)
 
 
 def stored_result(stored: Json | None) -> Result | None:
-    """None if the game must be replayed for it."""
+    """None if the game must be played through for it."""
     if stored is None:
         return None
     try:

@@ -11,7 +11,7 @@ from scorer.record import Record
 from scorer.standings import Tally
 from service.games import plugin_for
 from service.history.dates import read_started
-from service.history.results import replay_of, result_of
+from service.history.results import playthrough_of, result_of
 from service.play import lobby
 from service.play.journal.entries import (
     AddLine,
@@ -25,7 +25,7 @@ from service.play.journal.entries import (
     write_setup,
 )
 from service.play.journal.match_state import MatchState
-from service.play.journal.replay import Replay
+from service.play.journal.playthrough import Playthrough
 from service.schema.groups import RecordLineup
 from service.schema.history import Result
 from service.schema.requests import PaperGame, PaperScore, Player
@@ -43,10 +43,12 @@ class Stored(NamedTuple):
     lineup: RecordLineup = RecordLineup()
 
 
-def export_record(replay: Replay, started: str | None = None, lineup: RecordLineup | None = None) -> str:
+def export_record(
+    playthrough: Playthrough, started: str | None = None, lineup: RecordLineup | None = None
+) -> str:
     """The moves that count, with corrections worked in."""
     written = lineup.model_dump(exclude_defaults=True) if lineup else None
-    return Record(replay.start, tuple(replay.moves()), started, written).dump()
+    return Record(playthrough.start, tuple(playthrough.moves()), started, written).dump()
 
 
 def import_record(data: str | bytes) -> Stored:
@@ -88,11 +90,11 @@ def _awards_given(game: Game, awarded: Mapping[str, str]) -> list[moves.Move]:
 def in_place_of(setup: Json, entries: list[Json], paper: Stored) -> Stored:
     """What to append to a stored paper game to make it this one. Its log keeps the earlier totals."""
     old = MatchState.load(read_setup(setup), entries)
-    made = [step.line for step in old.replay.steps() if step.move]
+    made = [step.line for step in old.playthrough.steps() if step.move]
     if not any(isinstance(line.move, moves.Final) for line in made):
         raise RefusedError("only a game from paper can be changed like that")
-    new = (step.line for step in replay_of(paper.setup, paper.entries).steps())
-    before = names.listed(f"{row.name} {row.score}" for row in old.replay.game.standings())
+    new = (step.line for step in playthrough_of(paper.setup, paper.entries).steps())
+    before = names.listed(f"{row.name} {row.score}" for row in old.playthrough.game.standings())
     changes: tuple[Change, ...] = (
         *(StrikeLine(line.id, SetAsideReason.STRUCK) for line in made),
         AddLine(Line(old.journal.next_id, 1, 0.0, note=f"Changed from: {before}")),
@@ -123,10 +125,10 @@ def _live(record: Record) -> Iterator[tuple[int, moves.Move]]:
 
     Each gets its round, and each roll its roller.
     """
-    # Replayed as it is written first, so that an illegal move is named by its number in the record.
+    # Played as it is written first, so that an illegal move is named by its number in the record.
     effective = [
         move
-        for game, move in zip(record.replay(), record.moves, strict=False)
+        for game, move in zip(record.play_through(), record.moves, strict=False)
         if not (isinstance(move, moves.Close) and (game.finished or move.round != game.round))
     ]
     game, reached = record.start, 1

@@ -1,4 +1,4 @@
-"""What is said and sounded when a move is made. Replaying a journal never comes here."""
+"""What is said and sounded when a move is made. Reading a journal never comes here."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
@@ -8,7 +8,7 @@ from scorer.game import Call
 from scorer.moves import Roll
 from scorer.names import listed
 from service.play import wording
-from service.play.journal.replay import ReplayStep
+from service.play.journal.playthrough import PlayedStep
 from service.schema.snapshot import Announcement
 from service.schema.values import ScoredBy, Sound
 
@@ -66,7 +66,7 @@ class Sentences(Generic[G]):
         """Where an unfinished game stands, to say after a correction, an undo or a redo."""
         return f"Round {game.round}. {game.roller()} to roll."
 
-    def turn_after(self, step: ReplayStep, game: G, ways: Sequence[ScoredBy]) -> str | None:
+    def turn_after(self, step: PlayedStep, game: G, ways: Sequence[ScoredBy]) -> str | None:
         """Whose roll it now is, if that move passed the dice or began a round."""
         table = step.table or 1
         passed = step.ends_round or step.after.roller(table) != step.before.roller(table)
@@ -81,7 +81,7 @@ class Sentences(Generic[G]):
         """Anything more urgent to say then. `word` is "Corrected.", "Undone." or "Redone."."""
         return None
 
-    def announce(self, call: Call, step: ReplayStep) -> Announcement:
+    def announce(self, call: Call, step: PlayedStep) -> Announcement:
         game: Any = step.after
         kind = self.renamed.get(call.kind, call.kind)
         fallback = (f"{{who}}: {kind.replace('_', ' ')}.", Sound.SCORED)

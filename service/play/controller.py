@@ -13,7 +13,7 @@ from service.play.effects import Effects
 from service.play.handler import OWN_CAMERA, Origin
 from service.play.journal.entries import Json, StoredSetUp, read_setup, write_setup
 from service.play.journal.match_state import MatchState
-from service.play.journal.replay import Replay
+from service.play.journal.playthrough import Playthrough
 from service.play.match import Match
 from service.play.referee import Referee
 from service.schema import requests
@@ -64,8 +64,8 @@ class Controller:
         return self._match.id if self._match else None
 
     @property
-    def open_game(self) -> tuple[int, Replay] | None:
-        return (self._match.id, self._match.replay) if self._match else None
+    def open_game(self) -> tuple[int, Playthrough] | None:
+        return (self._match.id, self._match.playthrough) if self._match else None
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -93,7 +93,7 @@ class Controller:
         return match.expected_dice if is_filmed else frozenset()
 
     def rolls(self, ids: Set[int]) -> dict[int, tuple[int, ...]]:
-        rounds = self._match.replay.rounds if self._match and ids else ()
+        rounds = self._match.playthrough.rounds if self._match and ids else ()
         return {line: each.thrown[line] for each in rounds for line in each.thrown.keys() & ids}
 
     def open(
@@ -170,7 +170,7 @@ class Controller:
 
         def note() -> None:
             match = self._match
-            if match and self._game_on and match.replay.last_move() and match.game.table_count == 1:
+            if match and self._game_on and match.playthrough.last_move() and match.game.table_count == 1:
                 match.write("ruling", [match.note(text)])
                 match.say("claimed", f"{text}.", Sound.CLICK, player=player)
 

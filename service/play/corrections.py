@@ -18,7 +18,7 @@ from service.play.journal.entries import (
     StrikeLine,
 )
 from service.play.journal.lines import find
-from service.play.journal.replay import Replay, attempt
+from service.play.journal.playthrough import Playthrough, attempt
 from service.play.match import Match
 from service.schema import requests
 from service.schema.snapshot import RollQuestion, ScoreChange
@@ -78,18 +78,18 @@ def plan_correction(
             text, changes = _alter(match, line, correction)
     changes += [_answered(match, number, answer) for answer in answers]
     trial = match.trial(changes)
-    if shifts := _into_resumed_round(trial.replay, number):
+    if shifts := _into_resumed_round(trial.playthrough, number):
         changes += shifts
         trial = match.trial(changes)
-    _check_same_players(match.replay, trial.replay)
+    _check_same_players(match.playthrough, trial.playthrough)
     changes += match.changes_after_correction(trial, number)
-    return Plan("correction", text, changes, _question(match, trial.replay, number, answers))
+    return Plan("correction", text, changes, _question(match, trial.playthrough, number, answers))
 
 
 def plan_for_past_game(match: Match, request: requests.Correct) -> Plan:
     """Nobody will play on, so a last round that no longer ends by itself is closed as it stands."""
     planned = plan(match, request)
-    game = match.trial(planned.changes).replay.game
+    game = match.trial(planned.changes).playthrough.game
     if match.game.finished and not game.finished:
         ending = moves.End() if game.open_ended else moves.Close(game.round)
         planned.changes.append(AddLine(match.line(ending, Source.CORRECTION, round=game.round)))
@@ -113,7 +113,7 @@ def token(old: Game, new: Game) -> str:
 
 
 def check_token(match: Match, planned: Plan, previewed: str | None) -> None:
-    if previewed and previewed != token(match.game, match.trial(planned.changes).replay.game):
+    if previewed and previewed != token(match.game, match.trial(planned.changes).playthrough.game):
         raise RefusedError("play has gone on, and other scores would change now: look again", "stale")
 
 
@@ -121,7 +121,7 @@ def carry_out(match: Match, planned: Plan, table: int | None = None) -> None:
     """Make the changes, and announce only the present state and what nobody has heard yet."""
     if planned.question and planned.question.required:
         raise RefusedError(planned.question.text)
-    old, trial = match.game, match.trial(planned.changes).replay
+    old, trial = match.game, match.trial(planned.changes).playthrough
     note = match.note(planned.text, trial.reached)
     match.write(planned.kind, [*planned.changes, *_with_rollers(trial), note], planned.action)
     new, (kind, word) = match.game, _ANNOUNCED[planned.kind]
@@ -130,7 +130,7 @@ def carry_out(match: Match, planned: Plan, table: int | None = None) -> None:
         return
     position = "The game is over." if new.finished else match.sentences.position(new)
     match.say(kind, f"{word} {position}", Sound.CLICK, table=table, pot=new.at_stake)
-    if planned.kind == "correction" and (last := match.replay.last_move()):
+    if planned.kind == "correction" and (last := match.playthrough.last_move()):
         match.announce(last, only_news=True)
 
 
@@ -142,11 +142,11 @@ def _add(match: Match, number: int, before: int | None, move: moves.Move) -> tup
     if number > match.game.round:
         raise RefusedError(f"round {number} has not been reached", "wrong_round")
     if before is None:
-        before = _latest_place(match.replay, number, move)
+        before = _latest_place(match.playthrough, number, move)
     elif find(match.journal.lines, before).round != number:
         raise RefusedError(f"line {before} is not in round {number}")
-    move = _fitted(match.replay.game_at(number, before), number, move)
-    at_s = match.now_s if before is None else match.replay.step(before).line.at_s
+    move = _fitted(match.playthrough.game_at(number, before), number, move)
+    at_s = match.now_s if before is None else match.playthrough.step(before).line.at_s
     line = match.line(move, Source.CORRECTION, round=number, at_s=at_s)
     return f"Added: {move.describe()}", [AddLine(line, before)]
 
@@ -157,7 +157,7 @@ def _alter(
     move = line.move
     if move is None or not move.strikable:
         raise RefusedError("that line cannot be corrected: Undo takes it back")
-    step = match.replay.step(line.id)
+    step = match.playthrough.step(line.id)
     said = step.before.describe(move)
     if isinstance(correction, requests.Strike):
         if line.aside:
@@ -185,23 +185,23 @@ def _count_after_all(match: Match, line: Line, move: moves.Move) -> list[Change]
     """Where it stands if the rules allow it there, and otherwise as late in its round as they do."""
     number = min(line.round, match.game.round)
     changes = match.changes_before_restoring(number)
-    replay = match.trial(changes).replay
-    there = replay.step(line.id).before
+    playthrough = match.trial(changes).playthrough
+    there = playthrough.step(line.id).before
     if number != line.round or _fault(there, number, move):
-        before = _latest_place(replay, number, move)
+        before = _latest_place(playthrough, number, move)
         changes.append(ShiftLine(line.id, number, before))
-        there = replay.game_at(number, before)
+        there = playthrough.game_at(number, before)
     fitted = _fitted(there, number, move)
     return [*changes, ReplaceMove(line.id, fitted, line.corrected or move != line.move), RestoreLine(line.id)]
 
 
-def _latest_place(replay: Replay, number: int, move: moves.Move) -> int | None:
+def _latest_place(playthrough: Playthrough, number: int, move: moves.Move) -> int | None:
     """The end of the round, or else before the move that stopped play."""
-    end = replay.game_at(number, None)
+    end = playthrough.game_at(number, None)
     fault = _fault(end, number, move)
     if fault is None:
         return None
-    for step in reversed(replay.steps_in(number)):
+    for step in reversed(playthrough.steps_in(number)):
         if step.move and (step.ends_round or step.after.play_has_stopped):
             fault = _fault(step.before, number, move)
             if fault is None:
@@ -227,18 +227,18 @@ def _fitted(game: Game, number: int, move: moves.Move) -> moves.Move:
     return move
 
 
-def _with_rollers(replay: Replay) -> Iterator[Change]:
+def _with_rollers(playthrough: Playthrough) -> Iterator[Change]:
     """A throw after the bell was nobody's. Once it counts it keeps its roller, like any other."""
-    for step in replay.steps_in(replay.game.round):
+    for step in playthrough.steps_in(playthrough.game.round):
         if isinstance(roll := step.line.move, moves.Roll) and roll.by is None and step.move:
             yield ReplaceMove(step.line.id, step.move, step.line.corrected)
 
 
 def _question(
-    match: Match, trial: Replay, number: int, answers: Sequence[requests.RollAnswer]
+    match: Match, trial: Playthrough, number: int, answers: Sequence[requests.RollAnswer]
 ) -> RollQuestion | None:
     """About the first roll of which too little was typed for its new place. Later ones depend on it."""
-    old = {step.line.id: step for step in match.replay.steps_in(number)}
+    old = {step.line.id: step for step in match.playthrough.steps_in(number)}
     answered = {answer.line for answer in answers}
     for step in trial.steps_in(number):
         was = old.get(step.line.id)
@@ -257,7 +257,7 @@ def _answered(match: Match, number: int, answer: requests.RollAnswer) -> Change:
     return ReplaceMove(line.id, replace(roll_of(answer.dice), by=roll.by, table=roll.table), line.corrected)
 
 
-def _into_resumed_round(trial: Replay, number: int) -> list[Change]:
+def _into_resumed_round(trial: Playthrough, number: int) -> list[Change]:
     """Coming and going is not play, so it does not keep a round closed that no longer ends by itself."""
     if number > len(trial.rounds) or trial.rounds[number - 1].close is None:
         return []
@@ -267,7 +267,7 @@ def _into_resumed_round(trial: Replay, number: int) -> list[Change]:
     return [ShiftLine(line.id, number) for line in since]
 
 
-def _check_same_players(old: Replay, new: Replay) -> None:
+def _check_same_players(old: Playthrough, new: Playthrough) -> None:
     """A join or a leave may be struck out with the end of play, but not from under moves that follow it."""
     steps = (step for number in new.rounds_changed_since(old) for step in old.steps_in(number))
     came_or_went = {step.line.id for step in steps if type(step.move) in (moves.Join, moves.Leave)}

@@ -63,7 +63,7 @@ def request_for_double_tap(match: Match, at_s: float) -> requests.InGame | None:
         return None
     if throw := match.journal.doubt_at(table) or offers.open_at(match, table):
         return requests.Dismiss(game_id=match.id, table=table, doubt=throw.id)
-    made = (step.line for step in match.replay.backwards() if step.move and step.table in (None, table))
+    made = (step.line for step in match.playthrough.backwards() if step.move and step.table in (None, table))
     last = next(made, None)
     if last is None or last.source is not Source.CAMERA or match.journal.waiting_at(table):
         return None
@@ -148,7 +148,7 @@ def _leave(match: Match, name: str) -> None:
 def _give(match: Match, move: moves.GiveAward) -> None:
     """It must follow the end of the game, whose line may be in the round after the last."""
     match.check(move)
-    match.make(match.line(move, round=match.replay.reached))
+    match.make(match.line(move, round=match.playthrough.reached))
 
 
 def _end(match: Match, referee: Referee) -> None:

@@ -54,7 +54,7 @@ def _with_fitted_ways(choices: GameChoices) -> GameChoices:
 
 
 def rematch(match: Match, *, next_first: bool) -> StoredSetUp:
-    game, start = match.game, match.replay.start
+    game, start = match.game, match.playthrough.start
     listed = list(game.totals)
     order = listed[1:] + listed[:1] if next_first else listed
     seated = {name for table in game.seating() for name in table} - _left_after_the_end(match)
@@ -79,7 +79,7 @@ def can_rematch(match: Match) -> bool:
 
 def _left_after_the_end(match: Match) -> set[str]:
     """A correction can end the game before someone left it. They have gone all the same."""
-    steps = (step for last in match.replay.rounds if last.end.finished for step in last.steps)
+    steps = (step for last in match.playthrough.rounds if last.end.finished for step in last.steps)
     lines = (step.line for step in steps if step.before.finished and not step.line.aside)
     return {line.move.player for line in lines if isinstance(line.move, Leave)}
 

@@ -8,7 +8,7 @@ from scorer.moves import End, GiveAward, LastRound, Move, Roll, SeatMove
 from service.play import wording
 from service.play.journal.entries import Change, Line, PendingThrow, Timing
 from service.play.journal.match_state import MatchState
-from service.play.journal.replay import ReplayStep
+from service.play.journal.playthrough import PlayedStep
 from service.play.recorder import Recorder
 from service.schema import requests
 from service.schema.snapshot import RollQuestion
@@ -68,7 +68,7 @@ class Match(Recorder):
 
     def place_throw(self, throw: PendingThrow, timing: Timing) -> Placement:
         """A counted offer or a late throw goes before the presses after it, even if they ended its round."""
-        made = (step for step in self.replay.backwards() if step.move)
+        made = (step for step in self.playthrough.backwards() if step.move)
         since = list(takewhile(lambda s: s.line.at_s > throw.at_s and not isinstance(s.move, Roll), made))
         if since:
             return Placement(since[-1].line.round, timing.rested_s, since[-1].line.id)
@@ -77,7 +77,7 @@ class Match(Recorder):
 
     def place_typed(self, table: int) -> Placement:
         """A roll that is typed in place of an undone one goes before the presses which that made late."""
-        steps = self.replay.steps_in(self.game.round)
+        steps = self.playthrough.steps_in(self.game.round)
         late = (s for s in steps if s.line.aside is SetAsideReason.TOO_LATE and s.before is self.game)
         return Placement(self.game.round, self.now_s, next((step.line.id for step in late), None))
 
@@ -88,7 +88,7 @@ class Match(Recorder):
     def after_inserted_roll(self, roll: Line) -> None:
         """A roll has been scored ahead of moves that were already announced."""
 
-    def was_beaten_by(self, roll: ReplayStep, move: SeatMove) -> bool:
+    def was_beaten_by(self, roll: PlayedStep, move: SeatMove) -> bool:
         """Whether this roll is why the move is illegal. The press is kept, in case the roll was misread."""
         return roll.before.allows(move) and not roll.after.allows(move)
 
@@ -119,6 +119,6 @@ class Match(Recorder):
         """What a correction of that round must add. `trial` is the game with the correction made."""
         return []
 
-    def question_about(self, was: ReplayStep, now: ReplayStep) -> RollQuestion | None:
+    def question_about(self, was: PlayedStep, now: PlayedStep) -> RollQuestion | None:
         """What to ask if a correction moves a roll to where more must be known of it than was typed."""
         return None

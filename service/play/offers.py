@@ -46,7 +46,7 @@ def withdraw_overtaken(match: Match) -> None:
     if not (match.journal.offers and match.effects.entries):
         return
     number = match.game.round
-    recent = (*match.replay.steps_in(number - 1), *match.replay.steps_in(number))
+    recent = (*match.playthrough.steps_in(number - 1), *match.playthrough.steps_in(number))
     for offer in match.journal.offers.values():
         since = (step for step in recent if step.line.id > offer.id and step.table in (None, offer.table))
         if any(step.move and not isinstance(step.move, match.offers_outlast) for step in since):

@@ -22,7 +22,7 @@ from service.play.journal.entries import (
 )
 from service.play.journal.lines import find
 from service.play.journal.match_state import MatchState
-from service.play.journal.replay import Replay, ReplayStep
+from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.play.journal.state import MOST_UNDOS, JournalState
 from service.schema.values import RefusedError, ScoredBy, SetAsideReason, Sound, Source
 
@@ -39,23 +39,23 @@ class Recorder:
         self.now_s = self.opened_s = now_s + self.offset_s
         self.effects = Effects()
         self._in_touch: dict[tuple[int, ScoredBy], bool] = {}
-        latest = reversed([*islice(self.replay.backwards(), MOST_UNDOS)])
+        latest = reversed([*islice(self.playthrough.backwards(), MOST_UNDOS)])
         heard = ((step.line.id, call.kind, call.award) for step in latest for call in step.calls)
         self._announced = deque(heard, maxlen=MOST_UNDOS)
         self._next_id = self.journal.next_id
-        self._tried: tuple[Replay, ...] = ()
+        self._tried: tuple[Playthrough, ...] = ()
 
     @property
     def journal(self) -> JournalState:
         return self.state.journal
 
     @property
-    def replay(self) -> Replay:
-        return self.state.replay
+    def playthrough(self) -> Playthrough:
+        return self.state.playthrough
 
     @property
     def game(self) -> Game:
-        return self.state.replay.game
+        return self.state.playthrough.game
 
     @property
     def ways(self) -> tuple[ScoredBy, ...]:
@@ -118,12 +118,12 @@ class Recorder:
 
     def note(self, text: str, number: int | None = None) -> AddLine:
         """A line for the log, in that round or else in the present one."""
-        return AddLine(Line(self.new_id(), number or self.replay.reached, self.now_s, note=text))
+        return AddLine(Line(self.new_id(), number or self.playthrough.reached, self.now_s, note=text))
 
     def trial(self, changes: Sequence[Change]) -> MatchState:
-        """Its replay is kept, since a correction is previewed, checked and made, and a party's is slow."""
+        """It is kept, since a correction is previewed, checked and made, and a party's is slow."""
         tried = self.state.after(Entry("ruling", self.now_s, self.offset_s, tuple(changes)), *self._tried)
-        self._tried = (tried.replay,)
+        self._tried = (tried.playthrough,)
         return tried
 
     def write(self, kind: Kind, changes: Sequence[Change], text: str | None = None) -> None:
@@ -163,15 +163,15 @@ class Recorder:
         self.write(kind, [*also, AddLine(line, before)], self.game.describe(line.move))
         for change in also:
             if isinstance(change, AddLine) and change.line.source is Source.IMPLIED:
-                self.announce(self.replay.step(change.line.id), only_news=True)
-        self.announce(self.replay.step(line.id))
+                self.announce(self.playthrough.step(change.line.id), only_news=True)
+        self.announce(self.playthrough.step(line.id))
 
     def play(self, move: Move, *also: Change) -> None:
         """Make a move here and now, or refuse it."""
         self.check(move)
         self.make(self.line(move), None, *also)
 
-    def announce(self, step: ReplayStep, *, only_news: bool = False) -> None:
+    def announce(self, step: PlayedStep, *, only_news: bool = False) -> None:
         """`only_news` is for a move after which something else says whose roll it is."""
         news = []
         for call in step.calls:

@@ -303,6 +303,6 @@ class Referee:
 
     def takes_presses(self, at_s: float) -> bool:
         """Whether the seat buttons belong to this game. They still do just after the game's last roll."""
-        game, last = self._match.game, self._match.replay.last_move()
+        game, last = self._match.game, self._match.playthrough.last_move()
         just_ended = last is not None and at_s <= last.line.at_s + rulings.LATE_S
         return not game.finished or (just_ended and isinstance(last and last.move, Roll | SeatMove))

@@ -6,7 +6,7 @@ from scorer import Game, IllegalMoveError
 from scorer.moves import Move, Roll
 from service.play import wording
 from service.play.journal.entries import AddLine, Line, PendingPress, PendingThrow, Release, Timing, Waiting
-from service.play.journal.replay import ReplayStep, attempt
+from service.play.journal.playthrough import PlayedStep, attempt
 from service.play.match import Match, Placement
 from service.schema.values import RefusedError, SetAsideReason, Sound, Source
 
@@ -20,7 +20,7 @@ def cutoff_s(game: Game, timing: Timing) -> float:
     return timing.started_s if game.cutoff_is_throw else timing.rested_s
 
 
-def margin_s(press_s: float, roll: ReplayStep) -> float | None:
+def margin_s(press_s: float, roll: PlayedStep) -> float | None:
     """How late a press was for a roll, or how early if negative. None unless it was a photo finish."""
     if roll.line.timing is None:
         return None
@@ -98,7 +98,7 @@ def fault_in(match: Match, where: Placement, roll: Roll) -> str | None:
 
 def _after_implied_move(match: Match, where: Placement, roll: Roll) -> tuple[Move | None, Game, Placement]:
     """Any move that must come first, the game that the roll then meets, and the roll's place."""
-    there = match.replay.game_at(where.round, where.before)
+    there = match.playthrough.game_at(where.round, where.before)
     implied = match.implied_move(there, len(roll.faces or ()))
     if implied is None or there.round != where.round:
         return None, there, where
@@ -109,7 +109,7 @@ def _after_implied_move(match: Match, where: Placement, roll: Roll) -> tuple[Mov
 def guess_of(match: Match, throw: PendingThrow) -> tuple[int, ...] | None:
     """The faces that one tap would score. None if that many dice cannot be a roll."""
     where = place(match, throw)
-    allowed = match.allowed_dice(match.replay.game_at(where.round, where.before))
+    allowed = match.allowed_dice(match.playthrough.game_at(where.round, where.before))
     # Without a die whose symbol is not known, the rest must not pass for a smaller throw.
     whole = allowed if len(throw.seen) >= (throw.dice or 0) else {max(allowed)}
     return throw.roll.faces if len(throw.roll.faces or ()) in whole else None
@@ -148,7 +148,7 @@ def _say_ignored(match: Match, roll: Roll, why: str, sound: Sound | None) -> Non
 
 
 def rule_on_press(match: Match, press: PendingPress) -> None:
-    move, roll = match.seat_move(press.player), match.replay.last_roll()
+    move, roll = match.seat_move(press.player), match.playthrough.last_roll()
     number, before = match.game.round, None
     # Word of a press can be slower than word of the roll that it beat.
     timing = roll.line.timing if roll else None
@@ -156,7 +156,7 @@ def rule_on_press(match: Match, press: PendingPress) -> None:
         number, before = roll.line.round, roll.line.id
     line = Line(press.id, number, press.at_s, move, source=press.source)
     try:
-        attempt(match.replay.game_at(number, before), press.round or number, move)
+        attempt(match.playthrough.game_at(number, before), press.round or number, move)
     except IllegalMoveError as error:
         if (
             roll
@@ -180,8 +180,8 @@ def refuse(match: Match, press: PendingPress, why: str, *, aloud: bool = True) -
         match.say("refused", wording.sentence(why), Sound.REFUSED, player=press.player)
 
 
-def _refuse_as_late(match: Match, press: PendingPress, line: Line, roll: ReplayStep) -> None:
-    steps = match.replay.steps_in(line.round)
+def _refuse_as_late(match: Match, press: PendingPress, line: Line, roll: PlayedStep) -> None:
+    steps = match.playthrough.steps_in(line.round)
     again = any((s.line.move, s.line.aside) == (line.move, line.aside) for s in steps[steps.index(roll) :])
     match.write("ruling", [Release(press.id)] if again else [Release(press.id), AddLine(line)])
     margin = margin_s(press.at_s, roll)

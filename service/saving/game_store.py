@@ -83,7 +83,7 @@ class GameStore:
                 self.controller.open(game.id, game.setup, game.entries, self._clock()) if game else Effects()
             )
         except Exception:  # or one bad entry would keep the station from ever starting again
-            log.exception("The last game cannot be replayed")
+            log.exception("The last game cannot be played through")
             self.open_game, self.notice = None, UNREADABLE
             return self.controller.close()
 

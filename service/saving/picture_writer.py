@@ -10,7 +10,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from service.capture.bundle import pack_throw
-from service.play.journal.replay import Replay
+from service.play.journal.playthrough import Playthrough
 from service.store.pictures import PicturePart, Pictures
 from vision.events import Thrown
 from vision.jpeg import encode_jpeg
@@ -67,11 +67,11 @@ class PictureWriter:
         """The crop of the dice, without waiting for one that is on its way."""
         return self._pictures.load(game, picture, PicturePart.DICE)
 
-    def prune_frames(self, game: int, replay: Replay) -> None:
+    def prune_frames(self, game: int, playthrough: Playthrough) -> None:
         """Frames are bulky. Once the next game has begun, only its questioned rolls keep theirs."""
 
         def thin() -> None:
-            for line in (step.line for step in replay.steps() if step.move):
+            for line in (step.line for step in playthrough.steps() if step.move):
                 if line.pictured and not (line.corrected or line.doubted):
                     self._pictures.delete(game, line.id, PicturePart.FRAMES)
 

@@ -41,7 +41,7 @@ class Sheet(View):
 
 
 class Result(View):
-    """All that history needs of a game. Stored as `model_dump(mode="json")`, so that nothing is replayed."""
+    """All that history needs of a game. Stored as `model_dump(mode="json")`, to save a playthrough."""
 
     version: Literal[1] = 1
     game: str

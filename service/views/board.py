@@ -37,7 +37,7 @@ class Board:
 
     def view(self) -> GameView:
         match, presenter = self._match, self._presenter
-        game, log = match.game, Log(match.replay)
+        game, log = match.game, Log(match.playthrough)
         rows = standings(game)
         players_may_change = game.players_may_change and not game.finished
         defaults: dict[str, Any] = {"dice": game.dice, "phase": "finished" if game.finished else "playing"}
@@ -80,7 +80,7 @@ class Board:
         return preview(self._match, plan)
 
     def result(self) -> Result:
-        return summed_up(self._match.replay, self._presenter)
+        return summed_up(self._match.playthrough, self._presenter)
 
 
 def _previous_round(game: Game) -> RoundResult | None:

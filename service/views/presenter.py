@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 from scorer import Game
-from service.play.journal.replay import Replay, ReplayStep
+from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.play.match import Match
 from service.schema.chances import ChancesByRound, PlayerChances
 from service.schema.history import Result
@@ -30,9 +30,9 @@ class Presenter(Generic[G]):
         """Of `TableView`."""
         return {}
 
-    def last_roll(self, replay: Replay, number: int) -> ReplayStep | None:
+    def last_roll(self, playthrough: Playthrough, number: int) -> PlayedStep | None:
         """At that table."""
-        return replay.last_roll()
+        return playthrough.last_roll()
 
     def table_basis(self, game: G, number: int) -> object | None:
         """All of the game that a table's view depends on, so that it can be kept while others play."""

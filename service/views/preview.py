@@ -7,7 +7,7 @@ from service.views.log import Log
 
 
 def preview(match: Match, planned: corrections.Plan) -> Preview:
-    old, new = match.replay, match.trial(planned.changes).replay
+    old, new = match.playthrough, match.trial(planned.changes).playthrough
     changed = new.rounds_changed_since(old)
     counted = {step.line.id: bool(step.move) for n in changed for step in old.steps_in(n)}
     flipped = [s for n in changed for s in new.steps_in(n) if counted.get(s.line.id) == (not s.move)]

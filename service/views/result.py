@@ -7,20 +7,23 @@ from typing import Any
 from scorer import Game
 from scorer.moves import Final, Roll
 from scorer.standings import NOTHING, PastRound
-from service.play.journal.replay import Replay
+from service.play.journal.playthrough import Playthrough
 from service.schema.history import Result, RoundRow, Sheet
 from service.schema.values import Source
 from service.views.counts import awards, counts_in, standings
 from service.views.presenter import Presenter
 
 
-def summed_up(replay: Replay, presenter: Presenter[Any]) -> Result:
-    game, rolls = replay.game, [move.faces or () for move in replay.moves() if isinstance(move, Roll)]
+def summed_up(playthrough: Playthrough, presenter: Presenter[Any]) -> Result:
+    game, rolls = (
+        playthrough.game,
+        [move.faces or () for move in playthrough.moves() if isinstance(move, Roll)],
+    )
     faces = Counter(face for roll in rolls for face in roll)
     under_way = () if game.finished or game.between_rounds else (game.this_round,)
     rounds = (*game.past, *under_way)
-    on_paper = any(isinstance(step.move, Final) for step in replay.steps_in(1))
-    pots = () if game.at_stake is None else (step.after.at_stake or 0 for step in replay.steps())
+    on_paper = any(isinstance(step.move, Final) for step in playthrough.steps_in(1))
+    pots = () if game.at_stake is None else (step.after.at_stake or 0 for step in playthrough.steps())
     sheets = tuple(_sheet(game, presenter, rounds, name) for name in game.totals)
     return Result(
         game=game.name,
@@ -30,7 +33,7 @@ def summed_up(replay: Replay, presenter: Presenter[Any]) -> Result:
         scored=game.scored,
         finished=game.finished,
         on_paper=on_paper,
-        added=any(step.line.source is Source.RECORD for step in replay.steps_in(1)),
+        added=any(step.line.source is Source.RECORD for step in playthrough.steps_in(1)),
         rounds=game.rounds if on_paper else len(rounds),
         rolls=len(rolls),
         standings=standings(game),

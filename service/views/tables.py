@@ -24,8 +24,8 @@ def table_view(match: Match, presenter: Presenter[Any], number: int, kept: Kept[
     if in_game is None or number in journal.offers or journal.waiting_at(number):
         return _table(match, presenter, number)
     latest = (
-        next(match.replay.made_at(match.game.round, number), None),
-        presenter.last_roll(match.replay, number),
+        next(match.playthrough.made_at(match.game.round, number), None),
+        presenter.last_roll(match.playthrough, number),
     )
     made = [step and (step.line, step.move) for step in latest]
     basis = in_game, made, match.ways[number - 1], match.out_of_touch(number), journal.paused
@@ -44,7 +44,7 @@ def _table(match: Match, presenter: Presenter[Any], number: int) -> TableView:
         "can_undo_roll": False,
         **presenter.table_fields(match, game, number),
     }
-    last = presenter.last_roll(match.replay, number)
+    last = presenter.last_roll(match.playthrough, number)
 
     def roller_of(throw: PendingThrow) -> str | None:
         """Nobody, where the table's turns are not known."""
@@ -54,7 +54,7 @@ def _table(match: Match, presenter: Presenter[Any], number: int) -> TableView:
         number=number,
         way=match.ways[number - 1],
         seats=seats,
-        last_roll=Log(match.replay).line(last) if last else None,
+        last_roll=Log(match.playthrough).line(last) if last else None,
         doubt=_doubt(match, number, roller_of),
         offer=_offer(match, number, roller_of),
         out_of_touch=match.out_of_touch(number),

@@ -92,7 +92,7 @@ class Guard:
             pass
         else:
             with suppress(ClientDisconnect):
-                await self._app(scope, receive if body is None else _replaying(body, receive), send)
+                await self._app(scope, receive if body is None else _giving_again(body, receive), send)
 
     def _check_site(self, request: Request) -> None:
         headers = request.headers
@@ -184,13 +184,13 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def _replaying(body: bytes, receive: Receive) -> Receive:
+def _giving_again(body: bytes, receive: Receive) -> Receive:
     unread: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
 
-    async def replay() -> Message:
+    async def again() -> Message:
         return unread.pop() if unread else await receive()
 
-    return replay
+    return again
 
 
 def _stamping(send: Send, new_token: str | None) -> Send:

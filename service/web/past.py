@@ -73,7 +73,7 @@ def latest_games(db_reader: GameReader, before: int | None, limit: int) -> list[
 
 
 def _past_game(db_reader: GameReader, game: StoredGame, people: People) -> PastGame:
-    result = history.stored_result(game.result) or result_in(db_reader.replay(game))
+    result = history.stored_result(game.result) or result_in(db_reader.playthrough(game))
     lineup = stored_lineup(db_reader, game.id)
     return PastGame(game, result, lineup, people.new_names(lineup))
 

@@ -67,7 +67,7 @@ def test_the_caller_speaks_once_and_can_be_muted(station, visitors):
     assert len(tv.evaluate("said")) == 1
 
 
-def test_a_phone_that_slept_catches_up_and_replays_no_victory(station, visitors):
+def test_a_phone_that_slept_catches_up_and_repeats_no_victory(station, visitors):
     station.start(rounds=1)
     tv = listen(visitors, station, size=SMALL)
     assert tv.evaluate(OPEN_STREAMS) == 1

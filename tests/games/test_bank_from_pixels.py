@@ -51,7 +51,10 @@ def test_a_game_of_bank_with_a_restart_in_the_middle(tmp_path):
         assert (table.game.phase, table.scores) == ("finished", scores)
         stored = table.db.game(1)
         assert stored.result["finished"]
-        assert sum(s.line.doubted for s in history.replay_of(stored.setup, table.db.entries(1)).steps()) <= 2
+        assert (
+            sum(s.line.doubted for s in history.playthrough_of(stored.setup, table.db.entries(1)).steps())
+            <= 2
+        )
 
 
 def test_a_doubt_and_the_press_behind_it_survive_a_restart(tmp_path):

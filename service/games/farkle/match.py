@@ -10,7 +10,7 @@ from service.games.farkle import tray
 from service.games.turns import TurnMatch
 from service.play import rulings, wording
 from service.play.journal.entries import PendingPress, PendingThrow, StrikeLine, Timing
-from service.play.journal.replay import ReplayStep
+from service.play.journal.playthrough import PlayedStep
 from service.play.match import Placement
 from service.schema.values import SetAsideReason
 from vision.reading import Reason
@@ -54,7 +54,7 @@ class FarkleMatch(TurnMatch):
         if throw.reason:
             return throw
         last = self._roll_just_made()
-        if last and tray.lacks_a_die(throw, last, self.game, self.replay):
+        if last and tray.lacks_a_die(throw, last, self.game, self.playthrough):
             return replace(throw, reason=Reason.MISSING)
         if last and tray.are_keepers(throw, last, self.game):
             return replace(throw, reason=Reason.UNSEEN)
@@ -92,10 +92,10 @@ class FarkleMatch(TurnMatch):
 
     def _met_by(self, throw: PendingThrow) -> FarkleGame:
         where = rulings.place(self, throw)
-        return _farkle(self.replay.game_at(where.round, where.before))
+        return _farkle(self.playthrough.game_at(where.round, where.before))
 
-    def _roll_just_made(self) -> ReplayStep | None:
-        last = self.replay.last_move()
+    def _roll_just_made(self) -> PlayedStep | None:
+        last = self.playthrough.last_move()
         return last if last and isinstance(last.move, Roll) else None
 
     def _completed(self, throw: PendingThrow) -> Faces | None:

@@ -12,7 +12,7 @@ from scorer.games.farkle.game import FarkleGame
 from scorer.games.farkle.scoring import DICE, Faces, points_for
 from scorer.moves import Roll
 from service.play.journal.entries import Line, PendingThrow
-from service.play.journal.replay import Replay, ReplayStep
+from service.play.journal.playthrough import PlayedStep, Playthrough
 from vision.reading import Reason
 
 HABIT = 12
@@ -24,7 +24,7 @@ def newly_lying(throw: PendingThrow | Line, earlier: PendingThrow | Line) -> Cou
     return Counter(throw.stayed or ()) - Counter(earlier.stayed or ())
 
 
-def are_keepers(throw: PendingThrow, last: ReplayStep, game: FarkleGame) -> bool:
+def are_keepers(throw: PendingThrow, last: PlayedStep, game: FarkleGame) -> bool:
     """Scoring dice have moved while the rest of their roll, which cannot be kept, lies as it was."""
     moved, rolled = Counter(throw.seen), Counter(game.faces)
     rest = rolled - moved
@@ -33,7 +33,7 @@ def are_keepers(throw: PendingThrow, last: ReplayStep, game: FarkleGame) -> bool
     return bool(points_for(throw.seen, game.rules)) and not points_for(tuple(rest.elements()), game.rules)
 
 
-def completed(throw: PendingThrow, last: ReplayStep) -> Faces | None:
+def completed(throw: PendingThrow, last: PlayedStep) -> Faces | None:
     """The last roll with this throw's die, if none of its own was gathered and it could have had one more."""
     faces = _faces(last)
     if (
@@ -46,7 +46,7 @@ def completed(throw: PendingThrow, last: ReplayStep) -> Faces | None:
     return tuple(sorted(faces + throw.seen)) if newly_lying(throw, last.line) == Counter(faces) else None
 
 
-def lacks_a_die(throw: PendingThrow, last: ReplayStep, game: FarkleGame, replay: Replay) -> bool:
+def lacks_a_die(throw: PendingThrow, last: PlayedStep, game: FarkleGame, playthrough: Playthrough) -> bool:
     """Whether more dice were gathered than came to rest, as far as the keepers in the tray tell."""
     if not last.line.timing or last.line.doubted:
         return False
@@ -56,7 +56,7 @@ def lacks_a_die(throw: PendingThrow, last: ReplayStep, game: FarkleGame, replay:
         return False
     if left:
         return gathered in game.next_dice
-    return sum(islice(_keepers_were_left(replay), HABIT)) == HABIT
+    return sum(islice(_keepers_were_left(playthrough), HABIT)) == HABIT
 
 
 def mended(bad: PendingThrow, later: PendingThrow) -> Faces | None:
@@ -67,9 +67,9 @@ def mended(bad: PendingThrow, later: PendingThrow) -> Faces | None:
     return None
 
 
-def _keepers_were_left(replay: Replay) -> Iterator[bool]:
+def _keepers_were_left(playthrough: Playthrough) -> Iterator[bool]:
     """For each keep that the camera saw, the latest first."""
-    rolls = (step for step in replay.backwards() if isinstance(step.move, Roll))
+    rolls = (step for step in playthrough.backwards() if isinstance(step.move, Roll))
     for roll, before in pairwise(rolls):
         if len(_faces(roll)) < DICE and roll.line.timing and before.line.timing:
             yield _more_lying(roll.line, before.line) > 0
@@ -79,5 +79,5 @@ def _more_lying(throw: PendingThrow | Line, earlier: Line) -> int:
     return len(throw.stayed or ()) - len(earlier.stayed or ())
 
 
-def _faces(step: ReplayStep) -> Faces:
+def _faces(step: PlayedStep) -> Faces:
     return step.move.faces or () if isinstance(step.move, Roll) else ()

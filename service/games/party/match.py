@@ -38,7 +38,7 @@ class PartyMatch(Match):
         return [AddLine(self.line(Start(number)))] if unstarted else []
 
     def changes_after_correction(self, trial: MatchState, number: int) -> list[Change]:
-        totals.check_rolls_matter(self.replay, trial.replay, number)
+        totals.check_rolls_matter(self.playthrough, trial.playthrough, number)
         changes = rounds.keeping_the_bell(self, trial, number)
         kept = trial.after(Entry("ruling", self.now_s, self.offset_s, tuple(changes))) if changes else trial
-        return [*changes, *rounds.seating_again(kept.replay, number)]
+        return [*changes, *rounds.seating_again(kept.playthrough, number)]

@@ -8,7 +8,7 @@ from service.play import corrections, wording
 from service.play.journal.entries import AddLine, Change, ReplaceMove, StrikeLine
 from service.play.journal.lines import following
 from service.play.journal.match_state import MatchState
-from service.play.journal.replay import Replay, ReplayStep
+from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.play.match import Match
 from service.schema import requests
 from service.schema.values import RefusedError, SetAsideReason, Sound, Source
@@ -26,11 +26,11 @@ def started(match: Match) -> Party:
     return party_of(match)
 
 
-def bell_in(replay: Replay, number: int) -> ReplayStep | None:
-    return next((step for step in reversed(replay.steps_in(number)) if step.called("bell")), None)
+def bell_in(playthrough: Playthrough, number: int) -> PlayedStep | None:
+    return next((step for step in reversed(playthrough.steps_in(number)) if step.called("bell")), None)
 
 
-def is_roll_off(step: ReplayStep) -> bool:
+def is_roll_off(step: PlayedStep) -> bool:
     table = step.table
     assert isinstance(step.before, Party)
     return table is not None and step.before.table(table).status is TableStatus.ROLL_OFF
@@ -94,8 +94,8 @@ def reopen(match: Match, table: int | None) -> None:
     """Take back the close, and confirmations. A roll-off stands, but for its last roll if named."""
     game = party_of(match)
     number = game.round if game.bell or game.finished else game.round - 1
-    since = [step for step in match.replay.steps_in(number + 1) if step.move]
-    steps = [step for step in match.replay.steps_in(number) if step.move]
+    since = [step for step in match.playthrough.steps_in(number + 1) if step.move]
+    steps = [step for step in match.playthrough.steps_in(number) if step.move]
     if any(not isinstance(s.move, Start | moves.GiveAward) for s in since) or any(
         s.move == moves.End() for s in steps
     ):
@@ -110,7 +110,7 @@ def reopen(match: Match, table: int | None) -> None:
         raise RefusedError("there is nothing to reopen")
     text = f"Round {number} is reopened" + (f" for table {table}" if table else "")
     changes: list[Change] = [StrikeLine(step.line.id, SetAsideReason.UNDONE) for step in (*since, *struck)]
-    if (bell := bell_in(match.replay, number)) and bell in struck:
+    if (bell := bell_in(match.playthrough, number)) and bell in struck:
         changes.append(AddLine(match.line(Bell(), round=number, at_s=bell.line.at_s), bell.line.id))
     match.write("correction", [*changes, match.note(text, number)], text)
     match.say("corrected", wording.sentence(text), Sound.LOOK)
@@ -121,13 +121,13 @@ def keeping_the_bell(match: Match, trial: MatchState, number: int) -> list[Chang
 
     In a closed round the bell stands. In the open one every table plays on, and must confirm again.
     """
-    bell = bell_in(match.replay, number)
+    bell = bell_in(match.playthrough, number)
     if bell is None:
         return []
-    there = trial.replay.step(bell.line.id)
+    there = trial.playthrough.step(bell.line.id)
     if has_rung(there.after):
         return []
-    steps = match.replay.steps_in(number)
+    steps = match.playthrough.steps_in(number)
     if any(isinstance(step.move, moves.Close) for step in steps):
         line = match.line(Bell(), Source.CORRECTION, round=number, at_s=bell.line.at_s)
         return [AddLine(line, following(trial.journal.lines, there.line))]
@@ -136,7 +136,7 @@ def keeping_the_bell(match: Match, trial: MatchState, number: int) -> list[Chang
     ]
 
 
-def seating_again(trial: Replay, number: int) -> list[Change]:
+def seating_again(trial: Playthrough, number: int) -> list[Change]:
     """Until the next round starts, the teams that have won after a correction are those that move on."""
     game = trial.game
     close = next((step for step in trial.steps_in(number) if isinstance(step.move, moves.Close)), None)
@@ -149,18 +149,18 @@ def seating_again(trial: Replay, number: int) -> list[Change]:
 
 def struck_totals(match: Match, table: int) -> Totals | None:
     """What a table had handed in, if the host has reopened it since."""
-    for step in reversed(match.replay.steps_in(match.game.round)):
+    for step in reversed(match.playthrough.steps_in(match.game.round)):
         if step.table == table and isinstance(step.line.move, Totals):
             return None if step.move else step.line.move
     return None
 
 
-def own_last_roll(match: Match, table: int) -> ReplayStep | None:
+def own_last_roll(match: Match, table: int) -> PlayedStep | None:
     """The roll that a table may take back by itself."""
     game = party_of(match)
     if not game.by_hand:
         return None
-    last = next(match.replay.made_at(game.round, table), None)
+    last = next(match.playthrough.made_at(game.round, table), None)
     return last if last and isinstance(last.move, ROLLS) else None
 
 
@@ -176,7 +176,7 @@ def undo_roll(match: Match, table: int, line: int | None) -> None:
     )
 
 
-def _follows_play(step: ReplayStep) -> bool:
+def _follows_play(step: PlayedStep) -> bool:
     return isinstance(step.move, Confirm | Totals) or is_roll_off(step)
 
 

@@ -10,7 +10,7 @@ from service.games.bunco import BuncoPresenter, BuncoSentences
 from service.games.party.placing import can_add_roll
 from service.games.party.rounds import own_last_roll, struck_totals
 from service.play.announcements import Templates, announcement
-from service.play.journal.replay import Replay, ReplayStep
+from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.play.match import Match
 from service.schema.snapshot import Announcement, StruckTotals
 from service.schema.values import ScoredBy, Sound
@@ -54,7 +54,7 @@ class PartySentences(BuncoSentences[Party]):
     def position(self, game: Party) -> str:
         return f"Round {game.round}."
 
-    def turn_after(self, step: ReplayStep, game: Party, ways: Sequence[ScoredBy]) -> str | None:
+    def turn_after(self, step: PlayedStep, game: Party, ways: Sequence[ScoredBy]) -> str | None:
         is_known = step.table and _knows_turns(game, ways[step.table - 1])
         return super().turn_after(step, game, ways) if is_known else None
 
@@ -96,8 +96,8 @@ class PartyPresenter(BuncoPresenter[Party]):
             "struck_totals": _struck_totals(match, table.seats, number) if confirming else None,
         }
 
-    def last_roll(self, replay: Replay, number: int) -> ReplayStep | None:
-        made = replay.made_at(replay.game.round, number)
+    def last_roll(self, playthrough: Playthrough, number: int) -> PlayedStep | None:
+        made = playthrough.made_at(playthrough.game.round, number)
         return next((step for step in made if step.after.rolls > step.before.rolls), None)
 
     def table_basis(self, game: Party, number: int) -> object:

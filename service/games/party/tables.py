@@ -38,7 +38,7 @@ def count(match: Match, roll: TeamRoll) -> None:
     rounds.check_no_doubt(match, roll.table)
     where = placing.place_typed(match, roll.table)
     try:
-        match.replay.game_at(where.round, where.before).play(roll)
+        match.playthrough.game_at(where.round, where.before).play(roll)
     except IllegalMoveError as error:
         raise RefusedError(str(error)) from error
     match.make(match.line(roll, at_s=where.at_s), where.before)

@@ -12,7 +12,7 @@ from scorer.standings import Tally
 from service.games.bunco import BuncoSentences
 from service.games.party import rounds
 from service.play.journal.entries import AddLine, Change, ReplaceMove
-from service.play.journal.replay import Replay, ReplayStep
+from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.play.match import Match
 from service.schema.requests import Asked
 from service.schema.values import Name, RefusedError, RoundNumber, ScoredBy, Source, TableNumber, Team
@@ -56,9 +56,9 @@ def plan(match: Match, request: TableTotals) -> tuple[str, list[Change]]:
     """The totals take the place of those that the table handed in last, or else go at the round's end."""
     match.check_table(request.table, request.round)
     number, totals = request.round, _move(match.game, request)
-    steps = [step for step in match.replay.steps_in(number) if step.move]
+    steps = [step for step in match.playthrough.steps_in(number) if step.move]
     end = next((step for step in steps if step.ends_round), None)
-    if end is None and rounds.bell_in(match.replay, number) is None:
+    if end is None and rounds.bell_in(match.playthrough, number) is None:
         raise RefusedError(f"the bell has not rung in round {number}")
     last = next((step for step in reversed(steps) if step.table == request.table), None)
     old = last if last and isinstance(last.move, Totals) else None
@@ -80,7 +80,7 @@ def plan(match: Match, request: TableTotals) -> tuple[str, list[Change]]:
     return f"Round {number} corrected: {there.describe(totals)}", [*changes, AddLine(line, before)]
 
 
-def check_rolls_matter(old: Replay, new: Replay, number: int) -> None:
+def check_rolls_matter(old: Playthrough, new: Playthrough, number: int) -> None:
     """Refuse to correct a roll for which totals stand in, since that would change no score."""
     lines = {step.line.id: step.line for step in old.steps_in(number)}
     totalled = set()
@@ -121,10 +121,10 @@ def _tally(total: PlayerTotal, needed: set[str]) -> Tally:
 def _check_includes_rolls(match: Match, totals: Totals) -> None:
     """A table that went over to paper in mid-round must not lose what it had rolled until then."""
 
-    def is_earlier_totals(step: ReplayStep) -> bool:
+    def is_earlier_totals(step: PlayedStep) -> bool:
         return isinstance(step.move, Totals) and step.table == totals.table
 
-    earlier = next(filter(is_earlier_totals, match.replay.steps_in(match.game.round)), None)
+    earlier = next(filter(is_earlier_totals, match.playthrough.steps_in(match.game.round)), None)
     rolled = earlier.before if earlier else match.game
     for name, tally in totals.tallies.items():
         for count, words in _WORDS.items():

@@ -1,4 +1,4 @@
-"""A game's journal together with its replay."""
+"""A game's journal together with its playthrough."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, Self
@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 from scorer import new_game
 from scorer.copying import replace
 from service.play.journal.entries import Entry, Json, StoredSetUp, read_entry
-from service.play.journal.replay import Replay
+from service.play.journal.playthrough import Playthrough
 from service.play.journal.state import JournalState
 
 
@@ -14,26 +14,26 @@ class MatchState(NamedTuple):
     """Immutable, so trying a change or taking one back costs nothing."""
 
     journal: JournalState
-    replay: Replay
+    playthrough: Playthrough
 
     @classmethod
     def load(cls, setup: StoredSetUp, entries: Iterable[Json]) -> Self:
         start = new_game(setup.game, setup.players, setup.rules, setup.prizes)
-        journal, replay = JournalState(setup.ways, setup.seats, setup.cup), Replay(start)
+        journal, playthrough = JournalState(setup.ways, setup.seats, setup.cup), Playthrough(start)
         for entry in entries:
             journal = journal.after(read_entry(entry))
-            if start.rounds_stand_alone and len(journal.lines) > len(replay.rounds):
-                journal, replay = cls._of(journal, replay)  # packs a round before the next is read
-        return cls._of(journal, replay)
+            if start.rounds_stand_alone and len(journal.lines) > len(playthrough.rounds):
+                journal, playthrough = cls._of(journal, playthrough)  # packs a round before the next is read
+        return cls._of(journal, playthrough)
 
-    def after(self, entry: Entry, *tried: Replay) -> "MatchState":
+    def after(self, entry: Entry, *tried: Playthrough) -> "MatchState":
         journal = self.journal.after(entry)
         if journal.lines is self.journal.lines:
-            return MatchState(journal, self.replay)
-        return self._of(journal, self.replay, *tried)
+            return MatchState(journal, self.playthrough)
+        return self._of(journal, self.playthrough, *tried)
 
     @classmethod
-    def _of(cls, journal: JournalState, earlier: Replay, *tried: Replay) -> Self:
-        """The journal takes over the lines that the replay has packed."""
-        replay = earlier.following(journal.lines, *tried)
-        return cls(replace(journal, lines=replay.lines), replay)
+    def _of(cls, journal: JournalState, earlier: Playthrough, *tried: Playthrough) -> Self:
+        """The journal takes over the lines that the playthrough has packed."""
+        playthrough = earlier.following(journal.lines, *tried)
+        return cls(replace(journal, lines=playthrough.lines), playthrough)

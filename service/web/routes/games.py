@@ -10,7 +10,7 @@ from service import history
 from service.capture.bundle import relabel
 from service.games import plugin_for
 from service.history.people import People
-from service.play.journal.replay import Replay
+from service.play.journal.playthrough import Playthrough
 from service.saving.past_games import enter_in_season, lineup_for_record
 from service.saving.people_store import stored_lineup
 from service.schema.chances import ChancesByRound
@@ -66,7 +66,11 @@ def list_games(
     """The last played first. For more, give the last id as `before`."""
     db_reader = visit.live.db_reader
     stored = latest_games(db_reader, before, limit)
-    found = {game.id: _open_summary(visit, game, replay) for game in stored if (replay := _on(visit, game))}
+    found = {
+        game.id: _open_summary(visit, game, playthrough)
+        for game in stored
+        if (playthrough := _on(visit, game))
+    }
     over = [game for game in stored if game.id not in found]
     for game in past_games(db_reader, over) if over else ():
         found[game.stored.id] = GameSummary(
@@ -75,13 +79,13 @@ def list_games(
     return [found[game.id] for game in stored if game.id in found]
 
 
-def _on(visit: Visit, game: StoredGame) -> Replay | None:
+def _on(visit: Visit, game: StoredGame) -> Playthrough | None:
     return None if game.result else visit.live.db_reader.in_memory(game.id)
 
 
-def _open_summary(visit: Visit, stored: StoredGame, replay: Replay) -> GameSummary:
+def _open_summary(visit: Visit, stored: StoredGame, playthrough: Playthrough) -> GameSummary:
     """Without its score sheets, which grow with the game."""
-    game, db_reader = replay.game, visit.live.db_reader
+    game, db_reader = playthrough.game, visit.live.db_reader
     new = People(db_reader.people()).new_names(stored_lineup(db_reader, stored.id))
     return GameSummary(
         id=stored.id,
@@ -116,7 +120,7 @@ def game_story(
         substitutes=game.substitutes,
         revision=visit.live.db_reader.revision(game_id),
     )
-    return with_whole_log(story, _replay(visit, game_id)) if log else story
+    return with_whole_log(story, _playthrough(visit, game_id)) if log else story
 
 
 @router.post("/{game_id}/group", status_code=204)
@@ -130,7 +134,7 @@ def game_rounds(
     visit: Anyone, game_id: PathId, only: Annotated[RoundNumber | None, Query(alias="round")] = None
 ) -> tuple[RoundTables, ...]:
     """Who sat at each table in each round, and what they scored there."""
-    return rounds_of(_replay(visit, game_id).game, only)
+    return rounds_of(_playthrough(visit, game_id).game, only)
 
 
 @router.get("/{game_id}/chances", dependencies=IN_TURN)
@@ -155,7 +159,7 @@ def game_record(visit: Anyone, game_id: PathId) -> Response:
     game = _stored(visit, game_id)
     db_reader = visit.live.db_reader
     record = history.export_record(
-        db_reader.replay(game), game.started, lineup_for_record(db_reader, game_id)
+        db_reader.playthrough(game), game.started, lineup_for_record(db_reader, game_id)
     )
     return download(record, JSON, f"dicestation-game-{game_id}.json")
 
@@ -175,8 +179,8 @@ def whole_picture(visit: Host, game_id: PathId, picture: PathId) -> Response:
 def frames(visit: Host, game_id: PathId, picture: PathId) -> Response:
     """A roll as a fixture, with the faces that now count. Earlier games keep only the questioned rolls."""
     bundle = _load(visit, game_id, picture, PicturePart.FRAMES)
-    replay = _replay(visit, game_id)
-    for line in (Log(replay).line(step) for step in replay.steps() if step.line.id == picture):
+    playthrough = _playthrough(visit, game_id)
+    for line in (Log(playthrough).line(step) for step in playthrough.steps() if step.line.id == picture):
         if line.counts and line.faces and (line.corrected or line.doubted):
             bundle = relabel(bundle, line.faces)
     return download(bundle, ZIP, f"dicestation-game-{game_id}-roll-{picture}.zip")
@@ -186,8 +190,8 @@ def _stored(visit: Visit, game_id: int) -> StoredGame:
     return stored_game(visit.live.db_reader, game_id)
 
 
-def _replay(visit: Visit, game_id: int) -> Replay:
-    return visit.live.db_reader.replay(_stored(visit, game_id))
+def _playthrough(visit: Visit, game_id: int) -> Playthrough:
+    return visit.live.db_reader.playthrough(_stored(visit, game_id))
 
 
 def _load(visit: Visit, game_id: int, picture: int, part: PicturePart) -> bytes:

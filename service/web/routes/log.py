@@ -11,7 +11,7 @@ from fastapi.responses import Response, StreamingResponse
 from pydantic import BaseModel
 
 from service import history
-from service.play.journal.replay import Replay
+from service.play.journal.playthrough import Playthrough
 from service.schema.snapshot import LogLine, LogPage
 from service.schema.values import Id, RoundNumber, TableNumber
 from service.views.log import Log
@@ -25,47 +25,47 @@ router = APIRouter(prefix="/games", tags=["history"])
 LINES_A_PIECE = 100
 
 
-async def _replay(visit: Anyone, game_id: PathId, request: Request) -> Replay:
+async def _playthrough(visit: Anyone, game_id: PathId, request: Request) -> Playthrough:
     """The open game waits for no turn."""
     db_reader = visit.live.db_reader
-    if replay := db_reader.in_memory(game_id):
-        return replay
+    if playthrough := db_reader.in_memory(game_id):
+        return playthrough
     async with turn(request, "games"):
-        return await run_in_threadpool(lambda: db_reader.replay(stored_game(db_reader, game_id)))
+        return await run_in_threadpool(lambda: db_reader.playthrough(stored_game(db_reader, game_id)))
 
 
-Replayed = Annotated[Replay, Depends(_replay)]
+PlayedThrough = Annotated[Playthrough, Depends(_playthrough)]
 
 
 @router.get("/{game_id}/log")
 async def log_page(
-    replay: Replayed,
+    playthrough: PlayedThrough,
     number: Annotated[RoundNumber | None, Query(alias="round", description="By default the latest.")] = None,
     table: Annotated[TableNumber | None, Query()] = None,
     before: Annotated[Id | None, Query(description="A page's `older`, for the page before it.")] = None,
     limit: Annotated[int, Query(ge=1, le=200)] = 50,
 ) -> LogPage:
     """The last lines of one round."""
-    return Log(replay).page(number, table, before, limit)
+    return Log(playthrough).page(number, table, before, limit)
 
 
 @router.get("/{game_id}/log.csv", **serves(CSV))
-async def game_log(replay: Replayed, game_id: PathId) -> Response:
+async def game_log(playthrough: PlayedThrough, game_id: PathId) -> Response:
     async def rows() -> AsyncIterator[bytes]:
         yield history.log_csv(()).encode("utf-8-sig")
-        async for lines in _pieces(replay):
+        async for lines in _pieces(playthrough):
             yield history.log_csv(lines, headed=False).encode()
 
     return StreamingResponse(rows(), media_type=CSV, headers=as_file(f"dicestation-game-{game_id}.csv"))
 
 
-def with_whole_log(answer: BaseModel, replay: Replay) -> Response:
+def with_whole_log(answer: BaseModel, playthrough: Playthrough) -> Response:
     """The answer as JSON, with every line in its `log`."""
 
     async def parts() -> AsyncIterator[str]:
         yield answer.model_dump_json(exclude={"log"}).removesuffix("}") + ',"log":['
         comma = ""
-        async for lines in _pieces(replay):
+        async for lines in _pieces(playthrough):
             yield comma + ",".join(line.model_dump_json() for line in lines)
             comma = ","
         yield "]}"
@@ -73,9 +73,9 @@ def with_whole_log(answer: BaseModel, replay: Replay) -> Response:
     return StreamingResponse(parts(), media_type=JSON)
 
 
-async def _pieces(replay: Replay) -> AsyncIterator[list[LogLine]]:
+async def _pieces(playthrough: Playthrough) -> AsyncIterator[list[LogLine]]:
     """A large party's log is tens of megabytes, so it is made only as fast as it is taken."""
-    lines = Log(replay).whole()
+    lines = Log(playthrough).whole()
     while piece := list(islice(lines, LINES_A_PIECE)):
         yield piece
         await asyncio.sleep(0)  # other requests go in between

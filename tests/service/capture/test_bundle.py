@@ -8,7 +8,7 @@ from tests.vision.tracker.bench import Bench, reader
 from vision.tracker import Tracker
 
 
-def test_a_corrected_roll_unpacks_into_a_fixture_that_replays(tmp_path):
+def test_a_corrected_roll_unpacks_into_a_fixture_that_is_read_again(tmp_path):
     bench = Bench()
     bundle = pack_throw(bench.scores(bench.table.throw([2, 5])))
     assert json.loads(ZipFile(io.BytesIO(bundle)).read("labels.jsonl"))["labelled_by"] == "reader"
@@ -17,5 +17,5 @@ def test_a_corrected_roll_unpacks_into_a_fixture_that_replays(tmp_path):
     label = json.loads((tmp_path / "labels.jsonl").read_text())
     assert (label["faces"], label["labelled_by"], label["read"]["faces"]) == ([2, 6], "person", [2, 5])
     assert (tmp_path / label["file"]).is_file()
-    replayed = Tracker(reader(), label["dice"]).throws(recorded_frames(tmp_path / label["frames"]))
-    assert [thrown.reading.faces for thrown in replayed] == [(2, 5)]
+    throws = Tracker(reader(), label["dice"]).throws(recorded_frames(tmp_path / label["frames"]))
+    assert [thrown.reading.faces for thrown in throws] == [(2, 5)]

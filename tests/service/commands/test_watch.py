@@ -175,7 +175,7 @@ def test_the_ten_lines_in_the_manual_print_each_throw(tmp_path, monkeypatch, cap
     assert capsys.readouterr().out == "(2, 3, 6) makes 11\nNot sure: put down\n"
 
 
-def test_record_asks_a_person_and_watch_replays_the_recording(clip, tmp_path):
+def test_record_asks_a_person_and_watch_reads_the_recording(clip, tmp_path):
     result = run("record", tmp_path, "--camera", clip[0], "--ask", typed="\n7 1\n6+1\n")
     assert "Saved 2 throws" in result.stdout
     labels = lines((tmp_path / "labels.jsonl").read_text())

@@ -81,7 +81,7 @@ def test_a_paper_game_is_ranked_and_exported_like_any_other():
         [("Bo", 1), ("Ada", 2), ("Cy", 2)],
     )
     assert (
-        scorer.score(history.export_record(history.replay_of(stored.setup, stored.entries)))
+        scorer.score(history.export_record(history.playthrough_of(stored.setup, stored.entries)))
         .standings()[0]
         .score
         == 10**30

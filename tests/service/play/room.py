@@ -167,7 +167,7 @@ class Room:
 
     @property
     def log(self):
-        return tuple(Log(history.replay_of(self.setup, self.entries)).whole())
+        return tuple(Log(history.playthrough_of(self.setup, self.entries)).whole())
 
     @property
     def moves(self):

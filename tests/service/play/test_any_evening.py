@@ -174,7 +174,7 @@ def play_evening(game, players, ways, rules, seed, acts):
 
 def check_evening(room):
     shown = [(row.name, row.rank, row.score, row.counts) for row in room.game.standings]
-    record = history.export_record(history.replay_of(room.setup, room.entries))
+    record = history.export_record(history.playthrough_of(room.setup, room.entries))
     scored = scorer.score(record)
     counts = [count for count in scored.kept_counts if count != "score"]
     assert [

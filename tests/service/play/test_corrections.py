@@ -227,7 +227,7 @@ class TestNothingIsAnnouncedTwice:
         room.correct("change_roll", line=six, dice={"sum": 7})
         assert room.heard() == ["corrected", "bust", "round"]
 
-    def test_neither_redo_nor_a_restart_nor_a_correction_replays_the_victory(self, room):
+    def test_neither_redo_nor_a_restart_nor_a_correction_repeats_the_victory(self, room):
         room.type(7, 5, 7, 5, 7)
         assert room.heard().count("game_over") == 1
         room.ask("undo")

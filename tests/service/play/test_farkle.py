@@ -282,8 +282,11 @@ def test_a_false_farkle_that_was_played_past_can_be_mended_and_exported():
     room.correct("add_bank", round=1, before=bo, player="Ada")
     room.correct("add_bank", round=1, player="Bo")
     assert (room.scores, room.table.turn, room.pot) == ({"Ada": 600, "Bo": 600}, "Ada", 1500)
-    replay = history.replay_of(room.setup, room.entries)
-    assert scorer.score(Record(replay.start, tuple(replay.moves())).dump()).summary() == replay.game.summary()
+    playthrough = history.playthrough_of(room.setup, room.entries)
+    assert (
+        scorer.score(Record(playthrough.start, tuple(playthrough.moves())).dump()).summary()
+        == playthrough.game.summary()
+    )
 
 
 def test_another_roller_gets_the_whole_turn():

@@ -56,7 +56,7 @@ def test_it_counts_only_towards_fairness_and_starts_again_at_a_tap():
     room.throw((1, 1, 6), (2, 5, 6))
     room.ask("end_game")
     assert room.said[-1].text == "Free roll is over."
-    record = history.export_record(history.replay_of(room.setup, room.entries))
+    record = history.export_record(history.playthrough_of(room.setup, room.entries))
     for result in map(Result.model_validate, (room.result, history.import_record(record).result)):
         assert fairness([result]).counts == (2, 1, 0, 0, 1, 2)
         assert player_records([(1, "2026-12-24", result)]) == ()

@@ -62,12 +62,12 @@ def test_a_preview_that_is_not_carried_out_leaves_no_trace(room):
 
 def test_a_round_reads_the_same_once_it_is_packed(room):
     def round_9():
-        replay, ids = room.controller.open_game[1], set(range(room.game.log[-1].id))
-        whole = Log(replay).page(9, None, None, 200)
-        pages = [Log(replay).page(9, table, whole.lines[-3].id, 5) for table in (None, 1, 2)]
-        games = [(step.before.rolls, step.after.rolls) for step in reversed(replay.steps_in(9))]
+        playthrough, ids = room.controller.open_game[1], set(range(room.game.log[-1].id))
+        whole = Log(playthrough).page(9, None, None, 200)
+        pages = [Log(playthrough).page(9, table, whole.lines[-3].id, 5) for table in (None, 1, 2)]
+        games = [(step.before.rolls, step.after.rolls) for step in reversed(playthrough.steps_in(9))]
         thrown = room.controller.rolls(ids & {line.id for line in whole.lines})
-        return replay.rounds[8].is_packed, [page.lines for page in (whole, *pages)], games, thrown
+        return playthrough.rounds[8].is_packed, [page.lines for page in (whole, *pages)], games, thrown
 
     room.throw((3, 3, 4))
     room.type(*["one", "none"] * (packed._BLOCK // 2), table=2)

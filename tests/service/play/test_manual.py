@@ -85,7 +85,9 @@ def test_a_game_without_presses_needs_only_its_rules(monkeypatch):
     room.correct("change_roll", line=spoiled, dice={"faces": [2, 5, 6]})
     assert (room.game.phase, room.scores) == ("finished", {"Ada": 31, "Bo": 7})
     assert (
-        scorer.score(history.export_record(history.replay_of(room.setup, room.entries))).standings()[0].score
+        scorer.score(history.export_record(history.playthrough_of(room.setup, room.entries)))
+        .standings()[0]
+        .score
         == 31
     )
     assert catalogue()[-1].rules[0].label == "Rounds"

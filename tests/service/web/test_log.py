@@ -22,7 +22,7 @@ def party(host):
 
 
 @pytest.fixture
-def replays(monkeypatch):
+def playthroughs(monkeypatch):
     made, read = [], GameReader.entry_texts
     monkeypatch.setattr(GameReader, "entry_texts", lambda *asked: made.append(1) or read(*asked))
     return made
@@ -55,25 +55,25 @@ def test_one_tables_lines_and_what_is_not_there(host, party):
     assert host.get(f"/games/{party}/log?limit=201").status_code == 422
 
 
-def test_the_open_game_is_never_played_through_again(station, party, replays):
+def test_the_open_game_is_never_played_through_again(station, party, playthroughs):
     guest = station.guest()
     for end in ("", "/log", "/log.csv", "/rounds", "/record.json"):
         guest.get(f"/games/{party}{end}").raise_for_status()
     for path in ("/games", "/history/figures", "/history/season", "/history/scores.csv"):
         guest.get(path).raise_for_status()
-    assert replays == []
+    assert playthroughs == []
     assert guest.get("/games").json()[0]["standings"] == guest.state()["game"]["standings"]
 
 
-def test_a_past_game_is_played_through_once_for_all_its_pages(host, party, replays):
+def test_a_past_game_is_played_through_once_for_all_its_pages(host, party, playthroughs):
     before = page(host, party, round=1)
     host.start()
     host.get(f"/games/{party}?log=false").raise_for_status()
-    assert replays == []
-    assert (page(host, party, round=1), page(host, party)["rounds"], replays) == (before, [1, 2], [1])
+    assert playthroughs == []
+    assert (page(host, party, round=1), page(host, party)["rounds"], playthroughs) == (before, [1, 2], [1])
 
 
-def test_a_past_game_is_played_through_once_for_all_its_corrections(host, party, replays):
+def test_a_past_game_is_played_through_once_for_all_its_corrections(host, party, playthroughs):
     host.start()
     host.get(f"/games/{party}/scoreboard").raise_for_status()
     for line in page(host, party, round=1, table=2)["lines"][:2]:
@@ -81,7 +81,7 @@ def test_a_past_game_is_played_through_once_for_all_its_corrections(host, party,
         for path in ("corrections/preview", "corrections"):
             host.post(f"/games/{party}/{path}", json=strike).raise_for_status()
     counts = [line["counts"] for line in page(host, party, round=1, table=2)["lines"]]
-    assert (counts, replays) == ([False, False, True, True], [1])
+    assert (counts, playthroughs) == ([False, False, True, True], [1])
 
 
 def test_a_request_is_dropped_if_its_asker_hangs_up_while_it_waits(station, party, monkeypatch):

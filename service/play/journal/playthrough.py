@@ -17,7 +17,7 @@ from service.play.journal.packed import Packed
 _OUTLAST_THEIR_ROUND = (Join, Leave, LastRound, End, GiveAward)
 
 
-class ReplayStep:
+class PlayedStep:
     """A line, with the game `before` and `after` it. In a long party's early rounds, those two are slow."""
 
     __slots__ = ("_games", "_place", "calls", "can_restore", "ends_round", "line", "move", "table", "why_not")
@@ -66,10 +66,10 @@ def _is_whole(move: Move | None, game: Game) -> bool:
     return isinstance(move, SeatMove)
 
 
-class _PackedSteps(Sequence[ReplayStep]):
+class _PackedSteps(Sequence[PlayedStep]):
     """Enough of a round to show its log, and to work out the game before any of its steps again."""
 
-    def __init__(self, steps: Sequence[ReplayStep]) -> None:
+    def __init__(self, steps: Sequence[PlayedStep]) -> None:
         self.start = steps[0].before
         self.lines = Packed([step.line for step in steps])
         self.moves = Packed([step.move for step in steps])
@@ -81,25 +81,25 @@ class _PackedSteps(Sequence[ReplayStep]):
         return len(self.lines)
 
     @overload
-    def __getitem__(self, index: int) -> ReplayStep: ...
+    def __getitem__(self, index: int) -> PlayedStep: ...
 
     @overload
-    def __getitem__(self, index: slice) -> Sequence[ReplayStep]: ...
+    def __getitem__(self, index: slice) -> Sequence[PlayedStep]: ...
 
-    def __getitem__(self, index: int | slice) -> ReplayStep | Sequence[ReplayStep]:
+    def __getitem__(self, index: int | slice) -> PlayedStep | Sequence[PlayedStep]:
         at = range(len(self))[index]
         if isinstance(at, range):
             return [self[each] for each in at]
         return self._step(at, self.lines[at], self.moves[at], self._facts[at])
 
-    def __iter__(self) -> Iterator[ReplayStep]:
+    def __iter__(self) -> Iterator[PlayedStep]:
         return map(self._step, itertools.count(), self.lines, self.moves, self._facts)
 
-    def __reversed__(self) -> Iterator[ReplayStep]:
+    def __reversed__(self) -> Iterator[PlayedStep]:
         return iter(list(self)[::-1])
 
-    def _step(self, place: int, line: Line, move: Move | None, facts: tuple[Any, ...]) -> ReplayStep:
-        step = object.__new__(ReplayStep)
+    def _step(self, place: int, line: Line, move: Move | None, facts: tuple[Any, ...]) -> PlayedStep:
+        step = object.__new__(PlayedStep)
         step.line, step.move, step._games, step._place = line, move, self, place
         step.calls, step.can_restore, step.ends_round, step.table, step.why_not = facts
         return step
@@ -129,7 +129,7 @@ def _thrown(lines: Iterable[Line]) -> dict[int, tuple[int, ...]]:
 class Round:
     lines: Sequence[Line]
     start: Game
-    steps: Sequence[ReplayStep]
+    steps: Sequence[PlayedStep]
     """Once the round is played past, their games' totals may not show a correction of an earlier round."""
     tables: bytes
     """The table of each step, or 0."""
@@ -181,7 +181,7 @@ class Round:
 
 
 @dataclass(frozen=True, eq=False)
-class Replay:
+class Playthrough:
     """A game played through from its lines, with the state after each."""
 
     start: Game
@@ -201,8 +201,8 @@ class Replay:
         last = self.last_move()
         return max(self.game.round, last.line.round if last else 1)
 
-    def following(self, lines: Lines, *tried: "Replay") -> Self:
-        """The replay of these lines. Whatever this one has played is used again, or one of those `tried`."""
+    def following(self, lines: Lines, *tried: "Playthrough") -> Self:
+        """That of these lines. Whatever this one has played is used again, or one of those `tried`."""
         played = (n for n in range(len(lines), 0, -1) if any(x.move and not x.aside for x in lines[n - 1]))
         last_played = next(played, 0)
         earlier = [self.rounds, *(each.rounds for each in tried)]
@@ -219,33 +219,33 @@ class Replay:
         rounds[recent:] = map(Round.unpacked, rounds[recent:])
         return replace(self, rounds=tuple(rounds))
 
-    def rounds_changed_since(self, old: "Replay") -> list[int]:
+    def rounds_changed_since(self, old: "Playthrough") -> list[int]:
         numbers = range(1, len(self.rounds) + 1)
         return [number for number in numbers if old.steps_in(number) is not self.steps_in(number)]
 
-    def steps_in(self, number: int) -> Sequence[ReplayStep]:
+    def steps_in(self, number: int) -> Sequence[PlayedStep]:
         return self.rounds[number - 1].steps if 1 <= number <= len(self.rounds) else ()
 
-    def made_at(self, number: int, table: int) -> Iterator[ReplayStep]:
+    def made_at(self, number: int, table: int) -> Iterator[PlayedStep]:
         """The moves that count at one table in a round, the latest first."""
         steps = self.steps_in(number)
         places = self.rounds[number - 1].places_at(table) if steps else ()
         return (steps[at] for at in places if steps[at].move)
 
-    def steps(self) -> Iterator[ReplayStep]:
+    def steps(self) -> Iterator[PlayedStep]:
         return (step for in_round in self.rounds for step in in_round.steps)
 
-    def backwards(self) -> Iterator[ReplayStep]:
+    def backwards(self) -> Iterator[PlayedStep]:
         return (step for in_round in reversed(self.rounds) for step in reversed(in_round.steps))
 
-    def step(self, line_id: int) -> ReplayStep:
+    def step(self, line_id: int) -> PlayedStep:
         line = find(self.lines, line_id)
         return next(step for step in reversed(self.steps_in(line.round)) if step.line.id == line_id)
 
-    def last_move(self) -> ReplayStep | None:
+    def last_move(self) -> PlayedStep | None:
         return next((step for step in self.backwards() if step.move), None)
 
-    def last_roll(self) -> ReplayStep | None:
+    def last_roll(self) -> PlayedStep | None:
         return next((step for step in self.backwards() if isinstance(step.move, Roll)), None)
 
     def game_at(self, number: int, before: int | None) -> Game:
@@ -289,7 +289,7 @@ def _round(number: int, lines: Sequence[Line], start: Game, played_past: bool, k
     if same and played_past and (end := start.repeat_round(same[0].start, same[0].end)):
         return replace(same[0], start=start, end=end)
     lines, tables = tuple(lines), b""
-    steps: list[ReplayStep] = []
+    steps: list[PlayedStep] = []
     for old in known:
         if (held := old.steps_that_hold(lines, start)) > len(steps):
             steps, tables = [*old.steps[:held]], old.tables[:held]
@@ -302,11 +302,11 @@ def _round(number: int, lines: Sequence[Line], start: Game, played_past: bool, k
     return Round(lines, start, tuple(steps), tables, played_past, close, game.play(close) if close else game)
 
 
-def _step(line: Line, game: Game) -> ReplayStep:
+def _step(line: Line, game: Game) -> PlayedStep:
     if line.move is None or line.aside:
-        return ReplayStep(line, game, game)
+        return PlayedStep(line, game, game)
     try:
         move, after = attempt(game, line.round, line.move)
     except IllegalMoveError as error:
-        return ReplayStep(line, game, game, why_not=str(error))
-    return ReplayStep(line, game, after, move)
+        return PlayedStep(line, game, game, why_not=str(error))
+    return PlayedStep(line, game, after, move)
