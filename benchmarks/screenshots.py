@@ -28,6 +28,8 @@ ON_THE_TV = (
     "tray",
     "tried-dice",
     "chances",
+    "replay",
+    "story",
 )
 ON_PHONES = ("new-game", "host", "seat", "party-phone")
 TOURS = {
@@ -37,6 +39,7 @@ TOURS = {
     scenes.groups: "season",
     scenes.hardware: "tried-dice",
     scenes.big_tables: "chances",
+    scenes.highlights: "story",
 }
 """Those with pictures for the docs, and the last scene that is needed of each."""
 TV_WIDTH_PX = 1280

@@ -8,10 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.browsing import dialog, tap, visit
+from harness.browsing import TV, dialog, tap, visit
 from harness.running import eventually
 from harness.stepped_server import stepped_station
 from service.capture import CameraState, CaptureStatus
+from service.capture.footage import WHOLE_VIEW
 from vision.reading import Reason
 
 PHOTO = next(Path(__file__).parents[1].glob("fixtures/images/throw-003/*.full.jpg"))
@@ -91,6 +92,41 @@ def bank(station):
     play_bank(station, random.Random(5), 4)
     yield Screen("podium", "table", ".deciding", guest=True)
     yield Screen("result", "history/1", ".deciding")
+
+
+def highlights(station):
+    station.mark_tray(WHOLE_VIEW)
+    station.start("bank", FRIENDS[:4], rounds=6)
+    play_bank(station, random.Random(4), 3)
+    roll(station, "34", "65", "42", "55")
+    yield Screen("replay", "table", ".replay.over", guest=True, act=lambda page: _photo_finish(station, page))
+    yield Screen("log-replay", "log", ".replay.over", guest=True, act=_replay_from_the_log)
+    play_bank(station, random.Random(5), 2)
+    yield Screen("story", "table", ".story li", act=_wait_for_the_story)
+    yield Screen("story-picture", "story/1", ".story-picture img", guest=True)
+
+
+def _photo_finish(station, page):
+    visit(page, "more")
+    tap(page, "Show them")
+    visit(page, "table")
+    station.throw((3, 4), presses=[(-0.45, 2), (0.3, 3)])
+    page.locator(".moment").wait_for()
+    eventually(lambda: page.evaluate("moments.pop()?.(), !document.querySelector('.moment')"))
+
+
+def _replay_from_the_log(page):
+    page.locator(".line").first.click()
+    tap(dialog(page), "Replay")
+
+
+def _wait_for_the_story(page):
+    page.set_viewport_size(TV)
+    visit(page, "more")
+    page.evaluate("turnOver = null")
+    visit(page, "table")
+    page.wait_for_function("() => turnOver !== null")
+    page.evaluate("turnOver()")
 
 
 def _preview_a_strike(page):
@@ -592,14 +628,17 @@ def _show_the_tray(page):
 
 
 TOURS = (bank, extremes, big_tables, bunco, party, clubs, ballroom, rulings, offers, slips, groups, hardware)
-TOURS += (farkle, pig, free_roll)
+TOURS += (farkle, pig, free_roll, highlights)
 
 # Between scenes a page is hidden, as a phone in a pocket is, so that it misses the moments on the way.
-# A moment that it does see stays until the scene is left.
+# A moment that it does see stays until the scene is left, and the podium until `turnOver()`.
 STAGE_HAND = """{
     const later = setTimeout;
     window.moments = [];
-    window.setTimeout = (what, ms) => (ms > 1500 && ms <= 5000 ? -moments.push(what) : later(what, ms));
+    window.setTimeout = (what, ms) => {
+        if (ms === 15000) return void (window.turnOver = what);
+        return ms > 1500 && ms <= 5000 ? -moments.push(what) : later(what, ms);
+    };
     window.hide = (hidden) => {
         Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
         document.dispatchEvent(new Event("visibilitychange"));

@@ -13,6 +13,7 @@ from hardware.panel import STATION
 from hardware.virtual import VirtualCamera, VirtualTable
 from harness.running import TIMEOUT_S, Running
 from harness.stepped import InlineCapture
+from service.schema.calibration import Outline
 from service.settings import Settings
 from service.station.station_button import DOUBLE_TAP_S, HURRIED_S
 from service.web.server import Server
@@ -104,6 +105,10 @@ class SteppedStation(Running):
         thrown = Thrown(self.now_s - 0.01, self.now_s, self.now_s, 0.1, reading, frame)
         self.capture.events.extend([Started(thrown.started_s), thrown])
         self.wait(HURRIED_S)
+
+    def mark_tray(self, corners):
+        outline = Outline(type="outline", corners=corners)
+        self.live.ask(lambda station: station.calibration.act(outline, self.now_s)).result(TIMEOUT_S)
 
     def press(self, seat):
         self.panel.virtual.tap(seat)

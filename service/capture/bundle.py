@@ -7,15 +7,17 @@ from collections.abc import Sequence
 from typing import Any
 from zipfile import ZipFile
 
+from service.capture.footage import Polygon, framing
 from service.capture.recording import LABELS, labelled, throw_files
 from vision.events import Thrown
 
 
-def pack_throw(thrown: Thrown, faces: Sequence[int] | None = None) -> bytes:
-    """Labelled with the `faces` that a person saw, or else with what was read."""
+def pack_throw(thrown: Thrown, faces: Sequence[int] | None = None, outline: Polygon = ()) -> bytes:
+    """Labelled with the `faces` that a person saw, or else with what was read. `outline` is the tray's."""
     # Names must differ, so that several bundles can be unpacked into one folder.
     name = f"throw-{zlib.crc32(repr(thrown).encode()):08x}"
     files, label = throw_files(thrown, name)
+    label |= {"framing": framing(thrown, outline)}
     return _zip(files, label if faces is None else labelled(label, faces, "person"))
 
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from hardware.cameras.optics import Adjustable, Optics
 from hardware.panel import Beep, LampMode
 from service.capture import Capture, Trial
+from service.capture.footage import WHOLE_VIEW, Polygon
 from service.devices.chosen import Devices
 from service.devices.learning import DiceLearner
 from service.devices.sources import Sources
@@ -108,6 +109,12 @@ class Calibration:
             trial=trial if self.trials else None,
             button_test=None if self._pressed is None else tuple(sorted(self._pressed)),
         )
+
+    def outline(self, table: int) -> Polygon:
+        """Of that table's tray, if it is known. A virtual camera sees nothing else."""
+        capture = self._sources.camera(table)
+        is_virtual = capture is self._sources.local and self._devices.camera_kind == "virtual"
+        return self._marks(capture).outline or (WHOLE_VIEW if is_virtual else ())
 
     def lamps(self) -> dict[int, LampMode] | None:
         return None if self._pressed is None else dict.fromkeys(self._pressed, LampMode.ON)

@@ -1,6 +1,7 @@
 """Bunco in live play: its sentences and its part of the snapshot. The party builds on these."""
 
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Sequence
+from typing import Any, ClassVar, TypeVar, cast
 
 from pydantic import Field
 
@@ -9,10 +10,13 @@ from scorer.game import Call
 from scorer.games.bunco.party import Party
 from scorer.games.bunco.scoring import GOAL, TRAVELLING_DIE
 from scorer.games.bunco.solo import BuncoGame
+from service.games import bunco_story
 from service.games.plugin import Plugin
 from service.play.announcements import Sentences, Templates
-from service.play.journal.playthrough import PlayedStep
+from service.play.journal.playthrough import PlayedStep, Playthrough
+from service.schema.replay import ReplayPress
 from service.schema.snapshot import Announcement, Award
+from service.schema.story import Highlight
 from service.schema.values import Sound, View
 from service.views.counts import award_view
 from service.views.presenter import Presenter
@@ -85,6 +89,12 @@ class BuncoPresenter(Presenter[B]):
             travelling_die=_travelling_die(game),
         )
         return {"bunco": view}
+
+    def replay_title(self, roll: PlayedStep, presses: Sequence[ReplayPress]) -> str | None:
+        return "Bunco!" if roll.called("bunco") else None
+
+    def story(self, playthrough: Playthrough) -> Sequence[Highlight | None]:
+        return bunco_story.story(cast("B", playthrough.game))
 
 
 BUNCO = Plugin(sentences=BuncoSentences(), presenter=BuncoPresenter())

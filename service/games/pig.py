@@ -19,6 +19,10 @@ class PigSentences(TurnSentences[Pig]):
     events: ClassVar = {**TurnSentences.events, "pig": ("roll", "bust")}
 
 
+class PigPresenter(TurnPresenter[Pig]):
+    bad_roll, big_pot = "a pig", 20
+
+
 def _would_bank(game: GameView, seat: SeatView, boldness: float) -> bool:
     if seat.score_if_banked is None or game.pot is None:
         return False
@@ -28,7 +32,7 @@ def _would_bank(game: GameView, seat: SeatView, boldness: float) -> bool:
 PIG = Plugin(
     match=TurnMatch,
     sentences=PigSentences(),
-    presenter=TurnPresenter(),
+    presenter=PigPresenter(),
     would_press=_would_bank,
     demo_rules={"target": 50},
 )

@@ -1,17 +1,22 @@
 """Live play of the games in which only the roller banks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, TypeVar
 
 from scorer.moves import Bank, Roll, SeatMove
 from scorer.turns import TurnGame
+from service.games import turn_story
 from service.play.announcements import Sentences, Templates
 from service.play.journal.entries import Change, ReplaceMove, StrikeLine
 from service.play.journal.match_state import MatchState
+from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.play.match import Match
+from service.schema.replay import ReplayPress
+from service.schema.story import Highlight
 from service.schema.values import SetAsideReason, Sound, Source
 from service.views.presenter import Presenter
+from service.views.story import loses_the_pot
 
 T = TypeVar("T", bound=TurnGame)
 
@@ -59,6 +64,20 @@ class TurnSentences(Sentences[T]):
 
 
 class TurnPresenter(Presenter[T]):
+    bad_roll: ClassVar[str] = "a bad roll"
+    """What loses the pot, in the story's words."""
+    big_pot: ClassVar[int] = 20
+    """Losing this much deserves a replay."""
+
+    def replay_title(self, roll: PlayedStep, presses: Sequence[ReplayPress]) -> str | None:
+        if not loses_the_pot(roll):
+            return None
+        lost = roll.calls[0].points or 0
+        return "Photo finish" if presses else f"The roll that took {lost:,}" if lost >= self.big_pot else None
+
+    def story(self, playthrough: Playthrough) -> Sequence[Highlight | None]:
+        return turn_story.story(playthrough, self.bad_roll)
+
     def seat_fields(self, game: T, place: int, name: str) -> dict[str, Any]:
         if name != game.turn or game.why_not_bank:
             return {"playing": game.has_turn_to_come(name)}

@@ -36,6 +36,7 @@ import { Fairness, Records } from "./screens/records.js";
 import { Rules } from "./screens/rules.js";
 import { Season } from "./screens/season.js";
 import { Station } from "./screens/station.js";
+import { Story } from "./screens/story.js";
 import { Table } from "./screens/table.js";
 import { TryDice } from "./screens/try-dice.js";
 
@@ -49,6 +50,7 @@ const SCREENS = new Map(
     people: { View: People, title: "People", tab: "host", hostOnly: true },
     log: { View: Log, title: "Log", tab: "more" },
     history: { View: History, title: "History", tab: "history" },
+    story: { View: Story, title: "The story of the game", tab: "history" },
     records: { View: Records, title: "Records", tab: "history" },
     season: { View: Season, title: "Season", tab: "history" },
     groups: { View: Groups, title: "Groups", tab: "history", hostOnly: true },
@@ -84,7 +86,7 @@ function Page() {
   return html`
     <${Guarded}>
       <${Felt} now=${now} />
-      <${Bar} state=${now} link=${link}><${Tabs} current=${tab} /><//>
+      <${Bar} state=${now} link=${link} onTable=${View === Table}><${Tabs} current=${tab} /><//>
       <${Troubles} state=${now} you=${me} link=${link} onTable=${View === Table} />
       ${me.host && now && html`<${PageButtons} seatButtons=${now.station.seat_buttons} />`}
     <//>

@@ -15,6 +15,7 @@ from vision.reading import Reading
 class Picture(NamedTuple):
     id: int
     thrown: Thrown
+    table: int
     offered: bool = False
     """It is needed only while its offer stands."""
 

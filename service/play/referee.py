@@ -244,7 +244,7 @@ class Referee:
     def _offer(self, throw: PendingThrow, thrown: Thrown) -> None:
         match = self._match
         if not self._was_typed(throw) and offers.make(match, throw) and throw.pictured:
-            picture = self._offered[throw.table] = Picture(throw.id, thrown)
+            picture = self._offered[throw.table] = Picture(throw.id, thrown, throw.table)
             match.effects.pictures.append(picture._replace(offered=True))
 
     def _hold_throw(self, throw: PendingThrow, thrown: Thrown) -> bool:
@@ -252,7 +252,7 @@ class Referee:
         match = self._match
         match.effects.readings[throw.id] = thrown.reading
         if throw.pictured:
-            match.effects.pictures.append(Picture(throw.id, thrown))
+            match.effects.pictures.append(Picture(throw.id, thrown, throw.table))
         if not self._was_typed(throw):
             # Play has gone on by hand since, so only the players know whether this one was typed too.
             overtaken = self._last_typed_s.get(throw.table, -math.inf) > throw.at_s + OVERTAKEN_S

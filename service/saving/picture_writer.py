@@ -10,6 +10,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from service.capture.bundle import pack_throw
+from service.capture.footage import Polygon
 from service.play.journal.playthrough import Playthrough
 from service.store.pictures import PicturePart, Pictures
 from vision.events import Thrown
@@ -36,13 +37,14 @@ class PictureWriter:
         self._executor = ThreadPoolExecutor(1, thread_name_prefix="pictures")
         self._pending: dict[tuple[int, int, bool], Future[None]] = {}
 
-    def keep(self, game: int, picture: int, thrown: Thrown) -> None:
+    def keep(self, game: int, picture: int, thrown: Thrown, outline: Polygon) -> None:
+        """`outline` is the tray's, if it is marked."""
         if thrown.frame is None or self._is_behind():
             return
         save = partial(self._pictures.save, game, picture)
         self._pending[game, picture, False] = self._later(lambda: save(_pictures_of(thrown)))
         self._pending[game, picture, True] = self._later(
-            lambda: save({PicturePart.FRAMES: pack_throw(thrown)})
+            lambda: save({PicturePart.FRAMES: pack_throw(thrown, outline=outline)})
         )
 
     def keep_offer(self, game: int, picture: int, thrown: Thrown) -> None:

@@ -6,6 +6,7 @@ from pydantic import Field, JsonValue, SerializeAsAny
 
 from scorer.games import GAMES
 from scorer.moves import Outcome
+from service.schema.replay import ReplayCue
 from service.schema.requests import Dice
 from service.schema.values import (
     Counted,
@@ -180,6 +181,7 @@ class TableView(View):
     struck_totals: StruckTotals | None = None
     doubt: Doubt | None
     offer: Offer | None = None
+    replay: ReplayCue | None = None
     out_of_touch: bool
     lamps: tuple[LampMeaning, ...] = Field(description="By seat, for a station at this table. At least 8.")
 

@@ -109,7 +109,7 @@ class Sound(StrEnum):
     BUST = "bust"
     BANKED = "banked"
     JACKPOT = "bunco"
-    """For a game's best roll."""
+    """For a game's best roll. Programs that follow the API know it by this value."""
     REFUSED = "refused"
     LOOK = "look"
     BELL = "bell"

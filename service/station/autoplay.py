@@ -12,7 +12,12 @@ from service.station.station import Station
 PLAYERS = ("Ada", "Bo", "Cleo", "Dev")
 THINK_S = 1.3
 BETWEEN_ROUNDS_S = 3.5
-PODIUM_S = 12.0
+REPLAY_S = 11.0
+PODIUM_S = 40.0
+"""Long enough for a replay, the podium and the story."""
+DITHERS = 0.3
+"""How often a player who wants to bank leaves it until the dice are about to rest."""
+DITHER_S = (-0.3, 0.1)
 LOST_THROW_S = 8.0
 
 
@@ -29,6 +34,8 @@ class Autoplay:
         self._seen: GameView | None = None
         self._due_s = 0.0
         self._boldness: dict[str, float] = {}
+        self._press: tuple[float, int] | None = None
+        """When a seat that dithers will press."""
         station.demo = True
 
     def step(self) -> None:
@@ -36,6 +43,9 @@ class Autoplay:
         game = station.state.game
         if not station.demo or station.state.station.camera_state != "live":
             return
+        if self._press and now_s >= self._press[0]:
+            self._buttons.tap(self._press[1])
+            self._press = None
         if game is not self._seen:
             self._due_s, self._seen = now_s + self._pause_s(game), game
         if now_s < self._due_s:
@@ -53,19 +63,24 @@ class Autoplay:
             answer = kind(game_id=game.id, table=table.number, doubt=doubt.id)
             self._station.apply(self._station.controller.request(answer, now_s))
             return
+        dithering = None
         for place in table.seats:
             boldness = self._boldness.setdefault(place.name, self._luck.random())
             if place.seat and not place.pressed and plugin.would_press(game, place, boldness):
-                self._buttons.tap(place.seat)
-                return
+                if dithering or place.name == table.turn or self._luck.random() > DITHERS:
+                    self._buttons.tap(place.seat)
+                    return
+                dithering = place.seat
         dice, kept = plugin.would_throw(game)
-        if self._camera.throw(dice, kept=kept):
+        if throw := self._camera.throw(dice, kept=kept):
             self._due_s = now_s + LOST_THROW_S
+            self._press = (throw.rested_s + self._luck.uniform(*DITHER_S), dithering) if dithering else None
 
     def _pause_s(self, game: GameView | None) -> float:
         if game and game.phase == "finished":
             return PODIUM_S
+        pause_s = THINK_S
         if game and self._seen and game.round != self._seen.round:
             self._boldness.clear()
-            return BETWEEN_ROUNDS_S
-        return THINK_S
+            pause_s = BETWEEN_ROUNDS_S
+        return REPLAY_S if game and game.tables[0].replay else pause_s

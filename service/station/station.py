@@ -339,8 +339,11 @@ class Station:
         if news and (game := self.handler.snapshot().game):
             signals.call(self.devices.appliance, game, effects.announcements)
             for picture in effects.pictures:
-                keep = self.picture_writer.keep_offer if picture.offered else self.picture_writer.keep
-                keep(game.id, picture.id, picture.thrown)
+                if picture.offered:
+                    self.picture_writer.keep_offer(game.id, picture.id, picture.thrown)
+                else:
+                    outline = self.calibration.outline(picture.table)
+                    self.picture_writer.keep(game.id, picture.id, picture.thrown, outline)
             for picture_id in effects.withdrawn:
                 self.picture_writer.discard(game.id, picture_id)
 

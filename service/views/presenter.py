@@ -1,6 +1,6 @@
 """The points at which a game adds to what pages are shown."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from scorer import Game
@@ -8,7 +8,9 @@ from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.play.match import Match
 from service.schema.chances import ChancesByRound, PlayerChances
 from service.schema.history import Result
+from service.schema.replay import ReplayPress
 from service.schema.snapshot import GameView
+from service.schema.story import Highlight
 from service.schema.values import View
 
 G = TypeVar("G", bound=Game)
@@ -46,7 +48,15 @@ class Presenter(Generic[G]):
         """For the score sheets. Empty in a game without teams."""
         return ()
 
-    # These two may be slow. They run on a worker thread, and only when a page asks.
+    def replay_title(self, roll: PlayedStep, presses: Sequence[ReplayPress]) -> str | None:
+        """What a roll's replay is headed, if it deserves one. `presses` are those of its photo finish."""
+        return None
+
+    # These may be slow. They run on a worker thread, and only when a page asks.
+
+    def story(self, playthrough: Playthrough) -> Sequence[Highlight | None]:
+        """Up to four highlights of a game that is over. One that the game gave no cause for is None."""
+        return ()
 
     def chances_now(self, game: GameView) -> tuple[PlayerChances, ...] | None:
         """Of a game that is on, if it shows any."""

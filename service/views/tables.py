@@ -17,6 +17,7 @@ from service.views.counts import counts_in
 from service.views.kept import Kept
 from service.views.log import Log
 from service.views.presenter import Presenter
+from service.views.replay import cue
 
 
 def table_view(match: Match, presenter: Presenter[Any], number: int, kept: Kept[TableView]) -> TableView:
@@ -45,6 +46,7 @@ def _table(match: Match, presenter: Presenter[Any], number: int) -> TableView:
         **presenter.table_fields(match, game, number),
     }
     last = presenter.last_roll(match.playthrough, number)
+    waiting = match.journal.waiting_at(number) or any(seat.pressed for seat in seats)
 
     def roller_of(throw: PendingThrow) -> str | None:
         """Nobody, where the table's turns are not known."""
@@ -57,6 +59,7 @@ def _table(match: Match, presenter: Presenter[Any], number: int) -> TableView:
         last_roll=Log(match.playthrough).line(last) if last else None,
         doubt=_doubt(match, number, roller_of),
         offer=_offer(match, number, roller_of),
+        replay=cue(match.playthrough, presenter, last) if last and not waiting else None,
         out_of_touch=match.out_of_touch(number),
         lamps=_lamps(match, seats, fields["turn"]),
         **fields,

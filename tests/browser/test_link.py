@@ -36,7 +36,7 @@ def join(page, head, code):
 
 
 def test_a_station_joins_by_the_code_and_is_unlinked_and_leaves(club, visitors):
-    head, table = visitors.open(club.head, "more"), visitors.open(club.table, "link")
+    head, table = visitors.open(club.head, "station"), visitors.open(club.table, "link")
     head.get_by_role("link", name="Linked tables").click()
     tap(head, "Show a code")
     expect(head.get_by_role("main")).to_contain_text(club.broker.address)

@@ -1,14 +1,19 @@
 """Bank's sentences, and its part of what pages are shown."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from scorer.games.bank import BankGame
+from service.games.bank import story
 from service.games.bank.chances import chances_by_round, chances_now
 from service.games.bank.view import BankView
 from service.play.announcements import Sentences, Templates
+from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.schema.chances import ChancesByRound, PlayerChances
 from service.schema.history import Result
+from service.schema.replay import ReplayPress
 from service.schema.snapshot import GameView
+from service.schema.story import Highlight
 from service.schema.values import Sound
 from service.views.presenter import Presenter
 
@@ -53,6 +58,12 @@ class BankPresenter(Presenter[BankGame]):
         score = scores[name] + game.pot
         rank = 1 + sum(other > score for other in scores.values())
         return {**fields, "score_if_banked": score, "rank_if_banked": rank}
+
+    def replay_title(self, roll: PlayedStep, presses: Sequence[ReplayPress]) -> str | None:
+        return story.replay_title(roll, presses)
+
+    def story(self, playthrough: Playthrough) -> Sequence[Highlight | None]:
+        return story.story(playthrough)
 
     def chances_now(self, game: GameView) -> tuple[PlayerChances, ...] | None:
         return chances_now(game) if game.rules["show_chances"] else None

@@ -1,13 +1,16 @@
 """Farkle's sentences, and its part of what pages are shown."""
 
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from typing import Any, ClassVar, cast
 
 from pydantic import Field
 
 from scorer.games.farkle.game import FarkleGame
-from scorer.games.farkle.scoring import farkle_chance
+from scorer.games.farkle.scoring import DICE, farkle_chance
 from service.games.turns import TurnPresenter, TurnSentences
 from service.play.announcements import Templates
+from service.play.journal.playthrough import PlayedStep
+from service.schema.replay import ReplayPress
 from service.schema.values import Exact, Sound, View
 
 
@@ -45,6 +48,11 @@ class FarkleSentences(TurnSentences[FarkleGame]):
 
 class FarklePresenter(TurnPresenter[FarkleGame]):
     own_fields: ClassVar = {"farkle": FarkleView}
+    bad_roll, big_pot = "a farkle", 500
+
+    def replay_title(self, roll: PlayedStep, presses: Sequence[ReplayPress]) -> str | None:
+        at_once = roll.called("hot_dice") and len(cast("FarkleGame", roll.after).faces) == DICE
+        return "All six score" if at_once else super().replay_title(roll, presses)
 
     def game_fields(self, game: FarkleGame) -> dict[str, Any]:
         choices = (

@@ -51,9 +51,15 @@ function status(game, seat) {
 
 function prospect(game, standing, seat) {
   if (!seat?.playing || seat.pressed || !game.bank.can_bank || seat.rank_if_banked === null) return null;
-  const place = ordinal(seat.rank_if_banked);
-  if (seat.rank_if_banked === standing.rank) return `Bank to stay ${place}`;
-  return html`<mark><${Icon} name="up" /> Bank for ${place}</mark>`;
+  if (seat.rank_if_banked === standing.rank) return gap(game, standing);
+  return html`<mark><${Icon} name="up" /> Bank for ${ordinal(seat.rank_if_banked)}</mark>`;
+}
+
+/** To the best of the others. */
+function gap({ standings }, { name, score }) {
+  const lead = BigInt(score) - BigInt(standings.find((other) => other.name !== name).score);
+  if (lead === 0n) return score === "0" ? null : "Level";
+  return lead > 0n ? `${figure(lead)} ahead` : `${figure(-lead)} behind`;
 }
 
 /** Beside a big table there is room for four presses. The log has them all. */

@@ -41,6 +41,8 @@ export const defaultView = {
   noteOnRules: () => null,
   /** Whether players have scores of their own under these rules. */
   scored: () => true,
+  /** Whether other stations can be its tables. */
+  linksTables: false,
   /** The colour of the table, as named in base.css. `game` is null during set-up. */
   felt: () => "green",
   /** Whether a screen plays and says an announcement: (announcement, game, you). */
@@ -50,7 +52,7 @@ export const defaultView = {
   /** What takes over the screen, by kind of announcement. See parts/moments.js. */
   moments: {},
 
-  /** The table view. `children` are the referee's remarks, and `cover` a doubt or the pause sign. */
+  /** The table view. `children` are the referee's remarks, and `cover` a doubt, the pause sign or a replay. */
   Stage({ game, cover, children }) {
     const [{ turn, last_roll }] = game.tables;
     const rows = game.standings.map(
@@ -69,7 +71,7 @@ export const defaultView = {
     </div>`;
   },
 
-  /** The table view once the game is over. */
+  /** The table view once the game is over. Its `cover` is a replay or the story. */
   Finale,
 
   /** More about a game that was played to a win, or has no players: `{ id, version, colourOf, onPodium }`. */

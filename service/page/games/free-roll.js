@@ -69,10 +69,11 @@ const Stage = ({ game, cover, children }) =>
     <${Sums} game=${game} latest=${sumOf(game.tables[0].last_roll)} />
   </div>`;
 
-const Finale = ({ game, you: { host }, children }) =>
+const Finale = ({ game, you: { host }, cover, children }) =>
   html`<div class="split free-roll">
     <div class="arena">
-      <h1 class="wordmark">${counted(game.free_roll.rolls, "roll")}</h1>
+      <h1 class=${cover ? "winners" : "wordmark"} style=${{ "--length": 30 }}>${counted(game.free_roll.rolls, "roll")}</h1>
+      ${cover}
       ${children}
       ${host && html`<${WhatNext} game=${game} />`}
     </div>

@@ -64,6 +64,7 @@ export const party = {
     game.phase === "bell"
       ? `Round ${game.round} counts, with the points that the station has for each table.`
       : buncoBasics.lostByEnding(game),
+  linksTables: true,
   concerns,
   moments: {
     bunco: (call) => buncoMoment(call, true),

@@ -40,3 +40,9 @@ export const notCounted = ({ why_not }) => (why_not ? `Not counted: ${why_not}` 
 
 /** "most_wins" as "Most wins". */
 export const titled = (name) => name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+/** Up to three names. Each is isolated, so that a right-to-left one cannot reorder the others. */
+export function some(names) {
+  const shown = names.slice(0, names.length > 3 ? 2 : 3).map((name) => `\u2068${name}\u2069`);
+  return listed(names.length > 3 ? [...shown, `${names.length - 2} more`] : shown);
+}

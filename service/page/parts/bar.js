@@ -5,7 +5,7 @@ import { post } from "../lib/api.js";
 import { muted } from "../lib/caller.js";
 import { shownSetUp } from "../lib/live.js";
 import { audible } from "../lib/sounds.js";
-import { classes, html, useRef, useShared } from "../lib/ui.js";
+import { classes, html, isHandheld, useEffect, useRef, useShared, useState } from "../lib/ui.js";
 import { counted } from "../lib/format.js";
 import { Button } from "./basics.js";
 import { Die } from "./dice.js";
@@ -27,16 +27,38 @@ const CAMERAS = {
   none: "No camera",
 };
 const CAMERA_STATES = { starting: "Camera starting", fault: "Camera fault" };
+const STIRRED_MS = 6000;
 
 function progress({ phase, round, rounds, open_ended }) {
   if (phase === "finished") return "Game over";
   return open_ended ? `Round ${round}` : `Round ${round} of ${rounds}`;
 }
 
-export function Bar({ state, link, children }) {
+/** Whether someone has used a pointer or a key just now. */
+function useStirred() {
+  const [stirred, setStirred] = useState(false);
+  useEffect(() => {
+    const left = new AbortController();
+    let timer;
+    function stir() {
+      setStirred(true);
+      clearTimeout(timer);
+      timer = setTimeout(() => setStirred(false), STIRRED_MS);
+    }
+    for (const type of ["pointermove", "pointerdown", "keydown"])
+      addEventListener(type, stir, { signal: left.signal });
+    return () => left.abort();
+  }, []);
+  return stirred;
+}
+
+/** In play, a TV shows only the game and the round, until it is touched or something fails. */
+export function Bar({ state, link, onTable, children }) {
   const game = shownSetUp(state) ? null : state?.game;
   const inRounds = game && hasPlayers(game);
-  return html`<header class="bar">
+  const inPlay = onTable && game && game.phase !== "finished" && !game.paused;
+  const calm = !useStirred() && inPlay && !isHandheld() && !troubles(state, link).length;
+  return html`<header class=${classes("bar", calm && "calm")}>
     <p class="heading">
       <span aria-hidden="true"><${Die} face=${5} kind="gold" tilt=${-10} /></span>
       <b class=${inRounds && "roomy"}>${game?.title ?? "dicestation"}</b>
@@ -86,19 +108,21 @@ function linkTrouble({ problem, unsent } = {}) {
   return problem ? [problem + kept] : [];
 }
 
+function troubles(state, link) {
+  if (link === "lost") return ["Out of touch with the station, so these scores may be old. Trying again…"];
+  const { faults = [], testing } = state?.station ?? {};
+  return [
+    ...faults.map(({ message }) => message),
+    ...linkTrouble(state?.station.link),
+    ...(testing ? ["Testing: dice and buttons do not count just now."] : []),
+  ];
+}
+
 /** What is wrong with the station, on every screen until it is right again, and who asks to be host. */
 export function Troubles({ state, you, link, onTable }) {
-  const { faults = [], notice, testing, host_request } = state?.station ?? {};
-  const lines =
-    link === "lost"
-      ? ["Out of touch with the station, so these scores may be old. Trying again…"]
-      : [
-          ...faults.map(({ message }) => message),
-          ...linkTrouble(state?.station.link),
-          ...(testing ? ["Testing: dice and buttons do not count just now."] : []),
-        ];
+  const { notice, host_request } = state?.station ?? {};
   return html`<div class="troubles" role="alert">
-    ${lines.map((line) => html`<p key=${line}><${Icon} name="warning" />${line}</p>`)}
+    ${troubles(state, link).map((line) => html`<p key=${line}><${Icon} name="warning" />${line}</p>`)}
     ${
       onTable &&
       host_request &&

@@ -2,7 +2,7 @@
 
 import { hasPlayers, viewOf } from "../lib/views.js";
 import { inGame } from "../lib/api.js";
-import { html } from "../lib/ui.js";
+import { classes, html } from "../lib/ui.js";
 import { listed, ordinal } from "../lib/format.js";
 import { Awards, SettleAwards } from "./awards.js";
 import { Button, colourOf, Link, Name, PlayerChip } from "./basics.js";
@@ -13,7 +13,8 @@ const NAMES_ON_A_STEP = 3;
 const NAMES_ON_AN_AWARD = 12;
 export const UNCOUNTED = "It ended too soon, or with no score, so it is left out of the records.";
 
-export function Finale({ game, you, children }) {
+/** `cover` takes the podium's place. */
+export function Finale({ game, you, cover, children }) {
   const { counts, Afterword } = viewOf(game.game);
   const headline = whoWon(game);
   const rows = game.standings.map(
@@ -22,11 +23,12 @@ export function Finale({ game, you, children }) {
         chip=${game.tables[0].team_points === null && html`<${PlayerChip} game=${game} name=${standing.name} />`} />`,
   );
   return html`<div class="split finale">
-    <div class="arena">
+    <div class=${classes("arena", cover && "covered")}>
       <h1 class="winners" style=${{ "--length": headline.length }}>${headline}</h1>
       ${game.winners.length ? html`<${Podium} ...${game} />` : html`<p class="uncounted">${UNCOUNTED}</p>`}
       <${Awards} game=${game.game} awards=${game.awards} mostNames=${game.awards.length > 4 ? NAMES_ON_A_STEP : NAMES_ON_AN_AWARD} />
       ${game.winners.length > 0 && html`<${Afterword} id=${game.id} version=${game.undo?.action} colourOf=${(name) => colourOf(game, name)} onPodium />`}
+      ${cover}
       ${children}
       ${you.host && html`<${WhatNext} game=${game} />`}
     </div>

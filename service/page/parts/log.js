@@ -1,5 +1,6 @@
 // A game's log, with each roll's picture. Given the open `game`, a host can correct it.
 
+import { hasPlayers } from "../lib/views.js";
 import { pictureUrl, useFetched } from "../lib/api.js";
 import { classes, html, range, useRef, useState } from "../lib/ui.js";
 import { counted, figure, margin, notCounted } from "../lib/format.js";
@@ -8,6 +9,7 @@ import { Additions, ChangeTotals, LineCorrections } from "./corrections.js";
 import { ask } from "./dialog.js";
 import { Roll } from "./dice.js";
 import { Icon } from "./icon.js";
+import { ReplayButton } from "./replay.js";
 
 const REST_MS = 500;
 const SOURCES = {
@@ -35,12 +37,12 @@ function remarks(line, withTable) {
 }
 
 /** Newest first. */
-export function LogLines({ gameId, lines, game, host }) {
+export function LogLines({ gameId, lines, game, host, inRounds = !game || hasPlayers(game) }) {
   const withTable = game?.tables.length > 1 || lines.some(({ table }) => table > 1);
   const pictureOf = (line) => line.picture ?? lines.find(({ id }) => id === line.margin_to)?.picture;
   const show = (line) =>
     ask(
-      `Round ${line.round}`,
+      inRounds ? `Round ${line.round}` : "From the log",
       (answer) =>
         html`<${Details} gameId=${gameId} line=${line} picture=${pictureOf(line)} game=${game} host=${host} onDone=${answer} />`,
     );
@@ -60,7 +62,12 @@ export function LogLines({ gameId, lines, game, host }) {
 const Details = ({ gameId, line, picture, game, host, onDone }) => html`
   <p class="lead">${line.text}</p>
   <p class="hint">${[remarks(line, false), SOURCES[line.source]].filter(Boolean).join(" · ")}</p>
-  ${picture && html`<${Photo} src=${pictureUrl(gameId, picture, host ? "picture.jpg" : "dice.jpg")} alt="The dice as they lay" />`}
+  ${
+    picture &&
+    html`<${ReplayButton} gameId=${gameId} picture=${picture}>
+    <${Photo} src=${pictureUrl(gameId, picture, host ? "picture.jpg" : "dice.jpg")} alt="The dice as they lay" />
+  <//>`
+  }
   ${host && game && html`<${LineCorrections} game=${game} line=${line} onDone=${onDone} />`}
   ${
     host &&
@@ -71,7 +78,7 @@ const Details = ({ gameId, line, picture, game, host, onDone }) => html`
 `;
 
 /** The log, a page of one round at a time. It follows the latest lines until others are chosen. */
-export function RoundLog({ gameId, game, host }) {
+export function RoundLog({ gameId, game, host, inRounds = !game || hasPlayers(game) }) {
   const [chosen, choose] = useState({ round: null, table: null, pages: [] });
   const { table, pages } = chosen;
   const asked = Object.entries({ round: chosen.round, table, before: pages.at(-1) }).filter(
@@ -88,7 +95,7 @@ export function RoundLog({ gameId, game, host }) {
   const round = chosen.round ?? shown.current.round;
   const mayAdd = host && round <= game?.round && (tables === 1 || table);
   return html`
-    <div class="row even">
+    <div class="row even" hidden=${!inRounds}>
       <${Select} label="Round" value=${round} onChange=${(value) => choose({ round: value, table, pages: [] })} options=${rounds.map((each) => [each, `Round ${each}`])} />
       ${
         (tables > 1 || table) &&
@@ -112,6 +119,6 @@ export function RoundLog({ gameId, game, host }) {
       <${Button} kind="small" icon="down" disabled=${!older || older === pages.at(-1)} onClick=${() => choose({ round, table, pages: [...pages, older] })}>Older lines<//>
     </div>`
     }
-    <${LogLines} gameId=${gameId} lines=${lines} game=${game} host=${host} />
+    <${LogLines} gameId=${gameId} lines=${lines} game=${game} host=${host} inRounds=${inRounds} />
   `;
 }

@@ -3,7 +3,7 @@
 import { viewOf } from "../lib/views.js";
 import { calls, sayAloud } from "../lib/caller.js";
 import { state } from "../lib/live.js";
-import { html, range, useEffect, useLayoutEffect, useShared, useState } from "../lib/ui.js";
+import { html, range, Shared, useEffect, useLayoutEffect, useShared, useState } from "../lib/ui.js";
 import { awardMoment, unread } from "./awards.js";
 import { colour } from "./basics.js";
 import { Dice } from "./dice.js";
@@ -11,6 +11,9 @@ import { Icon } from "./icon.js";
 
 const REWRITES = ["corrected", "undone", "redone"];
 const GAME_OVER = { tone: "won", seconds: 5, confetti: true };
+
+/** Whether a moment covers the screen. */
+export const screenTaken = new Shared(false);
 
 /**
  * A game's view turns an announcement into `{ tone, seconds, word, detail, icon, confetti, everywhere, spoken }`.
@@ -41,6 +44,7 @@ export function Moments({ all }) {
     if (!reading) setQueue((queue) => queue.filter(({ award }) => !award));
   }, [reading]);
   useLayoutEffect(() => unread.set(later.map(({ award }) => award)), [moment, later.length]);
+  useLayoutEffect(() => screenTaken.set(Boolean(moment?.word)), [moment]);
   useEffect(() => {
     if (moment?.spoken) sayAloud(moment.text);
     const timer =

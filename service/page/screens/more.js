@@ -1,9 +1,18 @@
+import { viewOf } from "../lib/views.js";
 import { muted, voice, VOICES } from "../lib/caller.js";
 import { html, useShared } from "../lib/ui.js";
 import { Address, Card, Choice, Link, Qr } from "../parts/basics.js";
 import { BellTest } from "../parts/bell-test.js";
+import { replaysOn } from "../parts/replay.js";
 
-export function More({ state: { station }, you }) {
+const REPLAYS = [
+  [true, "Show them"],
+  [false, "No replays"],
+];
+
+export function More({ state: { station, game, set_up }, you }) {
+  const { table, tables } = station.link;
+  const party = table || tables.length > 0 || [game, set_up].some((each) => viewOf(each?.game).linksTables);
   const [chosen, off] = [useShared(voice), useShared(muted)];
   function choose(option) {
     muted.set(option === null);
@@ -20,7 +29,7 @@ export function More({ state: { station }, you }) {
           <${Link} icon="camera" href="#camera">Camera<//>
           <${Link} icon="bell" href="#buttons">Buttons<//>
           <${Link} icon="phone" href=${you.camera ? "#phone-camera" : "#phone-cameras"}>${you.camera ? "This camera" : "Phone cameras"}<//>
-          <${Link} icon="link" href="#link">Linked tables<//>
+          ${party && html`<${Link} icon="link" href="#link">Linked tables<//>`}
           <${Link} icon="power" href="#station">Station<//>
           <${Link} icon="flag" href="#start">Set-up guide<//>
         </div>
@@ -28,6 +37,9 @@ export function More({ state: { station }, you }) {
       <${Card} title="Sound">
         <${Choice} label="On this screen" options=${[...Object.entries(VOICES), [null, "Muted"]]} value=${off ? null : chosen} onChange=${choose} />
         <${BellTest} />
+      <//>
+      <${Card} title="Replays">
+        <${Choice} label="Of close calls and big rolls, on this screen" options=${REPLAYS} value=${useShared(replaysOn)} onChange=${(on) => replaysOn.set(on)} />
       <//>
       <${Card} title="Invite a phone">
         <p class="invitation">

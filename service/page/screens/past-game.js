@@ -11,6 +11,7 @@ import { Button, Card, Link, Loaded, Name, Wide } from "../parts/basics.js";
 import { tally, worthInWords } from "../parts/board.js";
 import { ScoreChart } from "../parts/chart.js";
 import { confirmed } from "../parts/dialog.js";
+import { StoryLink } from "../parts/story.js";
 import { SeasonEntry } from "../parts/season-entry.js";
 import { UNCOUNTED, whoWon } from "../parts/finale.js";
 import { RoundLog } from "../parts/log.js";
@@ -50,6 +51,7 @@ function Overview({ id, started, result, new_names, group, substitutes, host }) 
       ${hasPlayers(result) && html`<${Card} title="Standings"><${Standings} result=${result} /><//>`}
       <${Card} title="Keep it">
         <div class="people-grid">
+          ${finished && !on_paper && html`<${StoryLink} kind="small" game=${{ ...result, id }} />`}
           ${played && html`<${Link} kind="small" icon="print" href="#history/${id}/sheets">Score sheets<//>`}
           <${Link} kind="small" icon="download" download href="${API}/games/${id}/record.json">Game record<//>
           ${!on_paper && html`<${Link} kind="small" icon="download" download href="${API}/games/${id}/log.csv">Log as CSV<//>`}
@@ -59,7 +61,7 @@ function Overview({ id, started, result, new_names, group, substitutes, host }) 
         </div>
       <//>
       ${hasPlayers(result) && html`<${SeasonEntry} id=${id} standings=${result.standings} group=${group} substitutes=${substitutes} host=${host} />`}
-      <${Card} title="Log"><${PlayedAs} names=${new_names} /><${RoundLog} key=${id} gameId=${id} host=${host} /><//>
+      <${Card} title="Log"><${PlayedAs} names=${new_names} /><${RoundLog} key=${id} gameId=${id} host=${host} inRounds=${hasPlayers(result)} /><//>
     </div>
   `;
 }
@@ -75,11 +77,11 @@ function Corrections({ id }) {
   const { game: shown, station } = useShared(state);
   const open = shown?.id === id && !station.link.table && shown;
   const fetched = useFetched(!open && `/games/${id}/scoreboard`);
-  const story = useFetched(`/games/${id}?log=false`).data;
+  const details = useFetched(`/games/${id}?log=false`).data;
   const log = (game) => html`<${RoundLog} key=${id} gameId=${id} game=${game} host />`;
   return html`<div class="stack narrow">
     <div class="row spread"><h1>Correct this game</h1><${Link} href="#history/${id}">Results<//></div>
-    <p class="hint">${story && `${story.result.title} · ${dated(story.started)}`}</p>
+    <p class="hint">${details && `${details.result.title} · ${dated(details.started)}`}</p>
     <${Card}>${open ? log(open) : html`<${Loaded} fetched=${fetched}>${(game) => log({ ...game, past: true })}<//>`}<//>
   </div>`;
 }

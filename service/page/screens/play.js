@@ -9,6 +9,7 @@ import { Empty, Link } from "../parts/basics.js";
 import { worthInWords } from "../parts/board.js";
 import { whoWon } from "../parts/finale.js";
 import { HasLeft } from "../parts/seats.js";
+import { StoryLink } from "../parts/story.js";
 
 const LATE_PRESS_MS = 4000;
 
@@ -39,6 +40,7 @@ export function Play({ state, you, path }) {
     return html`<${Empty} title=${whoWon(game)}>
       ${own.map((row) => html`<p class="lead">${own.length > 1 ? row.name : "You"} came ${ordinal(row.rank)}, with ${worthInWords(row, game.scored)}.</p>`)}
       <${Link} kind="gold" icon="trophy" href="#table">See the ${hasPlayers(game) ? "podium" : "rolls"}<//>
+      <${StoryLink} game=${game} />
     <//>`;
   }
   const hasLeft = (name) => game.standings.some((row) => row.name === name && row.left);

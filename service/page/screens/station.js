@@ -3,7 +3,7 @@
 import { API, post, tell, useFetched } from "../lib/api.js";
 import { html, useState, useTicks } from "../lib/ui.js";
 import { Backup } from "../parts/backup.js";
-import { Address, Button, Card, Choice, Loaded, Qr } from "../parts/basics.js";
+import { Address, Button, Card, Choice, Link, Loaded, Qr } from "../parts/basics.js";
 import { confirmed } from "../parts/dialog.js";
 import { Wifi } from "../parts/wifi.js";
 
@@ -27,6 +27,9 @@ export function Station({ state: { station } }) {
         <${Backup} />
         <${Speaker} on=${speaker} onChanged=${onChanged} />
         ${hotspot && can_shut_down && html`<${Wifi} hotspot=${hotspot} />`}
+        <${Card} title="Parties with several stations">
+          <${Link} icon="link" href="#link">Linked tables<//>
+        <//>
         <${Power} possible=${can_shut_down} version=${station.version} />
       </div>`}
     <//>

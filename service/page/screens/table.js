@@ -5,14 +5,16 @@ import { inGame, tell } from "../lib/api.js";
 import { useAwake } from "../lib/awake.js";
 import { calls } from "../lib/caller.js";
 import { shownSetUp } from "../lib/live.js";
-import { html, useLayoutEffect } from "../lib/ui.js";
+import { html, isHandheld, useLayoutEffect } from "../lib/ui.js";
 import { listed } from "../lib/format.js";
 import { Button, Invitation, Qr } from "../parts/basics.js";
 import { CupSuggestion } from "../parts/cup.js";
 import { Icon } from "../parts/icon.js";
 import { Offer } from "../parts/offer.js";
+import { useReplay } from "../parts/replay.js";
 import { Doubt, SetAside } from "../parts/rulings.js";
 import { SeatRequests, wantsInvitation } from "../parts/seats.js";
+import { StoryLink, useStory } from "../parts/story.js";
 import { VirtualTray } from "../parts/tray.js";
 import { asLinkedTable, NoParty } from "./linked-table.js";
 import { Gathering, Idle, NextGame } from "./lobby.js";
@@ -54,17 +56,22 @@ function useSeatNews(gameOn) {
 
 function Scene({ state, you }) {
   const { game, station } = state;
+  // A linked table has neither the head station's frames nor its history.
+  const own = station.link.table || shownSetUp(state) ? null : game;
+  const replay = useReplay(own);
+  const story = useStory(own, station, Boolean(replay));
   if (shownSetUp(state)) return html`<${Gathering} state=${state} you=${you} />`;
   if (!game && station.link.table) return html`<${NoParty} link=${station.link} />`;
   if (!game) return html`<${Idle} state=${state} you=${you} />`;
   const { Stage, Finale } = viewOf(game.game);
   if (game.phase === "finished") {
-    return html`<${Finale} game=${game} you=${you}>
+    return html`<${Finale} game=${game} you=${you} cover=${replay || story}>
       ${you.host && html`<${SetAside} game=${game} mayAnswer />`}
       <${NextGame} state=${state} />
+      ${own && isHandheld() && html`<${StoryLink} game=${game} />`}
     <//>`;
   }
-  return html`<${Stage} state=${state} game=${game} you=${you} cover=${cover(state, you)}>
+  return html`<${Stage} state=${state} game=${game} you=${you} cover=${cover(state, you) || (!offer(state, you) && replay)}>
     <${SetAside} game=${game} mayAnswer=${you.host} />
     ${offer(state, you) || (you.host && game.suggest_cup && html`<${CupSuggestion} game=${game} />`)}
     ${you.host && html`<${SeatRequests} phones=${state.phones} most=${1} />`}

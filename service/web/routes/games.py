@@ -48,7 +48,7 @@ class GameSummary(Dated):
     winners: tuple[str, ...]
 
 
-class GameStory(Dated):
+class GameDetails(Dated):
     result: Result
     log: tuple[LogLine, ...]
     new_names: dict[str, str] = Field(description="Of those renamed since, by their names in the log.")
@@ -103,14 +103,14 @@ def _open_summary(visit: Visit, stored: StoredGame, playthrough: Playthrough) ->
     )
 
 
-@router.get("/{game_id}", dependencies=IN_TURN, response_model=GameStory)
-def game_story(
+@router.get("/{game_id}", dependencies=IN_TURN, response_model=GameDetails)
+def game_details(
     visit: Anyone,
     game_id: PathId,
     log: Annotated[bool, Query(description="False leaves `log` empty. `/log` gives it by the page.")] = True,
-) -> GameStory | Response:
+) -> GameDetails | Response:
     game = past_game(visit.live.db_reader, _stored(visit, game_id))
-    story = GameStory(
+    details = GameDetails(
         id=game_id,
         started=game.stored.started,
         result=game.result,
@@ -120,7 +120,7 @@ def game_story(
         substitutes=game.substitutes,
         revision=visit.live.db_reader.revision(game_id),
     )
-    return with_whole_log(story, _playthrough(visit, game_id)) if log else story
+    return with_whole_log(details, _playthrough(visit, game_id)) if log else details
 
 
 @router.post("/{game_id}/group", status_code=204)
