@@ -10,6 +10,11 @@ from service.store import database
 
 Json = dict[str, Any]
 
+# The first release named no winners, which are worked out from the sheets.
+_WITHOUT_SHEETS = (
+    "iif(json_type(result, '$.winners') ISNULL, result, json_set(result, '$.sheets', json('[]')))"
+)
+
 
 @dataclass(frozen=True)
 class StoredGame:
@@ -26,6 +31,10 @@ class DatabaseReader:
 
     def game(self, game: int) -> StoredGame | None:
         return next(iter(self._games("WHERE id = ?", game)), None)
+
+    def game_without_sheets(self, game: int) -> StoredGame | None:
+        """For a list. The score sheets are nearly all of a large party's result."""
+        return next(iter(self._games("WHERE id = ?", game, result=_WITHOUT_SHEETS)), None)
 
     def every_game(self) -> Iterator[StoredGame]:
         """Oldest first, a few in memory at a time."""
@@ -94,12 +103,12 @@ class DatabaseReader:
             rows = self._rows_since(version, f"SELECT ifnull({pairs}, '') FROM {source}")
             return dict(sorted(json.loads(f"[{rows[0][0]}]"))) if rows else {}
 
-    def _games(self, condition: str, *values: int) -> list[StoredGame]:
+    def _games(self, condition: str, *values: int, result: str = "result") -> list[StoredGame]:
         with database.explained():
-            rows = self._rows(f"SELECT id, started, setup, result FROM games {condition}", *values)
+            rows = self._rows(f"SELECT id, started, setup, {result} FROM games {condition}", *values)
             return [
-                StoredGame(game, started, json.loads(setup), result and json.loads(result))
-                for game, started, setup, result in rows
+                StoredGame(game, started, json.loads(setup), text and json.loads(text))
+                for game, started, setup, text in rows
             ]
 
     def _rows_since(self, version: int, query: str, *values: str | int) -> Sequence[Any]:

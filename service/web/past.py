@@ -69,7 +69,8 @@ def latest_games(db_reader: GameReader, before: int | None, limit: int) -> list[
     earlier = [
         n for n in order if not before or (order[n] < order[before] if before in order else n < before)
     ]
-    return [*filter(None, map(db_reader.game, sorted(earlier, key=order.__getitem__, reverse=True)[:limit]))]
+    latest = sorted(earlier, key=order.__getitem__, reverse=True)[:limit]
+    return [*filter(None, map(db_reader.game_without_sheets, latest))]
 
 
 def _past_game(db_reader: GameReader, game: StoredGame, people: People) -> PastGame:

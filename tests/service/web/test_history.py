@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from harness.running import eventually, running
+from service import history
 from service.store.writer import DatabaseWriter
 
 PAPER = {
@@ -33,6 +34,22 @@ def test_history_lists_finished_and_running_games_newest_first(station, host):
     assert [(game["id"], game["finished"]) for game in games] == [(second, False), (first, True)]
     assert standings(games[1]) == [("Bo", 15), ("Ada", 12)]
     assert [game["id"] for game in host.get(f"/games?before={second}&limit=1").json()] == [first]
+
+
+def test_the_list_of_games_reads_no_score_sheets(host, monkeypatch):
+    game = finished_game(host)
+    read, stored_result = [], history.stored_result
+    monkeypatch.setattr(history, "stored_result", lambda stored: read.append(stored) or stored_result(stored))
+    assert host.get("/games").json()[0]["winners"] == ["Bo"]
+    assert len(host.get(f"/games/{game}").json()["result"]["sheets"]) == 2
+    assert [len(stored["sheets"]) for stored in read] == [0, 2]
+
+
+def test_a_result_of_the_first_release_is_listed_with_the_sheets_that_tell_its_winners(tmp_path):
+    result = {"sheets": [{"name": "Ada"}]}
+    with closing(DatabaseWriter(tmp_path)) as database:
+        game = database.add_game({}, started="2019-05-04", result=result)
+        assert database.game_without_sheets(game).result == result
 
 
 def test_undo_takes_a_game_out_of_the_finished_ones(host):
