@@ -66,8 +66,10 @@ class Panel:
     def show(self, lamps: Mapping[int, LampMode]) -> None:
         """Set all lamps, by seat. Seats that are left out go dark."""
         with self._changed:
+            before = self._lamps.state
             self._lamps.show(lamps)
-            self._refresh()
+            if self._lamps.state != before:
+                self._refresh()
 
     def lamps(self) -> dict[int, LampMode]:
         return dict(self._lamps.state)

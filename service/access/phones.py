@@ -1,8 +1,9 @@
 """Which phone may do what. A phone is known by the digest of its cookie."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass, field, replace
-from typing import TypeVar
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field
 
@@ -14,8 +15,7 @@ Place = TypeVar("Place", str, int)
 HOSTS_KEPT = 16
 
 
-@dataclass(frozen=True)
-class Requester:
+class Requester(NamedTuple):
     phone: str
     own_screen: bool = False
 
@@ -53,16 +53,23 @@ class Phones:
         return cls(**{**stored, "hosts": tuple(stored["hosts"]), "tables": tables, "cameras": cameras})
 
     def to_json(self) -> Json:
-        return asdict(self)
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def you(self, requester: Requester) -> You:
         return You(
             host=requester.own_screen or requester.phone in self.hosts,
-            players=tuple(player for player, phone in self.players.items() if phone == requester.phone),
+            players=self._players_of.get(requester.phone, ()),
             table=_place_of(requester.phone, self.tables),
             camera=_place_of(requester.phone, self.cameras),
             refused_seat=self.refused.get(requester.phone),
         )
+
+    @cached_property
+    def _players_of(self) -> dict[str, tuple[str, ...]]:
+        found: dict[str, tuple[str, ...]] = {}
+        for player, phone in self.players.items():
+            found[phone] = (*found.get(phone, ()), player)
+        return found
 
     def with_host(self, phone: str) -> "Phones":
         others = (host for host in self.hosts if host != phone)

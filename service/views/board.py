@@ -22,7 +22,7 @@ from service.views.log import Log
 from service.views.presenter import Presenter
 from service.views.preview import preview
 from service.views.result import summed_up
-from service.views.tables import table_view
+from service.views.tables import table_views
 
 LOG_LINES = 30
 
@@ -60,10 +60,7 @@ class Board:
             winners=game.winners(),
             awards=awards(game),
             warnings=game.warnings(),
-            tables=tuple(
-                table_view(match, presenter, number, self._tables[number])
-                for number in range(1, game.table_count + 1)
-            ),
+            tables=tuple(table_views(match, presenter, self._tables)),
             previous_round=self._previous_round.get(game.past[-1:], lambda: _previous_round(game)),
             can_join=players_may_change and game.has_free_seat,
             can_leave=players_may_change and sum(not row.left for row in rows) > 1,

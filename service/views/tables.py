@@ -1,10 +1,13 @@
 """One table of a game, as pages and lamps show it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
+from scorer.moves import Move, Roll
 from service.play import offers, rulings, wording
-from service.play.journal.entries import PendingPress, PendingThrow
+from service.play.journal.entries import Line, PendingPress, PendingThrow
+from service.play.journal.playthrough import PlayedStep
 from service.play.match import Match
 from service.schema.snapshot import (
     Doubt,
@@ -20,17 +23,29 @@ from service.views.presenter import Presenter
 from service.views.replay import cue
 
 
-def table_view(match: Match, presenter: Presenter[Any], number: int, kept: Kept[TableView]) -> TableView:
-    journal, in_game = match.journal, presenter.table_basis(match.game, number)
-    if in_game is None or number in journal.offers or journal.waiting_at(number):
-        return _table(match, presenter, number)
-    latest = (
-        next(match.playthrough.made_at(match.game.round, number), None),
-        presenter.last_roll(match.playthrough, number),
-    )
-    made = [step and (step.line, step.move) for step in latest]
-    basis = in_game, made, match.ways[number - 1], match.out_of_touch(number), journal.paused
-    return kept.get(basis, lambda: _table(match, presenter, number))
+def table_views(
+    match: Match, presenter: Presenter[Any], kept: Mapping[int, Kept[TableView]]
+) -> Iterator[TableView]:
+    journal, playthrough, game = match.journal, match.playthrough, match.game
+    waiting = {*journal.offers, *(item.table for item in journal.queue)}
+    for number, way in enumerate(match.ways, 1):
+        make, in_game = partial(_table, match, presenter, number), presenter.table_basis(game, number)
+        if in_game is None or number in waiting:
+            yield make()
+        else:
+            latest = _since_last_roll(playthrough.steps_at(game.round, number))
+            yield kept[number].get((in_game, latest, way, match.out_of_touch(number), journal.paused), make)
+
+
+def _since_last_roll(steps: Iterable[PlayedStep]) -> list[tuple[Line, Move]]:
+    """The moves that count, back to that roll."""
+    made = []
+    for step in steps:
+        if step.move:
+            made.append((step.line, step.move))
+            if isinstance(step.move, Roll):
+                break
+    return made
 
 
 def _table(match: Match, presenter: Presenter[Any], number: int) -> TableView:

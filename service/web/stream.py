@@ -43,7 +43,7 @@ class Subscribers:
     def hurry(self, requester: Requester) -> None:
         """A page is shown its own move at once, whatever its pace."""
         for stream in self.streams:
-            if stream.requester == requester:
+            if stream.requester == requester and stream.is_stale:
                 stream.wake()
 
     def admit(self, requester: Requester, address: str, follow: Follow) -> "Stream":
@@ -78,6 +78,10 @@ class Stream(EventSourceResponse):
         self._stale, self._urgent = asyncio.Event(), asyncio.Event()
         self.ended = subscribers.closed
         self._subscribers = subscribers
+
+    @property
+    def is_stale(self) -> bool:
+        return self._stale.is_set()
 
     def wake(self, *, urgent: bool = True) -> None:
         self._stale.set()

@@ -149,8 +149,8 @@ def seating_again(trial: Playthrough, number: int) -> list[Change]:
 
 def struck_totals(match: Match, table: int) -> Totals | None:
     """What a table had handed in, if the host has reopened it since."""
-    for step in reversed(match.playthrough.steps_in(match.game.round)):
-        if step.table == table and isinstance(step.line.move, Totals):
+    for step in match.playthrough.steps_at(match.game.round, table):
+        if isinstance(step.line.move, Totals):
             return None if step.move else step.line.move
     return None
 

@@ -226,11 +226,14 @@ class Playthrough:
     def steps_in(self, number: int) -> Sequence[PlayedStep]:
         return self.rounds[number - 1].steps if 1 <= number <= len(self.rounds) else ()
 
-    def made_at(self, number: int, table: int) -> Iterator[PlayedStep]:
-        """The moves that count at one table in a round, the latest first."""
+    def steps_at(self, number: int, table: int) -> Iterator[PlayedStep]:
+        """Those of one table in a round, the latest first."""
         steps = self.steps_in(number)
-        places = self.rounds[number - 1].places_at(table) if steps else ()
-        return (steps[at] for at in places if steps[at].move)
+        return map(steps.__getitem__, self.rounds[number - 1].places_at(table) if steps else ())
+
+    def made_at(self, number: int, table: int) -> Iterator[PlayedStep]:
+        """Those of `steps_at` whose moves count."""
+        return (step for step in self.steps_at(number, table) if step.move)
 
     def steps(self) -> Iterator[PlayedStep]:
         return (step for in_round in self.rounds for step in in_round.steps)

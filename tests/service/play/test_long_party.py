@@ -31,6 +31,26 @@ def played(room, monkeypatch):
     return rounds
 
 
+def test_a_table_is_shown_anew_only_if_it_has_changed(room):
+    def check(step):
+        before = room.game.tables
+        done = step()
+        shown = room.game.tables
+        assert shown[0] is before[0]
+        assert shown[1] != before[1]
+        fresh = Room(None)
+        fresh.controller.open(1, room.setup, room.entries, room.now_s)
+        assert shown == fresh.game.tables
+        return done
+
+    first = check(lambda: room.type((3, 1, 2), table=2))
+    last = check(lambda: room.type((1, 2, 4), table=2))
+    check(lambda: room.correct("change_roll", line=first, dice={"faces": (3, 3, 2)}))
+    room.ask("ring_bell")
+    check(lambda: room.ask("confirm", table=2))
+    check(lambda: room.correct("change_roll", line=last, dice={"faces": (1, 2, 5)}))
+
+
 def test_an_early_round_s_log_is_shown_without_playing_it_again(room, played):
     lines = Log(room.controller.open_game[1]).page(2, None, None, 50).lines
     assert played == []
