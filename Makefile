@@ -5,13 +5,16 @@ export ORT_DISABLE_TELEMETRY := 1
 # With it, each process that the tests start would compile all that it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run demo quick test test-pi test-training lint train stand constraints
+.PHONY: run demo voice quick test test-pi test-training lint train stand constraints
 
 run: .venv/.run
 	$(BIN)/dicestation serve $(ARGS)
 
 demo: .venv/.run
 	$(BIN)/dicestation demo $(ARGS)
+
+voice: .venv/.run
+	$(BIN)/dicestation voice $(ARGS)
 
 QUICK := tests/scorer tests/service/play tests/service/history tests/service/settings
 

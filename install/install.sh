@@ -17,6 +17,7 @@ WIFI_AWAKE=/etc/NetworkManager/conf.d/dicestation-wifi-awake.conf
 KIOSK=/etc/xdg/autostart/dicestation-kiosk.desktop
 BROKER=/etc/mosquitto/conf.d/dicestation.conf
 BROKER_LOGINS=/var/lib/mosquitto/dicestation-logins.json
+NO_VOICE=$PROGRAM/no-voice
 PYTHON=/usr/bin/python3
 
 usage() {
@@ -26,6 +27,7 @@ Run it again to upgrade or to change an option. Games, settings and earlier choi
 
   --kiosk,   --no-kiosk     show the scoreboard on the Pi's own screen at boot (needs the desktop)
   --speaker, --no-speaker   call the game through the Pi's speaker
+  --voice,   --no-voice     fetch the caller's natural voice, about 300 MB (on unless declined)
   --hotspot, --no-hotspot   offer Wi-Fi when no known network is found (on unless declined)
   --broker,  --no-broker    run Mosquitto, so that other stations can join this one's party
   --remove                  remove the program, and keep games and settings
@@ -81,7 +83,7 @@ upgrade_picamera2() {
 
 install_packages() {
     step "System packages"
-    apt_install python3 python3-venv python3-numpy python3-evdev espeak-ng polkitd avahi-daemon iw dnsmasq-base
+    apt_install python3 python3-venv python3-numpy python3-evdev espeak-ng alsa-utils polkitd avahi-daemon iw dnsmasq-base
     # From apt, which pairs them with the system's libcamera. Plain Debian has neither.
     if is_pi || [ -e /etc/rpi-issue ]; then
         apt_install python3-picamera2 python3-lgpio
@@ -157,6 +159,18 @@ write_settings() {
     chmod 755 "$(dirname "$SETTINGS")"
     [ -d "$data" ] || install -d -o dicestation -g dicestation -m 750 "$data"
     echo "Settings are in $SETTINGS, and games in $data."
+}
+
+set_up_voice() {
+    if [ "$voice" = no ]; then
+        rm -rf "$PROGRAM/voice"
+        touch "$NO_VOICE"
+        return
+    fi
+    step "The natural voice"
+    rm -f "$NO_VOICE"
+    "$environment/bin/dicestation" voice --config "$SETTINGS" ||
+        warn "the caller keeps its plain voice. Run the installer again to try once more."
 }
 
 set_up_hotspot() {
@@ -316,10 +330,14 @@ main() {
     choices=()
     kiosk=no
     if [ -e "$KIOSK" ]; then kiosk=yes; fi
+    voice=yes
+    if [ -e "$NO_VOICE" ]; then voice=no; fi
     for option in "$@"; do
         case $option in
         --kiosk) kiosk=yes ;;
         --no-kiosk) kiosk=no ;;
+        --voice) voice=yes ;;
+        --no-voice) voice=no ;;
         --speaker | --no-speaker | --hotspot | --no-hotspot | --broker | --no-broker) choices+=("$option") ;;
         --remove) removing=yes ;;
         -h | --help)
@@ -343,6 +361,7 @@ main() {
     build_environment
     add_user
     write_settings
+    set_up_voice
     set_up_broker
     set_up_kiosk
     set_up_hotspot

@@ -18,3 +18,10 @@ def _no_real_input_devices(tmp_path_factory):
     from hardware.panel import plug_ins
 
     plug_ins.NODES = tmp_path_factory.mktemp("input")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_real_voice(tmp_path_factory):
+    from service.settings import model
+
+    model.VOICE_DIR = tmp_path_factory.mktemp("voice")

@@ -7,6 +7,7 @@ from math import ceil
 from scorer.names import listed
 from service.access import pads
 from service.access.phones import Phones, Requester
+from service.calls.catalogue import catalogue
 from service.saving.game_store import GameStore
 from service.schema import requests
 from service.schema.denial import Cause, DeniedError
@@ -255,8 +256,8 @@ def player_behind(request: requests.Request, shown: Snapshot, players: tuple[str
 
 
 def _seat_taken(player: str, earlier: str | None, *, also: bool) -> str:
-    phone = f"{earlier}'s phone" if earlier else "A phone"
-    return f"{phone} takes {player}'s seat{' too' * also}"
+    key = "phone.first" if earlier is None else "phone.also" if also else "phone.instead"
+    return catalogue().sentence(key, who=player, holder=earlier)
 
 
 def _players(shown: Snapshot) -> set[str]:

@@ -9,7 +9,9 @@ from service.appliance.hotspot import HotspotControl
 from service.appliance.speaker import Speaker
 from service.appliance.system import ApplianceError, Calendar, power_off
 from service.appliance.wifi import Wifi
+from service.calls.catalogue import catalogue
 from service.settings import Settings
+from service.voice.voice import Voice
 
 __all__ = ["Appliance", "ApplianceError"]
 
@@ -23,8 +25,9 @@ class Appliance:
         self._calendar = Calendar() if settings.appliance else None
         self._hotspot = HotspotControl(is_linked_table) if settings.appliance and self.wifi_code else None
         self.wifi = Wifi(self._hotspot) if self._hotspot else None
+        self.voice = Voice(settings.voice_dir, settings.data_dir)
         self._speaker_settings = settings.speaker
-        self._speaker = Speaker(settings.speaker) if settings.speaker.enabled else None
+        self._speaker = Speaker(settings.speaker, self.voice) if settings.speaker.enabled else None
         self._stopped = threading.Event()
 
     @property
@@ -34,8 +37,8 @@ class Appliance:
 
     def switch_speaker(self, on: bool) -> None:
         if on:
-            self._speaker = self._speaker or Speaker(self._speaker_settings)
-            self.say("The speaker is on.")
+            self._speaker = self._speaker or Speaker(self._speaker_settings, self.voice)
+            self.say(catalogue().sentence("speaker_on"))
         elif speaker := self._speaker:
             self._speaker = None
             speaker.close()

@@ -17,6 +17,8 @@ class Choices(BaseModel, frozen=True):
     """What the setting `auto` stands for. A webcam goes by its identity, which outlasts a reboot."""
     speaker: bool | None = None
     """Set only while it differs from the settings, so that whichever was changed last holds."""
+    lively: bool = True
+    """The caller varies its words and remarks on the game. Otherwise it is brief."""
     guided: bool = False
     """The guide to the first start has been finished or skipped."""
 

@@ -1,22 +1,17 @@
-"""The Pi's own voice, through espeak-ng, which needs no network."""
+"""The Pi's own speaker. It plays the natural voice, and espeak-ng says whatever that cannot."""
 
 import re
+import shutil
 import subprocess
 import threading
-import time
-from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from hardware.board import is_pi
 from service.settings.model import SpeakerSettings
+from service.voice.voice import LONGEST_CALL, Voice
 
-STALE_S = 3.0
-"""A call that would come later than this is dropped, since the pot has changed by then."""
-WAITING_PHRASES = 2
-LONGEST_PHRASE = 300
-LONGEST_S = 30.0
+LONGEST_S = 90.0
 SOUND_CARDS = Path("/proc/asound")
 
 
@@ -33,26 +28,25 @@ def chosen_device(settings: SpeakerSettings) -> str | None:
 
 
 class Speaker:
-    def __init__(self, settings: SpeakerSettings, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, settings: SpeakerSettings, voice: Voice) -> None:
         self.fault: str | None = None
-        self._settings, self._clock = settings, clock
+        self._settings, self._voice = settings, voice
         self._changed = threading.Condition()
-        self._waiting: deque[tuple[float, str]] = deque(maxlen=WAITING_PHRASES)
+        self._waiting: str | None = None
         self._speaking: subprocess.Popen[bytes] | None = None
-        self._closed = False
+        self._hushed = self._closed = False
         self._thread = threading.Thread(target=self._speak_queued, name="speaker", daemon=True)
         self._thread.start()
 
     def say(self, text: str) -> None:
-        # A player's name may hold control characters or [[phonemes]], which espeak-ng would obey.
-        words = re.sub(r"[\x00-\x1f\[\]]", " ", text[:LONGEST_PHRASE])
+        """One call waits for the one being said, and a later call takes its place."""
         with self._changed:
-            self._waiting.append((self._clock(), words))
+            self._waiting = text[:LONGEST_CALL]
             self._changed.notify()
 
     def hush(self) -> None:
         with self._changed:
-            self._waiting.clear()
+            self._waiting, self._hushed = None, True
             if self._speaking:
                 self._speaking.kill()
 
@@ -69,14 +63,22 @@ class Speaker:
                 self._changed.wait_for(lambda: self._waiting or self._closed)
                 if self._closed:
                     return
-                asked_s, words = self._waiting.popleft()
-            if self._clock() - asked_s <= STALE_S:
-                self.speak(words)
+                text, self._waiting, self._hushed = self._waiting, None, False
+            self.speak(text or "")
 
-    def speak(self, words: str) -> None:
+    def _command(self, text: str) -> tuple[list[str], bytes]:
+        """A program that says it, and that program's input."""
+        device = chosen_device(self._settings)
+        if shutil.which("aplay") and (wav := self._voice.call(text)):
+            return ["aplay", "--quiet", *(["-D", device] if device else [])], wav
+        # A player's name may hold control characters or [[phonemes]], which espeak-ng would obey.
+        words = re.sub(r"[\x00-\x1f\[\]]", " ", text).encode(errors="replace")
+        options = ["-v", self._settings.voice, *(["-d", device] if device else []), "-b", "1", "--stdin"]
+        return ["espeak-ng", *options], words
+
+    def speak(self, text: str) -> None:
         """Speak and wait for the end, unlike `say`. This also updates `fault`."""
-        device = ["-d", name] if (name := chosen_device(self._settings)) else []
-        command = ["espeak-ng", "-v", self._settings.voice, *device, "-b", "1", "--stdin"]
+        command, given = self._command(text)
         try:
             voice = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
@@ -87,10 +89,10 @@ class Speaker:
         with voice:
             with self._changed:
                 self._speaking = voice
-                if self._closed:
+                if self._hushed:
                     voice.kill()
             try:
-                _, complaint = voice.communicate(words.encode(errors="replace"), timeout=LONGEST_S)
+                _, complaint = voice.communicate(given, timeout=LONGEST_S)
             except subprocess.TimeoutExpired:
                 voice.kill()
                 complaint = b"error: no end"

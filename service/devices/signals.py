@@ -1,10 +1,10 @@
 """The referee's lamps, sounds and calls in the hardware's terms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from hardware import panel
 from service.appliance.appliance import Appliance
-from service.schema.snapshot import Announcement, GameView
+from service.schema.snapshot import Announcement, GameView, Snapshot
 from service.schema.values import LampMeaning, ScoredBy, Sound
 
 _LAMPS = {
@@ -30,10 +30,6 @@ _SOUNDS = {
 }
 
 
-_UNSPOKEN = ("offer", "reminder")
-"""Some groups set the dice down after every roll, and a question is asked only once."""
-
-
 def lamps(meanings: Sequence[LampMeaning]) -> dict[int, panel.LampMode]:
     return {seat: _LAMPS[meaning] for seat, meaning in enumerate(meanings, 1)}
 
@@ -43,11 +39,22 @@ def sounds(meanings: Sequence[Sound]) -> list[panel.Beep]:
     return [_SOUNDS[meaning] for meaning in meanings if meaning is not Sound.OFFER]
 
 
-def call(speaker: Appliance, game: GameView, announcements: Sequence[Announcement]) -> None:
-    """Say what concerns this station's table. A correction silences whatever it has made untrue."""
-    here = next((table.number for table in game.tables if table.way is ScoredBy.CAMERA), 1)
-    ours = [each for each in announcements if each.table in (None, here) and each.kind not in _UNSPOKEN]
-    if any(announcement.kind in ("corrected", "undone", "redone") for announcement in ours):
+def names(snapshot: Snapshot) -> Iterator[str]:
+    """Whatever people have typed that the caller may say: players, ghosts and prizes."""
+    if game := snapshot.game:
+        yield from (row.name for row in game.standings)
+        yield from (seat.name for table in game.tables for seat in table.seats)
+        yield from filter(None, game.prizes.values())
+    if draft := snapshot.set_up:
+        yield from (player.name for player in draft.players)
+        yield from filter(None, (draft.prizes or {}).values())
+
+
+def call(speaker: Appliance, game: GameView | None, announcements: Sequence[Announcement]) -> None:
+    """Say what concerns this station's table."""
+    here = next((table.number for table in (game.tables if game else ()) if table.way is ScoredBy.CAMERA), 1)
+    ours = [each for each in announcements if each.table in (None, here) and each.spoken != "never"]
+    if any(each.spoken == "at_once" for each in ours):
         speaker.hush()
     if ours:
-        speaker.say(" ".join(announcement.text for announcement in ours))
+        speaker.say(" ".join(each.text for each in ours))

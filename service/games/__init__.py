@@ -31,7 +31,7 @@ _OWN_FIELDS: dict[str, Any] = {
     for name, view in plugin.presenter.own_fields.items()
 }
 GAME_VIEW = create_model("GameView", __base__=GameView, __doc__=GameView.__doc__, **_OWN_FIELDS)
-COUNT_NAMES = {k: name for plugin in _PLUGINS.values() for k, name in plugin.sentences.count_names.items()}
+COUNT_NAMES = {k: name for plugin in _PLUGINS.values() for k, name in plugin.caller.count_names.items()}
 
 
 def plugin_for(game: str) -> Plugin:
@@ -46,6 +46,7 @@ def own_kinds(base: type) -> list[type]:
 
 
 def open_match(game_id: int, state: MatchState, now_s: float) -> tuple[Match, Board]:
-    plugin = plugin_for(state.playthrough.game.name)
-    match = plugin.match(game_id, state, plugin.sentences, now_s)
+    game = state.playthrough.game.name
+    plugin = plugin_for(game)
+    match = plugin.match(game_id, state, plugin.caller(game), now_s)
     return match, Board(match, plugin.presenter, GAME_VIEW)

@@ -1,21 +1,20 @@
-"""Bunco in live play: its sentences and its part of the snapshot. The party builds on these."""
+"""Bunco in live play: its caller and its part of the snapshot. The party builds on these."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, TypeVar, cast
 
 from pydantic import Field
 
 from scorer import Game
-from scorer.game import Call
 from scorer.games.bunco.party import Party
 from scorer.games.bunco.scoring import GOAL, TRAVELLING_DIE
 from scorer.games.bunco.solo import BuncoGame
 from service.games import bunco_story
 from service.games.plugin import Plugin
-from service.play.announcements import Sentences, Templates
+from service.play.caller import Caller, Moment
 from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.schema.replay import ReplayPress
-from service.schema.snapshot import Announcement, Award
+from service.schema.snapshot import Award
 from service.schema.story import Highlight
 from service.schema.values import Sound, View
 from service.views.counts import award_view
@@ -23,7 +22,8 @@ from service.views.presenter import Presenter
 
 B = TypeVar("B", bound=BuncoGame | Party)
 
-_TARGETS = ("ones", "twos", "threes", "fours", "fives", "sixes")
+CLOSE = 3
+"""The caller remarks on whoever comes within so many points of the goal."""
 
 
 class BuncoView(View):
@@ -34,36 +34,52 @@ class BuncoView(View):
     travelling_die: Award | None = Field(default=None, description="Once it is a prize, and has a holder.")
 
 
-class BuncoSentences(Sentences[B]):
-    templates: ClassVar[Templates] = {
-        "triple": ("Three of a kind for {who}!", Sound.DOUBLED),
-        "bunco": ("Bunco for {who}!", Sound.JACKPOT),
-        "wipeout": ("Wipeout for {who}! Back to nothing.", Sound.BUST),
-        "round": ("Round {game.round}. Roll for {target}.", None),
+class BuncoCaller(Caller[B]):
+    sounds: ClassVar = {
+        **Caller.sounds,
+        "triple": Sound.DOUBLED,
+        "bunco": Sound.JACKPOT,
+        "wipeout": Sound.BUST,
     }
-    events: ClassVar = {
-        **Sentences.events,
-        "triple": ("roll",),
-        "bunco": ("roll", "bunco"),
-        "bell": ("bell",),
-    }
+    events: ClassVar = {**Caller.events, "triple": ("roll",), "bunco": ("roll", "bunco"), "bell": ("bell",)}
     count_names: ClassVar = {"buncos": "Buncos", "triples": "Baby Buncos"}
+    sums_up_round: ClassVar = "round_won"
+    """The call after which a new leader is named."""
 
-    def fields(self, game: B) -> dict[str, object]:
-        return {"target": _target(game)}
+    def facts(self, game: B) -> dict[str, Any]:
+        return {**super().facts(game), "target": self.sentence(f"target.{game.rules.target(game.round)}")}
 
-    def opening(self, game: B) -> str:
-        return f"{game.title}! Roll for {_target(game)}. {game.roller()} rolls first."
+    def news(self, moment: Moment[B], kind: str) -> str:
+        call = moment.call
+        if kind in ("scored", "triple"):
+            had = self.points_before(moment)
+            key = "first_points" if kind == "scored" and not had else kind
+            return self.about(moment, key, total=had + (call.points or 0))
+        text = super().news(moment, kind)
+        if kind == "bunco" and _holders(moment.before) != _holders(moment.after) == call.players:
+            return f"{text} {self.about(moment, 'travelling_die')}"
+        return text
 
-    def announce(self, call: Call, step: PlayedStep) -> Announcement:
-        said = super().announce(call, step)
-        if call.kind == "bunco" and _holders(step.before) != _holders(step.after) == call.players:
-            return said.model_copy(update={"text": f"{said.text} {said.player} takes the travelling die."})
-        return said
+    def remarks(self, moment: Moment[B], kind: str) -> Iterator[str]:
+        if kind in ("scored", "triple") and self.races_to_goal(moment):
+            was_short = GOAL - self.points_before(moment)
+            if 0 < (short := was_short - (moment.call.points or 0)) <= CLOSE < was_short:
+                yield self.remark("to_go", points=short)
+        game = moment.after
+        if kind == self.sums_up_round and moment.step.ends_round and game.round < game.rounds:
+            start = moment.playthrough.steps_in(moment.before.round)[0].before
+            yield self.change_of_lead(cast(B, start), game)
+        yield from super().remarks(moment, kind)
 
+    def is_won_on_points(self, game: B) -> bool:
+        return game.scored and game.rules.ranking[0] == "score"
 
-def _target(game: BuncoGame | Party) -> str:
-    return _TARGETS[game.rules.target(game.round) - 1]
+    def points_before(self, moment: Moment[B]) -> int:
+        """What the roller had towards winning the round."""
+        return moment.before.round_points(moment.call.players[0])
+
+    def races_to_goal(self, moment: Moment[B]) -> bool:
+        return not moment.step.ends_round
 
 
 def _travelling_die(game: Game) -> Award | None:
@@ -97,4 +113,4 @@ class BuncoPresenter(Presenter[B]):
         return bunco_story.story(cast("B", playthrough.game))
 
 
-BUNCO = Plugin(sentences=BuncoSentences(), presenter=BuncoPresenter())
+BUNCO = Plugin(caller=BuncoCaller, presenter=BuncoPresenter())

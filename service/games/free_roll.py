@@ -1,21 +1,19 @@
 """Free roll in live play: the call of each roll, and the sums beside those of fair dice."""
 
 from collections import Counter
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
 from statistics import fmean
 from typing import Any, ClassVar
 
 from pydantic import Field
 
-from scorer.game import Call
 from scorer.games.free_roll import FreeRoll
 from scorer.moves import Roll
 from service.games.plugin import Plugin
-from service.play.announcements import Sentences, Templates
+from service.play.caller import Caller, Moment
 from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.schema.replay import ReplayPress
-from service.schema.snapshot import Announcement
 from service.schema.story import Highlight
 from service.schema.values import Sound, View
 from service.views.presenter import Presenter
@@ -23,6 +21,9 @@ from service.views.story import counted
 
 RARE_ALIKE = 3
 """So many dice that all show one face deserve a replay."""
+
+STREAK = 3
+"""So many equal sums in a row are worth a remark."""
 
 
 class SumView(View):
@@ -36,24 +37,21 @@ class FreeRollView(View):
     sums: tuple[SumView, ...] = Field(description="From the least that could have been rolled to the most.")
 
 
-class FreeRollSentences(Sentences[FreeRoll]):
-    templates: ClassVar[Templates] = {
-        "rolled": ("", Sound.SCORED),
-        "doubles": (" Doubles!", Sound.DOUBLED),
-    }
-    events: ClassVar = {**Sentences.events, "rolled": ("roll",), "doubles": ("roll",)}
+class FreeRollCaller(Caller[FreeRoll]):
+    sounds: ClassVar = {**Caller.sounds, "doubles": Sound.DOUBLED}
+    events: ClassVar = {**Caller.events, "rolled": ("roll",), "doubles": ("roll",)}
 
-    def opening(self, game: FreeRoll) -> str:
-        return f"{game.title}! Throw the dice."
+    def news(self, moment: Moment[FreeRoll], kind: str) -> str:
+        roll = moment.step.move
+        if not (isinstance(roll, Roll) and roll.faces):
+            return super().news(moment, kind)
+        return self.about(moment, kind if roll.faces[1:] else "one_die", faces=roll.faces, face=roll.faces[0])
 
-    def position(self, game: FreeRoll) -> str:
-        return "Throw the dice."
-
-    def announce(self, call: Call, step: PlayedStep) -> Announcement:
-        """A roll is called in the log's words."""
-        said = super().announce(call, step)
-        text = f"{step.text}.{said.text}" if said.faces else f"{step.after.title} is over."
-        return said.model_copy(update={"text": text})
+    def remarks(self, moment: Moment[FreeRoll], kind: str) -> Iterator[str]:
+        sums = (step.calls[0].points for step in moment.playthrough.backwards() if step.calls)
+        count = len(list(takewhile(lambda each: each == moment.call.points, sums)))
+        if count >= STREAK:
+            yield self.remark("streak", count=count)
 
 
 class FreeRollPresenter(Presenter[FreeRoll]):
@@ -83,4 +81,4 @@ class FreeRollPresenter(Presenter[FreeRoll]):
         )
 
 
-FREE_ROLL = Plugin(sentences=FreeRollSentences(), presenter=FreeRollPresenter())
+FREE_ROLL = Plugin(caller=FreeRollCaller, presenter=FreeRollPresenter())

@@ -4,19 +4,14 @@ from typing import ClassVar
 
 from scorer.games.pig import Pig
 from service.games.plugin import Plugin
-from service.games.turns import TurnMatch, TurnPresenter, TurnSentences
-from service.play.announcements import Templates
+from service.games.turns import TurnCaller, TurnMatch, TurnPresenter
 from service.schema.snapshot import GameView, SeatView
 from service.schema.values import Sound
 
 
-class PigSentences(TurnSentences[Pig]):
-    templates: ClassVar[Templates] = {
-        **TurnSentences.templates,
-        "scored": ("{points}. {game.pot} at stake.", Sound.SCORED),
-        "pig": ("A pig! Nothing for {who}.", Sound.BUST),
-    }
-    events: ClassVar = {**TurnSentences.events, "pig": ("roll", "bust")}
+class PigCaller(TurnCaller[Pig]):
+    sounds: ClassVar = {**TurnCaller.sounds, "pig": Sound.BUST}
+    events: ClassVar = {**TurnCaller.events, "pig": ("roll", "bust")}
 
 
 class PigPresenter(TurnPresenter[Pig]):
@@ -31,7 +26,7 @@ def _would_bank(game: GameView, seat: SeatView, boldness: float) -> bool:
 
 PIG = Plugin(
     match=TurnMatch,
-    sentences=PigSentences(),
+    caller=PigCaller,
     presenter=PigPresenter(),
     would_press=_would_bank,
     demo_rules={"target": 50},

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from scorer import Game
 from scorer.moves import Move
-from service.play.announcements import Sentences
+from service.play.caller import Caller
 from service.play.match import Match
 from service.schema.snapshot import GameView, SeatView
 from service.schema.values import RuleValue
@@ -22,7 +22,7 @@ class NextThrow(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class Plugin:
     match: type[Match] = Match
-    sentences: Sentences[Any] = field(default_factory=Sentences)
+    caller: type[Caller[Any]] = Caller
     presenter: Presenter[Any] = field(default_factory=Presenter)
     live_moves: Callable[[Game, Sequence[Move]], Iterable[Move]] = lambda start, moves: moves
     """For import: a record's moves, with any that live play would have added."""

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 from scorer.moves import Bank, Roll, SeatMove
 from scorer.turns import TurnGame
 from service.games import turn_story
-from service.play.announcements import Sentences, Templates
+from service.play.caller import Caller, Moment
 from service.play.journal.entries import Change, ReplaceMove, StrikeLine
 from service.play.journal.match_state import MatchState
 from service.play.journal.playthrough import PlayedStep, Playthrough
@@ -52,15 +52,44 @@ class TurnMatch(Match):
             yield StrikeLine(last.line.id, SetAsideReason.STRUCK)
 
 
-class TurnSentences(Sentences[T]):
-    templates: ClassVar[Templates] = {
-        "banked": ("{who} banks {points:,}.", Sound.BANKED),
-        "last_turns": ("{who} has {points:,}. One last turn for everyone else!", Sound.BELL),
-    }
-    events: ClassVar = {**Sentences.events, "banked": ("banked",)}
+class TurnCaller(Caller[T]):
+    sounds: ClassVar = {**Caller.sounds, "last_turns": Sound.BELL}
+    events: ClassVar = {**Caller.events, "banked": ("banked",)}
 
     def position(self, game: T) -> str:
-        return f"{game.turn} has {game.pot:,} at stake." if game.pot else f"{game.turn} to roll."
+        return self.sentence("position_in_turn" if game.pot else "position", who=game.turn, pot=game.pot)
+
+    def news(self, moment: Moment[T], kind: str) -> str:
+        if kind == "scored" and not moment.before.pot:
+            kind = "first_roll"
+        elif "bust" in self.events.get(kind, ()) and not moment.call.points:
+            kind = f"{kind}_empty"
+        return super().news(moment, kind)
+
+    def remarks(self, moment: Moment[T], kind: str) -> Iterator[str]:
+        before, game = moment.before, moment.after
+        if kind == "banked" and before.score_of(before.turn) and game.closer == before.closer:
+            score = game.score_of(before.turn)
+            yield self.remark("total", score=score) if score > 0 and not game.finished else ""
+        yield from super().remarks(moment, kind)
+        if game.pot and _has_enough(game) and not _has_enough(before):
+            yield self.remark("enough_to_lead" if game.closer else "reaches_target")
+
+    def to_roll(self, step: PlayedStep, game: T, roller: str) -> str:
+        behind = _best_of_the_others(game) - game.score_of(roller)
+        is_last_turn = game.closer or game.round == game.rounds
+        needs = self.remark("must_beat", who=roller, points=behind) if is_last_turn and behind > 0 else ""
+        return needs or super().to_roll(step, game, roller)
+
+
+def _best_of_the_others(game: TurnGame) -> int:
+    return max((game.score_of(name) for name in game.totals if name != game.turn), default=0)
+
+
+def _has_enough(game: TurnGame) -> bool:
+    """Whether a BANK now would reach the target, or in the last turns take the lead."""
+    needed = _best_of_the_others(game) + 1 if game.closer else game.target
+    return not game.why_not_bank and game.score_of(game.turn) + game.pot >= needed
 
 
 class TurnPresenter(Presenter[T]):

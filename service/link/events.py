@@ -29,5 +29,5 @@ def events_in(state: State, news: Sequence[Announcement]) -> Iterator[GameEvent]
     if game is None:
         return
     for call in news:
-        for event in plugin_for(game.game).sentences.events.get(call.kind, ()):
+        for event in plugin_for(game.game).caller.events.get(call.kind, ()):
             yield GameEvent(event=event, game=game.game, game_id=game.id, **dict(call))

@@ -1,6 +1,7 @@
 """The head station's party, as one of its tables shows and sounds it."""
 
 from service.api_types import make_request
+from service.calls.catalogue import catalogue
 from service.link.messages import PartyUpdate
 from service.play import announcements
 from service.play.effects import Effects
@@ -8,7 +9,7 @@ from service.schema import requests
 from service.schema.snapshot import GameView, Snapshot, TableView
 from service.schema.values import FEWEST_LAMPS, LampMeaning, ScoredBy, Sound, Source
 
-MISSED_BELL = announcements.announcement("bell", "The bell has rung. Stop rolling.", Sound.BELL)
+MISSED_BELL = announcements.announcement("bell", catalogue().sentence("missed_bell"), Sound.BELL)
 
 
 class Mirror:

@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
+from service.calls.catalogue import catalogue
 from service.play import announcements, corrections, host, lobby, wording
+from service.play.caller import Audience
 from service.play.effects import Effects
 from service.play.handler import OWN_CAMERA, Origin
 from service.play.journal.entries import Json, StoredSetUp, read_setup, write_setup
@@ -51,6 +53,7 @@ class Controller:
 
     def __init__(self, open_match: OpenMatch) -> None:
         self._open_match = open_match
+        self.audience = Audience()
         self._match: Match | None = None
         self._referee: Referee | None = None
         self._draft: requests.SetUp | None = None
@@ -102,11 +105,12 @@ class Controller:
         """Take up a stored game where it was. `announce` is for one that has just been started."""
         match, self._board = self._open_match(game_id, MatchState.load(read_setup(setup), entries), now_s)
         self._match, self._referee, self._draft = match, Referee(match), None
+        match.caller.audience = self.audience
 
         def begin() -> None:
             match.effects.changed = match.effects.start_afresh = True
             if announce:
-                match.say("started", match.sentences.opening(match.game), Sound.CLICK)
+                match.say("started", match.caller.opening(match.game), Sound.CLICK)
 
         return self._input(now_s, begin)
 
@@ -265,7 +269,7 @@ class Controller:
                     referee.press(name, match.clock(at_s), Source.BUTTON)
             return
         self._draft, holder = lobby.claim(self._draft, seat)
-        text = f"{holder} has seat {seat}." if holder else f"Seat {seat} is free."
+        text = catalogue().sentence("seat_taken" if holder else "seat_free", who=holder, seat=seat)
         self._effects.announcements.append(
             announcements.announcement("claimed", text, Sound.CLICK, player=holder)
         )

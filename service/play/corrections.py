@@ -24,11 +24,7 @@ from service.schema import requests
 from service.schema.snapshot import RollQuestion, ScoreChange
 from service.schema.values import RefusedError, SetAsideReason, Sound, Source
 
-_ANNOUNCED = {
-    "correction": ("corrected", "Corrected."),
-    "undo": ("undone", "Undone."),
-    "redo": ("redone", "Redone."),
-}
+_ANNOUNCED = {"correction": "corrected", "undo": "undone", "redo": "redone"}
 
 
 _NOT_PLAY = (moves.Join, moves.Leave, moves.LastRound, moves.GiveAward)
@@ -124,12 +120,12 @@ def carry_out(match: Match, planned: Plan, table: int | None = None) -> None:
     old, trial = match.game, match.trial(planned.changes).playthrough
     note = match.note(planned.text, trial.reached)
     match.write(planned.kind, [*planned.changes, *_with_rollers(trial), note], planned.action)
-    new, (kind, word) = match.game, _ANNOUNCED[planned.kind]
-    if urgent := match.sentences.instead_of_position(old, new, kind, word):
+    new, kind, caller = match.game, _ANNOUNCED[planned.kind], match.caller
+    if urgent := caller.instead_of_position(old, new, kind):
         match.effects.announcements.append(urgent)
         return
-    position = "The game is over." if new.finished else match.sentences.position(new)
-    match.say(kind, f"{word} {position}", Sound.CLICK, table=table, pot=new.at_stake)
+    position = caller.sentence("position_over") if new.finished else caller.position(new)
+    match.say(kind, f"{caller.sentence(kind)} {position}", Sound.CLICK, table=table, pot=new.at_stake)
     if planned.kind == "correction" and (last := match.playthrough.last_move()):
         match.announce(last, only_news=True)
 

@@ -39,7 +39,7 @@ def set_paused(match: Match, paused: bool) -> None:
     if paused != match.journal.paused:
         word = "Paused" if paused else "Resumed"
         match.write("ruling", [SetPaused(paused), match.note(word)])
-        match.say(word.lower(), f"{word}.", Sound.CLICK)
+        match.say(word.lower(), match.caller.sentence(word.lower()), Sound.CLICK)
         match.effects.start_afresh = not paused
 
 
@@ -75,7 +75,7 @@ def _set_cup(match: Match, cup: bool) -> None:
     if cup != match.journal.cup:
         text = f"Cup play is {'on' if cup else 'off'}"
         match.write("ruling", [SetCupPlay(cup), match.note(text)])
-        match.say("cup", f"{text}.", Sound.CLICK)
+        match.say("cup", match.caller.sentence("cup_on" if cup else "cup_off"), Sound.CLICK)
     elif not match.journal.cup_answered:
         match.write("ruling", [SetCupPlay(cup)])
 
@@ -136,7 +136,7 @@ def _join(match: Match, request: requests.Join) -> None:
     seat = lobby.free_seat(match, name, request.player.seat)
     match.play(moves.Join(name, request.ghost), SetSeat(name, seat))
     if seat and match.game.seat_move:
-        match.say("claimed", f"{name} has seat {seat}.", None, player=name)
+        match.say("claimed", match.caller.sentence("seat_taken", who=name, seat=seat), None, player=name)
 
 
 def _leave(match: Match, name: str) -> None:

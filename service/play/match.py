@@ -60,7 +60,7 @@ class Match(Recorder):
 
     def advice(self, doubt: PendingThrow, reason: Reason) -> str:
         """What the players can do about it."""
-        return wording.ADVICE[reason]
+        return wording.advice(reason)
 
     def replacement(self, bad: PendingThrow, later: PendingThrow) -> PendingThrow | None:
         """The throw that takes the place of a bad one. None if play has gone on instead."""

@@ -21,7 +21,8 @@ def make(match: Match, throw: PendingThrow) -> bool:
     if not _could_count(match, offer):
         return False
     match.write("ruling", [MakeOffer(offer)])
-    match.say("offer", f"Dice set down: {offer.roll.describe_dice()}.", Sound.OFFER, table=offer.roll.table)
+    text = match.caller.sentence("offer", faces=offer.roll.faces)
+    match.say("offer", text, Sound.OFFER, table=offer.roll.table)
     return True
 
 

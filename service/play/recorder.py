@@ -7,7 +7,8 @@ from typing import Any
 
 from scorer import Game, IllegalMoveError
 from scorer.moves import Move, Roll, SeatMove
-from service.play.announcements import Sentences, announcement
+from service.play.announcements import announcement
+from service.play.caller import Caller
 from service.play.effects import Answered, Effects
 from service.play.journal.entries import (
     AddLine,
@@ -30,8 +31,8 @@ from service.schema.values import RefusedError, ScoredBy, SetAsideReason, Sound,
 class Recorder:
     """Holds the journal so far, and gathers what the present input adds to it in `effects`."""
 
-    def __init__(self, game_id: int, state: MatchState, sentences: Sentences[Any], now_s: float) -> None:
-        self.id, self.state, self.sentences = game_id, state, sentences
+    def __init__(self, game_id: int, state: MatchState, caller: Caller[Any], now_s: float) -> None:
+        self.id, self.state, self.caller = game_id, state, caller
         self.offset_s = self.journal.offset_s
         if now_s + self.offset_s < self.journal.at_s:
             # The monotonic clock has started again, at some moment after the last entry.
@@ -177,10 +178,9 @@ class Recorder:
         for call in step.calls:
             if not (only_news and (step.line.id, call.kind, call.award) in self._announced):
                 self._announced.append((step.line.id, call.kind, call.award))
-                news.append(self.sentences.announce(call, step))
-        if news and not only_news and (turn := self.sentences.turn_after(step, self.game, self.ways)):
-            news[-1] = news[-1].model_copy(update={"text": f"{news[-1].text} {turn}"})
-        self.effects.announcements += news
+                news.append(call)
+        ways = None if only_news else self.ways
+        self.effects.announcements += self.caller.announce(step, news, self.playthrough, ways)
 
     def say(self, kind: str, text: str, sound: Sound | None, **facts: Any) -> None:
         self.effects.announcements.append(announcement(kind, text, sound, **facts))

@@ -299,7 +299,7 @@ class Referee:
             question = wording.question(doubt.reason, advice, rulings.guess_of(match, doubt))
             match.say("doubt", question, Sound.LOOK, table=doubt.roll.table, faces=doubt.seen)
         elif waiting > waited:
-            match.say("reminder", "A question is still open.", Sound.LOOK, table=doubt.roll.table)
+            match.say("reminder", match.caller.sentence("reminder"), Sound.LOOK, table=doubt.roll.table)
 
     def takes_presses(self, at_s: float) -> bool:
         """Whether the seat buttons belong to this game. They still do just after the game's last roll."""

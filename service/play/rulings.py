@@ -62,7 +62,7 @@ def set_aside(match: Match, throw: PendingThrow, where: Placement, why: SetAside
         if is_bad(throw):
             match.end_bad_throw(throw.table)
         quiet = why in (SetAsideReason.DISMISSED, SetAsideReason.TYPED_INSTEAD, SetAsideReason.KEPT)
-        _say_ignored(match, throw.roll, wording.ASIDES[why], None if quiet else Sound.REFUSED)
+        _say_ignored(match, throw.roll, wording.aside(why), None if quiet else Sound.REFUSED)
 
 
 def score(match: Match, throw: PendingThrow, where: Placement, roll: Roll) -> None:
@@ -141,7 +141,7 @@ def _line_for(throw: PendingThrow, where: Placement, roll: Roll) -> Line:
 
 
 def _say_ignored(match: Match, roll: Roll, why: str, sound: Sound | None) -> None:
-    match.say("ignored", f"Throw ignored: {why}.", sound, table=roll.table, faces=roll.faces)
+    match.say("ignored", match.caller.sentence("ignored", why=why), sound, table=roll.table, faces=roll.faces)
 
 
 # Presses
@@ -185,6 +185,8 @@ def _refuse_as_late(match: Match, press: PendingPress, line: Line, roll: PlayedS
     again = any((s.line.move, s.line.aside) == (line.move, line.aside) for s in steps[steps.index(roll) :])
     match.write("ruling", [Release(press.id)] if again else [Release(press.id), AddLine(line)])
     margin = margin_s(press.at_s, roll)
-    text = f"{press.player} is too late" + ("" if margin is None else f", by {margin:.2f} seconds")
-    match.effects.refusals[press.id] = RefusedError(text, "too_late")
-    match.say("too_late", f"{text}.", Sound.REFUSED, player=press.player, margin_s=margin)
+    text = match.caller.sentence(
+        "too_late" if margin is None else "too_late_by", who=press.player, seconds=margin
+    )
+    match.effects.refusals[press.id] = RefusedError(text.removesuffix("."), "too_late")
+    match.say("too_late", text, Sound.REFUSED, player=press.player, margin_s=margin)

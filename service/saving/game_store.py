@@ -79,9 +79,7 @@ class GameStore:
         self.notice = self.recall(NOTICE)
         game = self.open_game = self.saving(self._read_open_game, writes=False)
         try:
-            return (
-                self.controller.open(game.id, game.setup, game.entries, self._clock()) if game else Effects()
-            )
+            return self._open(game) if game else Effects()
         except Exception:  # or one bad entry would keep the station from ever starting again
             log.exception("The last game cannot be played through")
             self.open_game, self.notice = None, UNREADABLE
@@ -141,7 +139,22 @@ class GameStore:
             self.controller.revert()
             raise
         self._started_s[game.id], self.has_played = now_s, True
-        return self.controller.open(game.id, game.setup, [], self._clock(), announce=True)
+        return self._open(game, announce=True)
+
+    def _open(self, game: OpenGame, *, announce: bool = False) -> Effects:
+        effects = self.controller.open(game.id, game.setup, game.entries, self._clock(), announce=announce)
+        self._look_up_record(game)
+        return effects
+
+    def _look_up_record(self, game: OpenGame) -> None:
+        """Games that belong to no group count as one group."""
+        self.controller.audience.record_pot = None
+        with suppress(StoreError):
+            pots, lineups = self.db.biggest_pots(read_setup(game.setup).game), self.db.lineups()
+            ours = (
+                n for n in pots.keys() - {game.id} if lineups.get(n, {}).get("group") == game.lineup.group
+            )
+            self.controller.audience.record_pot = max((pots[n] for n in ours), default=None)
 
     def change_history(self, change: Callable[..., T], *given: Any) -> T:
         """For past games, groups and people. `change` is called with the database, and then `given`."""
@@ -149,6 +162,7 @@ class GameStore:
         self.history_changes += 1
         if game := self.open_game:
             game.lineup = self.saving(partial(stored_lineup, self.db, game.id), writes=False)
+            self._look_up_record(game)
         return done
 
     def add_past_game(self, added: history.Stored, request: str | None) -> int:

@@ -278,6 +278,9 @@ class SetUpView(View):
     problem: str | None = Field(description="Why the game cannot start yet.")
 
 
+Spoken = Literal["at_once", "in_turn", "never"]
+
+
 class Announcement(View):
     """Something to show, play and say once. Skip those in the first snapshot of a connection."""
 
@@ -287,7 +290,11 @@ class Announcement(View):
         "claimed, refused, too_late, doubt, reminder, ignored, offer, corrected, undone, redone, paused, "
         "resumed, cup, joined, left, skipped, last_round or award."
     )
-    text: str = Field(description="For the caller to say, unless it is an offer or a reminder.")
+    text: str = Field(description="What the caller says. Its wording varies.")
+    spoken: Spoken = Field(
+        default="in_turn",
+        description="`at_once` cuts off what is being said. `in_turn` waits, until a later call replaces it.",
+    )
     sound: Sound | None
     table: int | None = Field(default=None, description="None if it concerns every table.")
     player: str | None = None

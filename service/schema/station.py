@@ -57,6 +57,7 @@ class StationView(View):
     host_request: HostRequest | None = Field(description="Set while the station button would grant it.")
     history_changes: int = Field(description="It changes when a past game, a group or a name does.")
     testing: bool = Field(description="Trial throws or a button test are on, and the game hears neither.")
+    natural_voice: bool = Field(description="`GET /voice` says the calls.")
     demo: bool = Field(description="The game is playing itself.")
     first_start: bool = Field(description="Nothing has been played, and the set-up guide is still offered.")
     link: LinkView

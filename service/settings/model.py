@@ -1,6 +1,7 @@
 """What can be set. settings.toml, beside this file, explains each key."""
 
 import re
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -170,6 +171,10 @@ class MqttSettings(Section):
         return self
 
 
+VOICE_DIR = Path(sys.prefix).parent / "voice"
+"""Beside the program's environment, so that it outlasts upgrades and the demo has it too."""
+
+
 class Settings(Section):
     camera: Annotated[str, AfterValidator(_camera), Field(repr=False)] = "auto"
     buttons: Annotated[Literal["auto", "gpio", "virtual", "none"], BeforeValidator(_word)] = "auto"
@@ -181,6 +186,9 @@ class Settings(Section):
     ] = ()
     data_dir: Annotated[Path, BeforeValidator(_folder)] = Field(
         default_factory=lambda: user_data_path("dicestation")
+    )
+    voice_dir: Annotated[Path, BeforeValidator(lambda given: _folder(given or VOICE_DIR))] = Field(
+        default_factory=lambda: VOICE_DIR
     )
     picture_cap_mb: Annotated[Number, Field(ge=0)] = 500
     mains_hz: Annotated[Number, AfterValidator(_mains)] = 50

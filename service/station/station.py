@@ -83,6 +83,7 @@ class Station:
         self.controller = self.store.controller
         self.handler: InputHandler = self.controller
         """It takes every input. The link puts another here while this station is a table at a party."""
+        self.controller.audience.lively = devices.choices.lively
         resumed = self.store.resume()
         self.access = AccessControl(self.store)
         self.sources = Sources(
@@ -285,6 +286,7 @@ class Station:
             return
         play = dict(snapshot) | ({"tap": None} if view.host_request else {})
         self.state = State.model_construct(**play, stuck_seats=stuck, station=view, phones=held)
+        self.devices.appliance.voice.expect(signals.names(snapshot))
         news, self._unpublished = self._unpublished, []
         testing = self.calibration.lamps()
         self.devices.panel.show(signals.lamps(snapshot.lamps) if testing is None else testing)
@@ -335,9 +337,9 @@ class Station:
             self._offered_s = self.clock()
         self._unpublished += effects.announcements
         self.sources.pass_on(effects)
-        news = effects.announcements or effects.pictures or effects.withdrawn
-        if news and (game := self.handler.snapshot().game):
-            signals.call(self.devices.appliance, game, effects.announcements)
+        if effects.announcements:
+            signals.call(self.devices.appliance, self.handler.snapshot().game, effects.announcements)
+        if (effects.pictures or effects.withdrawn) and (game := self.handler.snapshot().game):
             for picture in effects.pictures:
                 if picture.offered:
                     self.picture_writer.keep_offer(game.id, picture.id, picture.thrown)
@@ -380,6 +382,7 @@ class Station:
             host_request=self.access.show_request(self.clock(), button_is_free=button_is_free),
             history_changes=self.store.history_changes,
             testing=self.calibration.testing,
+            natural_voice=self.devices.appliance.voice.is_installed,
             demo=self.demo,
             first_start=not (self.devices.choices.guided or self.store.has_played),
             link=self.link.view() if self.link else LinkView(),

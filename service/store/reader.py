@@ -92,6 +92,12 @@ class DatabaseReader:
         query = "SELECT id, started, json_extract(result, '$.added') FROM games ORDER BY id"
         return [(game, started, bool(added)) for game, started, added in self._rows(query)]
 
+    def biggest_pots(self, kind: str) -> dict[int, int]:
+        """Of each finished game of that kind which had a pot."""
+        query = "SELECT id, json_extract(result, '$.biggest_pot') FROM games WHERE json_valid(result)"
+        rows = self._rows(f"{query} AND json_extract(result, '$.game') = ?", kind)
+        return {game: int(pot) for game, pot in rows if pot}
+
     def revision(self, game: int) -> int:
         """It grows with every change to the game."""
         return int(self._rows("SELECT ifnull(max(position), 0) FROM entries WHERE game = ?", game)[0][0])

@@ -51,7 +51,7 @@ class Log:
             text=step.text,
             source=line.source,
             counts=step.move is not None,
-            why_not=wording.ASIDES[line.aside] if line.aside else step.why_not,
+            why_not=wording.aside(line.aside) if line.aside else step.why_not,
             aside=line.aside,
             corrected=line.corrected,
             doubted=line.doubted,

@@ -33,6 +33,7 @@ from service.web.routes import (
     photo,
     play,
     station,
+    voice,
     wifi,
 )
 from service.web.stream import Subscribers
@@ -83,6 +84,7 @@ def create_app(live: LiveStation, subscribers: Subscribers) -> FastAPI:
         photo,
         phone_cameras,
         station,
+        voice,
         camera_choice,
         wifi,
         backup,

@@ -5,6 +5,7 @@ from typing import Any
 from fastapi.responses import Response
 
 JPEG, SVG, ZIP, CSV, JSON = "image/jpeg", "image/svg+xml", "application/zip", "text/csv", "application/json"
+WAV = "audio/wav"
 
 
 def serves(media_type: str) -> dict[str, Any]:

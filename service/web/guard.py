@@ -23,6 +23,7 @@ COOKIE_S = 400 * 86_400  # the longest that browsers allow
 HOST_UPLOADS = {
     "/api/v1/history/records": limits.RECORD,
     "/api/v1/setup/photo": limits.PHOTO,
+    "/api/v1/voice/recording": limits.RECORDING,
     "/api/v1/backup": limits.BACKUP,
 }
 CAMERA_PATH = "/api/phone-camera"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from scorer.record import MOST_BYTES
 from service.schema.denial import Cause, DeniedError
 from service.store import backup_file
+from service.voice.sound import BYTES_A_SECOND
 
 STREAMS = 300
 STREAMS_AN_ADDRESS = 12
@@ -28,6 +29,7 @@ BODY = Body(65_536)
 RECORD = Body(MOST_BYTES, within_s=30)
 PHOTO = Body(40_000_000, within_s=60, media_type="application/octet-stream")
 BACKUP = Body(backup_file.MOST_BYTES, within_s=30, media_type=PHOTO.media_type, streamed=True)
+RECORDING = Body(4 * BYTES_A_SECOND, media_type=PHOTO.media_type)
 CAMERA = Body(1_000_000, media_type=PHOTO.media_type)
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from fastapi import Depends, Request
 from starlette.requests import ClientDisconnect
 
-Queue = Literal["games", "history", "chances", "photo"]
+Queue = Literal["games", "history", "chances", "photo", "voice"]
 
 
 @asynccontextmanager

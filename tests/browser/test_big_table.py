@@ -12,6 +12,7 @@ SPEECH = "window.said = []; speechSynthesis.speak = ({ text }) => said.push(text
 
 
 def test_eleven_play_with_buttons_a_shared_phone_and_the_host(station, visitors):
+    station.host.post("/station", json={"type": "caller", "lively": False})
     host, tv = visitors.open(station), visitors.open(station, guest=True, size=SMALL, script=SPEECH)
     set_up(host, "Bank", PLAYERS)
     tap(host, "Give Kit a seat")

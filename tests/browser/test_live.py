@@ -46,7 +46,7 @@ def test_the_caller_speaks_once_and_can_be_muted(station, visitors):
     tv = listen(visitors, station, size=SMALL)
     roll(station, "55")
     expect(pot(tv)).to_have_text("140")
-    assert tv.evaluate("[said, moments]") == [["Doubles! The pot is 140. Ada to roll."], ["Doubled!140"]]
+    assert tv.evaluate("[said, moments]") == [["Doubles! The pot is 140. Ada."], ["Doubled!140"]]
     assert tv.evaluate("notes")
 
     # A correction is called from the present state, and the old total is not read again.
@@ -93,7 +93,7 @@ def test_a_restart_of_the_station_is_shown_and_survived(tmp_path, visitors):
         expect(tv.get_by_role("banner")).to_contain_text("Live")
         roll(station, "11")
         expect(pot(tv)).to_have_text("75")
-        assert tv.evaluate("said") == ["2. The pot is 75. No more safe rolls. Bo to roll."]
+        assert tv.evaluate("said") == ["2 makes 75. No more safe rolls. Bo."]
         visitors.close()
 
 

@@ -23,14 +23,14 @@ def test_a_game_is_played_to_its_end_with_dice_a_button_a_phone_and_the_pad(stat
 
     station.throw([4])
     station.throw([5])
-    assert said(station) == "5. 9 at stake."
+    assert said(station) == "5 makes 9."
     station.press(2)
     expect(phone.locator(".bank-button")).to_contain_text("Wait for your turn")
     station.press(1)
     assert said(station) == "Ada banks 9. Bo to roll."
     station.throw([6])
     station.throw([1])
-    assert said(station) == "A pig! Nothing for Bo. Ada to roll."
+    assert said(station) == "A pig! Bo loses 6. Ada has the dice."
     tap(host, "Roll a 3")
     tap(host, "Bank for Ada")
     eventually(lambda: station.game.tables[0].turn == "Bo")

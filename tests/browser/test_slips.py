@@ -281,13 +281,13 @@ def test_a_change_of_seat_is_asked_for_and_seen_and_a_leaver_comes_back(station,
     phone, tv = visitors.open(station, "play", guest=True), visitors.open(station, guest=True, size=SMALL)
     host = visitors.open(station, "people")
     tap(phone, "Ada")
-    expect(tv.locator(".toast")).to_have_text("A phone takes Ada's seat.")
+    expect(tv.locator(".toast")).to_have_text("A phone now plays for Ada.")
     with phone.expect_response("**/play"):
         phone.locator(".bank-button").click()
     tap(phone, "Not you? Change seat")
     tap(phone, "Bo")
     tap(host, "Allow it")
-    expect(tv.locator(".toast")).to_have_text("Ada's phone takes Bo's seat.")
+    expect(tv.locator(".toast")).to_have_text("Ada now plays for Bo.")
     expect(phone.locator(".me .name")).to_have_text("Bo")
 
     station.host.move("leave", player="Cy")

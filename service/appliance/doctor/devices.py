@@ -13,7 +13,9 @@ from hardware.panel.identity import wired_seat
 from hardware.panel.plug_ins import look_for_devices
 from service.appliance.doctor.finding import Finding, fault, fine
 from service.appliance.speaker import Speaker, chosen_device
+from service.calls.catalogue import catalogue
 from service.settings import Settings
+from service.voice.voice import Voice
 
 FRAMES = 30
 LEAST_FPS = 8
@@ -92,8 +94,8 @@ def check_plug_ins(settings: Settings) -> Iterator[Finding]:
 
 def check_speaker(settings: Settings) -> Iterator[Finding]:
     if settings.speaker.enabled:
-        with closing(Speaker(settings.speaker)) as speaker:
-            speaker.speak("Testing the speaker.")
+        with closing(Speaker(settings.speaker, Voice(settings.voice_dir, settings.data_dir))) as speaker:
+            speaker.speak(catalogue().sentence("speaker_test"))
         where = f"It was tried on {chosen_device(settings.speaker) or 'the default output'}."
         if speaker.fault:
             yield fault("speaker", f"{speaker.fault} {where}")

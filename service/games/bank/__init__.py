@@ -1,7 +1,8 @@
 """Bank in live play."""
 
+from service.games.bank.caller import BankCaller
 from service.games.bank.match import BankMatch
-from service.games.bank.shown import BankPresenter, BankSentences
+from service.games.bank.shown import BankPresenter
 from service.games.bank.view import BankView
 from service.games.plugin import Plugin
 from service.schema.snapshot import GameView, SeatView
@@ -14,7 +15,7 @@ def _would_bank(game: GameView, seat: SeatView, boldness: float) -> bool:
 
 BANK = Plugin(
     match=BankMatch,
-    sentences=BankSentences(),
+    caller=BankCaller,
     presenter=BankPresenter(),
     would_press=_would_bank,
     demo_rules={"rounds": 10},

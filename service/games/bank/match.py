@@ -51,8 +51,9 @@ class BankMatch(Match):
         steps = self.playthrough.steps_in(roll.round)
         for step in steps[steps.index(self.playthrough.step(roll.id)) + 1 :]:
             if isinstance(bank := step.line.move, Bank) and not step.line.aside:
-                now = f"now banks {step.after.calls[0].points:,}" if step.move else "was too late"
-                self.say("corrected", f"{bank.player} {now}.", None, player=bank.player)
+                key, points = ("now_banks", step.calls[0].points) if step.move else ("was_too_late", None)
+                text = self.caller.sentence(key, who=bank.player, points=points)
+                self.say("corrected", text, None, player=bank.player)
 
     def question_about(self, was: PlayedStep, now: PlayedStep) -> RollQuestion | None:
         """The pad asks only for the sum of a safe roll, and only "doubles" of a risky one."""

@@ -1,4 +1,4 @@
-"""Bank's sentences, and its part of what pages are shown."""
+"""Bank's part of what pages are shown."""
 
 from collections.abc import Sequence
 from typing import Any, ClassVar
@@ -7,34 +7,13 @@ from scorer.games.bank import BankGame
 from service.games.bank import story
 from service.games.bank.chances import chances_by_round, chances_now
 from service.games.bank.view import BankView
-from service.play.announcements import Sentences, Templates
 from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.schema.chances import ChancesByRound, PlayerChances
 from service.schema.history import Result
 from service.schema.replay import ReplayPress
 from service.schema.snapshot import GameView
 from service.schema.story import Highlight
-from service.schema.values import Sound
 from service.views.presenter import Presenter
-
-
-class BankSentences(Sentences[BankGame]):
-    templates: ClassVar[Templates] = {
-        "scored": ("{points:,}. The pot is {game.pot:,}.", Sound.SCORED),
-        "doubled": ("Doubles! The pot is {game.pot:,}.", Sound.DOUBLED),
-        "bust": ("Seven! The round is over.", Sound.BUST),
-        "banked": ("{who} banks {points:,}.", Sound.BANKED),
-        "danger": ("No more safe rolls.", None),
-    }
-    events: ClassVar = {
-        **Sentences.events,
-        "doubled": ("roll", "doubled"),
-        "bust": ("roll", "bust"),
-        "banked": ("banked",),
-    }
-
-    def position(self, game: BankGame) -> str:
-        return f"Round {game.round}. The pot is {game.pot:,}. {game.roller()} to roll."
 
 
 class BankPresenter(Presenter[BankGame]):

@@ -4,7 +4,7 @@ from itertools import chain
 
 from scorer.games.farkle.scoring import DICE
 from service.games.farkle.match import FarkleMatch
-from service.games.farkle.shown import FarkleChoice, FarklePresenter, FarkleSentences, FarkleView
+from service.games.farkle.shown import FarkleCaller, FarkleChoice, FarklePresenter, FarkleView
 from service.games.plugin import NextThrow, Plugin
 from service.schema.snapshot import GameView, SeatView
 
@@ -32,7 +32,7 @@ def _would_throw(game: GameView) -> NextThrow:
 
 FARKLE = Plugin(
     match=FarkleMatch,
-    sentences=FarkleSentences(),
+    caller=FarkleCaller,
     presenter=FarklePresenter(),
     would_press=_would_bank,
     would_throw=_would_throw,

@@ -1,14 +1,14 @@
-"""Farkle's sentences, and its part of what pages are shown."""
+"""Farkle's caller, and its part of what pages are shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar, cast
 
 from pydantic import Field
 
 from scorer.games.farkle.game import FarkleGame
 from scorer.games.farkle.scoring import DICE, farkle_chance
-from service.games.turns import TurnPresenter, TurnSentences
-from service.play.announcements import Templates
+from service.games.turns import TurnCaller, TurnPresenter
+from service.play.caller import Moment
 from service.play.journal.playthrough import PlayedStep
 from service.schema.replay import ReplayPress
 from service.schema.values import Exact, Sound, View
@@ -32,18 +32,25 @@ class FarkleView(View):
     last_turns: bool = Field(description="Someone has banked to the target.")
 
 
-class FarkleSentences(TurnSentences[FarkleGame]):
-    templates: ClassVar[Templates] = {
-        **TurnSentences.templates,
-        "scored": ("{game.pot:,} at stake{to_open}.", Sound.SCORED),
-        "hot_dice": ("Hot dice! {game.pot:,} at stake{to_open}.", Sound.JACKPOT),
-        "farkle": ("Farkle!", Sound.BUST),
-        "three_farkles": ("Three in a row: {who} loses {points:,}.", None),
+class FarkleCaller(TurnCaller[FarkleGame]):
+    sounds: ClassVar = {
+        **TurnCaller.sounds,
+        "hot_dice": Sound.JACKPOT,
+        "farkle": Sound.BUST,
+        "three_farkles": None,
     }
-    events: ClassVar = {**TurnSentences.events, "hot_dice": ("roll",), "farkle": ("roll", "bust")}
+    events: ClassVar = {**TurnCaller.events, "hot_dice": ("roll",), "farkle": ("roll", "bust")}
 
-    def fields(self, game: FarkleGame) -> dict[str, object]:
-        return {"to_open": f", {game.rules.opening:,} to open" if game.why_not_bank else ""}
+    def news(self, moment: Moment[FarkleGame], kind: str) -> str:
+        text, game = super().news(moment, kind), moment.after
+        if kind in ("scored", "hot_dice") and game.why_not_bank and not moment.before.pot:
+            return f"{text} {self.sentence('to_open', points=game.rules.opening)}"
+        return text
+
+    def remarks(self, moment: Moment[FarkleGame], kind: str) -> Iterator[str]:
+        if moment.before.pot and moment.before.why_not_bank and not moment.after.why_not_bank:
+            yield self.remark("opens")
+        yield from super().remarks(moment, kind)
 
 
 class FarklePresenter(TurnPresenter[FarkleGame]):

@@ -4,7 +4,7 @@ from scorer import Game, moves
 from scorer.games.bunco.party import Party
 from scorer.games.bunco.party_moves import Bell, Confirm, Start, TeamRoll, Totals
 from scorer.games.bunco.party_table import TableStatus
-from service.play import corrections, wording
+from service.play import corrections
 from service.play.journal.entries import AddLine, Change, ReplaceMove, StrikeLine
 from service.play.journal.lines import following
 from service.play.journal.match_state import MatchState
@@ -113,7 +113,8 @@ def reopen(match: Match, table: int | None) -> None:
     if (bell := bell_in(match.playthrough, number)) and bell in struck:
         changes.append(AddLine(match.line(Bell(), round=number, at_s=bell.line.at_s), bell.line.id))
     match.write("correction", [*changes, match.note(text, number)], text)
-    match.say("corrected", wording.sentence(text), Sound.LOOK)
+    said = match.caller.sentence("reopened_table" if table else "reopened", round=number, table=table)
+    match.say("corrected", said, Sound.LOOK)
 
 
 def keeping_the_bell(match: Match, trial: MatchState, number: int) -> list[Change]:

@@ -1,27 +1,26 @@
-"""The party's sentences, and its part of the snapshot."""
+"""The party's part of the snapshot."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from typing import Any
 
 from scorer.games.bunco.party import Party
 from scorer.games.bunco.party_table import TableStatus
 from scorer.games.bunco.seating import is_ghost, team
-from service.games.bunco import BuncoPresenter, BuncoSentences
+from service.games.bunco import BuncoPresenter
 from service.games.party.placing import can_add_roll
 from service.games.party.rounds import own_last_roll, struck_totals
-from service.play.announcements import Templates, announcement
 from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.play.match import Match
-from service.schema.snapshot import Announcement, StruckTotals
-from service.schema.values import ScoredBy, Sound
+from service.schema.snapshot import StruckTotals
+from service.schema.values import ScoredBy
 
 
-def _knows_turns(game: Party, way: ScoredBy) -> bool:
+def knows_turns(game: Party, way: ScoredBy) -> bool:
     """Whether the station hears of every roll at a table, and so knows whose turn it is."""
     return game.scored or way in (ScoredBy.CAMERA, ScoredBy.LINKED)
 
 
-def _rolls_for_ghost(game: Party, number: int) -> str | None:
+def rolls_for_ghost(game: Party, number: int) -> str | None:
     table = game.table(number)
     if not (table.rolling and is_ghost(table.seats[table.turn])):
         return None
@@ -35,44 +34,6 @@ def _struck_totals(match: Match, seats: Sequence[str], number: int) -> StruckTot
     return StruckTotals(seats=tuple(dict(totals.tallies[name].counts) for name in seats), won=totals.won)
 
 
-class PartySentences(BuncoSentences[Party]):
-    renamed: ClassVar[Mapping[str, str]] = {"round": "change_tables"}
-    templates: ClassVar[Templates] = {
-        **BuncoSentences.templates,
-        "started": ("Round {game.round}. Roll for {target}.", Sound.CLICK),
-        "change_tables": ("The round is over. Change tables.", Sound.LOOK),
-        "bell": ("The bell! Every table stops.", Sound.BELL),
-        "confirmed": ("Table {table} has confirmed.", Sound.CLICK),
-        "roll_off": ("Table {table} is tied. Roll off!", Sound.LOOK),
-        "table_added": ("Table {game.table_count} opens, for {who}.", Sound.CLICK),
-        "table_closed": ("The last table closes. Check your seats.", Sound.LOOK),
-    }
-
-    def opening(self, game: Party) -> str:
-        return f"{game.title}! Find your tables."
-
-    def position(self, game: Party) -> str:
-        return f"Round {game.round}."
-
-    def turn_after(self, step: PlayedStep, game: Party, ways: Sequence[ScoredBy]) -> str | None:
-        is_known = step.table and _knows_turns(game, ways[step.table - 1])
-        return super().turn_after(step, game, ways) if is_known else None
-
-    def to_roll(self, game: Party, table: int) -> str | None:
-        said = super().to_roll(game, table)
-        partner = said and _rolls_for_ghost(game, table)
-        return f"{partner} to roll for the ghost." if partner else said
-
-    def instead_of_position(self, old: Party, new: Party, kind: str, word: str) -> Announcement | None:
-        if old.round == new.round and not new.finished and old.seating() != new.seating():
-            return announcement(kind, f"{word} Check your seats.", Sound.LOOK)
-        if not (old.by_hand and new.by_hand and old.round == new.round) or old.bell == new.bell:
-            return None
-        if new.bell:
-            return announcement("bell", f"{word} That rings the bell. Every table stops.", Sound.BELL)
-        return announcement(kind, "The bell is taken back. Play on.", Sound.LOOK)
-
-
 class PartyPresenter(BuncoPresenter[Party]):
     def game_fields(self, game: Party) -> dict[str, Any]:
         phase = "bell" if game.bell else "playing" if game.by_hand else "waiting"
@@ -83,11 +44,11 @@ class PartyPresenter(BuncoPresenter[Party]):
         if not game.by_hand:
             return {"status": "done" if game.finished else "waiting", "turn": None, "team_points": (0, 0)}
         confirming = table.status is TableStatus.CONFIRMING
-        has_turns = _knows_turns(game, match.ways[number - 1])
+        has_turns = knows_turns(game, match.ways[number - 1])
         return {
             "status": table.status.value,
             "turn": game.roller(number) if has_turns else None,
-            "rolls_for_ghost": _rolls_for_ghost(game, number) if has_turns else None,
+            "rolls_for_ghost": rolls_for_ghost(game, number) if has_turns else None,
             "team_points": table.points,
             "points_unknown": table.won is not None,
             "winning_team": game.leading_side(number) if table.status is TableStatus.DONE else None,

@@ -9,7 +9,7 @@ from scorer.games.bunco.party import HEAD, Party
 from scorer.games.bunco.party_moves import Bell, Totals
 from scorer.games.bunco.party_table import TableStatus
 from scorer.standings import Tally
-from service.games.bunco import BuncoSentences
+from service.games.bunco import BuncoCaller
 from service.games.party import rounds
 from service.play.journal.entries import AddLine, Change, ReplaceMove
 from service.play.journal.playthrough import PlayedStep, Playthrough
@@ -17,7 +17,7 @@ from service.play.match import Match
 from service.schema.requests import Asked
 from service.schema.values import Name, RefusedError, RoundNumber, ScoredBy, Source, TableNumber, Team
 
-_WORDS = {**BuncoSentences.count_names, "wipeouts": "wipeouts", "score": "points"}
+_WORDS = {**BuncoCaller.count_names, "wipeouts": "wipeouts", "score": "points"}
 
 
 class PlayerTotal(Asked):

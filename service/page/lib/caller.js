@@ -3,12 +3,10 @@
 import { viewOf } from "./views.js";
 import { announced, state, you } from "./live.js";
 import { allowSoundOnTap, playSounds } from "./sounds.js";
+import { hush, say } from "./speech.js";
 import { isHandheld, remembered, Shared } from "./ui.js";
 
 export const VOICES = { caller: "Caller and sounds", sounds: "Sounds", bell: "Only the bell" };
-
-// Some groups set the dice down after every roll. A question is asked once, and an award is said as it is shown.
-const UNSPOKEN = ["offer", "reminder", "award"];
 
 // A room full of phones should not all call the pot.
 export const voice = remembered("voice", isHandheld() ? "bell" : "caller");
@@ -39,17 +37,13 @@ export function startCaller() {
 function perform(batch) {
   const sounds = [...new Set(batch.map(({ sound }) => sound))];
   playSounds(sounds.filter((sound) => voice.value !== "bell" || sound === "bell"));
-  const spoken = batch.filter(({ kind }) => !UNSPOKEN.includes(kind)).map(({ text }) => text);
-  if (spoken.length) sayAloud(spoken.join(" "));
+  // An award is said as it is shown.
+  sayAloud(batch.filter(({ kind }) => kind !== "award"));
 }
 
-/** Cuts short what is being said, so that the caller is never behind the table. */
-export function sayAloud(text) {
-  if (!window.speechSynthesis || muted.value || voice.value !== "caller") return;
-  hush();
-  speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(text), { lang: "en", rate: 1.1 }));
-}
-
-function hush() {
-  window.speechSynthesis?.cancel();
+export function sayAloud(batch) {
+  const said = batch.filter(({ spoken }) => spoken !== "never");
+  if (!said.length || muted.value || voice.value !== "caller") return;
+  if (said.some(({ spoken }) => spoken === "at_once")) hush();
+  say(said.map(({ text }) => text).join(" "));
 }

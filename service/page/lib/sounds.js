@@ -1,4 +1,4 @@
-// Sound effects, made with oscillators so that there is nothing to load.
+// Sound effects, made with oscillators so that there is nothing to load, and the voice's recordings.
 
 import { Shared } from "./ui.js";
 
@@ -52,6 +52,17 @@ export function playSounds(names) {
     for (const [offset_s, ...note] of tune) playNote(start_s + offset_s, ...note);
     start_s += tune.at(-1)[0] + 0.3;
   }
+}
+
+/** Resolves once the file has been played, or `signal` has stopped it. */
+export async function playWav(file, signal) {
+  const buffer = await context.decodeAudioData(file);
+  if (signal.aborted || !audible.value) return;
+  const source = new AudioBufferSourceNode(context, { buffer });
+  source.connect(context.destination);
+  source.start();
+  signal.addEventListener("abort", () => source.stop());
+  await new Promise((ended) => (source.onended = ended));
 }
 
 function playNote(start_s, frequency, length_s, type) {

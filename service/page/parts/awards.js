@@ -61,7 +61,6 @@ export function awardMoment({ award }, game) {
     icon: look.icon,
     word: look.title,
     detail: html`<bdi style=${{ "--length": who.length }}>${who}</bdi><small>${more}</small>`,
-    spoken: true,
   };
 }
 

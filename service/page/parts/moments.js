@@ -16,7 +16,7 @@ const GAME_OVER = { tone: "won", seconds: 5, confetti: true };
 export const screenTaken = new Shared(false);
 
 /**
- * A game's view turns an announcement into `{ tone, seconds, word, detail, icon, confetti, everywhere, spoken }`.
+ * A game's view turns an announcement into `{ tone, seconds, word, detail, icon, confetti, everywhere }`.
  * Unless `all`, only those marked `everywhere` are shown. Screen readers get the caller's words instead.
  */
 export function Moments({ all }) {
@@ -46,7 +46,7 @@ export function Moments({ all }) {
   useLayoutEffect(() => unread.set(later.map(({ award }) => award)), [moment, later.length]);
   useLayoutEffect(() => screenTaken.set(Boolean(moment?.word)), [moment]);
   useEffect(() => {
-    if (moment?.spoken) sayAloud(moment.text);
+    if (moment?.award) sayAloud([moment]);
     const timer =
       moment &&
       setTimeout(() => setQueue((queue) => queue.filter((each) => each !== moment)), moment.seconds * 1000);

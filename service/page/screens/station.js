@@ -1,9 +1,10 @@
-// The station itself: its PIN, its backup, its speaker, its Wi-Fi, and turning it off.
+// The station itself: its PIN, its backup, its caller and speaker, its Wi-Fi, and turning it off.
 
 import { API, post, tell, useFetched } from "../lib/api.js";
 import { html, useState, useTicks } from "../lib/ui.js";
 import { Backup } from "../parts/backup.js";
 import { Address, Button, Card, Choice, Link, Loaded, Qr } from "../parts/basics.js";
+import { CallerChoice } from "../parts/caller-choice.js";
 import { confirmed } from "../parts/dialog.js";
 import { Wifi } from "../parts/wifi.js";
 
@@ -14,17 +15,19 @@ const SWITCH = [
   [false, "Off"],
 ];
 
-export function Station({ state: { station } }) {
+export function Station({ state }) {
+  const { station } = state;
   const [changes, setChanges] = useState(0);
   const onChanged = () => setChanges(changes + 1);
   const fetched = useFetched("/station", `${changes}/${useTicks(POLL_S)}`);
   return html`
     <h1 class="unprinted">Station</h1>
     <${Loaded} fetched=${fetched}>
-      ${({ pin, can_shut_down, speaker, hotspot }) => html`<div class="columns">
+      ${({ pin, can_shut_down, speaker, lively, hotspot }) => html`<div class="columns">
         <${Welcome} station=${station} hotspot=${hotspot} />
         <${Pin} pin=${pin} onChanged=${onChanged} />
         <${Backup} />
+        <${CallerChoice} state=${state} lively=${lively} onChanged=${onChanged} />
         <${Speaker} on=${speaker} onChanged=${onChanged} />
         ${hotspot && can_shut_down && html`<${Wifi} hotspot=${hotspot} />`}
         <${Card} title="Parties with several stations">

@@ -1,4 +1,4 @@
-"""The station itself: its PIN, its hotspot, its speaker, its date and its power. All of it is the host's."""
+"""The station itself: its PIN, its hotspot, its caller, its date and its power. All of it is the host's."""
 
 from typing import Annotated, Literal
 
@@ -30,6 +30,11 @@ class SwitchSpeaker(Asked):
     on: bool
 
 
+class ChooseCaller(Asked):
+    type: Literal["caller"]
+    lively: bool
+
+
 class SimpleStationAction(Asked):
     type: Literal["shut_down", "dismiss_notice", "new_pin", "finish_guide"]
 
@@ -43,6 +48,7 @@ class Keys(View):
     pin: str
     can_shut_down: bool
     speaker: bool | None = Field(description="Whether the station calls the game aloud. None if it cannot.")
+    lively: bool = Field(description="Whether the caller is lively, or else brief.")
     hotspot: Hotspot | None = Field(description="The Wi-Fi that the station offers when it finds no other.")
 
 
@@ -53,6 +59,7 @@ async def keys(visit: Host) -> Keys:
         pin=visit.live.pin,
         can_shut_down=appliance.can_shut_down,
         speaker=appliance.speaks,
+        lively=visit.live.devices.choices.lively,
         hotspot=Hotspot(name=wifi.name, password=wifi.password.get_secret_value())
         if appliance.wifi_code
         else None,
@@ -71,7 +78,9 @@ def hotspot_code(visit: Host) -> Response:
 @router.post("")
 async def act(
     visit: Host,
-    action: Annotated[OfferDate | SwitchSpeaker | SimpleStationAction, Body(discriminator="type")],
+    action: Annotated[
+        OfferDate | SwitchSpeaker | ChooseCaller | SimpleStationAction, Body(discriminator="type")
+    ],
 ) -> Keys:
     appliance = visit.live.devices.appliance
     match action:
@@ -86,6 +95,13 @@ async def act(
                 appliance.switch_speaker(on)
 
             await visit.ask_once(switch)
+        case ChooseCaller(lively=lively):
+
+            def choose(station: Station) -> None:
+                station.devices.choose(station.store, lively=lively)
+                station.controller.audience.lively = lively
+
+            await visit.ask(choose)
         case SimpleStationAction(type="finish_guide"):
             await visit.ask(lambda station: station.devices.choose(station.store, guided=True))
         case SimpleStationAction(type="dismiss_notice"):

@@ -4,10 +4,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from service.appliance.speaker import STALE_S, Speaker
+from harness.stand_in_voice import StandInVoice
+from service.appliance.speaker import Speaker
 from service.settings.model import SpeakerSettings
+from service.voice.voice import Voice
 
 REAL_ESPEAK = shutil.which("espeak-ng")
+NO_VOICE = SimpleNamespace(call=lambda _text: None)
 
 
 @pytest.fixture
@@ -18,8 +21,8 @@ def room(commands, tmp_path):
     commands.add(
         "espeak-ng", f'read -r words; echo "$words" >> {said}; until [ -e {go} ]; do /bin/sleep 0.01; done'
     )
-    room = SimpleNamespace(now_s=0.0, go=go, said=lambda: said.read_text().splitlines())
-    with closing(Speaker(SpeakerSettings(device="hw:1"), lambda: room.now_s)) as room.speaker:
+    room = SimpleNamespace(go=go, said=lambda: said.read_text().splitlines())
+    with closing(Speaker(SpeakerSettings(device="hw:1"), NO_VOICE)) as room.speaker:
         yield room
 
 
@@ -27,7 +30,6 @@ def test_talking_holds_nobody_up_and_old_news_is_dropped(room, eventually):
     room.speaker.say("70")
     eventually(room.said)
     room.speaker.say("75"), room.speaker.say("83")
-    room.now_s += STALE_S + 1
     room.speaker.say("166")
     room.go.touch()
     eventually(lambda: len(room.said()) == 2)
@@ -60,15 +62,24 @@ def test_a_pi_plays_on_its_usb_speaker_from_when_that_is_plugged_in(commands, tm
     commands.add("espeak-ng")
     plug_in(0, "vc4hdmi0", "pcm0p")
     plug_in(1, "C920", "usbid", "pcm0c")
-    with closing(Speaker(SpeakerSettings())) as speaker:
+    with closing(Speaker(SpeakerSettings(), NO_VOICE)) as speaker:
         speaker.speak("70")
         plug_in(2, "UACDemo", "usbid", "pcm0p")
         speaker.speak("75")
     assert [call.split()[3:-3] for call in commands.calls()] == [[], ["-d", "plughw:CARD=UACDemo"]]
 
 
+def test_the_natural_voice_is_played_and_espeak_says_what_that_cannot(commands, tmp_path):
+    voice = Voice(StandInVoice(tmp_path / "voice").folder, tmp_path)
+    commands.add("aplay", f"/bin/cat > {tmp_path}/played"), commands.add("espeak-ng")
+    with closing(Speaker(SpeakerSettings(device="hw:1"), voice)) as speaker:
+        speaker.speak("The pot is 140."), speaker.speak("Ada banks 140.")
+    assert commands.calls() == ["aplay --quiet -D hw:1", "espeak-ng -v en-us -d hw:1 -b 1 --stdin"]
+    assert (tmp_path / "played").read_bytes() == voice.call("The pot is 140.")
+
+
 def test_a_missing_program_is_a_fault(eventually):
-    with closing(Speaker(SpeakerSettings())) as speaker:
+    with closing(Speaker(SpeakerSettings(), NO_VOICE)) as speaker:
         speaker.say("70")
         eventually(lambda: speaker.fault)
     assert "apt install espeak-ng" in speaker.fault
@@ -78,9 +89,9 @@ def test_the_real_espeak_takes_the_call_and_a_wrong_voice_is_a_fault(commands, t
     assert REAL_ESPEAK, "This test needs espeak-ng"
     wav = tmp_path / "call.wav"
     commands.add("espeak-ng", f'exec {REAL_ESPEAK} -w {wav} "$@"')
-    with closing(Speaker(SpeakerSettings())) as speaker:
+    with closing(Speaker(SpeakerSettings(), NO_VOICE)) as speaker:
         speaker.say("Doubles! The pot is 140")
         eventually(lambda: wav.exists() and wav.stat().st_size > 40_000)
-    with closing(Speaker(SpeakerSettings(voice="nonesuch"))) as speaker:
+    with closing(Speaker(SpeakerSettings(voice="nonesuch"), NO_VOICE)) as speaker:
         speaker.say("70")
         eventually(lambda: speaker.fault)

@@ -14,9 +14,9 @@ from vision.reading import Reason
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "feed.md").read_text()
 
-MOMENTS = {
-    name for game in GAMES for names in plugin_for(game).sentences.events.values() for name in names
-} - {"roll"}
+MOMENTS = {name for game in GAMES for names in plugin_for(game).caller.events.values() for name in names} - {
+    "roll"
+}
 
 
 def publisher(club, name):

@@ -144,7 +144,7 @@ class TestByTeam:
         count(room, 2, 1, "two")
         count(room, 2, 0, "triple")
         assert (room.game.tables[1].team_points, room.game.tables[1].turn) == ((5, 2), None)
-        assert room.said[-2].text == "Flo and Hana score 2."
+        assert room.said[-2].text == "2 to start."
         room.ask("undo_roll", table=2)
         room.throw((1, 1, 1))
         count(room, 2, 0, "one")  # thrown before the bell

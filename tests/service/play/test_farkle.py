@@ -70,7 +70,11 @@ def test_the_table_is_shown_each_keep_with_its_chance_of_a_farkle():
     assert (room.game.next_dice, room.camera_dice) == ((4, 5), {1, 2, 3, 4, 5, 6})
     room.roll(6, 6, 6, 5)
     room.roll(*FARKLE)
-    said = ["150 at stake, 500 to open.", "Hot dice! 800 at stake.", "Farkle! Bo to roll."]
+    said = [
+        "150 to start. You need 500 to open.",
+        "Hot dice! 800 at stake. Enough to open!",
+        "Farkle! Ada loses 800. Bo to roll.",
+    ]
     assert [each.text for each in room.said[1:]] == said
     assert room.table.lamps[:3] == ("off", "turn", "off")
 

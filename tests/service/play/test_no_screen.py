@@ -2,6 +2,7 @@
 
 import pytest
 
+from service.play.caller import Audience
 from tests.service.play.room import Room
 from tests.service.play.test_party import started
 from tests.service.play.test_slips import seats
@@ -13,18 +14,23 @@ def spoken(room):
     return text
 
 
+@pytest.fixture(autouse=True)
+def _brief(monkeypatch):
+    monkeypatch.setattr("service.play.controller.Audience", lambda: Audience(lively=False))
+
+
 class TestTheCaller:
     def test_in_bank_whenever_the_dice_pass(self):
         room = Room(safe_rolls=1)
-        assert spoken(room) == "Bank! Ada rolls first."
+        assert spoken(room) == "A game of Bank! Ada rolls first."
         room.type(5)
-        assert spoken(room) == "5. The pot is 5. No more safe rolls. Bo to roll."
+        assert spoken(room) == "5 to start. No more safe rolls. Bo."
         room.bank("Ada")
         assert spoken(room) == "Ada banks 5."
         room.bank("Bo")
         assert spoken(room) == "Bo banks 5. Cy to roll."
         room.type(7)
-        assert spoken(room) == "Seven! The round is over. Round 2. Ada to roll."
+        assert spoken(room) == "Seven! Cy loses 5. Round 2. Ada to roll."
         room.ask("skip")
         assert spoken(room) == "Ada is skipped. Bo to roll."
         room.ask("leave", player="Bo")
@@ -45,19 +51,19 @@ class TestTheCaller:
         room = Room("bunco")
         room.heard()
         room.type("one", "none")
-        assert spoken(room) == "Ada scores 1. Nothing for Ada. Bo to roll."
+        assert spoken(room) == "1 to start. Nothing. Bo to roll."
 
     def test_at_a_party_to_the_table_that_it_concerns(self):
         room = started(ways=["phone", "phone"])
         room.heard()
         room.type("none", table=2)
-        assert [(each.table, each.text) for each in room.said] == [(2, "Nothing for Eve. Flo to roll.")]
+        assert [(each.table, each.text) for each in room.said] == [(2, "Nothing. Flo to roll.")]
 
     def test_a_ghosts_partner_is_called(self):
         room = Room("bunco-party", 7, ways=["phone", "phone"])
         room.ask("start_round")
         room.type("none", "none", "none", table=2)
-        assert room.said[-1].text == "Nothing for Gus. Flo to roll for the ghost."
+        assert room.said[-1].text == "Nothing. Flo to roll for the ghost."
 
 
 class TestTheStationButtonAfterAGame:
@@ -73,7 +79,7 @@ class TestTheStationButtonAfterAGame:
             room.wait(3)
             room.heard()
             room.tap()
-            assert (spoken(room), room.game.rules) == (f"Bank! {first} rolls first.", rules)
+            assert (spoken(room), room.game.rules) == (f"A game of Bank! {first} rolls first.", rules)
             assert seats(room) == {"Ada": 1, "Bo": 2, "Cy": 3}
             room.type(5, 7)
 

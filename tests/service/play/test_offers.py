@@ -141,7 +141,7 @@ class TestPresses:
         assert room.scores == {"Ada": 8, "Cy": 8}
         count(room)
         assert room.scores == {"Ada": 8, "Cy": 13}
-        assert [said.text for said in room.said[-2:]] == ["5. The pot is 13. Bo to roll.", "Cy now banks 13."]
+        assert [said.text for said in room.said[-2:]] == ["5 makes 13. Bo.", "Cy now banks 13."]
 
     def test_one_that_is_still_waiting_counts_after_it(self, room):
         set_down(room, (2, 3))

@@ -95,7 +95,7 @@ def test_the_question_is_spoken_once_and_only_the_buzzer_calls_again(table):
     report(table, (1, 2), None)
     table.now_s += 60
     table.station.tick()
-    assert (table.speaker.said, table.sounds.count(Beep.LOOK)) == (["Three and six?"], 2)
+    assert (table.speaker.said, table.sounds.count(Beep.LOOK)) == ([None, "Three and six?"], 2)
 
 
 def test_the_detector_hears_of_each_answer_by_its_own_time_of_rest(table, monkeypatch):

@@ -33,6 +33,7 @@ ANYONE = {
     "GET /history/season",
     "GET /history/season.csv",
     "GET /groups",
+    "GET /voice",
 }
 HOLDERS = {
     "POST /play",
@@ -208,7 +209,7 @@ def test_a_phone_that_has_banked_needs_the_hosts_tap_for_another_seat(tmp_path):
             station.host.post("/access/seats", json={"type": answer, **asked}).raise_for_status()
             assert again.get("/access").json()["players"] == ([seat] if seat else [])
             assert again.get("/access").json()["refused_seat"] == (None if seat else "Bo")
-        assert station.state.game.log[-1].text == "Ada's phone takes Bo's seat"
+        assert station.state.game.log[-1].text == "Ada now plays for Bo"
         assert error(again.post("/access/place", json={"player": "Cy"})) == "host_only"
         station.host.move("end_game")
         assert error(again.post("/access/place", json={"player": "Cy"})) == "host_only"
@@ -228,7 +229,7 @@ def test_the_host_closes_the_free_seats_and_a_seat_taken_in_mid_game_is_logged(s
     station.host.post("/access/seats", json={"type": "open"}).raise_for_status()
     other.post("/access/place", json={"player": "Bo"}).raise_for_status()
     assert [line.text for line in station.state.game.log if line.kind == "note"] == [
-        "A phone takes Bo's seat"
+        "A phone now plays for Bo"
     ]
 
 
@@ -274,7 +275,7 @@ def test_a_phone_holds_several_seats_with_the_hosts_leave_and_keeps_them_in_the_
     assert error(phone.move("bank", player="Cy")) == "not_yours"
     assert phone.state()["phones"]["seat_requests"] == [asked]
     station.host.post("/access/seats", json={"type": "allow", **asked}).raise_for_status()
-    assert station.state.game.log[-1].text == "Ada's phone takes Cy's seat too"
+    assert station.state.game.log[-1].text == "Ada now plays for Cy too"
     for player in ("Cy", "Ada"):
         phone.move("bank", player=player).raise_for_status()
     assert phone.move("bank", player="Bo").json()["message"].startswith("This phone plays for Ada and Cy")
