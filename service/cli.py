@@ -42,4 +42,4 @@ def _dicestation(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Reads real dice under a camera and keeps score for Bank, Bunco, Farkle and Pig."""
+    """Reads real dice under a camera and keeps the score."""

@@ -15,9 +15,9 @@ BETWEEN_ROUNDS_S = 3.5
 REPLAY_S = 11.0
 PODIUM_S = 40.0
 """Long enough for a replay, the podium and the story."""
-DITHERS = 0.3
+DITHERS = 0.5
 """How often a player who wants to bank leaves it until the dice are about to rest."""
-DITHER_S = (-0.3, 0.1)
+DITHER_S = (-0.2, 0.2)
 LOST_THROW_S = 8.0
 
 

@@ -76,10 +76,10 @@ function drawHighlight(pen, { title, figure, players, text }, top) {
 
 const setFont = (pen, font, size) => (pen.font = `${font.replace("1px", `${size}px`)}, sans-serif`);
 
-/** Text that is too wide shrinks to half its size, and then grows narrow. */
+/** Text that is too wide shrinks to a third of its size, and then grows narrow. */
 function write(pen, text, { x, y, width, size, font = PLAIN, colour = "cream", align = "left" }) {
   setFont(pen, font, size);
-  setFont(pen, font, size * Math.max(0.5, Math.min(1, width / pen.measureText(text).width)));
+  setFont(pen, font, size * Math.max(1 / 3, Math.min(1, width / pen.measureText(text).width)));
   Object.assign(pen, { fillStyle: colourOf(colour), textAlign: align });
   pen.fillText(text, x, y, width);
 }
