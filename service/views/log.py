@@ -19,8 +19,6 @@ _RESTORABLE = (
     SetAsideReason.BAD_THROW,
     SetAsideReason.TOO_LATE,
 )
-_log_line = lru_cache(maxsize=200)(LogLine)
-"""The latest lines are shown again after every move."""
 
 
 @dataclass(frozen=True)
@@ -28,39 +26,7 @@ class Log:
     playthrough: Playthrough
 
     def line(self, step: PlayedStep) -> LogLine:
-        line, move = step.line, step.move or step.line.move
-        if move is None:
-            return LogLine(
-                id=line.id, round=line.round, table=None, kind="note", text=step.text, counts=False
-            )
-        facts: dict[str, Any] = {fact: getattr(move, fact, None) for fact in ("player", "outcome")}
-        if isinstance(move, Roll):
-            facts = {"player": move.by, "faces": move.faces, "sum": move.sum, "outcome": move.outcome}
-            facts["doubles"] = move.doubles
-        if step.calls:
-            facts |= {"call": step.calls[0].kind, "points": step.calls[0].points}
-        if step.move and self.playthrough.start.at_stake is not None:
-            facts["pot"] = (step.before if isinstance(move, SeatMove) else step.after).at_stake
-        if finish := self._nearest_roll(step):
-            facts["margin_s"], facts["margin_to"] = finish
-        return _log_line(
-            id=line.id,
-            round=line.round,
-            table=step.table,
-            kind=move.key,
-            text=step.text,
-            source=line.source,
-            counts=step.move is not None,
-            why_not=wording.aside(line.aside) if line.aside else step.why_not,
-            aside=line.aside,
-            corrected=line.corrected,
-            doubted=line.doubted,
-            answered_by=line.answered_by,
-            can_restore=step.can_restore,
-            can_strike=step.move is not None and step.move.strikable,
-            picture=line.id if line.pictured else None,
-            **facts,
-        )
+        return _line(step, self.playthrough.start.at_stake is not None, self._nearest_roll(step))
 
     def whole(self) -> Iterator[LogLine]:
         return map(self.line, self.playthrough.steps())
@@ -149,3 +115,39 @@ class Log:
         margins = ((rulings.margin_s(line.at_s, roll), roll.line.id) for roll in rolls)
         near = [(margin, roll_id) for margin, roll_id in margins if margin is not None]
         return min(near, key=lambda pair: abs(pair[0]), default=None)
+
+
+@lru_cache(maxsize=200)
+def _line(step: PlayedStep, has_pot: bool, finish: tuple[float, int] | None) -> LogLine:
+    """The latest lines are shown again after every move."""
+    line, move = step.line, step.move or step.line.move
+    if move is None:
+        return LogLine(id=line.id, round=line.round, table=None, kind="note", text=step.text, counts=False)
+    facts: dict[str, Any] = {fact: getattr(move, fact, None) for fact in ("player", "outcome")}
+    if isinstance(move, Roll):
+        facts = {"player": move.by, "faces": move.faces, "sum": move.sum, "outcome": move.outcome}
+        facts["doubles"] = move.doubles
+    if step.calls:
+        facts |= {"call": step.calls[0].kind, "points": step.calls[0].points}
+    if step.move and has_pot:
+        facts["pot"] = (step.before if isinstance(move, SeatMove) else step.after).at_stake
+    if finish:
+        facts["margin_s"], facts["margin_to"] = finish
+    return LogLine(
+        id=line.id,
+        round=line.round,
+        table=step.table,
+        kind=move.key,
+        text=step.text,
+        source=line.source,
+        counts=step.move is not None,
+        why_not=wording.aside(line.aside) if line.aside else step.why_not,
+        aside=line.aside,
+        corrected=line.corrected,
+        doubted=line.doubted,
+        answered_by=line.answered_by,
+        can_restore=step.can_restore,
+        can_strike=step.move is not None and step.move.strikable,
+        picture=line.id if line.pictured else None,
+        **facts,
+    )
