@@ -156,7 +156,22 @@ async def timed(sender, pages, kind, **fields):
     return 1000 * (max(at_s for at_s, _ in arrivals) - began_s)
 
 
-async def measure(station, port, seating, number):
+async def time_the_disk(path, times_ms):
+    """A move is shown only once it is on the disk, so a disk that stalls holds up every move."""
+
+    def sync():
+        with path.open("ab", buffering=0) as file:
+            file.write(b"\n")
+            began_s = time.perf_counter()
+            os.fsync(file)
+            return 1000 * (time.perf_counter() - began_s)
+
+    while True:
+        times_ms.append(await asyncio.to_thread(sync))
+        await asyncio.sleep(0.2)
+
+
+async def measure(station, port, seating, number, folder):
     phones = {name: Page(port, guest) for guest, name in enumerate(GUESTS, 1)}
     at_table = {table: [phones[name] for name in seats] for table, seats in enumerate(seating, 1)}
     tv, host = Page(port), Page(port)
@@ -198,7 +213,8 @@ async def measure(station, port, seating, number):
             times_ms.append(1000 * (cpu_s(station) - began_s))
         return "{:.0f} + {:.0f} ms".format(*times_ms)
 
-    pages_ms = []
+    pages_ms, disk_ms = [], []
+    listening.append(asyncio.create_task(time_the_disk(folder / "sync", disk_ms)))
     listening += [asyncio.create_task(page.browse(path, number, pages_ms)) for page, path in readers.items()]
     at_tables = await everyone("roll", ROLLS_MEASURED)
     sent = max(phone.answer_bytes + sum(size for _, size, _ in phone.events[1:]) for phone in phones.values())
@@ -209,7 +225,7 @@ async def measure(station, port, seating, number):
     for task in listening:
         task.cancel()
     corrections = [await correct(in_round) for in_round in (number, 1)]
-    return at_tables, for_all, pages_ms, corrections, sent, tv.events[-1][1]
+    return at_tables, for_all, pages_ms, disk_ms, corrections, sent, tv.events[-1][1]
 
 
 def run(number):
@@ -219,8 +235,8 @@ def run(number):
         with launched(serve_arguments(Path(scratch, "data"), camera="virtual")) as (station, client):
             seats = [[seat["name"] for seat in table["seats"]] for table in client.state()["game"]["tables"]]
             opening_s = cpu_s(station)
-            at_tables_ms, for_all_ms, pages_ms, corrections, phone_bytes, whole_bytes = asyncio.run(
-                measure(station, client.base_url.port, seats, number)
+            at_tables_ms, for_all_ms, pages_ms, disk_ms, corrections, phone_bytes, whole_bytes = asyncio.run(
+                measure(station, client.base_url.port, seats, number, Path(scratch))
             )
             used_s, memory_mb = cpu_s(station) - opening_s, peak_mb(station)
     moves_ms, rolls = at_tables_ms + for_all_ms, ROLLS_MEASURED * len(TABLES)
@@ -239,6 +255,7 @@ def run(number):
         "CPU a move, with the virtual tray": f"{1000 * used_s / len(moves_ms):.0f} ms",
         f"The busiest phone got, in {rolls} rolls": f"{phone_bytes / 1000:.0f} kB",
         "One whole state": f"{whole_bytes / 1000:.0f} kB",
+        "The disk's slowest sync meanwhile": f"{max(disk_ms):.0f} ms",
         f"Load on {os.cpu_count()} cores": f"{os.getloadavg()[0]:.1f}",
     }
     is_quick = p99 <= TARGET_MS and slowest <= TARGET_PAGE_MS
