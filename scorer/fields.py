@@ -1,6 +1,7 @@
 """Checks on the JSON values in a game record. Each raises `RecordError`."""
 
-from collections.abc import Collection, Mapping
+import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,10 +14,11 @@ _MOST_DIGITS = 4000
 
 @dataclass(frozen=True, slots=True)
 class Fields:
-    """The keys and values of one written move, and the counts that a total may name."""
+    """The keys and values of one written move, and the counts and outcomes that it may name."""
 
     given: Mapping[str, Any]
-    counts: Collection[str]
+    counts: Sequence[str]
+    outcomes: Sequence[str]
 
     def needed(self, key: str, by: str) -> Any:
         if key not in self.given:
@@ -28,6 +30,11 @@ class Fields:
 
     def number(self, key: str, what: str) -> int:
         return read_number(self.given[key], what)
+
+    def outcome(self, key: str) -> str:
+        if self.given[key] not in self.outcomes:
+            raise RecordError(unknown("outcome", self.given[key], self.outcomes))
+        return sys.intern(self.given[key])  # one string for a party's thousands of rolls
 
     def tallies(self, key: str) -> dict[str, Tally]:
         written = self.given[key]

@@ -48,6 +48,8 @@ class Game(ABC):
     """The one of them that a seat's button, or its phone, makes."""
     counts: ClassVar[tuple[str, ...]] = ("score",)
     """What each player's `Tally` counts."""
+    outcomes: ClassVar[Mapping[str, str]] = {}
+    """The names by which a roll may be typed in place of its faces, each with its words for the log."""
     prize_counts: ClassVar[tuple[str, ...]] = ()
     """Those that a table on paper is asked for only if there is an award for them."""
     award_rules: ClassVar[Mapping[str, AwardRule]] = {}
@@ -206,7 +208,7 @@ class Game(ABC):
 
     def describe(self, move: Move) -> str:
         """The move's words for the log, if it is made now."""
-        return move.describe()
+        return move.describe(self.outcomes) if isinstance(move, Roll) else move.describe()
 
     def roll_at(self, roll: Roll, table: int) -> Roll:
         """The roll as it is written when it is made at that table."""

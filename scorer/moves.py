@@ -3,31 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, Self, get_args
+from typing import Any, ClassVar, Self
 
-from scorer.errors import RecordError, quoted, unknown
+from scorer.errors import RecordError, quoted
 from scorer.fields import Fields, read_list, read_name, read_number, write_tallies
 from scorer.names import listed
 from scorer.standings import Tally
 
-Outcome = Literal["none", "one", "two", "triple", "bunco", "wipeout"]
 Seating = Iterable[Sequence[str]]
-
-OUTCOMES = {
-    "none": "no points",
-    "one": "one point",
-    "two": "two points",
-    "triple": "three of a kind",
-    "bunco": "a Bunco",
-    "wipeout": "a wipeout",
-}
-_OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
-
-
-def read_outcome(value: Any) -> Outcome:
-    if value not in _OUTCOMES:
-        raise RecordError(unknown("outcome", value, _OUTCOMES))
-    return _OUTCOMES[_OUTCOMES.index(value)]  # one string for a party's thousands of rolls
 
 
 @dataclass(frozen=True)
@@ -117,7 +100,7 @@ class FlagMove(Move):
 
 @dataclass(frozen=True)
 class Roll(Move):
-    """Known by its faces. A game may also accept a shorthand: the sum, doubles, or an outcome."""
+    """Known by its faces. A game may also accept a shorthand: the sum, doubles, or one of its outcomes."""
 
     key = "roll"
     strikable = True
@@ -125,7 +108,7 @@ class Roll(Move):
     faces: tuple[int, ...] | None = None
     sum: int | None = None
     doubles: bool = False
-    outcome: Outcome | None = None
+    outcome: str | None = None
     by: str | None = None
     table: int | None = None
 
@@ -145,21 +128,22 @@ class Roll(Move):
             raise RecordError(f"'doubles' is true or false, not {quoted(doubles)}")
         if "doubles" in given and total is None and not doubles:
             raise RecordError("a roll that is not doubles needs its sum")
-        outcome = read_outcome(given["outcome"]) if "outcome" in given else None
+        outcome = fields.outcome("outcome") if "outcome" in given else None
         by = fields.name("by") if "by" in given else None
         table = fields.number("table", "a table") if "table" in given else None
         return cls(faces, total, doubles, outcome, by, table)
 
-    def describe(self) -> str:
+    def describe(self, outcomes: Mapping[str, str] | None = None) -> str:
         if self.faces == ():
             return f"{self.by}'s throw, which was not read" if self.by else "A throw that was not read"
-        return f"{self.by} rolls {self.describe_dice()}" if self.by else f"A throw of {self.describe_dice()}"
+        dice = self._dice_in_words(outcomes or {})
+        return f"{self.by} rolls {dice}" if self.by else f"A throw of {dice}"
 
-    def describe_dice(self) -> str:
+    def _dice_in_words(self, outcomes: Mapping[str, str]) -> str:
         if self.faces is not None:
             return listed(self.faces)
         if self.outcome is not None:
-            return OUTCOMES[self.outcome]
+            return outcomes.get(self.outcome, self.outcome)
         if self.sum is None:
             return "doubles"
         return f"{self.sum} as doubles" if self.doubles else str(self.sum)

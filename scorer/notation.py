@@ -4,13 +4,12 @@ from collections.abc import Mapping
 
 from scorer.errors import RecordError, quoted, unknown
 from scorer.fields import Fields
-from scorer.games import GAMES
+from scorer.games import COUNTS, GAMES, OUTCOMES
 from scorer.moves import SHARED_MOVES, Move
 
 _KINDS = (*SHARED_MOVES, *(kind for game in GAMES.values() for kind in game.own_moves))
 _FORMS = {key: (kind, extras) for kind in _KINDS for key, extras in kind.forms().items()}
 _KEYS = dict.fromkeys((*_FORMS, *(extra for _, extras in _FORMS.values() for extra in extras)))
-_COUNTS = dict.fromkeys(count for game in GAMES.values() for count in game.counts)
 
 
 def read_move(written: object) -> Move:
@@ -25,5 +24,5 @@ def read_move(written: object) -> Move:
         if first in given:
             for key in given.keys() - {first, *extras}:
                 raise RecordError(f"'{key}' does not go with '{first}'")
-            return kind.read(Fields(given, _COUNTS))
+            return kind.read(Fields(given, COUNTS, OUTCOMES))
     raise RecordError(f"a move needs one of {', '.join(_FORMS)}")

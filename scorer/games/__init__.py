@@ -21,6 +21,8 @@ _ALL: tuple[type[Game], ...] = (
     FreeRoll,
 )
 GAMES = {game.name: game for game in _ALL}
+COUNTS = tuple(dict.fromkeys(count for game in _ALL for count in game.counts))
+OUTCOMES = tuple(dict.fromkeys(outcome for game in _ALL for outcome in game.outcomes))
 
 
 def new_game(

@@ -10,6 +10,7 @@ from scorer.errors import IllegalMoveError
 from scorer.game import Game
 from scorer.house_rules import HouseRules, rule
 from scorer.moves import End, Move, Roll
+from scorer.names import listed
 from scorer.standings import Tally
 
 DICE = range(1, 7)
@@ -68,7 +69,7 @@ class FreeRoll(Game):
     def describe(self, move: Move) -> str:
         if not (isinstance(move, Roll) and move.faces):
             return super().describe(move)
-        return f"{move.describe_dice()} make {sum(move.faces)}" if move.faces[1:] else f"A {move.faces[0]}"
+        return f"{listed(move.faces)} make {sum(move.faces)}" if move.faces[1:] else f"A {move.faces[0]}"
 
     def _play(self, move: Move) -> Self:
         if not isinstance(move, Roll) or move.faces is None:

@@ -4,16 +4,13 @@ from collections.abc import Iterable
 
 from pydantic import ValidationError
 
-from scorer.games import GAMES
+from scorer.games import COUNTS, GAMES
 from service.games import plugin_for
 from service.play.journal.entries import Json, read_setup
 from service.play.journal.match_state import MatchState
 from service.play.journal.playthrough import Playthrough
 from service.schema.history import Result
 from service.views.result import summed_up
-
-_ONCE_IN_EVERY_ROW = {"buncos", "wins", "losses", "other_counts"}
-"""Earlier releases stored these keys whatever the game, with any further counts under the last."""
 
 
 def playthrough_of(setup: Json, entries: Iterable[Json]) -> Playthrough:
@@ -46,7 +43,8 @@ def stored_result(stored: Json | None) -> Result | None:
 
 
 def _with_named_counts(stored: Json) -> Json:
-    unwanted = _ONCE_IN_EVERY_ROW - {*GAMES[stored["game"]].counts}
+    """Earlier releases stored other games' counts in every row, and some of its own under `other_counts`."""
+    unwanted = {*COUNTS, "other_counts"} - {*GAMES[stored["game"]].counts}
 
     def rows(old: Iterable[Json]) -> list[Json]:
         flat = (row | row.get("other_counts", {}) for row in old)

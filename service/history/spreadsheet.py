@@ -5,7 +5,7 @@ import io
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from scorer.games import GAMES
+from scorer.games import COUNTS
 from service.schema.groups import SeasonTable
 from service.schema.history import Result
 from service.schema.snapshot import LogLine
@@ -13,7 +13,7 @@ from service.schema.snapshot import LogLine
 
 def games_csv(games: Iterable[tuple[int, str, Result]]) -> str:
     """A row for each player of each game. The games come as (id, date, result)."""
-    counts = list({count: None for game in GAMES.values() for count in game.counts if count != "score"})
+    counts = [count for count in COUNTS if count != "score"]
     header = ("game_id", "date", "game", "finished", "rounds", "rank", "name", "score", *counts)
     rows = (
         (

@@ -144,7 +144,7 @@ def _add(match: Match, number: int, before: int | None, move: moves.Move) -> tup
     move = _fitted(match.playthrough.game_at(number, before), number, move)
     at_s = match.now_s if before is None else match.playthrough.step(before).line.at_s
     line = match.line(move, Source.CORRECTION, round=number, at_s=at_s)
-    return f"Added: {move.describe()}", [AddLine(line, before)]
+    return f"Added: {match.game.describe(move)}", [AddLine(line, before)]
 
 
 def _alter(
@@ -168,7 +168,7 @@ def _alter(
     changed = replace(roll_of(correction.dice), by=move.by, table=move.table) if correction.dice else move
     if correction.by:
         changed = replace(changed, by=names.tidy(correction.by))
-    text = f"{said}, changed to: {changed.describe()}"
+    text = f"{said}, changed to: {step.before.describe(changed)}"
     if not step.move:
         return text, _count_after_all(match, line, changed)
     # A roller whom the host did not name may have been taken out of the round by another correction.

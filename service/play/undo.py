@@ -19,7 +19,7 @@ def last_action(match: Match) -> Action | None:
     if isinstance(last, PendingPress):
         text, items = match.seat_move(last.player).describe(), _repeats_of(last, match.journal.queue)
     else:
-        text, items = last.roll.describe(), [last]
+        text, items = match.game.describe(last.roll), [last]
     return Action(_WAITING + last.id, text, tuple(Release(item.id) for item in items), last.at_s)
 
 

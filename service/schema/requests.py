@@ -4,7 +4,6 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from scorer.moves import Outcome
 from service.schema.values import (
     MOST_PLAYERS,
     MOST_TABLES,
@@ -12,6 +11,7 @@ from service.schema.values import (
     Id,
     Name,
     NewName,
+    Outcome,
     RoundNumber,
     ScoredBy,
     Seat,

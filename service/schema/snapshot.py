@@ -4,14 +4,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue, SerializeAsAny
 
-from scorer.games import GAMES
-from scorer.moves import Outcome
+from scorer.games import COUNTS, GAMES
 from service.schema.replay import ReplayCue
 from service.schema.requests import Dice
 from service.schema.values import (
     Counted,
     Exact,
     LampMeaning,
+    Outcome,
     RuleValue,
     ScoredBy,
     SetAsideReason,
@@ -21,7 +21,6 @@ from service.schema.values import (
 )
 
 _AWARDS: list[JsonValue] = [*{award: 0 for game in GAMES.values() for award in game.award_rules}]
-_COUNTS: list[JsonValue] = [*{count: 0 for game in GAMES.values() for count in game.counts}]
 Roller = Annotated[str | None, Field(description="Who threw, and may answer from their own phone.")]
 Scored = Annotated[bool, Field(description="False if points were kept by team, so that nobody has a score.")]
 
@@ -319,7 +318,7 @@ class Snapshot(View):
 
 class ScoreChange(View):
     name: str
-    what: str = Field(json_schema_extra={"enum": [*_COUNTS, "rank"]})
+    what: str = Field(json_schema_extra={"enum": [*COUNTS, "rank"]})
     before: Exact
     after: Exact
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
 
 from scorer import names
 from scorer.game import MOST_ROUNDS
+from scorer.games import OUTCOMES
 
 SEATS = 24
 FEWEST_LAMPS = 8
@@ -40,6 +41,10 @@ Id = Annotated[int, Field(ge=1, le=2**53 - 1)]
 Face = Annotated[int, Field(ge=1, le=6)]
 Team = Annotated[int, Field(ge=0, le=1, description="0 for the odd seats, 1 for the even.")]
 RuleValue = bool | int | str
+if TYPE_CHECKING:
+    Outcome = str
+else:
+    Outcome = Literal[OUTCOMES]
 
 
 class View(BaseModel):
@@ -108,8 +113,8 @@ class Sound(StrEnum):
     DOUBLED = "doubled"
     BUST = "bust"
     BANKED = "banked"
-    JACKPOT = "bunco"
-    """For a game's best roll. Programs that follow the API know it by this value."""
+    JACKPOT = "jackpot"
+    """For a game's best roll."""
     REFUSED = "refused"
     LOOK = "look"
     BELL = "bell"

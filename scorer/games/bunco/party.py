@@ -11,7 +11,7 @@ from scorer.games.bunco import impossible
 from scorer.games.bunco.party_moves import AddTable, Bell, CloseTable, Confirm, Start, TeamRoll, Totals
 from scorer.games.bunco.party_rules import PartyRules
 from scorer.games.bunco.party_table import PartyTable, TableStatus
-from scorer.games.bunco.scoring import AWARDS, COUNTED_AS, COUNTS, GOAL, PRIZE_COUNTS, Worth, worth
+from scorer.games.bunco.scoring import AWARDS, COUNTED_AS, COUNTS, GOAL, OUTCOMES, PRIZE_COUNTS, Worth, worth
 from scorer.games.bunco.seating import (
     Seats,
     first_seating,
@@ -24,7 +24,7 @@ from scorer.games.bunco.seating import (
     without_last_table,
 )
 from scorer.house_rules import HouseRules
-from scorer.moves import OUTCOMES, Close, Join, Leave, Move, Roll, Skip
+from scorer.moves import Close, Join, Leave, Move, Roll, Skip
 from scorer.standings import LOSS, NOTHING, WIN, PastRound, Tally
 
 HEAD = 1
@@ -38,6 +38,7 @@ class Party(Game):
     player_counts = range(3, 201)
     rules_type: ClassVar[type[HouseRules]] = PartyRules
     counts = COUNTS
+    outcomes = OUTCOMES
     prize_counts = PRIZE_COUNTS
     award_rules = AWARDS
     own_moves = (Start, Bell, Confirm, Totals, TeamRoll, AddTable, CloseTable)
@@ -93,7 +94,7 @@ class Party(Game):
     def describe(self, move: Move) -> str:
         if isinstance(move, Totals | TeamRoll) and move.table <= len(self.tables):
             return move.describe(self.table(move.table).seats)
-        return move.describe()
+        return super().describe(move)
 
     def roll_at(self, roll: Roll, table: int) -> Roll:
         return replace(roll, table=table)

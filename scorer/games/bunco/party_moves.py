@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from scorer.fields import Fields, read_list, read_name, read_number, write_tallies
+from scorer.games.bunco.scoring import OUTCOMES
 from scorer.games.bunco.seating import Seats, team
-from scorer.moves import OUTCOMES, FlagMove, Move, Outcome, RoundMove, Seating, read_outcome
+from scorer.moves import FlagMove, Move, RoundMove, Seating
 from scorer.names import listed
 from scorer.standings import Tally
 
@@ -83,12 +84,12 @@ class TeamRoll(TableMove):
     strikable = True
 
     side: int
-    outcome: Outcome
+    outcome: str
     player: str | None = None
 
     @classmethod
     def read(cls, fields: Fields) -> Self:
-        side, outcome = _read_side(fields.needed("team", cls.key)), read_outcome(fields.given[cls.key])
+        side, outcome = _read_side(fields.needed("team", cls.key)), fields.outcome(cls.key)
         return cls(
             _read_table(fields, cls.key), side, outcome, fields.name("by") if "by" in fields.given else None
         )

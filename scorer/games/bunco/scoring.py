@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scorer.awards import AwardRule
 from scorer.errors import IllegalMoveError
 from scorer.house_rules import HouseRules, rule
-from scorer.moves import Outcome, Roll
+from scorer.moves import Roll
 from scorer.standings import Tally
 
 GOAL = 21
@@ -24,10 +24,18 @@ AWARDS = {
     "first_bunco": AwardRule("First Bunco", "buncos", "first", usual=False),
     TRAVELLING_DIE: AwardRule("Travelling die", "buncos", "latest", usual=False),
 }
+OUTCOMES = {
+    "none": "no points",
+    "one": "one point",
+    "two": "two points",
+    "triple": "three of a kind",
+    "bunco": "a Bunco",
+    "wipeout": "a wipeout",
+}
 COUNTED_AS = {"bunco": "buncos", "triple": "triples", "wipeout": "wipeouts"}
 """The outcomes that add to one of the roller's counts."""
 
-_BY_DICE_ON_TARGET: tuple[Outcome, ...] = ("none", "one", "two", "bunco")
+_BY_DICE_ON_TARGET = ("none", "one", "two", "bunco")
 _CALLS = {"none": "nothing", "one": "scored", "two": "scored"}
 _RANKINGS = {
     "score": ("score", "buncos", "wins"),
@@ -71,7 +79,7 @@ class SharedRules(HouseRules):
 class Worth(NamedTuple):
     """A roll's outcome and points."""
 
-    outcome: Outcome
+    outcome: str
     points: int
     keeps_dice: bool
 
@@ -91,7 +99,7 @@ def worth(roll: Roll, round_number: int, rules: SharedRules) -> Worth:
     return Worth(outcome, points, points > 0 and not (outcome == "triple" and rules.triple_ends_turn))
 
 
-def _outcome(roll: Roll, round_number: int, rules: SharedRules) -> Outcome:
+def _outcome(roll: Roll, round_number: int, rules: SharedRules) -> str:
     target = rules.target(round_number)
     if roll.faces is not None:
         if len(set(roll.faces)) > 1 or target in roll.faces:

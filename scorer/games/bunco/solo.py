@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
 from scorer.games.bunco import impossible
-from scorer.games.bunco.scoring import AWARDS, COUNTS, GOAL, PRIZE_COUNTS, SharedRules, worth
+from scorer.games.bunco.scoring import AWARDS, COUNTS, GOAL, OUTCOMES, PRIZE_COUNTS, SharedRules, worth
 from scorer.house_rules import HouseRules, rule
 from scorer.moves import Roll
 from scorer.one_table import OneTableGame
@@ -25,6 +25,7 @@ class BuncoGame(OneTableGame):
     player_counts = range(2, 17)
     rules_type: ClassVar[type[HouseRules]] = BuncoRules
     counts = COUNTS
+    outcomes = OUTCOMES
     prize_counts = PRIZE_COUNTS
     award_rules = AWARDS
     rounds_stand_alone = True

@@ -6,14 +6,13 @@ from pydantic import Field
 
 from scorer import names
 from scorer.games.bunco import party_moves
-from scorer.moves import Outcome
 from service.games.party import rounds, tables, totals
 from service.games.party.totals import TableTotals
 from service.play.game_requests import GameCorrection, GameRequest
 from service.play.journal.entries import Change
 from service.play.match import Match
 from service.schema.requests import AtTable, InRound
-from service.schema.values import Id, Name, NewName, ScoredBy, TableNumber, Team
+from service.schema.values import Id, Name, NewName, Outcome, ScoredBy, TableNumber, Team
 
 
 class StartRound(GameRequest, InRound):

@@ -14,7 +14,7 @@ const TUNES = {
   doubled: run(0.075, 0.25, "square", 392, 523, 659, 784, 1047),
   bust: run(0.24, 0.42, "sawtooth", 233, 220, 208, 147),
   banked: run(0.08, 0.5, "sine", 1319, 1976),
-  bunco: run(0.11, 0.4, "square", 523, 523, 659, 784, 659, 784, 1047),
+  jackpot: run(0.11, 0.4, "square", 523, 523, 659, 784, 659, 784, 1047),
   refused: run(0.16, 0.13, "sawtooth", 139, 139),
   look: run(0.17, 0.22, "sine", 880, 698, 880, 698),
   bell: [0, 0.22, 0.44, 0.66, 0.88].flatMap(strike),
