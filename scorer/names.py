@@ -13,7 +13,8 @@ _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 """Letters and signs to Unicode, but drawn as nothing."""
 _UNSEEN = re.compile(f"[{_BLANKS}\u034f\ufe00-\ufe0f]")
 _PLAIN = str.maketrans("\u2018\u2019\u02bc`\u00b4\u201c\u201d\u2010\u2011\u2013\u2014", "'''''\"\"----")
-_NAMELESS = re.compile(r"Player [1-8]")
+_NAMELESS = re.compile(r"Player ([1-9]|1[0-9]|2[0-4])")
+"""One for each of the 24 seats."""
 
 
 @lru_cache(maxsize=256)  # a party's thousands of rolls then share their rollers' names

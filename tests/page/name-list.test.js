@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { nameKey, readList } from "../../service/page/lib/name-list.js";
+import { isNameless, nameKey, readList } from "../../service/page/lib/name-list.js";
 
 const BOTH = ["Ada Lovelace", "Bo Diddley"];
 const LISTS = [
@@ -43,4 +43,9 @@ test("a list that can be read in several ways says how it was, and can be read i
 
 test("a name is the same with any apostrophe or unseen character", () => {
   assert.equal(new Set(["O'Neil", "o’neil", " O'\u200bNeil"].map(nameKey)).size, 1);
+});
+
+test("whoever only pressed a button is nameless, at any seat", () => {
+  const names = ["Player 1", "Player 9", "Player 24", "Player 25", "Player 0", "Player"];
+  assert.deepEqual(names.filter(isNameless), ["Player 1", "Player 9", "Player 24"]);
 });

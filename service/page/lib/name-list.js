@@ -38,7 +38,7 @@ export const nameKey = (name) =>
   ).toLowerCase();
 
 /** Whether this stands for someone who only pressed a button. */
-export const isNameless = (name) => /^Player [1-8]$/.test(name);
+export const isNameless = (name) => /^Player ([1-9]|1\d|2[0-4])$/.test(name);
 
 const tidy = (text) => text.trim().replace(/\s+/g, " ");
 

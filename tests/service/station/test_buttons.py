@@ -74,6 +74,14 @@ def test_each_of_24_players_claims_a_button_and_the_last_one_banks(table):
     assert table.panel.lamps()[24] is LampMode.ON
 
 
+def test_whoever_only_pressed_a_button_has_no_name_at_any_seat(table):
+    buttons = [button(number, device) for device in (ENCODER, OTHER) for number in range(1, 13)]
+    tap(table, *buttons)
+    assert not table.state.set_up.named
+    tap(table, buttons[8], buttons[23])
+    assert [seat for _, seat in drafted(table)] == [*range(1, 9), *range(10, 24)]
+
+
 @pytest.mark.parametrize(("seats", "expected"), [((5, None), [5, 1]), ((5, 2), [5, 2])])
 def test_a_new_button_goes_to_whoever_waits_for_one(table, seats, expected):
     players = [requests.Player(name=name, seat=seat) for name, seat in zip("AB", seats, strict=True)]
