@@ -1,13 +1,13 @@
 """`dicestation address`: how to reach the station and become its host."""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from service.appliance import addresses, qr
 from service.appliance.hotspot import ADDRESS
+from service.command_line import Config, DataDir, fail
 from service.settings import Settings, SettingsError, load_settings
 from service.store.database import StoreError
 from service.store.pin import read_pin
@@ -17,16 +17,15 @@ def address(
     card: Annotated[
         bool, typer.Option("--card", help="Write a printable web page for joining the hotspot instead.")
     ] = False,
-    data_dir: Annotated[Path | None, typer.Option(help="The station's data folder.")] = None,
-    config: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+    data_dir: DataDir = None,
+    config: Config = None,
 ) -> None:
     """Show the station's address, its QR code and the host's PIN."""
     try:
         settings = load_settings(config, data_dir=data_dir)
         text = _card(settings) if card else _directions(settings)
     except (SettingsError, StoreError, OSError) as error:
-        print(error, file=sys.stderr)
-        raise typer.Exit(1) from None
+        fail(error)
     sys.stdout.buffer.write(f"{text}\n".encode())  # UTF-8 in any locale, for the code's blocks and the card
 
 

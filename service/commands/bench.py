@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from models.network import NetworkError
+from service.command_line import fail
 from service.speed import DICE, SIZE, measure_speed
 
 
@@ -18,8 +19,7 @@ def bench(as_json: Annotated[bool, typer.Option("--json", help="Print one JSON o
     try:
         speed = measure_speed()
     except NetworkError as error:
-        typer.echo(error, err=True)
-        raise typer.Exit(1) from error
+        fail(error)
     if as_json:
         print(json.dumps({"machine": platform.machine(), **asdict(speed)}))
         return

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from scorer.errors import unknown
 from scorer.games import GAMES
+from service.command_line import fail
 from service.settings import Settings
 
 _AT_ONE_TABLE = [name for name, game in GAMES.items() if not game.tables_keep_score]
@@ -21,12 +22,12 @@ def demo(
     from service.web import console  # slow to import, and `dicestation --help` loads every command
 
     if game not in _AT_ONE_TABLE:
-        console.fail(f"--game: {unknown('game', game, _AT_ONE_TABLE)}")
+        fail(f"--game: {unknown('game', game, _AT_ONE_TABLE)}")
     with TemporaryDirectory(prefix="dicestation-demo-", ignore_cleanup_errors=True) as folder:
         try:
             settings = Settings(
                 camera="virtual", buttons="virtual", host=host, port=port, data_dir=Path(folder)
             )
         except ValidationError:
-            console.fail(f"--host should be a name or an address, not {host!r}.")
+            fail(f"--host should be a name or an address, not {host!r}.")
         console.run(settings, demo=game)

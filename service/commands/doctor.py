@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from service.command_line import Config, DataDir
 from service.settings import SettingsError, load_settings, settings_file
 
 if TYPE_CHECKING:
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 
 def doctor(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each finding.")] = False,
-    data_dir: Annotated[Path | None, typer.Option(help="The station's data folder.")] = None,
-    config: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+    data_dir: DataDir = None,
+    config: Config = None,
 ) -> None:
     """Check settings, camera, pins, permissions, models, storage and speed, and say how to fix each fault."""
     console, faults = Console(highlight=False), 0

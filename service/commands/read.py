@@ -13,7 +13,7 @@ from rich.progress import Progress
 from rich.text import Text
 
 from models.network import NetworkError
-from service.command_options import Symbol
+from service.command_line import Symbol, fail
 from vision.annotate import annotated
 from vision.jpeg import encode_jpeg
 from vision.memory import DiceMemory
@@ -36,8 +36,7 @@ def read(
     try:
         reader = Reader()
     except NetworkError as error:
-        messages.print(Text(str(error), "red"))
-        raise typer.Exit(1) from error
+        fail(error)
     names = [name for photo in photos for name in _photos_in(photo)]
     failed, quiet = False, len(names) < 2 or not messages.is_terminal
     # Results pass through the bar only if they share its terminal; a pipe must get them itself.

@@ -2,7 +2,7 @@
 
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
@@ -10,6 +10,7 @@ from hardware.cameras.camera import CameraError
 from service.appliance.choices import Choices
 from service.capture.recorded_throws import throws_from
 from service.capture.recording import free_name, labelled, save, throw_files
+from service.command_line import Config, fail
 from service.settings import SettingsError, load_settings
 from service.store.reader import DatabaseReader
 from vision.events import Thrown
@@ -25,7 +26,7 @@ def record(
     throws: Annotated[int, typer.Option(min=1, help="Stop after this many, or at Ctrl+C.")] = 10,
     ask: Annotated[bool, typer.Option("--ask", help="Ask for the true faces after each throw.")] = False,
     seed: Annotated[int, typer.Option(min=0, help="Picks the virtual tray, its dice and throws.")] = 0,
-    config: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+    config: Config = None,
 ) -> None:
     """Save throws with their frames and labels, for tests or training. Stop the station first."""
     count = 0
@@ -46,9 +47,9 @@ def record(
                 count += 1
                 typer.echo(f"{name}: {' + '.join(map(str, label['faces'] or ())) or 'unreadable'}")
     except (CameraError, SettingsError) as error:
-        _fail(str(error))
+        fail(error)
     except OSError as error:
-        _fail(f"{error.filename or folder}: {error.strerror}")
+        fail(f"{error.filename or folder}: {error.strerror}")
     except (KeyboardInterrupt, typer.Abort):
         typer.echo()
     typer.echo(f"Saved {count} throw{'' if count == 1 else 's'} in {folder}.")
@@ -64,8 +65,3 @@ def _ask_faces(thrown: Thrown, dice: int) -> list[int] | None:
         if len(faces) == dice and all(face in "123456" for face in faces):
             return [int(face) for face in faces]
         typer.echo(f"Type {dice} of the faces 1 to 6.")
-
-
-def _fail(message: str) -> NoReturn:
-    typer.echo(message, err=True)
-    raise typer.Exit(1)

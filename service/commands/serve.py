@@ -1,8 +1,8 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from service.command_line import Config, DataDir, fail
 from service.settings import SettingsError, load_settings
 
 
@@ -23,8 +23,8 @@ def serve(
     host: Annotated[str | None, typer.Option(help="The address to listen on. By default, all.")] = None,
     port: Annotated[int | None, typer.Option(help="8080 by default; 0 picks a free one.")] = None,
     https_port: Annotated[int | None, typer.Option(help="For phones as cameras. 8443 by default.")] = None,
-    data_dir: Annotated[Path | None, typer.Option(help="Where games and pictures are kept.")] = None,
-    config: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+    data_dir: DataDir = None,
+    config: Config = None,
 ) -> None:
     """Run the station: read the dice, keep the score and serve the scoreboard."""
     from service.web import console  # slow to import, and `dicestation --help` loads every command
@@ -40,5 +40,5 @@ def serve(
             data_dir=data_dir,
         )
     except SettingsError as error:
-        console.fail(error)
+        fail(error)
     console.run(settings)

@@ -1,15 +1,10 @@
 """`dicestation voice`: fetches the natural voice, and makes its phrases."""
 
-import sys
-from pathlib import Path
-from typing import Annotated
-
-import typer
-
+from service.command_line import Config, fail
 from service.settings import SettingsError, load_settings
 
 
-def voice(config: Annotated[Path | None, typer.Option(help="The settings file.")] = None) -> None:
+def voice(config: Config = None) -> None:
     """Fetch the caller's natural voice, and make its phrases and numbers. Run it again after an upgrade."""
     from service.voice.piper import PiperError  # slow to import, and `dicestation --help` loads every command
     from service.voice.voice import make_voice
@@ -19,6 +14,5 @@ def voice(config: Annotated[Path | None, typer.Option(help="The settings file.")
         print(f"Making the voice in {folder}. The first time, that takes minutes.", flush=True)
         make_voice(folder)
     except (SettingsError, PiperError, OSError) as error:
-        print(f"The voice could not be made. {error}", file=sys.stderr)
-        raise typer.Exit(1) from None
+        fail(f"The voice could not be made. {error}")
     print("The voice is ready. The station uses it from its next start.")

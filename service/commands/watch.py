@@ -5,12 +5,11 @@ import logging
 import re
 from contextlib import closing, suppress
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from service.command_options import Symbol
+from service.command_line import Config, Symbol, fail
 
 if TYPE_CHECKING:
     from service.watching import Throw
@@ -35,7 +34,7 @@ def watch(
     ] = False,
     symbol: Symbol = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each throw.")] = False,
-    config: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+    config: Config = None,
 ) -> None:
     """Print each throw as it happens, until Ctrl+C or the end. A running station holds its camera."""
     from service import watching  # slow to import, and `dicestation --help` loads every command
@@ -53,8 +52,7 @@ def watch(
                 count += 1
                 typer.echo(json.dumps(asdict(throw)) if as_json else _as_text(throw))
     except (watching.CameraError, watching.SettingsError) as error:
-        _tell(str(error))
-        raise typer.Exit(1) from error
+        fail(error)
     if not as_json:
         typer.echo(f"{count or 'No'} throw{'' if count == 1 else 's'}, with --dice {dice}.")
 

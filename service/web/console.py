@@ -5,19 +5,15 @@ import queue
 import signal
 import sys
 from contextlib import suppress
-from typing import NoReturn
-
-import typer
 
 from hardware.cameras.camera import CameraError
 from service.appliance import qr
 from service.appliance.addresses import EVERYWHERE, url
 from service.appliance.heap import collect_only_new, switch_threads_often
+from service.command_line import fail
 from service.settings import Settings
 from service.store.database import StoreError
 from service.web.server import PortError, Server
-
-OPEN_FILES = 4096
 
 
 def run(settings: Settings, *, demo: str | None = None) -> None:
@@ -26,7 +22,6 @@ def run(settings: Settings, *, demo: str | None = None) -> None:
     stop: queue.SimpleQueue[int] = queue.SimpleQueue()  # unlike an Event, safe to use in a signal handler
     for number in _stop_signals():
         signal.signal(number, lambda number, _: stop.put(number))
-    _allow_many_connections()
     try:
         server = Server(settings, demo=demo)
     except (CameraError, PortError, StoreError) as error:
@@ -42,11 +37,6 @@ def run(settings: Settings, *, demo: str | None = None) -> None:
         fail("The web server has stopped.")
 
 
-def fail(cause: object) -> NoReturn:
-    print(cause, file=sys.stderr)
-    raise typer.Exit(1)
-
-
 def _stop_signals() -> list[int]:
     """The last is that of a terminal that is closed."""
     signals: list[int] = [signal.SIGINT, signal.SIGTERM]
@@ -55,16 +45,6 @@ def _stop_signals() -> list[int]:
     elif signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
         signals.append(signal.SIGHUP)
     return signals
-
-
-def _allow_many_connections() -> None:
-    """macOS starts a program with 256 files and sockets, which a party's phones would use up."""
-    if sys.platform != "win32":
-        import resource
-
-        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, OPEN_FILES), most))
 
 
 def _greeting(server: Server) -> list[str]:
