@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from statistics import median
-from typing import Literal
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from models.frame import Frame
 from vision.events import Thrown
 from vision.reading import Reading, Reason, Tray
 
@@ -19,15 +18,15 @@ _LARGEST_DIE_SHARE = 1 / 6
 _SIZE_SPREAD = 0.2
 
 
-@dataclass(frozen=True)
-class PictureAdvice:
-    topic: Literal["light", "glare", "distance", "focus"]
+class PictureAdvice(NamedTuple):
+    topic: str
     text: str
 
 
 @dataclass(frozen=True)
 class Inspection:
-    frame: Frame
+    picture: MatLike
+    """As it was read."""
     reading: Reading
     advice: tuple[PictureAdvice, ...]
     """Empty when all is well."""

@@ -2,7 +2,6 @@
 
 import io
 import math
-from dataclasses import dataclass
 from statistics import median
 
 import cv2
@@ -10,7 +9,7 @@ import numpy as np
 from cv2.typing import MatLike
 from PIL import ExifTags
 
-from service.capture.inspection import advise
+from service.capture.inspection import Inspection, PictureAdvice, advise
 from vision.photo import Photo, load_photo
 from vision.reader import Reader
 from vision.reading import Reading, Reason, Tray
@@ -45,16 +44,7 @@ _FOR_REASON = {
 }
 
 
-@dataclass(frozen=True)
-class PhotoCheck:
-    picture: MatLike
-    """Upright and shrunk, as it was read."""
-    reading: Reading
-    advice: tuple[tuple[str, str], ...]
-    """Topic and text. Empty when all will do."""
-
-
-def check_photo(content: bytes, reader: Reader, dice: int | None) -> PhotoCheck:
+def check_photo(content: bytes, reader: Reader, dice: int | None) -> Inspection:
     """Raises `PhotoError`."""
     photo = load_photo(io.BytesIO(content))
     scale = min(1, CAMERA_PX / max(photo.picture.shape[:2]))
@@ -63,16 +53,16 @@ def check_photo(content: bytes, reader: Reader, dice: int | None) -> PhotoCheck:
     return check_picture(picture, reader, dice, dim=_was_dim(photo))
 
 
-def check_picture(picture: MatLike, reader: Reader, dice: int | None, *, dim: bool = False) -> PhotoCheck:
+def check_picture(picture: MatLike, reader: Reader, dice: int | None, *, dim: bool = False) -> Inspection:
     reading = reader.read(picture, dice)
-    advice: dict[str, str] = {hint.topic: hint.text for hint in advise(picture, reading, Tray())}
+    advice = dict(advise(picture, reading, Tray()))
     if dim:
         advice.setdefault("light", _DIM)
     if reading.dice and median(abs(die.lean) for die in reading.dice) > _MOST_LEAN:
         advice["angle"] = _SLANTED
     if reading.reason in _FOR_REASON:
         advice.setdefault(*_cure(picture, reading, _FOR_REASON[reading.reason]))
-    return PhotoCheck(picture, reading, tuple(advice.items()))
+    return Inspection(picture, reading, tuple(map(PictureAdvice._make, advice.items())))
 
 
 def _cure(picture: MatLike, reading: Reading, usual: tuple[str, str]) -> tuple[str, str]:

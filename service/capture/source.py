@@ -129,7 +129,7 @@ class Capture(ABC):
             return None
         picture, tray = frame.picture(), replace(self._tray, die_size=None)
         reading = self._reader.load().read(picture, None, tray, self.memory)
-        return Inspection(frame, reading, advise(picture, reading, tray))
+        return Inspection(picture, reading, advise(picture, reading, tray))
 
     def _work(self, item: Observation | Order, offset_s: float = 0, error_s: float = 0) -> list[Event]:
         """Take one step, and give its events with `offset_s` added to their times."""

@@ -1,16 +1,16 @@
 """The camera, the virtual tray and the set-up screen. All of it is the host's."""
 
 import asyncio
-from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated, Self
 
-from cv2.typing import MatLike
 from fastapi import APIRouter, Body, Query
 from fastapi.responses import Response
 from pydantic import Field
 
 from hardware.cameras.camera import CameraError, advice_on_rate
 from hardware.virtual import VirtualCamera
+from service.capture import Inspection, PictureAdvice
 from service.games import plugin_for
 from service.schema.calibration import CalibrationAction, CalibrationView
 from service.schema.denial import Cause, DeniedError
@@ -19,7 +19,6 @@ from service.station.station import Station
 from service.web.files import JPEG, serves
 from service.web.visit import Host, Visit
 from vision.jpeg import encode_jpeg
-from vision.reading import Reading
 
 router = APIRouter(tags=["hardware"])
 
@@ -37,6 +36,7 @@ class SeenDie(View):
     x: float
     y: float
     size: float
+    reason: str | None = Field(description="Why this die is in doubt.")
 
 
 class Hint(View):
@@ -50,16 +50,14 @@ class Advice(View):
     advice: tuple[Hint, ...]
 
     @classmethod
-    def of(cls, picture: MatLike, reading: Reading, advice: Iterable[tuple[str, str]]) -> Self:
-        height, width = picture.shape[:2]
-        return cls(
-            dice=tuple(
-                SeenDie(face=die.face, x=die.x_px / width, y=die.y_px / height, size=die.size_px / width)
-                for die in reading.dice
-            ),
-            reason=reading.reason,
-            advice=tuple(Hint(topic=topic, text=text) for topic, text in advice),
+    def of(cls, found: Inspection, **more: str) -> Self:
+        height, width = found.picture.shape[:2]
+        dice = tuple(
+            SeenDie(face=d.face, x=d.x_px / width, y=d.y_px / height, size=d.size_px / width, reason=d.doubt)
+            for d in found.reading.dice
         )
+        hints = tuple(Hint(topic=topic, text=text) for topic, text in found.advice)
+        return cls(dice=dice, reason=found.reading.reason, advice=hints, **more)
 
 
 @router.get("/camera.jpg", **serves(JPEG))
@@ -115,10 +113,10 @@ def advice(visit: Host, table: CameraTable = None) -> Advice:
     capture = visit.live.sources.camera(table)
     if capture is None or (found := capture.inspect()) is None:
         raise DeniedError(Cause.UNAVAILABLE, NO_PICTURE)
-    hints = [(hint.topic, hint.text) for hint in found.advice]
     if visit.live.devices.camera_kind == "real":
-        hints += [("light", text) for text in advice_on_rate(capture.status.frames_per_s)]
-    return Advice.of(found.frame.picture(), found.reading, hints)
+        slow = (PictureAdvice("light", text) for text in advice_on_rate(capture.status.frames_per_s))
+        found = replace(found, advice=(*found.advice, *slow))
+    return Advice.of(found)
 
 
 async def _hold_optics(visit: Visit) -> None:

@@ -78,8 +78,7 @@ async def check_aim(request: Request) -> Advice:
     request.app.state.aim_checks.spend(visit.requester.phone, visit.arrival.at_s)
 
     def advise() -> Advice:
-        check = check_picture(read_picture(jpeg), visit.live.sources.reader.load(), None)
-        return Advice.of(check.picture, check.reading, check.advice)
+        return Advice.of(check_picture(read_picture(jpeg), visit.live.sources.reader.load(), None))
 
     with _refusing():
         return await asyncio.to_thread(advise)

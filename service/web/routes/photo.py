@@ -10,10 +10,9 @@ from pydantic import Field
 from models.network import NetworkError
 from service.capture.photo_check import check_photo
 from service.schema.denial import Cause, DeniedError
-from service.schema.values import View
 from service.web import limits
 from service.web.files import JPEG, takes
-from service.web.routes.hardware import Hint, SeenDie
+from service.web.routes.hardware import Advice
 from service.web.turns import turn
 from service.web.visit import Host
 from vision.jpeg import encode_jpeg
@@ -25,15 +24,8 @@ router = APIRouter(tags=["hardware"])
 MOST_DICE = 12
 
 
-class PhotoDie(SeenDie):
-    reason: str | None = Field(description="Why this die is in doubt.")
-
-
-class PhotoAdvice(View):
+class PhotoAdvice(Advice):
     picture: str = Field(description="The photo as it was read, upright and shrunk, as a `data:` address.")
-    dice: tuple[PhotoDie, ...]
-    reason: str | None = Field(description="Why these dice would not be scored without asking.")
-    advice: tuple[Hint, ...]
 
 
 @router.post("/setup/photo", openapi_extra=takes(limits.PHOTO.media_type))
@@ -52,19 +44,5 @@ def _advise(content: bytes, dice: int | None) -> PhotoAdvice:
         raise DeniedError(Cause.INVALID, f"That file {error}.") from error
     except NetworkError as error:
         raise DeniedError(Cause.UNAVAILABLE, str(error)) from error
-    height, width = check.picture.shape[:2]
-    return PhotoAdvice(
-        picture=f"data:{JPEG};base64,{b64encode(encode_jpeg(check.picture, 80)).decode()}",
-        dice=tuple(
-            PhotoDie(
-                face=die.face,
-                x=die.x_px / width,
-                y=die.y_px / height,
-                size=die.size_px / width,
-                reason=die.doubt,
-            )
-            for die in check.reading.dice
-        ),
-        reason=check.reading.reason,
-        advice=tuple(Hint(topic=topic, text=text) for topic, text in check.advice),
-    )
+    jpeg = b64encode(encode_jpeg(check.picture, 80)).decode()
+    return PhotoAdvice.of(check, picture=f"data:{JPEG};base64,{jpeg}")
