@@ -195,6 +195,10 @@ class Game(ABC):
     def tally(self, name: str) -> Tally:
         return self.tallies.get(name, NOTHING)
 
+    def score_of(self, name: str) -> int:
+        """With the round under way."""
+        return self.totals[name].score + self.tally(name).score
+
     def round_points(self, name: str) -> int:
         """What a player has towards winning this round."""
         return self.tally(name).score

@@ -58,9 +58,6 @@ class TurnGame(OneTableGame):
         """Why the roller cannot bank now, if they cannot."""
         return None if self.at_stake else "there is nothing to bank yet"
 
-    def score_of(self, name: str) -> int:
-        return self.totals[name].score + self.tally(name).score
-
     def has_had_turn(self, name: str) -> bool:
         """In this round."""
         return self._seat(name) < self._seat(self.turn)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from scorer.errors import IllegalMoveError
 from scorer.house_rules import HouseRules, rule
@@ -31,7 +31,7 @@ class BankGame(OneTableGame):
     title = "Bank"
     dice = 2
     player_counts = range(2, 25)
-    rules_type: ClassVar[type[HouseRules]] = BankRules
+    rules_type = BankRules
     own_moves = (Bank,)
     seat_move = Bank
     rounds_stand_alone = True
@@ -59,6 +59,10 @@ class BankGame(OneTableGame):
     @property
     def players_may_change(self) -> bool:
         return True
+
+    @property
+    def still_in(self) -> tuple[str, ...]:
+        return tuple(name for name in self.present if name not in self.out)
 
     @property
     def safe_rolls_left(self) -> int:
@@ -108,7 +112,7 @@ class BankGame(OneTableGame):
         return game._calling("banked", name, points=self.pot)._without(name)
 
     def _without(self, name: str) -> Self:
-        if self.out.issuperset(self.present):
+        if not self.still_in:
             return self._close()
         return self._pass_from(name) if name == self.turn else self
 

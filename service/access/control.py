@@ -4,6 +4,8 @@ import secrets
 from dataclasses import dataclass, replace
 from math import ceil
 
+from pydantic import TypeAdapter
+
 from scorer.names import listed
 from service.access import pads
 from service.access.phones import Phones, Requester
@@ -21,6 +23,7 @@ CAMERA_KEY_S = 600
 SEATS_CLOSED = "The host has closed the seats to phones."
 SEEN_S = 0.5
 """A tap sooner than this after the request appeared was meant for something else."""
+_STORED = TypeAdapter(Phones)
 
 
 @dataclass
@@ -35,8 +38,7 @@ class AccessControl:
     def __init__(self, store: GameStore) -> None:
         self._store = store
         self.pin = store.saving(lambda: pin.ensure_pin(store.db), writes=False)
-        stored = store.recall(PHONES)
-        self.phones = Phones.from_json(stored) if stored else Phones()
+        self.phones = _STORED.validate_python(store.recall(PHONES) or {})
         self._request: _Request | None = None
         self._hand_over_keys: dict[int, str] = {}
         self._seat_requests: dict[str, SeatRequest] = {}
@@ -229,7 +231,7 @@ class AccessControl:
     def _keep(self, phones: Phones) -> None:
         if phones == self.phones:
             return
-        self._store.remember(PHONES, phones.to_json())
+        self._store.remember(PHONES, _STORED.dump_python(phones, mode="json"))
         self._hand_over_keys = {
             table: key
             for table, key in self._hand_over_keys.items()

@@ -1,14 +1,13 @@
 """Which phone may do what. A phone is known by the digest of its cookie."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from pydantic import BaseModel, Field
 
 from service.schema.denial import Cause, DeniedError
-from service.store.reader import Json
 
 Place = TypeVar("Place", str, int)
 
@@ -43,17 +42,6 @@ class Phones:
     refused: Mapping[str, str] = field(default_factory=dict)
     """The seat that the host has refused each phone."""
     cameras: Mapping[int, str] = field(default_factory=dict)
-
-    @classmethod
-    def from_json(cls, stored: Json) -> "Phones":
-        tables, cameras = (
-            {int(table): phone for table, phone in stored.get(key, {}).items()}
-            for key in ("tables", "cameras")
-        )
-        return cls(**{**stored, "hosts": tuple(stored["hosts"]), "tables": tables, "cameras": cameras})
-
-    def to_json(self) -> Json:
-        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def you(self, requester: Requester) -> You:
         return You(

@@ -42,10 +42,9 @@ class FreeRollCaller(Caller[FreeRoll]):
     events: ClassVar = {**Caller.events, "rolled": ("roll",), "doubles": ("roll",)}
 
     def news(self, moment: Moment[FreeRoll], kind: str) -> str:
-        roll = moment.step.move
-        if not (isinstance(roll, Roll) and roll.faces):
+        if not (faces := moment.step.faces):
             return super().news(moment, kind)
-        return self.about(moment, kind if roll.faces[1:] else "one_die", faces=roll.faces, face=roll.faces[0])
+        return self.about(moment, kind if faces[1:] else "one_die", faces=faces, face=faces[0])
 
     def remarks(self, moment: Moment[FreeRoll], kind: str) -> Iterator[str]:
         sums = (step.calls[0].points for step in moment.playthrough.backwards() if step.calls)
@@ -63,8 +62,7 @@ class FreeRollPresenter(Presenter[FreeRoll]):
         return {"dice": max(game.next_dice), "free_roll": FreeRollView(rolls=game.sums.total(), sums=sums)}
 
     def replay_title(self, roll: PlayedStep, presses: Sequence[ReplayPress]) -> str | None:
-        faces = roll.move.faces or () if isinstance(roll.move, Roll) else ()
-        return "All alike" if len(faces) >= RARE_ALIKE and len({*faces}) == 1 else None
+        return "All alike" if len(roll.faces) >= RARE_ALIKE and len({*roll.faces}) == 1 else None
 
     def story(self, playthrough: Playthrough) -> Sequence[Highlight | None]:
         sums = [sum(move.faces or ()) for move in playthrough.moves() if isinstance(move, Roll)]

@@ -15,6 +15,7 @@ from service.play.match import Match
 from service.schema.replay import ReplayPress
 from service.schema.story import Highlight
 from service.schema.values import SetAsideReason, Sound, Source
+from service.views.counts import if_banked
 from service.views.presenter import Presenter
 from service.views.story import loses_the_pot
 
@@ -110,6 +111,4 @@ class TurnPresenter(Presenter[T]):
     def seat_fields(self, game: T, place: int, name: str) -> dict[str, Any]:
         if name != game.turn or game.why_not_bank:
             return {"playing": game.has_turn_to_come(name)}
-        score = game.score_of(name) + game.pot
-        rank = 1 + sum(game.score_of(other) > score for other in game.totals)
-        return {"score_if_banked": score, "rank_if_banked": rank}
+        return if_banked(game, name)

@@ -3,13 +3,13 @@
 import unicodedata
 from collections.abc import Iterable
 
-from scorer import SetUpError, awards, names
+from scorer import awards, names
 from scorer.errors import unknown
 from scorer.games import GAMES
 from service.schema import groups
 from service.schema.groups import MOST_MEMBERS, MOST_SAVED_RULES, Group, GroupChange, SavedRules
 from service.schema.requests import SetUp
-from service.schema.values import RefusedError
+from service.schema.values import RefusedError, refusing_what_is_illegal
 
 
 def same_name(one: str, other: str) -> bool:
@@ -50,9 +50,7 @@ def with_members(group: Group, new: Iterable[str]) -> Group:
 def _without_people(set_up: SetUp) -> SetUp:
     if set_up.game not in GAMES:
         raise RefusedError(unknown("game", set_up.game, GAMES))
-    try:
+    with refusing_what_is_illegal():
         GAMES[set_up.game].rules_type.of(set_up.rules)
         awards.checked(set_up.prizes or {}, GAMES[set_up.game].award_rules)
-    except SetUpError as error:
-        raise RefusedError(str(error)) from error
     return set_up.model_copy(update={"players": (), "group": None, "substitutes": ()})

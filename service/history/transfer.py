@@ -29,7 +29,7 @@ from service.play.journal.playthrough import Playthrough
 from service.schema.groups import RecordLineup
 from service.schema.history import Result
 from service.schema.requests import PaperGame, PaperScore, Player
-from service.schema.values import RefusedError, SetAsideReason, Source
+from service.schema.values import RefusedError, SetAsideReason, Source, refusing_what_is_illegal
 
 
 class Stored(NamedTuple):
@@ -68,11 +68,9 @@ def is_same_game(one: Result, other: Result) -> bool:
 
 def paper_game(paper: PaperGame) -> Stored:
     tallies = {names.tidy(score.name): _tally(score) for score in paper.scores}
-    try:
+    with refusing_what_is_illegal():
         start = new_game(paper.game, [score.name for score in paper.scores], paper.rules, paper.prizes)
         given = _awards_given(start.play(moves.Final(tallies)), paper.awarded)
-    except ScorerError as error:
-        raise RefusedError(str(error)) from error
     return _stored(Record(start, (moves.Final(tallies), *given), paper.started))
 
 

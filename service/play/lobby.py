@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from scorer import SetUpError, names, new_game
+from scorer import names, new_game
 from scorer.moves import Leave
 from scorer.names import is_nameless
 from service.play import wording
@@ -10,7 +10,15 @@ from service.play.journal.entries import StoredSetUp
 from service.play.match import Match
 from service.schema.requests import GameChoices, Player, SetUp
 from service.schema.snapshot import DraftPlayer, SetUpView
-from service.schema.values import FEWEST_LAMPS, SEATS, LampMeaning, RefusedError, RuleValue, ScoredBy
+from service.schema.values import (
+    FEWEST_LAMPS,
+    SEATS,
+    LampMeaning,
+    RefusedError,
+    RuleValue,
+    ScoredBy,
+    refusing_what_is_illegal,
+)
 
 
 def setup_for(
@@ -20,10 +28,8 @@ def setup_for(
     ways: Sequence[ScoredBy] = (),
     prizes: Mapping[str, str] | None = None,
 ) -> StoredSetUp:
-    try:
+    with refusing_what_is_illegal():
         game = new_game(game_name, [player.name for player in players], rules, prizes)
-    except SetUpError as error:
-        raise RefusedError(str(error)) from error
     tables = len(game.seating())
     if not (ways and game.tables_keep_score):
         ways = (ScoredBy.CAMERA, *[ScoredBy.PHONE] * (tables - 1))

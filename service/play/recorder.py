@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from scorer import Game, IllegalMoveError
+from scorer import Game
 from scorer.moves import Move, Roll, SeatMove
 from service.play.announcements import announcement
 from service.play.caller import Caller
@@ -25,7 +25,14 @@ from service.play.journal.lines import find
 from service.play.journal.match_state import MatchState
 from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.play.journal.state import MOST_UNDOS, JournalState
-from service.schema.values import RefusedError, ScoredBy, SetAsideReason, Sound, Source
+from service.schema.values import (
+    RefusedError,
+    ScoredBy,
+    SetAsideReason,
+    Sound,
+    Source,
+    refusing_what_is_illegal,
+)
 
 
 class Recorder:
@@ -153,10 +160,8 @@ class Recorder:
             self.note_answer(line.move.table or 1, line.timing.rested_s, was_roll=line.aside is None)
 
     def check(self, move: Move) -> None:
-        try:
+        with refusing_what_is_illegal():
             self.game.play(move)
-        except IllegalMoveError as error:
-            raise RefusedError(str(error)) from error
 
     def make(self, line: Line, before: int | None = None, *also: Change, kind: Kind = "move") -> None:
         """Make a move that is known to be legal, and announce it."""

@@ -1,12 +1,13 @@
 """The small types that requests, snapshots and history share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
 
-from scorer import names
+from scorer import ScorerError, names
 from scorer.game import MOST_ROUNDS
 from scorer.games import OUTCOMES
 
@@ -143,3 +144,12 @@ class RefusedError(Exception):
     def __init__(self, message: str, code: Code = "illegal") -> None:
         super().__init__(message)
         self.code = code
+
+
+@contextmanager
+def refusing_what_is_illegal() -> Iterator[None]:
+    """Turn the scorer's errors into `RefusedError`."""
+    try:
+        yield
+    except ScorerError as error:
+        raise RefusedError(str(error)) from error

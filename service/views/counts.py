@@ -18,6 +18,13 @@ def counts_in(tally: Tally, game: Game) -> dict[str, Any]:
     return {count: tally[count] for count in game.kept_counts if count != "score"}
 
 
+def if_banked(game: Game, name: str) -> dict[str, Any]:
+    """The fields of a `SeatView` whose player may bank the pot now."""
+    score = game.score_of(name) + (game.at_stake or 0)
+    rank = 1 + sum(game.score_of(other) > score for other in game.totals)
+    return {"score_if_banked": score, "rank_if_banked": rank}
+
+
 def standings(game: Game) -> tuple[Standing, ...]:
     basis = game.name, game.rules, game.kept_counts, [*game.totals.items()], game.tallies, game.seating()
     return _latest.get(basis, lambda: _standings(game))

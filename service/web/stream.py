@@ -43,7 +43,7 @@ class Subscribers:
     def hurry(self, requester: Requester) -> None:
         """A page is shown its own move at once, whatever its pace."""
         for stream in self.streams:
-            if stream.requester == requester and stream.is_stale:
+            if stream.is_stale and stream.requester == requester:
                 stream.wake()
 
     def admit(self, requester: Requester, address: str, follow: Follow) -> "Stream":

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from scorer.copying import replace
 from scorer.errors import IllegalMoveError, SetUpError, quoted
@@ -23,7 +23,6 @@ from scorer.games.bunco.seating import (
     with_new_table,
     without_last_table,
 )
-from scorer.house_rules import HouseRules
 from scorer.moves import Close, Join, Leave, Move, Roll, Skip
 from scorer.standings import LOSS, NOTHING, WIN, PastRound, Tally
 
@@ -36,7 +35,7 @@ class Party(Game):
     title = "Bunco party"
     dice = 3
     player_counts = range(3, 201)
-    rules_type: ClassVar[type[HouseRules]] = PartyRules
+    rules_type = PartyRules
     counts = COUNTS
     outcomes = OUTCOMES
     prize_counts = PRIZE_COUNTS
@@ -106,12 +105,6 @@ class Party(Game):
     def play_has_stopped(self) -> bool:
         return self.bell
 
-    def team_points(self, number: int) -> tuple[int, int]:
-        return self.table(number).points
-
-    def leading_side(self, number: int) -> int | None:
-        return self.table(number).leading_side
-
     @property
     def table_count(self) -> int:
         return len(self.tables)
@@ -146,7 +139,7 @@ class Party(Game):
 
     def closing(self) -> Close:
         """The move that closes this round and fixes its seating. A table still tied sends side 0 on."""
-        sides = ((table, self.leading_side(number) or 0) for number, table in enumerate(self.tables, 1))
+        sides = ((table, table.leading_side or 0) for table in self.tables)
         return Close(self.round, tuple(name for table, side in sides for name in team(table.seats, side)))
 
     def _told_winners(self) -> Iterator[tuple[int, Seats, int, Mapping[str, Tally]]]:
@@ -264,7 +257,7 @@ class Party(Game):
         )
 
     def _find_winner(self, number: int) -> Self:
-        seats, side = self.table(number).seats, self.leading_side(number)
+        seats, side = self.table(number).seats, self.table(number).leading_side
         if side is None:
             game = self._changing(number, status=TableStatus.ROLL_OFF, turns_left=len(seats))
             return game._calling("roll_off", table=number)
@@ -304,7 +297,7 @@ class Party(Game):
         moving_on = {self.table_of(name): name for name in advance}
         game, sides = self, []
         for number, table in enumerate(self.tables, 1):
-            side = self.leading_side(number)
+            side = table.leading_side
             if side is not None:
                 game = game._adding({n: WIN if i % 2 == side else LOSS for i, n in enumerate(table.seats)})
             sides.append(table.seats.index(moving_on[number]) % 2 if number in moving_on else side or 0)
@@ -376,4 +369,4 @@ class Party(Game):
 
     @property
     def _head_has_goal(self) -> bool:
-        return max(self.team_points(HEAD)) >= GOAL
+        return max(self.table(HEAD).points) >= GOAL

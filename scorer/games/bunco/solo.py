@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 from scorer.games.bunco import impossible
 from scorer.games.bunco.scoring import AWARDS, COUNTS, GOAL, OUTCOMES, PRIZE_COUNTS, SharedRules, worth
-from scorer.house_rules import HouseRules, rule
+from scorer.house_rules import rule
 from scorer.moves import Roll
 from scorer.one_table import OneTableGame
 from scorer.standings import LOSS, WIN, Tally
@@ -23,7 +23,7 @@ class BuncoGame(OneTableGame):
     title = "Bunco"
     dice = 3
     player_counts = range(2, 17)
-    rules_type: ClassVar[type[HouseRules]] = BuncoRules
+    rules_type = BuncoRules
     counts = COUNTS
     outcomes = OUTCOMES
     prize_counts = PRIZE_COUNTS

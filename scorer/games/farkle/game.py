@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Self
+from typing import Self
 
 from scorer.errors import IllegalMoveError
 from scorer.games.farkle.scoring import DICE, Faces, FarkleRules, Keep, keeps
-from scorer.house_rules import HouseRules
 from scorer.moves import Roll
 from scorer.standings import Tally
 from scorer.turns import TurnGame
@@ -18,7 +17,7 @@ class FarkleGame(TurnGame):
     title = "Farkle"
     dice = DICE
     player_counts = range(1, 17)
-    rules_type: ClassVar[type[HouseRules]] = FarkleRules
+    rules_type = FarkleRules
     others_get_a_last_turn = True
 
     rules: FarkleRules

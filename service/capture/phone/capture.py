@@ -146,7 +146,10 @@ class PhoneCapture(Capture):
 
     def _following(self, last: _Read | None, run: Run, frame: SentFrame) -> _Read:
         """Prepare the next frame, and note any break. Frames that share a picture fetch it once."""
-        picture = cache(partial(self.inbox.fetch, run, frame.picture_ms))
+        if last and last.run is run and last.frame.picture_ms == frame.picture_ms:
+            picture = last.picture
+        else:
+            picture = cache(partial(self.inbox.fetch, run, frame.picture_ms))
         if last is None:
             return _Read(run, frame, run.clock.offset_s, picture)
         turned = (frame.small.shape, frame.angle) != (last.frame.small.shape, last.frame.angle)
@@ -155,9 +158,7 @@ class PhoneCapture(Capture):
             self.pipeline.break_off(missed=turned)
         if run is not last.run:
             return _Read(run, frame, max(run.clock.offset_s, last.at_s + 0.001 - frame.at_ms / 1000), picture)
-        return _Read(
-            run, frame, last.base_s, last.picture if frame.picture_ms == last.frame.picture_ms else picture
-        )
+        return _Read(run, frame, last.base_s, picture)
 
     def _read(self, now: _Read) -> list[Event]:
         clock = now.run.clock

@@ -37,12 +37,12 @@ class BankCaller(Caller[BankGame]):
         has_set_the_mark = kind == "banked" and leaders(game) == moment.call.players
         if has_set_the_mark and game.round == game.rounds and not moment.step.ends_round:
             rows = game.standings()
-            chaser = next(row for row in rows if row.name in _still_in(game))
+            chaser = next(row for row in rows if row.name in game.still_in)
             needed = rows[0].score - chaser.score + 1
             yield self.remark("needs" if needed > game.pot else "can_lead", who=chaser.name, points=needed)
 
     def turn_after(self, step: PlayedStep, game: BankGame, ways: Sequence[ScoredBy]) -> str:
-        still_in = _still_in(game)
+        still_in = game.still_in
         is_left_alone = step.called("banked") and len(still_in) == 1 and len(game.present) > 2
         alone = self.remark("last_in", who=still_in) if is_left_alone else ""
         return alone or super().turn_after(step, game, ways)
@@ -52,14 +52,10 @@ class BankCaller(Caller[BankGame]):
         return self.sentence("next" if is_plain else "to_roll", who=roller)
 
     def _bust(self, moment: Moment[BankGame]) -> str:
-        game, losers = moment.before, _still_in(moment.before)
+        game, losers = moment.before, moment.before.still_in
         if not game.pot:
             return self.about(moment, "bust_empty")
         if not game.out and len(losers) > 1:
             return self.about(moment, "bust_all")
         key = "bust_many" if len(losers) > MOST_LOSERS_NAMED else "bust"
         return self.about(moment, key, who=losers, count=len(losers))
-
-
-def _still_in(game: BankGame) -> tuple[str, ...]:
-    return tuple(name for name in game.present if name not in game.out)

@@ -20,7 +20,7 @@ class BankMatch(Match):
     def was_beaten_by(self, roll: PlayedStep, move: SeatMove) -> bool:
         """A 7 beats everyone who was still in, even if the pot was empty."""
         assert isinstance(roll.before, BankGame)
-        return roll.called("bust") and move.player in set(roll.before.present) - roll.before.out
+        return roll.called("bust") and move.player in roll.before.still_in
 
     def place_throw(self, throw: PendingThrow, timing: Timing) -> Placement:
         game, playthrough = self.game, self.playthrough

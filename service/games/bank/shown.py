@@ -13,6 +13,7 @@ from service.schema.history import Result
 from service.schema.replay import ReplayPress
 from service.schema.snapshot import GameView
 from service.schema.story import Highlight
+from service.views.counts import if_banked
 from service.views.presenter import Presenter
 
 
@@ -31,12 +32,8 @@ class BankPresenter(Presenter[BankGame]):
 
     def seat_fields(self, game: BankGame, place: int, name: str) -> dict[str, Any]:
         fields = {"playing": name not in game.out, "banked": name in game.tallies}
-        if name in game.out or game.why_not_bank or game.finished:
-            return fields
-        scores = {player: total.score + game.tally(player).score for player, total in game.totals.items()}
-        score = scores[name] + game.pot
-        rank = 1 + sum(other > score for other in scores.values())
-        return {**fields, "score_if_banked": score, "rank_if_banked": rank}
+        cannot_bank = name in game.out or game.why_not_bank or game.finished
+        return fields if cannot_bank else fields | if_banked(game, name)
 
     def replay_title(self, roll: PlayedStep, presses: Sequence[ReplayPress]) -> str | None:
         return story.replay_title(roll, presses)

@@ -45,7 +45,7 @@ def _biggest_pot(steps: Sequence[PlayedStep]) -> Highlight | None:
     return Highlight(
         title="Biggest pot",
         figure=f"{_pot(top):,}",
-        players=bankers or _still_in(top),
+        players=bankers or _before(top).still_in,
         text=f"{'Banked' if bankers else 'Lost to the 7'} in round {top.line.round}.",
     )
 
@@ -66,7 +66,7 @@ def _last_out(steps: Sequence[PlayedStep]) -> Highlight | None:
 
 def _boldest(steps: Sequence[PlayedStep]) -> Highlight | None:
     risky = [step for step in steps if isinstance(step.move, Roll) and not _before(step).safe_rolls_left]
-    players, rolls = with_most(Counter(name for step in risky for name in _still_in(step)))
+    players, rolls = with_most(Counter(name for step in risky for name in _before(step).still_in))
     if not rolls or len(players) == len(steps[-1].after.totals):
         return None
     return Highlight(
@@ -84,8 +84,3 @@ def _before(step: PlayedStep) -> BankGame:
 def _pot(step: PlayedStep) -> int:
     """That was banked or lost."""
     return step.calls[0].points or 0
-
-
-def _still_in(step: PlayedStep) -> tuple[str, ...]:
-    game = _before(step)
-    return tuple(name for name in game.present if name not in game.out)

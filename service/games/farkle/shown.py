@@ -1,7 +1,7 @@
 """Farkle's caller, and its part of what pages are shown."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 from pydantic import Field
 
@@ -58,7 +58,7 @@ class FarklePresenter(TurnPresenter[FarkleGame]):
     bad_roll, big_pot = "a farkle", 500
 
     def replay_title(self, roll: PlayedStep, presses: Sequence[ReplayPress]) -> str | None:
-        at_once = roll.called("hot_dice") and len(cast("FarkleGame", roll.after).faces) == DICE
+        at_once = roll.called("hot_dice") and len(roll.faces) == DICE
         return "All six score" if at_once else super().replay_title(roll, presses)
 
     def game_fields(self, game: FarkleGame) -> dict[str, Any]:

@@ -35,7 +35,7 @@ def are_keepers(throw: PendingThrow, last: PlayedStep, game: FarkleGame) -> bool
 
 def completed(throw: PendingThrow, last: PlayedStep) -> Faces | None:
     """The last roll with this throw's die, if none of its own was gathered and it could have had one more."""
-    faces = _faces(last)
+    faces = last.faces
     if (
         len(throw.seen) != 1
         or throw.dice != 1
@@ -71,13 +71,9 @@ def _keepers_were_left(playthrough: Playthrough) -> Iterator[bool]:
     """For each keep that the camera saw, the latest first."""
     rolls = (step for step in playthrough.backwards() if isinstance(step.move, Roll))
     for roll, before in pairwise(rolls):
-        if len(_faces(roll)) < DICE and roll.line.timing and before.line.timing:
+        if len(roll.faces) < DICE and roll.line.timing and before.line.timing:
             yield _more_lying(roll.line, before.line) > 0
 
 
 def _more_lying(throw: PendingThrow | Line, earlier: Line) -> int:
     return len(throw.stayed or ()) - len(earlier.stayed or ())
-
-
-def _faces(step: PlayedStep) -> Faces:
-    return step.move.faces or () if isinstance(step.move, Roll) else ()

@@ -51,7 +51,7 @@ class PartyPresenter(BuncoPresenter[Party]):
             "rolls_for_ghost": rolls_for_ghost(game, number) if has_turns else None,
             "team_points": table.points,
             "points_unknown": table.won is not None,
-            "winning_team": game.leading_side(number) if table.status is TableStatus.DONE else None,
+            "winning_team": table.leading_side if table.status is TableStatus.DONE else None,
             "can_undo_roll": own_last_roll(match, number) is not None,
             "can_add_roll": confirming and can_add_roll(match, number),
             "struck_totals": _struck_totals(match, table.seats, number) if confirming else None,

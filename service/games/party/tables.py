@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from scorer import IllegalMoveError
 from scorer.games.bunco.party_moves import AddTable, CloseTable, TeamRoll
 from service.games.party import placing, rounds
 from service.play import lobby
 from service.play.journal.entries import SetWays
 from service.play.match import Match
-from service.schema.values import RefusedError, ScoredBy
+from service.schema.values import RefusedError, ScoredBy, refusing_what_is_illegal
 
 
 def add(match: Match, players: Sequence[str]) -> None:
@@ -37,8 +36,6 @@ def count(match: Match, roll: TeamRoll) -> None:
         raise RefusedError("the game is paused")
     rounds.check_no_doubt(match, roll.table)
     where = placing.place_typed(match, roll.table)
-    try:
+    with refusing_what_is_illegal():
         match.playthrough.game_at(where.round, where.before).play(roll)
-    except IllegalMoveError as error:
-        raise RefusedError(str(error)) from error
     match.make(match.line(roll, at_s=where.at_s), where.before)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from scorer import Game, IllegalMoveError, names
+from scorer import Game, names
 from scorer.games.bunco.party import HEAD, Party
 from scorer.games.bunco.party_moves import Bell, Totals
 from scorer.games.bunco.party_table import TableStatus
@@ -15,7 +15,16 @@ from service.play.journal.entries import AddLine, Change, ReplaceMove
 from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.play.match import Match
 from service.schema.requests import Asked
-from service.schema.values import Name, RefusedError, RoundNumber, ScoredBy, Source, TableNumber, Team
+from service.schema.values import (
+    Name,
+    RefusedError,
+    RoundNumber,
+    ScoredBy,
+    Source,
+    TableNumber,
+    Team,
+    refusing_what_is_illegal,
+)
 
 _WORDS = {**BuncoCaller.count_names, "wipeouts": "wipeouts", "score": "points"}
 
@@ -69,10 +78,8 @@ def plan(match: Match, request: TableTotals) -> tuple[str, list[Change]]:
     if request.table == HEAD and not rounds.has_rung(there):
         there = there.play(Bell())  # the room has stopped, whether or not the new totals reach 21
         changes.append(AddLine(match.line(Bell(), Source.CORRECTION, **when), before))
-    try:
+    with refusing_what_is_illegal():
         there.play(totals)
-    except IllegalMoveError as error:
-        raise RefusedError(str(error)) from error
     if old and old.move:
         text = f"{there.describe(old.move)}, changed to: {there.describe(totals)}"
         return text, [*changes, ReplaceMove(old.line.id, totals, corrected=True)]

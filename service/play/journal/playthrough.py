@@ -55,6 +55,11 @@ class PlayedStep:
             return games.texts[self._place]
         return games[0].describe(move) if move else self.line.note or ""
 
+    @property
+    def faces(self) -> tuple[int, ...]:
+        """Of a roll that counts, if they are known."""
+        return self.move.faces or () if isinstance(self.move, Roll) else ()
+
     def called(self, kind: str) -> bool:
         return any(call.kind == kind for call in self.calls)
 
