@@ -19,7 +19,7 @@ from harness.running import eventually, running
 from harness.scripted_phone import FRAMES_PER_S, STRIP_FRAMES, ScriptedPhone, ms
 from models.frame import Frame
 from service.access.control import CAMERA_KEY_S
-from service.capture.phone.capture import KEPT_S
+from service.capture.phone.capture import CAMERA_LAG_S, KEPT_S
 from service.web import https, limits
 from vision.events import Thrown
 from vision.jpeg import encode_jpeg
@@ -87,6 +87,11 @@ class Filmed:
         self.deliver()
 
     def lock(self):
+        """Once the station has read all frames: it would rightly ask about those whose pictures are lost."""
+        last_s = self.now_s - CAMERA_LAG_S - 0.5 / FRAMES_PER_S
+        eventually(
+            lambda: all(each.caught_up_s > last_s for each in self.station.live.sources.phones.values())
+        )
         self.locked = True
 
     def unlock(self):
@@ -310,6 +315,7 @@ def test_a_phone_keeps_its_detector_which_hears_of_a_roll_that_is_undone(filmed,
     filmed.start()
     detector, heard = filmed.station.live.sources.camera().pipeline.detector, []
     monkeypatch.setattr(detector, "hear_answer", lambda rested_s, was_roll: heard.append(was_roll))
+    filmed.lock()
     filmed.unlock()
     filmed.throw((3, 5))
     filmed.moves(1)
