@@ -636,6 +636,7 @@ STAGE_HAND = """{
     const later = setTimeout;
     window.moments = [];
     window.setTimeout = (what, ms) => {
+        if (ms === 7000) return later(what);  // a tap leaves the TV calm
         if (ms === 15000) return void (window.turnOver = what);
         return ms > 1500 && ms <= 5000 ? -moments.push(what) : later(what, ms);
     };

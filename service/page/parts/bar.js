@@ -5,7 +5,7 @@ import { post } from "../lib/api.js";
 import { muted } from "../lib/caller.js";
 import { shownSetUp } from "../lib/live.js";
 import { audible } from "../lib/sounds.js";
-import { classes, html, isHandheld, useEffect, useRef, useShared, useState } from "../lib/ui.js";
+import { classes, html, useEffect, useRef, useShared, useState } from "../lib/ui.js";
 import { counted } from "../lib/format.js";
 import { Button } from "./basics.js";
 import { Die } from "./dice.js";
@@ -27,7 +27,7 @@ const CAMERAS = {
   none: "No camera",
 };
 const CAMERA_STATES = { starting: "Camera starting", fault: "Camera fault" };
-const STIRRED_MS = 6000;
+const STIRRED_MS = 7000;
 
 function progress({ phase, round, rounds, open_ended }) {
   if (phase === "finished") return "Game over";
@@ -57,7 +57,7 @@ export function Bar({ state, link, onTable, children }) {
   const game = shownSetUp(state) ? null : state?.game;
   const inRounds = game && hasPlayers(game);
   const inPlay = onTable && game && game.phase !== "finished" && !game.paused;
-  const calm = !useStirred() && inPlay && !isHandheld() && !troubles(state, link).length;
+  const calm = !useStirred() && inPlay && !troubles(state, link).length;
   return html`<header class=${classes("bar", calm && "calm")}>
     <p class="heading">
       <span aria-hidden="true"><${Die} face=${5} kind="gold" tilt=${-10} /></span>

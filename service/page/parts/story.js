@@ -1,16 +1,16 @@
 // The story of a game on the table view, where it takes turns with the podium.
 
 import { useFetched } from "../lib/api.js";
-import { html, isHandheld, useEffect, useShared, useState } from "../lib/ui.js";
+import { html, useEffect, useShared, useState } from "../lib/ui.js";
 import { some } from "../lib/format.js";
 import { Link, Qr } from "./basics.js";
 import { screenTaken } from "./moments.js";
 
 const TURN_MS = 15_000;
 
-/** `busy` holds it back, as a moment does. A phone has a link instead. */
+/** `busy` holds it back, as a moment does. A screen held upright has a link instead. */
 export function useStory(game, station, busy) {
-  const over = game?.phase === "finished" && !isHandheld();
+  const over = game?.phase === "finished" && innerWidth > innerHeight;
   const [told, setTold] = useState(false);
   const free = !useShared(screenTaken) && over && !busy;
   const { data } = useFetched(over && `/games/${game.id}/story`, game?.undo?.action);

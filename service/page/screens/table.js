@@ -5,7 +5,7 @@ import { inGame, tell } from "../lib/api.js";
 import { useAwake } from "../lib/awake.js";
 import { calls } from "../lib/caller.js";
 import { shownSetUp } from "../lib/live.js";
-import { html, isHandheld, useLayoutEffect } from "../lib/ui.js";
+import { html, useLayoutEffect } from "../lib/ui.js";
 import { listed } from "../lib/format.js";
 import { Button, Invitation, Qr } from "../parts/basics.js";
 import { CupSuggestion } from "../parts/cup.js";
@@ -68,7 +68,7 @@ function Scene({ state, you }) {
     return html`<${Finale} game=${game} you=${you} cover=${replay || story}>
       ${you.host && html`<${SetAside} game=${game} mayAnswer />`}
       <${NextGame} state=${state} />
-      ${own && isHandheld() && html`<${StoryLink} game=${game} />`}
+      ${own && html`<${StoryLink} kind="story-link" game=${game} />`}
     <//>`;
   }
   return html`<${Stage} state=${state} game=${game} you=${you} cover=${cover(state, you) || (!offer(state, you) && replay)}>
