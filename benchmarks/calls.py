@@ -1,7 +1,7 @@
 """The caller with the natural voice: how soon a call is ready, how long it is, and what is kept.
 
 Run `make voice` first. A game of each kind is typed into a real station, and each call is fetched as a page
-fetches it. `--transcript` prints the calls. `--hear` has Whisper write down a sample, and needs
+fetches it. `--transcript` prints the calls. `--hear N` has Whisper write down a sample, and needs
 `pip install torch transformers`.
 """
 
@@ -11,6 +11,7 @@ import re
 import statistics
 import tempfile
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -23,17 +24,31 @@ from service.voice.piper import Piper
 from service.voice.sound import RATE_HZ
 
 NAMES = ("Ada", "Ben", "Ximena", "Dolores", "Eve", "Frank", "Gus", "Hannah")
+NEWCOMER = "Ingrid"
 RULES = {"bank": {"rounds": 10}, "farkle": {"target": 10_000}}
-HEARD = 40
+PLAIN = (["scored"], ["nothing"], ["rolled"])
 PACE_S = 0.03
 """Between moves, to stay under the station's limit on requests."""
 
 
+@dataclass
+class Call:
+    text: str
+    wav: bytes
+    is_plain: bool
+    """A roll with no remark."""
+    first_sentence_s: float
+    joining_s: float
+    fetching_s: float
+
+
+def wait_for(station, names):
+    eventually(lambda: station.live.devices.appliance.voice.call(" ".join(names)), 120)
+
+
 def play(station, game):
-    """For each move that table 1 hears: whether it is a plain roll, its text, its sound, and two delays."""
-    players, voice = NAMES if game == "bunco-party" else NAMES[:4], station.live.devices.appliance.voice
-    station.start(game, players, **RULES.get(game, {}))
-    eventually(lambda: game == "free-roll" or voice.call(" ".join(players)), 120)
+    """The call of each move that table 1 hears."""
+    voice = station.live.devices.appliance.voice
     chance, heard = random.Random(1), station.state.announcements[-1].number
     while request := next_request(station.state.game, chance):
         time.sleep(PACE_S)
@@ -41,21 +56,38 @@ def play(station, game):
         news = [a for a in station.state.announcements if a.number > heard and a.table in (None, 1)]
         heard = station.state.announcements[-1].number
         if text := " ".join(each.text for each in news):
-            started_s = time.perf_counter()
-            wav = voice.call(text)
-            joined_s = time.perf_counter()
-            station.host.get("/voice", params={"text": text}).raise_for_status()
-            is_plain = [each.kind for each in news] in (
-                ["scored"],
-                ["nothing"],
-                ["rolled"],
-            ) and "!" not in text
-            yield is_plain, text, wav, joined_s - started_s, time.perf_counter() - joined_s
+            moved_s = time.perf_counter()
+            wav = station.host.get("/voice", params={"text": text}).raise_for_status().content
+            fetching_s, started_s = time.perf_counter() - moved_s, time.thread_time()
+            voice.call(text)
+            joining_s = time.thread_time() - started_s
+            is_plain = [each.kind for each in news] in PLAIN and "!" not in text
+            first_sentence_s = seconds_of(voice.call(text.partition(". ")[0]))
+            yield Call(text, wav, is_plain, first_sentence_s, joining_s, fetching_s)
+
+
+def play_every_game(station):
+    """The calls of each game, and the texts that Piper was asked for in play."""
+    calls, in_play, synthesised, say = {}, [], [], Piper.say
+    Piper.say = lambda piper, texts: synthesised.extend(texts) or say(piper, texts)
+    for game in GAMES:
+        players = {"bunco-party": NAMES, "free-roll": ()}.get(game, NAMES[:4])
+        station.start(game, players, **RULES.get(game, {}))
+        if players:
+            wait_for(station, players)
+        synthesised.clear()
+        if game == "pig":
+            station.host.move("join", player={"name": NEWCOMER}).raise_for_status()
+            wait_for(station, [NEWCOMER])
+        calls[game] = list(play(station, game))
+        in_play += synthesised
+    return calls, in_play
 
 
 def numbers_in(text):
     small = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-    found = re.findall(r"\d{1,3}(?:,\d{3})+|\d+|[a-z]+", text.lower())
+    words = re.sub(r"over (2|two)\b", "over to", text.lower())  # they sound the same
+    found = re.findall(r"\d{1,3}(?:,\d{3})+|\d+|[a-z]+", words)
     return [
         str(small.index(x)) if x in small else x.replace(",", "")
         for x in found
@@ -63,21 +95,24 @@ def numbers_in(text):
     ]
 
 
-def hear(calls):
+def hear(calls, count, seed):
     from transformers import pipeline
 
-    whisper, right = pipeline("automatic-speech-recognition", "openai/whisper-base"), 0
-    for text, wav in calls:
-        samples = np.frombuffer(wav[44:], "<i2") / 32768
-        count = round(len(samples) * 16_000 / RATE_HZ)
-        resampled = np.fft.irfft(np.fft.rfft(samples), count) * count / len(samples)
-        written = whisper(resampled.astype(np.float32), generate_kwargs={"language": "en", "num_beams": 1})[
-            "text"
-        ]
-        is_right = numbers_in(written) == numbers_in(text)
-        right += is_right
-        print(f"{'    ' if is_right else 'MISS'} {text} -> {written}")
-    print(f"Every number was understood in {right} of {len(calls)} calls.")
+    whisper = pipeline("automatic-speech-recognition", "openai/whisper-small", dtype="bfloat16")
+
+    def is_understood(call):
+        samples = np.pad(np.frombuffer(call.wav[44:], "<i2") / 32768, RATE_HZ // 2)  # the quiet around it
+        length = round(len(samples) * 16_000 / RATE_HZ)
+        sound = (np.fft.irfft(np.fft.rfft(samples), length) * length / len(samples)).astype(np.float32)
+        written = whisper(sound, generate_kwargs={"language": "en", "num_beams": 1})["text"]
+        is_right = numbers_in(written) == numbers_in(call.text)
+        print(f"{'    ' if is_right else 'MISS'} {call.text} -> {written}", flush=True)
+        return is_right
+
+    for game, number in (("bank", r"\d\d"), ("farkle", r"\d,\d{3}")):
+        different = {call.text: call for call in calls[game] if re.search(number, call.text)}
+        sample = random.Random(seed).sample([*different.values()], count)
+        print(f"{game}: every number was understood in {sum(map(is_understood, sample))} of {count} calls.")
 
 
 def spread(values, unit):
@@ -88,32 +123,30 @@ def spread(values, unit):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--transcript", action="store_true")
-    parser.add_argument("--hear", action="store_true")
+    parser.add_argument("--hear", type=int, metavar="N", help="so many calls of Bank, and as many of Farkle")
+    parser.add_argument("--seed", type=int, default=1, help="picks the calls to hear")
     asked, folder = parser.parse_args(), load_settings(None).voice_dir
-    synthesised, say = [], Piper.say
-    Piper.say = lambda piper, texts: synthesised.extend(texts) or say(piper, texts)
+    if not (folder / "pieces").is_dir():
+        parser.error("there is no natural voice. Run `make voice`.")
     with tempfile.TemporaryDirectory() as data, running(data, camera="none", voice_dir=folder) as station:
-        calls = {game: list(play(station, game)) for game in GAMES}
+        calls, in_play = play_every_game(station)
         name_kb = statistics.mean(file.stat().st_size for file in Path(data, "names").iterdir()) / 1000
     for game, made in calls.items():
-        plain = [seconds_of(wav) for is_plain, _, wav, *_ in made if is_plain]
-        print(
-            f"{game}: {len(made)} calls. {sum(s < 2 for s in plain)} of {len(plain)} plain rolls take < 2 s:"
-        )
-        print(f"  {spread(plain, 's')}", *(f"  {text}" for _, text, *_ in made if asked.transcript), sep="\n")
+        plain = [seconds_of(call.wav) for call in made if call.is_plain]
+        short = sum(seconds < 2 for seconds in plain)
+        print(f"{game}: {len(made)} calls. {short} of {len(plain)} plain rolls take under 2 s:")
+        print("  whole:", spread(plain, "s"))
+        print("  dice and score:", spread([call.first_sentence_s for call in made if call.is_plain], "s"))
+        for call in made if asked.transcript else ():
+            print("   ", call.text)
     every = [call for made in calls.values() for call in made]
-    print("Joining:", spread([1000 * call[3] for call in every], "ms"))
-    print("Fetching, with the joining:", spread([1000 * call[4] for call in every], "ms"))
-    print("Piper was asked for:", ", ".join(synthesised))
+    print("Joining, in processor time:", spread([1000 * call.joining_s for call in every], "ms"))
+    print("From the move to its fetched call:", spread([1000 * call.fetching_s for call in every], "ms"))
+    print(f"Synthesised in play, where {NEWCOMER} joined:", ", ".join(in_play))
     sizes = [file.stat().st_size for file in (folder / "pieces").iterdir()]
     print(f"Kept: {len(sizes)} pieces, {sum(sizes) / 1e6:.1f} MB, and {name_kb:.0f} kB a name.")
     if asked.hear:
-        numbered = {
-            game: [c[1:3] for c in calls[game] if re.search(r"\d\d", c[1])] for game in ("bank", "farkle")
-        }
-        large = [call for call in numbered["farkle"] if re.search(r"\d,\d{3}", call[0])]
-        sample = random.Random(1).sample
-        hear(sample(numbered["bank"], HEARD // 2) + sample(large, HEARD // 2))
+        hear(calls, asked.hear, asked.seed)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import wave
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,12 +14,23 @@ from service.voice.sound import RATE_HZ, tidied
 
 PACKAGE = "piper-tts==1.8.0"
 MODEL = "en_US-ljspeech-medium"
-MANNER = ("--length-scale", "0.7", "--noise-scale", "0.5", "--noise-w-scale", "0.1")
-"""Brisk, and steady, so that pieces that were made apart sound alike."""
+_ONE_WORD = re.compile(r"1?\d|[^\d\s]+")
 
 
 class PiperError(Exception):
     pass
+
+
+def manner(text: str) -> tuple[str, ...]:
+    """Brisk, and steady so that pieces sound alike. At that pace a word on its own loses its consonants."""
+    length = "0.8" if _ONE_WORD.fullmatch(text) else "0.7"
+    return "--length-scale", length, "--noise-scale", "0.333", "--noise-w-scale", "0.1"
+
+
+def _line(text: str) -> str:
+    """Piper reads a text from each line, would obey [[phonemes]], and swallows a word that has no stop."""
+    line = re.sub(r"[\s\x00-\x1f\[\]]+", " ", text)
+    return f"{line}.\n" if line.isalnum() else f"{line}\n"
 
 
 class Piper:
@@ -37,24 +49,16 @@ class Piper:
 
     def say(self, texts: Sequence[str]) -> list[bytes]:
         """The sound of each text. This takes seconds, and gives way to everything else that runs."""
-        # Piper reads a text from each line, and would obey [[phonemes]].
-        lines = "".join(re.sub(r"[\s\x00-\x1f\[\]]+", " ", text) + "\n" for text in texts)
-        model = self._folder / f"{MODEL}.onnx"
+        sounds: dict[str, bytes] = {}
+        for _, group in groupby(sorted(texts, key=manner), manner):
+            alike = list(group)
+            sounds |= zip(alike, self._say_alike(alike), strict=True)
+        return [sounds[text] for text in texts]
+
+    def _say_alike(self, texts: Sequence[str]) -> list[bytes]:
+        piper = ("nice", "-n", "19", self._python, "-m", "piper", "-m", self._folder / f"{MODEL}.onnx")
         with TemporaryDirectory() as scratch:
-            _run(
-                "nice",
-                "-n",
-                "19",
-                self._python,
-                "-m",
-                "piper",
-                "-m",
-                model,
-                "-d",
-                scratch,
-                *MANNER,
-                text=lines,
-            )
+            _run(*piper, "-d", scratch, *manner(texts[0]), text="".join(map(_line, texts)))
             sounds = list(map(_read, sorted(Path(scratch).iterdir(), key=lambda file: int(file.stem))))
         if len(sounds) != len(texts):
             raise PiperError(f"Piper said {len(sounds)} of {len(texts)} texts.")

@@ -52,12 +52,12 @@ def test_names_are_made_at_set_up_and_in_play_only_a_newcomers(voice):
         station.host.move("bank", player="Zoë")
         assert station.state.station.natural_voice
         assert all(heard(station, each.text) for each in station.state.announcements)
-        assert (sorted(voice.asked()), heard(station, "Cy joins.")) == (["Bo 2", "Zoë"], None)
+        assert (sorted(voice.asked()), heard(station, "Cy joins.")) == (["Bo 2", "Zoë."], None)
         station.host.move("join", player={"name": "Cy"})
         eventually(lambda: heard(station, "Cy joins."))
     with station_with(voice) as station:
         eventually(lambda: heard(station, "Zoë and Cy win!"))
-    assert voice.asked()[2:] == ["Cy"]
+    assert voice.asked()[2:] == ["Cy."]
 
 
 def test_the_host_spells_or_records_a_name_and_that_outlasts_a_restart(voice):
