@@ -24,6 +24,8 @@ B = TypeVar("B", bound=BuncoGame | Party)
 
 CLOSE = 3
 """The caller remarks on whoever comes within so many points of the goal."""
+RACE = 7
+"""And on whoever passes the round's leader, once that leader has so many."""
 
 
 class BuncoView(View):
@@ -61,14 +63,17 @@ class BuncoCaller(Caller[B]):
         return text
 
     def remarks(self, moment: Moment[B], kind: str) -> Iterator[str]:
-        if kind in ("scored", "triple") and self.races_to_goal(moment):
-            was_short = GOAL - self.points_before(moment)
-            if 0 < (short := was_short - (moment.call.points or 0)) <= CLOSE < was_short:
-                yield self.remark("to_go", points=short)
+        if kind in ("scored", "triple") and len(moment.step.calls) == 1:
+            had = self.points_before(moment)
+            has = had + (moment.call.points or 0)
+            if self.races_to_goal(moment) and 0 < GOAL - has <= CLOSE < GOAL - had:
+                yield self.remark("to_go", points=GOAL - has)
+            elif max(had, RACE) <= self.points_to_beat(moment) < has:
+                yield self.remark("overtakes")
         game = moment.after
         if kind == self.sums_up_round and moment.step.ends_round and game.round < game.rounds:
             start = moment.playthrough.steps_in(moment.before.round)[0].before
-            yield self.change_of_lead(cast(B, start), game)
+            yield self.change_of_lead(cast(B, start), game, moment.call.players)
         yield from super().remarks(moment, kind)
 
     def is_won_on_points(self, game: B) -> bool:
@@ -78,8 +83,13 @@ class BuncoCaller(Caller[B]):
         """What the roller had towards winning the round."""
         return moment.before.round_points(moment.call.players[0])
 
+    def points_to_beat(self, moment: Moment[B]) -> int:
+        game = moment.before
+        rivals = (name for name in game.seating()[0] if name not in moment.call.players)
+        return max(map(game.round_points, rivals), default=0)
+
     def races_to_goal(self, moment: Moment[B]) -> bool:
-        return not moment.step.ends_round
+        return True
 
 
 def _travelling_die(game: Game) -> Award | None:

@@ -17,7 +17,7 @@ def test_one_tap_starts_it_and_the_sums_are_drawn_and_kept(station, visitors):
         expect(page.get_by_role("heading", name="Sum 5")).to_be_visible()
         expect(page.get_by_role("img", name="2 and 3")).to_be_visible()
         expect(page.get_by_role("list", name="Sums")).to_contain_text("7: 2 rolls, and 0.5 from fair dice")
-    expect(screen.get_by_role("log")).to_have_text("2 and 3 make 5.")
+    expect(screen.get_by_role("log")).to_have_text("2 and 3 is 5.")
 
     visit(screen, "host")
     tap(screen, "Any")

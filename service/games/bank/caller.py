@@ -25,6 +25,8 @@ class BankCaller(Caller[BankGame]):
     def news(self, moment: Moment[BankGame], kind: str) -> str:
         if kind == "bust":
             return self._bust(moment)
+        if kind == "doubled" and not moment.after.pot:
+            return self.about(moment, "doubled_empty")
         if kind == "scored" and moment.call.points == SAFE_SEVEN:
             return self.about(moment, "safe_seven")
         if kind == "scored" and not moment.before.pot:

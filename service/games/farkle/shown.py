@@ -42,8 +42,11 @@ class FarkleCaller(TurnCaller[FarkleGame]):
     events: ClassVar = {**TurnCaller.events, "hot_dice": ("roll",), "farkle": ("roll", "bust")}
 
     def news(self, moment: Moment[FarkleGame], kind: str) -> str:
-        text, game = super().news(moment, kind), moment.after
-        if kind in ("scored", "hot_dice") and game.why_not_bank and not moment.before.pot:
+        had, game = moment.before.pot, moment.after
+        if kind == "farkle" and had != moment.call.points and not moment.before.why_not_bank:
+            return self.about(moment, "farkle_after_less", had=had)
+        text = super().news(moment, "unchanged" if kind == "scored" and game.pot == had else kind)
+        if kind in ("scored", "hot_dice") and game.why_not_bank and not had:
             return f"{text} {self.sentence('to_open', points=game.rules.opening)}"
         return text
 

@@ -41,8 +41,10 @@ class PartyCaller(BuncoCaller[Party]):
             yield self.state_of_race(moment.after)
 
     def points_before(self, moment: Moment[Party]) -> int:
-        table = moment.before.table(moment.call.table or HEAD)
-        return table.points[table.seats.index(moment.call.players[0]) % 2]
+        return _own_and_other_points(moment)[0]
+
+    def points_to_beat(self, moment: Moment[Party]) -> int:
+        return _own_and_other_points(moment)[1]
 
     def races_to_goal(self, moment: Moment[Party]) -> bool:
         return moment.call.table == HEAD and not moment.after.bell
@@ -67,3 +69,10 @@ class PartyCaller(BuncoCaller[Party]):
         if new.bell:
             return announcement("bell", f"{self.sentence(kind)} {self.sentence('rings_bell')}", Sound.BELL)
         return announcement(kind, self.sentence("bell_taken_back"), Sound.LOOK)
+
+
+def _own_and_other_points(moment: Moment[Party]) -> tuple[int, int]:
+    """Of the roller's team and the other, before the roll."""
+    table = moment.before.table(moment.call.table or HEAD)
+    team = table.seats.index(moment.call.players[0]) % 2
+    return table.points[team], table.points[1 - team]

@@ -83,6 +83,28 @@ def test_farkle_says_what_a_first_bank_and_a_last_turn_need():
     assert last_call(room, bank="Ada").endswith("One last turn for everyone else! Bo must beat 1,050.")
 
 
+def test_farkle_names_the_pot_last_called_when_the_roller_kept_less():
+    room = Room("farkle", players=2, opening=0)
+    assert last_call(room, (1, 1, 2, 3, 4, 6), (1, 2, 3, 4, 6)) == "Still 200."
+    assert last_call(room, (1, 5, 3, 4)) == "350 at stake."
+    assert last_call(room, (2, 3, 4)) == "Farkle! Ada could have banked 350. Bo to roll."
+    assert last_call(room, (1, 2, 3, 4, 6, 6), (2, 3, 4, 6, 6)).startswith("Farkle! Bo loses 100.")
+
+
+def test_doubles_on_an_empty_pot_raise_nothing():
+    assert last_call(Room(safe_rolls=0), (2, 2)) == "Doubles, but the pot is empty. Bo."
+
+
+@pytest.mark.parametrize(("game", "players"), [("bunco", 2), ("bunco-party", 4)])
+def test_bunco_says_who_passes_the_leader_of_a_round(game, players):
+    room = Room(game, players)
+    if room.game.phase == "waiting":
+        room.ask("start_round")
+    rolls = ("triple", "two", "none", "triple", "two", "one", "one")
+    passes = [last_call(room, roll).endswith(" Ahead in this round!") for roll in rolls]
+    assert passes == [False] * 5 + [True, False]
+
+
 def test_a_third_equal_sum_in_free_roll():
     assert last_call(Room("free-roll"), (1, 2), (2, 1), (1, 2)).endswith(" 3 times in a row!")
 
