@@ -45,7 +45,7 @@ def test_a_guest_sees_the_scores_and_the_crop_but_controls_nothing(station, visi
     guest.locator(".line").click()
     expect(dialog(guest).get_by_role("img")).to_have_attribute("src", re.compile("/dice.jpg$"))
     expect(dialog(guest).get_by_role("img")).not_to_have_js_property("naturalWidth", 0)
-    expect(dialog(guest).get_by_role("button")).to_have_count(1)
+    expect(dialog(guest).get_by_role("button")).to_have_text(["", "Replay"])  # the first closes it
 
     for address in HOSTS_SCREENS:
         visit(guest, address)

@@ -28,6 +28,8 @@ ANYONE = {
     "GET /games/{game_id}/log",
     "GET /games/{game_id}/log.csv",
     "GET /games/{game_id}/pictures/{picture}/dice.jpg",
+    "GET /games/{game_id}/pictures/{picture}/replay",
+    "GET /games/{game_id}/story",
     "GET /history/figures",
     "GET /history/scores.csv",
     "GET /history/season",
