@@ -7,7 +7,7 @@ DRIFT = 200e-6
 
 
 class ClockOffset:
-    """No message arrives before it is sent, so each one bounds the difference from one side.
+    """The difference between two clocks. No message arrives before it is sent, so each gives one bound.
 
     The tightest bounds are kept, which makes one quick round trip enough, however slow the others are.
     """

@@ -16,14 +16,13 @@ from hardware.cameras.camera import Camera, CameraError
 from hardware.cameras.real import is_real
 from hardware.cameras.video import video_frames
 from hardware.virtual import VirtualCamera
-from service.appliance.choices import Choices
+from service.appliance.choices import with_choices
 from service.capture import CameraState
 from service.capture.live import live_reports
 from service.capture.recording import recorded_frames
-from service.devices.chosen import camera_source, choose_camera
-from service.settings import Settings, SettingsError, load_settings
+from service.devices.chosen import choose_camera
+from service.settings import SettingsError, load_settings
 from service.settings.model import CAMERA_WORDS
-from service.store.reader import DatabaseReader
 from vision.events import Thrown
 from vision.memory import DiceMemory
 from vision.reader import Reader
@@ -42,7 +41,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Throw:
-    """Its times are the video's own, or else seconds since watching began."""
+    """One throw. Its times are the video's own, or else seconds since watching began."""
 
     faces: tuple[int, ...]
     sure: bool
@@ -74,8 +73,8 @@ def throws(
     if camera and is_there and not CAMERA_WORDS.fullmatch(str(camera)):
         yield from _recorded(Path(camera), counts, cup, symbol, tell)
         return
-    settings = _settings(camera, config)
-    source = camera_source(settings)
+    settings = with_choices(load_settings(config, camera=None if camera is None else str(camera)))
+    source = settings.camera_source
     if source == "none":
         raise CameraError("There is no camera to watch: name one, or a video.")
     if source != "virtual" and not is_real(source):
@@ -88,12 +87,6 @@ def throws(
     live = choose_camera(settings)
     assert live is not None
     yield from _live(live, counts, cup, symbol, tell)
-
-
-def _settings(camera: str | Path | None, config: Path | None) -> Settings:
-    """With the camera that the host has picked on the page, if the settings leave it open."""
-    settings = load_settings(config, camera=None if camera is None else str(camera))
-    return Choices.recall(DatabaseReader(settings.data_dir)).over(settings)
 
 
 def _recorded(path: Path, counts: list[int], cup: bool, symbol: int | None, tell: Tell) -> Iterator[Throw]:

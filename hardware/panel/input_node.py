@@ -20,7 +20,7 @@ REPEAT = 2
 
 
 class InputNode:
-    """Any call raises `OSError` once the device has gone."""
+    """One of Linux's input devices. Any call raises `OSError` once the device has gone."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

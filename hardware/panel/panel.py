@@ -20,7 +20,7 @@ PanelKind = Literal["auto", "gpio", "virtual", "none"]
 
 
 class Panel:
-    """Any thread may call its methods, and none waits for a lamp or a sound."""
+    """The buttons, lamps and buzzer. Any thread may call its methods, and none waits for an output."""
 
     def __init__(
         self,

@@ -33,3 +33,8 @@ class Choices(BaseModel, frozen=True):
         enabled = settings.speaker.enabled if self.speaker is None else self.speaker
         speaker = settings.speaker.model_copy(update={"enabled": enabled})
         return settings.model_copy(update={"camera": camera, "speaker": speaker})
+
+
+def with_choices(settings: Settings) -> Settings:
+    """The settings as a station would use them, for a command that runs without one."""
+    return Choices.recall(DatabaseReader(settings.data_dir)).over(settings)

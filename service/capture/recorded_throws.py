@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from queue import SimpleQueue
 
-from hardware.board import is_pi
 from hardware.cameras.camera import Camera, CameraError
 from hardware.cameras.real import is_real, real_camera
 from hardware.cameras.video import video_frames
@@ -26,10 +25,10 @@ _MOST_UNSEEN = 20
 
 @contextmanager
 def throws_from(settings: Settings, reader: Reader, dice: int, seed: int) -> Iterator[Throws]:
-    camera = settings.camera
+    camera = settings.camera_source
     if camera == "none":
         raise CameraError("There is no camera to record from: choose one with --camera.")
-    if camera == "virtual" or (camera == "auto" and not is_pi()):
+    if camera == "virtual":
         yield _staged(reader, dice, seed)
     elif is_real(camera):
         with live_throws(real_camera(camera, settings.mains_hz), reader, dice) as source:

@@ -7,12 +7,11 @@ from typing import Annotated
 import typer
 
 from hardware.cameras.camera import CameraError
-from service.appliance.choices import Choices
+from service.appliance.choices import with_choices
 from service.capture.recorded_throws import throws_from
 from service.capture.recording import free_name, labelled, save, throw_files
 from service.command_line import Config, fail
 from service.settings import SettingsError, load_settings
-from service.store.reader import DatabaseReader
 from vision.events import Thrown
 from vision.reader import Reader
 
@@ -31,8 +30,7 @@ def record(
     """Save throws with their frames and labels, for tests or training. Stop the station first."""
     count = 0
     try:
-        settings = load_settings(config, camera=camera)
-        settings = Choices.recall(DatabaseReader(settings.data_dir)).over(settings)
+        settings = with_choices(load_settings(config, camera=camera))
         folder.mkdir(parents=True, exist_ok=True)
         with throws_from(settings, Reader(), dice, seed) as source:
             typer.echo(f"Watching for throws of {dice} {'die' if dice == 1 else 'dice'}.")

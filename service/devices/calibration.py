@@ -50,7 +50,7 @@ class _Kept(_Marks, frozen=True):
 
 
 class Calibration:
-    """While `testing`, throws and presses come here instead of to the game.
+    """The hardware's set-up. While `testing`, throws and presses come here instead of to the game.
 
     A `table` chooses the phone camera there. Without one it is the camera at the station's own table.
     """

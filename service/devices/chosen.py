@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hardware.board import is_pi
 from hardware.cameras.camera import Camera
 from hardware.cameras.real import is_real, real_camera
 from hardware.cameras.video import VideoCamera
@@ -21,7 +20,7 @@ from service.settings import Settings
 
 @dataclass
 class Devices:
-    """Only the writer changes them."""
+    """The devices in use. Only the writer changes them."""
 
     camera: Camera | None
     capture: Capture | None
@@ -53,13 +52,8 @@ class Devices:
         yield from (Fault(part="system", message=message) for message in self.appliance.faults())
 
 
-def camera_source(settings: Settings) -> str:
-    """On a Pi `auto` is a real camera even if none is found: a fault to show, not a reason to invent dice."""
-    return "virtual" if settings.camera == "auto" and not is_pi() else settings.camera
-
-
 def choose_camera(settings: Settings) -> Camera | None:
-    source = camera_source(settings)
+    source = settings.camera_source
     if source == "none":
         return None
     if source == "virtual":

@@ -58,7 +58,7 @@ class _Stored(BaseModel):
 
 
 class DiceLearner:
-    """Nobody tells it of answers, corrections or undo: it compares each example with its line of the log.
+    """Learns the dice. It follows answers, corrections and undo by comparing each example with the log.
 
     An example's `roll` is its game, its line, and the faces that the line had when it was learnt.
     """

@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 class Publisher:
-    """While the broker is away events are dropped, since they would come late. The state is sent again."""
+    """The MQTT publisher. While the broker is away events are dropped, but the state is sent again."""
 
     def __init__(self, mqtt: MqttSettings, post: Post) -> None:
         self._mqtt, self._online = mqtt, f"{mqtt.topic_prefix}/state/online"

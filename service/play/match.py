@@ -28,7 +28,7 @@ class Placement(NamedTuple):
 
 
 class Match(Recorder):
-    """The defaults suit a game at one table."""
+    """The points at which a game changes live play. The defaults suit a game at one table."""
 
     own_requests: ClassVar[tuple[type[requests.Asked], ...]] = ()
     """The requests and corrections that only this game has. See `game_requests.py`."""

@@ -12,7 +12,7 @@ _AS_GZIP = 31
 
 
 class EntryCopy:
-    """Compressed, since a large party has tens of thousands and they are much alike."""
+    """A game's entries, compressed, since a large party has tens of thousands and they are much alike."""
 
     def __init__(self, texts: Iterable[str] = ()) -> None:
         self._packer, self._packed = zlib.compressobj(wbits=_AS_GZIP), bytearray()

@@ -50,7 +50,7 @@ class OpenGame:
 
 
 class GameStore:
-    """Every write passes through `saving`, so `fault` and `notice` always tell how the disk is doing."""
+    """Saves for the station. Every write passes through `saving`, so `fault` and `notice` stay true."""
 
     def __init__(self, db: DatabaseWriter, date: Callable[[], datetime], clock: Callable[[], float]) -> None:
         self.db = db

@@ -20,6 +20,7 @@ from pydantic import (
 )
 from pydantic_settings import NoDecode
 
+from hardware.board import is_pi
 from hardware.panel.wiring import WIRED_SEATS, Wiring
 
 CAMERA_WORDS = re.compile(r"auto|pi|usb:[\w@-]+|virtual|none", re.IGNORECASE)
@@ -198,3 +199,8 @@ class Settings(Section):
     speaker: SpeakerSettings = SpeakerSettings()
     hotspot: HotspotSettings = HotspotSettings()
     mqtt: MqttSettings = MqttSettings()
+
+    @property
+    def camera_source(self) -> str:
+        """On a Pi `auto` is a real camera even if none is found: a fault, not a reason to invent dice."""
+        return "virtual" if self.camera == "auto" and not is_pi() else self.camera

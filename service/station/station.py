@@ -64,7 +64,7 @@ def local_date() -> datetime:
 
 
 class Station:
-    """Each input is decided by the referee, saved, and only then shown, lit and sounded."""
+    """Has the referee decide each input, saves the result, and only then shows, lights and sounds it."""
 
     def __init__(
         self,

@@ -27,7 +27,7 @@ UNRELATED = (
 
 
 class DatabaseWriter(DatabaseReader):
-    """Each change is one transaction, which is on the disk when the call returns, or else raises.
+    """Changes the database. Each call is one transaction, which is on the disk when it returns.
 
     `make_room` is called when the disk is full, and says whether it freed anything.
     """

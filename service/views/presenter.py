@@ -17,7 +17,7 @@ G = TypeVar("G", bound=Game)
 
 
 class Presenter(Generic[G]):
-    """The three `_fields` methods give fields of the snapshot, which replace the default ones."""
+    """A game's part in the views. The fields that the three `_fields` methods give replace the defaults."""
 
     own_fields: ClassVar[Mapping[str, type[View]]] = {}
     """The field that the game adds to `GameView`, with its type."""

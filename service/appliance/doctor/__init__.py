@@ -3,19 +3,18 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from service.appliance.choices import Choices
+from service.appliance.choices import with_choices
 from service.appliance.doctor import computer, devices
 from service.appliance.doctor.finding import Finding, fault
 from service.appliance.doctor.station import ask_station, check_station
 from service.settings import Settings
-from service.store.reader import DatabaseReader
 
 __all__ = ["Finding", "examine"]
 
 
 def examine(settings: Settings) -> Iterator[Finding]:
     """Run every check. A running station holds the camera and the pins, so it is asked about those."""
-    settings = Choices.recall(DatabaseReader(settings.data_dir)).over(settings)
+    settings = with_choices(settings)
     station = ask_station(settings)
     checks: dict[str, Callable[[Settings], Iterator[Finding]]] = {
         "computer": computer.check_board,

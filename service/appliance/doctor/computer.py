@@ -47,8 +47,7 @@ def check_board(_settings: Settings) -> Iterator[Finding]:
 def check_permissions(settings: Settings) -> Iterator[Finding]:
     needed = {
         "gpio": settings.buttons == "gpio" or (settings.buttons == "auto" and is_pi()),
-        "video": settings.camera.partition(":")[0] in ("pi", "usb")
-        or (settings.camera == "auto" and is_pi()),
+        "video": settings.camera_source.partition(":")[0] in ("auto", "pi", "usb"),
         "audio": settings.speaker.enabled,
     }
     problems = []

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from hardware.board import is_pi
 from hardware.cameras.camera import Camera, CameraError, advice_on_rate
 from hardware.cameras.real import connected_cameras, is_real, real_camera
 from hardware.cameras.video import VideoCamera
@@ -25,7 +24,7 @@ SLOWEST_MS = 400
 
 
 def check_camera(settings: Settings) -> Iterator[Finding]:
-    source = "virtual" if settings.camera == "auto" and not is_pi() else settings.camera
+    source = settings.camera_source
     try:
         if source in ("virtual", "none"):
             yield fine("camera", f"No real camera is in use ({source}). Pick one on the page, under Camera.")

@@ -11,7 +11,7 @@ from service.play.journal.state import JournalState
 
 
 class MatchState(NamedTuple):
-    """Immutable, so trying a change or taking one back costs nothing."""
+    """A journal and its playthrough. It is immutable, so trying a change or taking one back costs nothing."""
 
     journal: JournalState
     playthrough: Playthrough

@@ -19,7 +19,7 @@ _BLOCK = 128
 
 
 class Packed(Sequence[T]):
-    """Reading an item unpacks only its block. It is equal to the item that was packed, but not the same."""
+    """A sequence in compressed blocks. Reading an item unpacks only its block, and gives an equal copy."""
 
     def __init__(self, items: Sequence[T]) -> None:
         self._length = len(items)

@@ -5,7 +5,6 @@ from pydantic import Field
 
 from hardware.board import is_pi
 from hardware.cameras.real import connected_camera, connected_cameras, is_real
-from service.devices.chosen import camera_source
 from service.schema.denial import Cause, DeniedError
 from service.schema.requests import Asked
 from service.schema.values import View
@@ -36,7 +35,7 @@ def list_cameras(visit: Host) -> CameraList:
     names = {camera.source: camera.name for camera in connected_cameras()}
     names |= {} if is_pi() else {"virtual": "The virtual tray"}
     names |= {"none": "None: a phone, or typed rolls"}
-    source = camera_source(live.devices.choices.over(live.settings))
+    source = live.devices.choices.over(live.settings).camera_source
     found = connected_camera(source) if is_real(source) else None
     chosen = found.source if found else source
     return CameraList(

@@ -222,6 +222,6 @@ def test_play_goes_on_without_the_camera_which_comes_back_by_itself(tmp_path, fa
 
 @pytest.mark.parametrize(("on_a_pi", "kind"), [(True, "real"), (False, "virtual")])
 def test_auto_never_invents_dice_on_a_pi(monkeypatch, tmp_path, on_a_pi, kind):
-    monkeypatch.setattr(devices, "is_pi", lambda: on_a_pi)
+    monkeypatch.setattr("service.settings.model.is_pi", lambda: on_a_pi)
     camera = devices.choose_camera(Settings(data_dir=tmp_path))
     assert devices.Devices(camera, None, None, None).camera_kind == kind
