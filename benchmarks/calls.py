@@ -62,7 +62,7 @@ def play(station, game):
             voice.call(text)
             joining_s = time.thread_time() - started_s
             is_plain = [each.kind for each in news] in PLAIN and "!" not in text
-            first_sentence_s = seconds_of(voice.call(text.partition(". ")[0]))
+            first_sentence_s = seconds_of(voice.call(re.split(r"(?<=\.) ", text)[0]))
             yield Call(text, wav, is_plain, first_sentence_s, joining_s, fetching_s)
 
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection
 from pathlib import Path
 
-from service.voice.piper import MODEL, Piper, manner
+from service.voice.piper import MODEL, Piper, line, manner
 
 
 class Pieces:
@@ -12,7 +12,7 @@ class Pieces:
         self._folder, self._piper = folder, piper
 
     def path(self, text: str) -> Path:
-        digest = hashlib.sha256(f"{MODEL} {manner(text)} {text}".encode(errors="replace")).hexdigest()
+        digest = hashlib.sha256(f"{MODEL} {manner(text)} {line(text)}".encode(errors="replace")).hexdigest()
         return self._folder / f"{digest[:24]}.pcm"
 
     def make(self, texts: Collection[str], *, most_bytes: int) -> None:

@@ -27,10 +27,12 @@ def manner(text: str) -> tuple[str, ...]:
     return "--length-scale", length, "--noise-scale", "0.333", "--noise-w-scale", "0.1"
 
 
-def _line(text: str) -> str:
-    """Piper reads a text from each line, would obey [[phonemes]], and swallows a word that has no stop."""
-    line = re.sub(r"[\s\x00-\x1f\[\]]+", " ", text)
-    return f"{line}.\n" if line.isalnum() else f"{line}\n"
+def line(text: str) -> str:
+    """What Piper is given. It would obey [[phonemes]], and swallows a lone word with no sign after it."""
+    plain = re.sub(r"[\s\x00-\x1f\[\]]+", " ", text)
+    if re.fullmatch(r"\d", plain):
+        return f"{plain},\n"  # with a full stop, 9 sounds like "knowing"
+    return f"{plain}.\n" if plain.isalnum() else f"{plain}\n"
 
 
 class Piper:
@@ -58,7 +60,7 @@ class Piper:
     def _say_alike(self, texts: Sequence[str]) -> list[bytes]:
         piper = ("nice", "-n", "19", self._python, "-m", "piper", "-m", self._folder / f"{MODEL}.onnx")
         with TemporaryDirectory() as scratch:
-            _run(*piper, "-d", scratch, *manner(texts[0]), text="".join(map(_line, texts)))
+            _run(*piper, "-d", scratch, *manner(texts[0]), text="".join(map(line, texts)))
             sounds = list(map(_read, sorted(Path(scratch).iterdir(), key=lambda file: int(file.stem))))
         if len(sounds) != len(texts):
             raise PiperError(f"Piper said {len(sounds)} of {len(texts)} texts.")
