@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from hardware.virtual.render.geometry import Vector
 from vision.tracker.parameters import PRIOR, Features
 
-_RIDGE, _STEPS = 0.3, 15
+_RIDGE, _MOST_STEPS, _MOST_HALVINGS = 0.6, 100, 16
 
 
 class Choice(NamedTuple):
@@ -38,6 +38,20 @@ class _Design:
         odds = np.exp(scores - np.maximum.reduceat(scores, self.firsts)[self.owners])
         return np.asarray(odds / np.add.reduceat(odds, self.firsts)[self.owners], np.float32)
 
+    def chances_of_right(self, weights: Vector) -> Vector:
+        return np.add.reduceat(self.chances(weights) * self.right, self.firsts).astype(np.float64).clip(0, 1)
+
+    def loss(self, weights: Vector) -> float:
+        surprise = -np.log(self.chances_of_right(weights) + 1e-30)
+        return float(surprise @ self.counts + _RIDGE / 2 * weights @ weights)
+
+    def slope_and_curvature(self, weights: Vector) -> tuple[Vector, Vector]:
+        """The slope is downhill."""
+        believed, counts = self.chances(weights), self.counts[self.owners]
+        slope = ((self.chances(weights, only_right=True) - believed) * counts) @ self.rows - _RIDGE * weights
+        centred = self.rows - np.add.reduceat(self.rows * believed[:, None], self.firsts)[self.owners]
+        return slope, (centred.T * (believed * counts)) @ centred + _RIDGE * np.eye(len(weights))
+
 
 def fit_weights(choices: Sequence[Choice], start: Features) -> dict[str, float]:
     """By Newton's method.
@@ -47,29 +61,22 @@ def fit_weights(choices: Sequence[Choice], start: Features) -> dict[str, float]:
     """
     names = sorted({name for choice in choices for option in choice.options for name in option})
     design, weights = _Design(choices, names), np.array([start.get(name, 0.0) for name in names])
-    least, counts = (
-        np.array([-np.inf if name.isupper() else 0 for name in names]),
-        design.counts[design.owners],
-    )
-    for _ in range(_STEPS):
-        believed = design.chances(weights)
-        slope = (
-            (design.chances(weights, only_right=True) - believed) * counts
-        ) @ design.rows - _RIDGE * weights
-        centred = design.rows - np.add.reduceat(design.rows * believed[:, None], design.firsts)[design.owners]
-        curvature = (centred.T * (believed * counts)) @ centred + _RIDGE * np.eye(len(names))
+    least = np.array([-np.inf if name.isupper() else 0 for name in names])
+    for _ in range(_MOST_STEPS):
+        slope, curvature = design.slope_and_curvature(weights)
         free = ((weights > least) | (slope > 0)) & (np.array(names) != PRIOR)
-        step = np.linalg.solve(curvature[free][:, free], slope[free])
-        weights[free] += step * min(1, 1 / np.abs(step).max())
-        weights = np.maximum(weights, least)
-        if np.abs(step).max() < 0.01:
+        step = np.zeros_like(weights)
+        step[free] = np.linalg.solve(curvature[free][:, free], slope[free])
+        # A whole step overshoots where a weight meets its bound, and the fit would never settle.
+        tried = (np.maximum(weights + step / 2**halvings, least) for halvings in range(_MOST_HALVINGS))
+        before = design.loss(weights)
+        if (better := next((each for each in tried if design.loss(each) < before - 1e-3), None)) is None:
             break
+        weights = better
     return dict(zip(names, weights.tolist(), strict=True))
 
 
 def chances(choices: Sequence[Choice], weights: Features) -> tuple[Vector, NDArray[np.bool_]]:
     """For each choice: the chance of its likelier side, right or wrong, and whether that is the right one."""
-    design = _Design(choices, list(weights))
-    believed = design.chances(np.array(list(weights.values())))
-    right = np.add.reduceat(believed * design.right, design.firsts).astype(np.float64).clip(0, 1)
+    right = _Design(choices, list(weights)).chances_of_right(np.array(list(weights.values())))
     return np.maximum(right, 1 - right), right > 0.5
