@@ -1,11 +1,9 @@
 """Runs the arrival network: from the second before a die lay still, how did it get there?"""
 
-import math
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,11 +39,6 @@ class Arrival:
     put_down: float
     shifted: float
     flight_s: float
-
-    def log_odds(self, kind: Literal["thrown", "put_down", "shifted"]) -> float:
-        """Limited to about 8 either way, since the network is not to be trusted further."""
-        chance = getattr(self, kind)
-        return math.log((chance + 3e-4) / (1 - chance + 3e-4))
 
 
 class ArrivalNetwork:

@@ -42,7 +42,7 @@ def write_clips(folder: Path, seed: int, throws: int = 8) -> None:
     rests = [rest for die in range(len(script.arrivals)) for rest in _rests(script, die, rng)]
     ticks = {tick for rest in rests for tick in (_calm_tick(script, rest), *_ticks(script, rest))}
     seen = [
-        Observation(frame.at_s, 0, 0, frame.small, sketch := Sketch.of(frame.small), sketch, 0, None)
+        Observation(frame.at_s, 0, 0, sketch := Sketch.of(frame.small), sketch, 0, None)
         for frame in camera.frames(sorted(ticks))
     ]
     clips: list[Clip] = []

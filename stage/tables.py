@@ -17,7 +17,7 @@ from stage.room import TICKS_PER_S, UPSETS, Room
 from stage.script import Script
 from stage.trial import Recording, virtual_truth
 
-_STYLE_SHARES = {"dropped": 3.0, "feeble": 3.0, "own pairs": 4.0, "tossed": 2.0}
+_STYLE_SHARES = {"dropped": 3.0, "feeble": 3.0, "own pairs": 3.0, "tossed": 2.0}
 _HANDLING = {"handed on": 4.0, "swept": 3.0, "nothing": 2.0}
 
 
@@ -47,11 +47,9 @@ def training_script(seed: int, throws: int) -> tuple[Script, list[Truth], frozen
     room = replace(Room.as_built(seed), dice=min(room.dice, 3)) if seed % 3 == 1 else room
     room = replace(room, dice=2) if room.dice > 3 and rng.random() < 0.7 else room
     room = replace(room, upsets=room.upsets | {name for name in UPSETS if rng.random() < 0.1})
-    family = Family(
-        pick(rng, _HANDLING), child=rng.random() < 0.6, own_pairs=seed % 10 == 3 and rng.random() < 0.6
-    )
+    family = Family(pick(rng, _HANDLING), child=rng.random() < 0.6, own_pairs=seed % 10 == 3)
     counts = {room.dice}
-    if seed % 10 == 5:
+    if seed % 10 in (5, 9):
         room, counts = replace(room, dice=6), set(range(1, 7))
         script, truths = play_evening(room, Family(child=family.child, keeps_dice=True), throws)
     elif seed % 2:

@@ -26,11 +26,11 @@ def accounts(situation: Situation, parameters: Parameters) -> list[Account]:
     """The likeliest accounts of the arrivals, each with its chance."""
     found, scores = [], []
     for score, explanation in _search(situation, parameters):
-        whole, acted = features.of_whole(explanation), explanation.new and not situation.cup
-        for thrown in (True, False) if acted else (bool(explanation.new),):
-            named = (whole, features.of_act(explanation, thrown)) if acted else (whole,)
-            found.append(Account(explanation, thrown, named))
-            scores.append(score + sum(map(parameters.score, named)))
+        whole = features.of_whole(explanation)
+        acts = features.of_acts(explanation) if explanation.new and not situation.cup else ({},)
+        for thrown, act in zip((bool(explanation.new), False), acts, strict=False):
+            found.append(Account(explanation, thrown, (whole, act)))
+            scores.append(score + parameters.score(whole) + parameters.score(act))
     odds = np.exp(np.subtract(scores, max(scores)))
     chances = (odds / odds.sum()).tolist()
     found = [each._replace(chance=chance) for each, chance in zip(found, chances, strict=True)]

@@ -21,8 +21,9 @@ _TREMBLE_SHARE = 0.4
 
 @dataclass(frozen=True)
 class Sketch:
-    """A picture as coarse as watching allows."""
+    """A frame's small picture, made as coarse as watching allows."""
 
+    small: MatLike
     tone: MatLike
     edge: MatLike
     """How much each pixel's tone changes when the camera trembles."""
@@ -31,12 +32,9 @@ class Sketch:
     def of(cls, small: MatLike) -> "Sketch":
         height, width = small.shape
         size = max(1, width // SHRINK), max(1, height // SHRINK)
-        return cls.of_tone(cv2.LUT(cv2.resize(small, size, interpolation=cv2.INTER_AREA), TONES))
-
-    @classmethod
-    def of_tone(cls, tone: MatLike) -> "Sketch":
+        tone = cv2.LUT(cv2.resize(small, size, interpolation=cv2.INTER_AREA), TONES)
         contrast = cv2.morphologyEx(tone, cv2.MORPH_GRADIENT, _NEIGHBOURS)
-        return cls(tone, cv2.convertScaleAbs(contrast, alpha=_TREMBLE_SHARE))
+        return cls(small, tone, cv2.convertScaleAbs(contrast, alpha=_TREMBLE_SHARE))
 
 
 class Blob(NamedTuple):

@@ -9,12 +9,11 @@ from vision.tracker.association import Account
 from vision.tracker.explanation import Explanation
 from vision.tracker.habits import USUAL
 from vision.tracker.parameters import Parameters
-from vision.tracker.tracks import Track
+from vision.tracker.tracks import QUICKEST_RETHROW_S, Track
 
 _WORTH_A_WORD = 0.15
 """The chance of a roll from which even too few dice, or things that are not read, are mentioned."""
 _NO_FULL_SET = 0.1
-_QUICKEST_RETHROW_S, _ONE_RELEASE_S = 0.55, 0.45
 
 
 class Action(Enum):
@@ -51,8 +50,7 @@ def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
     rivals = _chance(each for each in accounts if each.thrown and each.explanation.is_full)
     faces = this_roll / max(rivals + _NO_FULL_SET * (rolled - rivals), this_roll, 1e-9)
     seen = any(track.is_a_die and track.was_free for track in dice)
-    sure = parameters.sure_of_roll if all(t.stopped_free for t in dice) else parameters.sure_of_hidden_roll
-    sure = parameters.sure_in_cup_play if situation.cup else sure
+    sure = parameters.sure_in_cup_play if situation.cup else parameters.sure_of_roll
     if not dice or (rolled < _WORTH_A_WORD and not any(track.is_readable for track in dice)):
         action = Action.IGNORE
     elif rolled >= sure and faces >= parameters.sure_of_faces and _is_whole(explanation):
@@ -69,18 +67,21 @@ def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
 
 def _is_whole(explanation: Explanation) -> bool:
     """Whether its dice can be scored as one roll, where the pictures alone cannot tell."""
-    dice, situation = explanation.dice, explanation.situation
+    situation = explanation.situation
     # Dice that are shoved along roll just as thrown ones do.
     if explanation.keeps_faces and situation.habits.slides >= USUAL:
         return False
     # A die that went too late to be thrown again may be one of these, knocked or dragged along.
     first_s = min(path[0].rested_s for path in explanation.new)
-    late = [track for track in explanation.lost if first_s - track.left_s < _QUICKEST_RETHROW_S]
+    late = [track for track in explanation.lost if first_s - track.left_s < QUICKEST_RETHROW_S]
     if any(track.covered or explanation.stayed for track in late) and not explanation.is_tossed:
         return False
-    # Where more dice may be thrown, those that come one at a time give no sign of which is the last.
-    at_once = explanation.rested_s - min(track.rested_s for track in dice) < _ONE_RELEASE_S
-    return explanation.is_full and explanation.is_together and (at_once or len(dice) == max(situation.counts))
+    # A die that seems to complete a bad throw may be the first of several that were picked up.
+    lay_s = min(track.rested_s for track in explanation.dice)
+    picked_up = sum(track.left_s > lay_s for track in explanation.lost)
+    if len(explanation.new) < min(len(explanation.dice), picked_up):
+        return False
+    return explanation.is_full and explanation.is_together
 
 
 def _choose(accounts: Sequence[Account], parameters: Parameters) -> list[Account]:

@@ -26,7 +26,7 @@ from vision.tracker.scanner import DiceReader, Scanner
 from vision.tracker.tracks import Track, TrayView
 from vision.tracker.watcher import CALM_S, OUTAGE_S, Observation
 
-_HISTORY_S, _LEAD_IN_S, _ONE_RELEASE_S = 4.0, 0.4, 0.4
+_HISTORY_S, _LEAD_IN_S = 4.0, 0.4
 _HIDDEN_S, _SHAKEN_S = 0.8, 0.35
 """For how long a hand, and a shake, may keep a die at rest from being known."""
 _UNTOLD_S = 3.0
@@ -151,9 +151,7 @@ class ThrowDetector:
             reading = replace(reading, reason=Reason.PUT_DOWN)
         elif decision.action is not Action.SCORE:
             reading = reading.doubted(Reason.UNSEEN)
-        starts_s = [path[0].started_s for path in explanation.new]
-        started_s = fmean(at_s for at_s in starts_s if at_s - min(starts_s) < _ONE_RELEASE_S)
-        rested_s = max(explanation.rested_s, self._caught_up_s)
+        started_s, rested_s = fmean(explanation.first_starts_s), max(explanation.rested_s, self._caught_up_s)
         lead_up = [Frame.of_small(past.at_s, past.small) for past in self._history]
         thrown = Thrown(
             started_s,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from vision.reading import Reading
 from vision.tracker.association import accounts
 from vision.tracker.decision import Action, Decision, decide
-from vision.tracker.explanation import Situation
+from vision.tracker.explanation import STRUCK_S, Link, Situation
 from vision.tracker.features import LAIN_S
 from vision.tracker.habits import USUAL, Habits
 from vision.tracker.parameters import Parameters
@@ -33,27 +33,30 @@ class Episodes:
         """The throws to report at this frame."""
         decision = self._decide(view)
         if self.pending and self._is_overtaken(self.pending[0], decision, view.at_s):
-            early, reading = self.pending
-            if early.action is Action.SCORE and not self._stands_alone(early):
-                self.pending = replace(early, action=Action.ASK), reading  # The later die may belong to it.
-            yield self.close()
+            rested_s, new = self.pending[0].explanation.rested_s, decision.explanation.new if decision else []
+            yield self.close(unsettled=any(path[0].rested_s > rested_s for path in new))
             decision = self._decide(view)
         if decision is None or decision.action is Action.IGNORE:
             self.pending = None
             if decision:
-                self._settle(decision, view.at_s - self._parameters.longest_throw_s)
+                old_s = view.at_s - self._parameters.longest_throw_s
+                self._settle(decision, [k for k in decision.explanation.links if k.track.rested_s <= old_s])
             return
         self.pending = decision, read(decision)
         if self._is_due(*self.pending, view):
-            yield self.close()
+            yield self.close(unsettled=self._may_hold_more(decision, view))
 
-    def close(self) -> tuple[Decision, Reading]:
-        """Ends the episode with its pending throw."""
+    def close(self, unsettled: bool = False) -> tuple[Decision, Reading]:
+        """Ends the episode with its pending throw. If `unsettled`, another die may yet belong to it."""
         assert self.pending
         (decision, reading), self.pending = self.pending, None
+        if unsettled and decision.action is Action.SCORE and not self._stands_alone(decision):
+            decision = replace(decision, action=Action.ASK)
         explanation = decision.explanation
         bad = decision.action is not Action.OFFER and reading.reason and reading.reason.is_bad_throw
-        self._settle(decision, math.inf)
+        # What came later and is no part of this throw may begin the next.
+        later = [track for track in explanation.others if track.rested_s > explanation.rested_s + STRUCK_S]
+        self._settle(decision, [link for link in explanation.links if link.track not in later])
         self._mendable = frozenset(track.number for track in decision.dice if bad)
         self._closed_s = self._closed_s if bad else explanation.rested_s
         if not explanation.is_short and decision.chance_rolled + decision.chance_set_down > 0.5:
@@ -89,10 +92,8 @@ class Episodes:
         fresh = track.rested_s > self._closed_s and on_its_way_s > self._void_s
         return fresh and track.number not in self._explained
 
-    def _settle(self, decision: Decision, up_to_s: float) -> None:
-        """Makes the arrivals up to this moment part of the tray's contents."""
-        explanation = decision.explanation
-        links = [link for link in explanation.links if link.track.rested_s <= up_to_s]
+    def _settle(self, decision: Decision, links: list[Link]) -> None:
+        """Makes these arrivals part of the tray's contents."""
         if not links:
             return
         for track, origin, *_ in links:
@@ -100,7 +101,7 @@ class Episodes:
             if origin:
                 self._moved_on.add(origin.number)
                 self._mendable |= {track.number} if origin.number in self._mendable else set()
-        tracked = {track.number for track in explanation.situation.view.tracks}
+        tracked = {track.number for track in decision.explanation.situation.view.tracks}
         self._explained, self._moved_on = self._explained & tracked, self._moved_on & tracked
         if decision.chance_slid > 0.5:
             self.habits = self.habits.after_slide()
@@ -125,21 +126,25 @@ class Episodes:
     def _stands_alone(self, decision: Decision) -> bool:
         """Whether no hidden die can belong to the throw, as one more or in place of one that it struck."""
         others = decision.explanation.stayed or self.habits.leaves_lying >= USUAL
-        return len(decision.dice) >= max(self.counts) and not others
+        return len(decision.explanation.new) >= max(self.counts) and not others
 
     def _is_due(self, decision: Decision, reading: Reading, view: TrayView) -> bool:
         explanation, parameters = decision.explanation, self._parameters
-        lain_s, most = view.at_s - explanation.rested_s, len(decision.dice) >= max(self.counts)
+        lain_s, most = view.at_s - explanation.rested_s, not explanation.may_grow
         sure = decision.action is Action.SCORE and reading.sure and most and not view.landing
         at_once = self._stands_alone(decision) and decision.chance_faces >= parameters.sure_at_once
         if sure and (view.calm or at_once):
             return True
         if not view.calm:
-            # The hand may still hold the missing dice, unless it has begun to gather others.
-            busy = any(track.left_s > explanation.rested_s for track in explanation.situation.gone)
-            waits = explanation.is_short and not busy
+            waits = self._may_hold_more(decision, view)
             return lain_s >= (parameters.longest_throw_s if waits else parameters.patience_s)
-        # A die that came alone may be the first of several.
-        whole = most or (explanation.is_full and len(decision.dice) > 1)
+        # Dice that come one at a time give no sign of which is the last.
+        whole = most or (explanation.is_full and len(explanation.first_starts_s) > 2)
         gone = not any(track.present for track in decision.dice)
         return gone or lain_s >= (parameters.doubt_s if whole else parameters.patience_s)
+
+    def _may_hold_more(self, decision: Decision, view: TrayView) -> bool:
+        """Whether more dice may be thrown, and the hand has neither left nor begun to gather these."""
+        rested_s = decision.explanation.rested_s
+        gathers = any(track.left_s > rested_s for track in decision.explanation.situation.gone)
+        return decision.explanation.may_grow and view.clear_s < rested_s and not gathers

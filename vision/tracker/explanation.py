@@ -14,6 +14,7 @@ from vision.tracker.tracks import SAME_PLACE, Track, TrayView
 
 STRUCK_S = 0.9
 """The longest that a struck die rolls."""
+_ONE_RELEASE_S = 0.4
 
 Path = tuple[Track, ...]
 """The tracks of one die, in order. A die that is pushed or struck has several."""
@@ -77,6 +78,12 @@ class Explanation:
         return max(map(_rested_s, self.new), default=-math.inf)
 
     @cached_property
+    def first_starts_s(self) -> list[float]:
+        """When each of the dice that were let go first left the hand. Others may have followed."""
+        starts_s = [path[0].started_s for path in self.new]
+        return [at_s for at_s in starts_s if at_s - min(starts_s) < _ONE_RELEASE_S]
+
+    @cached_property
     def dice(self) -> list[Track]:
         """The dice of the throw: the new ones, and those of a bad throw if the new ones complete it."""
         new = [path[-1] for path in self.new]
@@ -101,6 +108,11 @@ class Explanation:
     @property
     def is_short(self) -> bool:
         return not self.is_full and len(self.dice) < max(self.situation.counts)
+
+    @property
+    def may_grow(self) -> bool:
+        """Whether more dice may yet be thrown. Those that were kept in the tray cannot be."""
+        return len(self.dice) + self.is_full * len(self.stayed) < max(self.situation.counts)
 
     @property
     def is_together(self) -> bool:
@@ -139,10 +151,8 @@ class Explanation:
     def struck(self) -> list[Track]:
         """Of the dice that moved, the former tracks of those that new dice may have knocked aside."""
         from_s = min((path[0].started_s for path in self.new), default=math.inf)
-        near = [
-            old for old, new in self.moves.items() if SAME_PLACE < new.place.sizes_from(old.place.centre) < 8
-        ]
-        return [old for old in near if from_s < self.moves[old].rested_s < self.rested_s + 0.3]
+        moved = [old for old, new in self.moves.items() if not old.place.is_at(new.place, SAME_PLACE)]
+        return [old for old in moved if from_s < self.moves[old].rested_s < self.rested_s + 0.3]
 
     @cached_property
     def slid(self) -> list[Track]:
@@ -160,7 +170,7 @@ class Explanation:
 
 def is_struck(old: Track, new: Track) -> bool:
     """Whether a die that moved between these places rolled there by itself."""
-    return new.rested_s - old.left_s < STRUCK_S and (new.arrival.thrown > 0.8 or not old.covered)
+    return new.rested_s - old.left_s < STRUCK_S and (new.arrival.thrown > 0.5 or not old.covered)
 
 
 def _rested_s(path: Path) -> float:

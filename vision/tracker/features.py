@@ -5,7 +5,6 @@ A name in capitals is a case. Any other is evidence, and its value is positive i
 
 import math
 from itertools import combinations
-from statistics import fmean
 
 from vision.tracker.explanation import Explanation, Situation, is_struck
 from vision.tracker.parameters import PRIOR, Features
@@ -13,17 +12,14 @@ from vision.tracker.tracks import Track
 
 LAIN_S = 0.4
 """A die that a hand holds seldom keeps still for so long."""
+_LEAST_CHANCE = 1e-3
+"""The networks are not trusted further."""
 
 
 def of_new_die(track: Track, situation: Situation) -> Features:
-    shifted = track.arrival.log_odds("shifted")
-    # In cup play, a die that is uncovered has come just as a roll should.
-    thrown = -shifted if situation.cup else track.arrival.log_odds("thrown")
     larger = track.place.size_px / (situation.die_px or math.inf)
     return {
-        "thrown": max(thrown, 0),
-        "new: not shifted": min(max(-shifted, 0), 3),
-        "new: shifted": -max(shifted, 0),
+        "new: seems so": _log(1 - track.arrival.shifted),
         # Dice on an open palm are nearer the camera.
         "new: larger than the others": -min(max(larger - 1.1, 0), 0.2) * 10,
     }
@@ -32,19 +28,19 @@ def of_new_die(track: Track, situation: Situation) -> Features:
 def of_other_thing(track: Track, situation: Situation) -> Features:
     """That it is a fingertip, a pattern, a die in a hand, or a die of an act that is over."""
     kind = "unread" if track.sighting is None else "readable" if track.is_readable else "unclear"
+    presence = track.sighting.presence if track.sighting else 0.5
     return {
         f"OTHER: {kind.upper()}": 1,
-        f"other: {kind}, thrown": -max(track.arrival.log_odds("thrown"), 0),
+        f"other: {kind}, seems not thrown": _log(1 - track.arrival.thrown),
         f"other: {kind}, free of the hand": -track.was_free,
         f"other: {kind}, lain": -(min(track.left_s, situation.view.at_s) - track.rested_s > LAIN_S),
         f"other: {kind}, gone": track.left_s < situation.arrivals[-1].rested_s,
-        "other: like a die": -_log_odds_of_a_die(track),
+        "other: looks like no die": _log(1 - presence) - _log(presence),
     }
 
 
 def of_move(origin: Track, track: Track, stayed: bool, situation: Situation) -> Features:
-    thrown, struck = max(track.arrival.log_odds("thrown"), 0), is_struck(origin, track)
-    how = "stayed" if stayed else "struck" if struck else "pushed"
+    seems, how = track.arrival, "stayed" if stayed else "struck" if is_struck(origin, track) else "pushed"
     face = "SAME FACE" if track.face == origin.face else "OTHER FACE"
     face = face if track.is_readable and origin.is_readable else f"PERHAPS {face}"
     far_from_the_hand = origin.covered and track.freed_s < track.rested_s - LAIN_S
@@ -54,10 +50,9 @@ def of_move(origin: Track, track: Track, stayed: bool, situation: Situation) -> 
         f"{how.upper()}: UNDER A HAND": origin.covered,
         f"{how.upper()}: IN THIS EPISODE": not earlier,
         f"{how.upper()}: FROM A HAND": not origin.was_free,
-        # A die that is struck rolls just as a thrown one does.
-        "thrown" if struck else f"{how.upper()}: THROWN": thrown,
-        f"{how}: plainly thrown": -max(thrown - 3, 0) * (hidden_s > 0.1),
-        f"{how}: not put down": -track.arrival.log_odds("put_down"),
+        f"{how}: seems shifted": _log(seems.shifted),
+        f"{how}: seems not thrown": _log(1 - seems.thrown) * (hidden_s > 0.1),
+        f"{how}: seems not put down": _log(1 - seems.put_down),
         f"{how}: seconds": -min(max(hidden_s, 0), 1.5),
         f"{how}: more seconds": -max(hidden_s - 1.5, 0),
         f"{how}: edges": -math.log1p(track.place.sizes_from(origin.place.centre)),
@@ -76,9 +71,11 @@ def of_whole(whole: Explanation) -> Features:
     turned = [old for old, new in moves.items() if old.face != new.face and old.is_readable]
     if not whole.new:
         return {**slid, "turned over by nothing": -sum(not old.covered for old in turned)}
-    tossed = whole.is_tossed
+    tossed, struck = whole.is_tossed, whole.struck
     first = min((path[0] for path in whole.new), key=lambda track: track.rested_s)
     left_s = max((track.left_s for track in whole.lost if not tossed), default=-math.inf)
+    vanished = [track for track in whole.lost if track.left_s > first.started_s and not tossed]
+    taken = [track for track in vanished if track.covered and track.left_s >= first.rested_s]
     alone = not whole.stayed and any(track.covered for track in whole.lost)
     count = "full set" if whole.is_full else "too few" if whole.is_short else "too many"
     count = "one of several counts" if whole.is_full and len(situation.counts) > 1 else count
@@ -89,51 +86,58 @@ def of_whole(whole: Explanation) -> Features:
         f"{count.upper()}, WHILE A DIE LANDS": situation.view.landing,
         f"{count.upper()}, ALL READABLE": all(track.is_readable for track in whole.dice),
         "MENDED": len(whole.dice) > len(whole.new),
-        "STRUCK BY THE THROW": len(whole.struck),
-        "TURNED OVER BY THE THROW": sum(old in turned for old in whole.struck),
+        "ALL DICE ARE THERE": len(whole.dice) + len(whole.stayed) == max(situation.counts),
+        "STRUCK BY THE THROW": len(struck),
+        "TURNED OVER BY THE THROW": sum(old in turned for old in struck),
+        "struck by the throw: edges": -sum(
+            math.log1p(moves[t].place.sizes_from(t.place.centre)) for t in struck
+        ),
+        "struck by the throw: gone before": -sum(
+            min(max(first.started_s - t.left_s, 0), 1.5) for t in struck
+        ),
         f"{count}, just after a die went": -min(max(1 + left_s - first.rested_s, 0), 1),
         f"{count}, with no clear tray before": -(first.clear_s < left_s),
-        f"{count}, beside other dice": -bool(whole.stayed) * (1 - habits.leaves_lying),
+        f"{count}, beside other dice": -bool(whole.stayed or vanished) * (1 - habits.leaves_lying),
         f"{count}, not seen together": -(not whole.is_together),
         "too soon to be thrown again": -(alone and first.rested_s - left_s < 0.6) * (1 - habits.leaves_lying),
         "the faces that went, with no clear tray between": -whole.keeps_faces,
-        "a die vanished during the throw": -sum(
-            t.left_s > first.started_s and not tossed for t in whole.lost
-        ),
+        "a die was taken after the first had landed": -len(taken) * (1 - habits.leaves_lying),
+        "a die vanished during the throw": -sum(not track.covered for track in vanished),
         "a die that has gone again": -sum(not path[-1].present for path in whole.new),
         "a readable die is left out": -sum(
             t.is_readable and t.left_s >= whole.rested_s for t in whole.others
         ),
-        "a die is slid meanwhile": -sum(moves[old].rested_s > first.started_s for old in whole.slid),
+        "a die is slid afterwards": -sum(moves[old].rested_s > first.started_s for old in whole.slid),
     }
 
 
-def of_act(explanation: Explanation, thrown: bool) -> Features:
-    """That its new dice were thrown, or else that they were set down."""
+def of_acts(explanation: Explanation) -> tuple[Features, Features]:
+    """That its new dice were thrown, and that they were set down."""
     dice = [max(path, key=lambda track: track.arrival.thrown) for path in explanation.new]
-    logs, rests_s = [track.arrival.log_odds("thrown") for track in dice], [track.rested_s for track in dice]
-    put_down = fmean(track.arrival.log_odds("put_down") for track in dice)
-    apart = [one.place.sizes_from(other.place.centre) for one, other in combinations(dice, 2)]
+    rests_s, tossed = [track.rested_s for track in dice], explanation.is_tossed
     together = max(rests_s) - min(rests_s) < 0.6 and len(dice) > 1
-    evidence = {
-        "thrown, at best": max(logs),
-        "thrown, at worst": min(logs),
-        # Dice that come one by one are separate witnesses.
-        "not put down": -put_down * (1 if together else math.sqrt(len(dice))),
-        "stopped away from the hand": fmean(track.stopped_free for track in dice),
-        "scattered": together * math.log(min(max(apart, default=1), 6) + 0.1),
-    }
-    act, sign, habits = "roll" if thrown else "set down", 1 if thrown else -1, explanation.situation.habits
-    rolls = (1 - habits.sets_down) * (habits.tosses if explanation.is_tossed else 1)
+    apart = max((a.place.sizes_from(b.place.centre) for a, b in combinations(dice, 2)), default=1)
+    scatter = together * math.log(min(apart, 6) + 0.1)
+    thrown, put_down = [_log(t.arrival.thrown) for t in dice], [_log(t.arrival.put_down) for t in dice]
+    witnesses = math.sqrt(len(dice))  # Dice of one throw are only partly separate witnesses.
+    habits = explanation.situation.habits
     return {
-        PRIOR: math.log(rolls if thrown else habits.sets_down),
-        act.upper(): 1,
-        f"{act.upper()}: TOGETHER": together,
-        f"{act.upper()}: TOSSED": explanation.is_tossed,
-        **{f"{act}: {name}": sign * value for name, value in evidence.items()},
+        PRIOR: math.log((1 - habits.sets_down) * (habits.tosses if tossed else 1)),
+        "ROLL": 1,
+        "ROLL: TOGETHER": together,
+        "ROLL: TOSSED": tossed,
+        "roll: seems so": sum(thrown) / witnesses,
+        "roll: seems not set down": (sum(thrown) - sum(put_down)) / witnesses,
+        "roll: scattered": scatter,
+    }, {
+        PRIOR: math.log(habits.sets_down),
+        "SET DOWN": 1,
+        "SET DOWN: TOSSED": tossed,
+        "set down: seems so, at worst": min(put_down),
+        "set down: stopped by the hand": -sum(track.stopped_free for track in dice) / len(dice),
+        "set down: close together": -max(scatter - math.log(2), 0),
     }
 
 
-def _log_odds_of_a_die(track: Track) -> float:
-    presence = track.sighting.presence if track.sighting else 0.5
-    return math.log(presence / (1.002 - presence))
+def _log(chance: float) -> float:
+    return math.log(chance + _LEAST_CHANCE)

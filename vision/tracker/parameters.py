@@ -14,13 +14,12 @@ PRIOR = "PRIOR"
 
 @dataclass(frozen=True, eq=False)
 class Parameters:
-    sure_of_roll: float = 0.985
-    sure_of_hidden_roll: float = 0.9937
-    """A roll is scored from this chance that there was one: the second if a die stopped by a hand."""
+    sure_of_roll: float = 0.99
+    """A roll is scored from this chance that there was one."""
     sure_in_cup_play: float = 0.96
     """In cup play, where no flight is ever seen, and the only doubt is whether the dice were slid."""
     sure_of_faces: float = 0.985
-    """And from this chance of which dice it had. For all four, higher asks more often."""
+    """And from this chance of which dice it had. For all three, higher asks more often."""
     sure_at_once: float = 0.99
     """Unless the dice are this surely the roll's, the tracker first waits for a calm tray."""
     ask_from: float = 0.7
@@ -48,4 +47,4 @@ class Parameters:
     weights: Features = field(default_factory=lambda: json.loads(FITTED.read_text(encoding="utf-8")))
 
     def score(self, features: Features) -> float:
-        return sum(self.weights.get(name, 0) * value for name, value in features.items())
+        return sum([self.weights.get(name, 0) * value for name, value in features.items() if value])

@@ -115,6 +115,12 @@ def first_still(history: Sequence[Observation], place: Place) -> int | None:
     return first if first == 0 or now.seen_s - history[first].seen_s >= STILL_S else None
 
 
+def has_come(history: Sequence[Observation], place: Place, first: int) -> bool:
+    """Whether the place looks otherwise than when the tray was last calm before the index `first`."""
+    before = history[first].backdrop.small
+    return Likeness(history[-1].small, place).find(before, place.centre)[0] > _SHADED_TOLERANCE
+
+
 def has_paused(history: Sequence[Observation], place: Place, span_s: float) -> bool:
     """A quick look at whether whatever is at this place is just as it was a moment ago."""
     now, before = history[-1], _before(history, span_s)

@@ -17,13 +17,13 @@ from vision.sighting import Sighting
 from vision.tracker.activity import Activity
 from vision.tracker.arrival import Weigh
 from vision.tracker.cover import changed_points, covered_points, lies_alone
-from vision.tracker.rest import STILL_S, Place, first_still, has_paused
+from vision.tracker.rest import STILL_S, Place, first_still, has_come, has_paused
 from vision.tracker.tracks import Track, Tracks, TrayView
 from vision.tracker.watcher import CALM_S, Observation
 
 _USUAL_DIE_SHARE, _LARGEST_DIE_SHARE = 0.045, 0.4
 _WITH_ITS_SHADOW = 1.8
-_PROMISING, _PERHAPS_A_DIE, _LIKELY, _CERTAIN = 0.3, 0.4, 0.7, 0.98
+_PROMISING, _PERHAPS_A_DIE, _LIKELY, _SURELY_A_DIE, _CERTAIN = 0.3, 0.4, 0.7, 0.8, 0.98
 _PAUSE_S, _PAUSE_BY_A_HAND_S, _LAST_WOBBLE_S = 0.09, 0.28, 0.1
 _LONGEST_WAIT_S, _WAIT_FOR_PICTURE_S = 1.0, 0.2
 _LANDED_S, _SEARCH_HARDER_S, _ONE_THROW_S = 0.35, 0.55, 3.0
@@ -40,7 +40,7 @@ class Scanner:
     """Finds spots that may hold a die, waits for each to keep still, and then gives it a track."""
 
     def __init__(self, reader: DiceReader, weigh: Weigh) -> None:
-        self.tracks, self.activity = Tracks(weigh), Activity()
+        self.tracks, self.activity = Tracks(weigh, self._shows_other_face), Activity()
         self.unsearched = True
         self.waiting: dict[Spot, float] = {}
         """Spots not yet examined, with when each was found."""
@@ -93,16 +93,27 @@ class Scanner:
         return self._picture
 
     def look_again(self, now: Observation, track: Track) -> Track:
-        picture, centre, old = self.picture(now)[1], track.place.centre / self._scale, track.sighting
-        objectness = old.spot.objectness if old else _PERHAPS_A_DIE
-        spot = Spot(centre.real, centre.imag, track.place.size_px / self._scale, objectness)
+        old = track.sighting
         sighting, rough = old, track.rough
-        for new in self._reader.examine(picture, [spot]):
+        for new in self._look(now, track, track.place):
             # A finger or a shadow may have spoilt the first look.
             cleared = old and old.confidence < _CERTAIN < new.confidence and new.face == old.face
             earlier = () if not old or not track.is_a_die or cleared or rough else old.opinions
             sighting, rough = Sighting(new.spot, (earlier + new.opinions)[-_MOST_OPINIONS:]), False
         return self.tracks.change(track, sighting=sighting, rough=rough, looks=track.looks + 1)
+
+    def _look(self, now: Observation, track: Track, place: Place) -> list[Sighting]:
+        picture, centre = self.picture(now)[1], place.centre / self._scale
+        objectness = track.sighting.spot.objectness if track.sighting else _PERHAPS_A_DIE
+        spot = Spot(centre.real, centre.imag, place.size_px / self._scale, objectness)
+        return self._reader.examine(picture, [spot])
+
+    def _shows_other_face(self, now: Observation, track: Track, place: Place) -> bool:
+        """If it does, the die that lies there will get a track of its own."""
+        seen = self._look(now, track, place) if track.is_readable and now.frame else []
+        others = [each.spot for each in seen if each.confidence > _CERTAIN and each.face != track.face]
+        self._note(others, now)
+        return bool(others)
 
     def _search_stopped(self, history: Sequence[Observation]) -> None:
         """Looks round whatever has stopped and covers the tray, unless it is a die that is known."""
@@ -135,7 +146,8 @@ class Scanner:
         harder = harder and now.frame is not None
         landed = now.at_s - self.activity.flown_s < _LANDED_S or (self._handled and not now.hands)
         self._handled = bool(now.hands) or (self._handled and not lull)
-        if not (self.unsearched or harder or (lull and ((lacking and landed) or self._news(now)))):
+        news = self._news(now) if lull else []
+        if not (self.unsearched or harder or news or (lull and lacking and landed)):
             return
         self.unsearched = False
         self._searched_harder_s = now.at_s if harder else self._searched_harder_s
@@ -143,7 +155,7 @@ class Scanner:
         self._note(self._reader.find(self.picture(now)[1], tray), now, long_shots=harder)
         self._examine_still(history)
         # On a patterned tray a die takes edges away, so any change that no known die explains may be one.
-        places = [*(self._guessed_place(at, now) for at in covered_points(now)), *self._news(now)]
+        places = [*(self._guessed_place(at, now) for at in covered_points(now)), *news]
         free = [place for place in places if not now.has_hand_at(place.centre)]
         self._things |= dict.fromkeys(free[: most_dice + 1], now.at_s)
 
@@ -155,7 +167,11 @@ class Scanner:
                 continue
             del self._things[place]
             apart = inside and not self._is_known(place, self.tracks.present, _WITH_ITS_SHADOW)
-            if apart and (first := first_still(history, place)) is not None:
+            if (
+                apart
+                and (first := first_still(history, place)) is not None
+                and has_come(history, place, first)
+            ):
                 self.tracks.add(history, place, first, None)
 
     def _news(self, now: Observation) -> list[Place]:
@@ -173,7 +189,9 @@ class Scanner:
                 del self.waiting[spot]
             elif readable and (first := first_still(history, self._place(spot))) is not None:
                 del self.waiting[spot]
-                self._examine(history, spot, first)
+                # The finder takes spots of cork or cloth for faint dice, but those were there before.
+                if spot.objectness > _SURELY_A_DIE or has_come(history, self._place(spot), first):
+                    self._examine(history, spot, first)
 
     def _examine(self, history: Sequence[Observation], spot: Spot, first: int) -> None:
         now = history[-1]

@@ -1,7 +1,7 @@
 """Follows each die from when it comes to rest until it leaves its place."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any
@@ -17,6 +17,8 @@ SAME_PLACE, _SAME_DIE = 0.25, 0.75
 _MOST_UNLIKE, _MOST_UNLIKE_WHEN_BACK = 0.12, 0.06
 _LEAST_THROWN_IF_UNREAD = 0.1
 _FLIGHT_S, _REACH_S, _CHECK_EVERY_S, _JUST_RESTED_S, _KEPT_S = 0.25, 0.25, 0.25, 0.45, 10.0
+QUICKEST_RETHROW_S = 0.55
+"""From when a hand takes a die until it lies in the tray again."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +76,9 @@ class Track:
 
 
 class Tracks:
-    def __init__(self, weigh: Weigh) -> None:
+    def __init__(self, weigh: Weigh, shows_other_face: Callable[[Observation, Track, Place], bool]) -> None:
         self.all: tuple[Track, ...] = ()
-        self._weigh, self._numbers = weigh, count()
+        self._weigh, self._shows_other_face, self._numbers = weigh, shows_other_face, count()
         self._likenesses: dict[int, Likeness] = {}
         self._checked_s = -math.inf
 
@@ -161,12 +163,14 @@ class Tracks:
             self.change(track, left_s=last_s, covered=False)
         elif track.present and abs(centre - track.place.centre) > 0.5:
             self.change(track, place=place)
-        elif (
-            not track.present
-            and unlike <= _MOST_UNLIKE_WHEN_BACK
-            and not (self.at(place) or self._has_been_away(track))
-        ):
+        elif not track.present and unlike <= _MOST_UNLIKE_WHEN_BACK and self._may_be_back(track, place, now):
             self.change(track, place=place, left_s=math.inf)
+
+    def _may_be_back(self, track: Track, place: Place, now: Observation) -> bool:
+        if self.at(place) or self._has_been_away(track):
+            return False
+        # In the small picture a 5 can look like the 6 that lay there before the throw.
+        return now.at_s - track.left_s < QUICKEST_RETHROW_S or not self._shows_other_face(now, track, place)
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,6 @@ class Observation:
     """A clock of evidence. It runs slowly over dropped and repeated frames, which prove no stillness."""
     interval_s: float
     """The usual time between frames."""
-    small: MatLike
     sketch: Sketch
     backdrop: Sketch
     """The tray as it looked when it was last calm, with no hand in it."""
@@ -63,6 +62,10 @@ class Observation:
     def has_hand_at(self, point: complex) -> bool:
         at = point / SHRINK / _HAND_SHRINK - (0.5 + 0.5j)
         return any(cv2.pointPolygonTest(hand, (at.real, at.imag), True) > -0.75 for hand in self.hands)
+
+    @property
+    def small(self) -> MatLike:
+        return self.sketch.small
 
     @property
     def threshold(self) -> float:
@@ -100,9 +103,7 @@ class Watcher:
         if self._outline:
             corners = np.array(self._outline) * sketch.tone.shape[::-1]
             self._inside = grown(cv2.fillPoly(self._inside, [corners.round().astype(np.int32)], (255,)), 2)
-        return Observation(
-            frame.at_s, 0, 1 / 30, frame.small, sketch, sketch, 0, frame, True, clear_s=frame.at_s
-        )
+        return Observation(frame.at_s, 0, 1 / 30, sketch, sketch, 0, frame, True, clear_s=frame.at_s)
 
     def _compare(self, frame: Frame, sketch: Sketch, last: Observation) -> Observation:
         steps = difference(sketch, last.sketch)
@@ -135,7 +136,6 @@ class Watcher:
             at_s=frame.at_s,
             seen_s=seen_s,
             interval_s=median(self._intervals_s),
-            small=frame.small,
             sketch=sketch,
             backdrop=backdrop,
             noise=usual_noise,

@@ -87,10 +87,21 @@ def test_a_thrown_die_does_not_speak_for_one_put_down_earlier():
 
 
 def test_one_die_is_a_bad_throw_and_another_mends_it():
-    tray = Tray()
+    tray, _ = after_a_roll(1, 2)
+    tray.gather()
     tray.land([3], wait_s=5)
     tray.land([5])
     assert tray.reports == [("ASK", [3]), ("SCORE", [3, 5])]
+
+
+def test_the_first_die_of_another_players_pair_does_not_complete_a_bad_throw():
+    tray, others = after_a_roll(1, 2)
+    tray.land([3], wait_s=5)
+    tray.reports.clear()
+    tray.lift(others, wait_s=0.5)
+    tray.wait(1)
+    tray.land([5])
+    assert [action for action, _ in tray.reports] == ["ASK"]
 
 
 def test_one_die_thrown_beside_the_rest_of_a_scored_roll_is_offered_with_them():
@@ -135,6 +146,33 @@ def test_where_any_number_may_be_thrown_kept_dice_are_no_part_of_the_next_roll()
     tray.wait(1.5)
     tray.land([2, 2, 3, 6])
     assert tray.reports == [("SCORE", [2, 2, 3, 6])]
+
+
+ANY_NUMBER = range(1, 7)
+
+
+def test_where_any_number_may_be_thrown_dice_that_come_one_at_a_time_are_one_roll():
+    tray = Tray(ANY_NUMBER)
+    for face in (1, 2, 3, 4):
+        tray.land([face], wait_s=1.4)
+    tray.wait(1)
+    assert tray.reports == [("SCORE", [1, 2, 3, 4])]
+
+
+def test_where_any_number_may_be_thrown_a_keeper_may_be_slid_aside_at_once():
+    tray = Tray(ANY_NUMBER)
+    keeper, *_ = tray.land([1, 3, 4], wait_s=0.4)
+    tray.lift([keeper], wait_s=0.4)
+    tray.land([1], SHIFTED, at=70 + 110j, wait_s=3)
+    assert tray.reports == [("SCORE", [1, 3, 4])]
+
+
+def test_where_any_number_may_be_thrown_dice_beside_a_hand_that_stays_are_asked_about():
+    tray = Tray(ANY_NUMBER)
+    tray.wait(0.5, calm=False)
+    tray.land([1, 3, 4], wait_s=0)
+    tray.wait(3.5, calm=False)
+    assert tray.reports == [("ASK", [1, 3, 4])]
 
 
 def test_fingertips_that_come_to_rest_are_not_offered():

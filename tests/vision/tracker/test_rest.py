@@ -1,7 +1,7 @@
 from models.arrivals import MOMENTS_S, SIDE_PX
 from tests.vision.tracker.sketches import place, rolling_to, watched
 from vision.tracker.arrival import cut_clip
-from vision.tracker.rest import first_still
+from vision.tracker.rest import first_still, has_come
 
 HERE = 200 + 90j
 
@@ -28,6 +28,13 @@ def test_the_edge_of_a_hands_shadow_moves_no_rest():
     shaded = [{"dice": [HERE], "shadow": HERE + step} for step in range(4, -4, -1)]
     history = watched(rolling_to(HERE, still=0) + shaded + [{"dice": [HERE]}] * 6)
     assert first_still(history, place(HERE)) == 20
+
+
+def test_only_a_die_that_was_not_there_when_the_tray_was_calm_has_come():
+    there = 90 + 60j
+    scenes = [{"dice": [there]}] * 15 + [{"arm": there}] * 6 + [{"dice": [there, HERE], "light": 0.8}] * 6
+    history = watched(scenes)
+    assert [has_come(history, place(at), 21) for at in (HERE, there)] == [True, False]
 
 
 def test_a_clip_shows_the_die_in_its_middle_from_the_rest_on():

@@ -8,16 +8,20 @@ from vision.tracker.tracks import Tracks
 HERE, THERE = 200 + 90j, 230 + 100j
 
 
-def followed(scenes, arrivals):
+def followed(scenes, arrivals, other_face=False):
     """`arrivals` gives, by frame, where a die is found and what the network would make of it."""
     history, weighed = watched(scenes), iter(each for _, each in arrivals.values())
-    tracks = Tracks(lambda *_: next(weighed))
+    tracks = Tracks(lambda *_: next(weighed), lambda *_: other_face)
     for index, now in enumerate(history):
         tracks.follow(now, history[max(0, index - 1)].at_s, check_all=False)
         if index in arrivals:
             past, where = history[: index + 1], place(arrivals[index][0])
             tracks.add(past, where, first_still(past, where), Face(3))
     return tracks.all
+
+
+def put_down_tracks():
+    return Tracks(lambda *_: PUT_DOWN, lambda *_: False)
 
 
 def test_a_die_that_lay_there_from_the_start_has_no_moment_of_rest():
@@ -37,8 +41,14 @@ def test_a_die_that_is_covered_and_shows_again_keeps_its_track():
     assert track.present
 
 
+def test_a_die_that_looks_like_one_that_was_long_covered_is_not_that_one_if_it_has_another_face():
+    scenes = rolling_to(HERE) + [{"arm": HERE}] * 25 + [{"dice": [HERE]}] * 8
+    (track,) = followed(scenes, {25: (HERE, THROWN)}, other_face=True)
+    assert not track.present
+
+
 def test_a_die_that_is_found_again_where_it_lay_all_along_is_not_counted_twice():
-    history, tracks = watched(rolling_to(HERE, still=14)), Tracks(lambda *_: PUT_DOWN)
+    history, tracks = watched(rolling_to(HERE, still=14)), put_down_tracks()
     tracks.add(history[:26], place(HERE), 20, Face(3))
     tracks.change(tracks.all[0], left_s=history[28].at_s)
     tracks.add(history, place(HERE), 20, Face(3))
@@ -59,7 +69,7 @@ def test_the_tray_is_not_clear_while_a_hand_slides_a_die():
 
 
 def test_the_bare_place_that_a_die_has_left_does_not_bring_it_back():
-    history, tracks = watched(rolling_to(HERE) + [{"arm": HERE}] * 8 + [{}] * 6), Tracks(lambda *_: PUT_DOWN)
+    history, tracks = watched(rolling_to(HERE) + [{"arm": HERE}] * 8 + [{}] * 6), put_down_tracks()
     tracks.add(history[:26], place(HERE), 20, Face(3))
     tracks.change(tracks.all[0], left_s=history[27].at_s, covered=True)
     tracks.add(history, place(HERE), 36, None)
