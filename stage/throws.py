@@ -12,7 +12,7 @@ from models.render.pose import turn
 from stage.handling import gather
 from stage.script import Script
 
-Way = Callable[[Script, Sequence[int]], None]
+ThrowScript = Callable[[Script, Sequence[int]], None]
 
 
 def along(script: Script, dice: Sequence[int]) -> None:
@@ -119,7 +119,7 @@ def tossed(script: Script, dice: Sequence[int]) -> None:
     script.wait(0.1)
 
 
-WAYS: dict[str, Way] = {
+WAYS: dict[str, ThrowScript] = {
     "along": along,
     "dropped": dropped,
     "flicked": flicked,

@@ -74,7 +74,7 @@ def _is_whole(explanation: Explanation) -> bool:
     # A die that went too late to be thrown again may be one of these, knocked or dragged along.
     first_s = min(path[0].rested_s for path in explanation.new)
     late = [track for track in explanation.lost if first_s - track.left_s < QUICKEST_RETHROW_S]
-    if any(track.covered or explanation.stayed for track in late) and not explanation.is_tossed:
+    if any(t.covered or t.left_s > first_s or explanation.stayed for t in late) and not explanation.is_tossed:
         return False
     # A die that seems to complete a bad throw may be the first of several that were picked up.
     lay_s = min(track.rested_s for track in explanation.dice)

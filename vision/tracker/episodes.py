@@ -117,6 +117,9 @@ class Episodes:
         if now is None or now.action is Action.IGNORE:
             return lain_s >= parameters.doubt_s or (left_s < at_s and before.is_full)
         after = now.explanation
+        hand_has_left = any(path[0].clear_s > before.rested_s for path in after.new)
+        if whole and not before.may_grow and lain_s >= parameters.doubt_s and hand_has_left:
+            return True
         if not {path[-1].number for path in before.new} & {t.number for path in after.new for t in path}:
             return lain_s >= parameters.doubt_s or after.rested_s > left_s
         gone = (track for track in after.situation.view.tracks if track.left_s < after.rested_s)

@@ -134,11 +134,10 @@ class Explanation:
 
     @cached_property
     def is_tossed(self) -> bool:
-        """Whether a full set jumped from its places with no hand on it."""
-        jumped = [
-            track for track in self.lost if not track.covered and self.rested_s - track.left_s < 2 * STRUCK_S
-        ]
-        return len(jumped) in self.situation.counts and not self.stayed
+        """Whether a full set jumped from its places at one moment, with no hand on it."""
+        jumps_s = [t.left_s for t in self.lost if not t.covered and self.rested_s - t.left_s < 2 * STRUCK_S]
+        at_once = max(jumps_s, default=0) - min(jumps_s, default=0) < _ONE_RELEASE_S
+        return len(jumps_s) in self.situation.counts and at_once and not self.stayed
 
     @cached_property
     def keeps_faces(self) -> bool:

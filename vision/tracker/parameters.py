@@ -14,7 +14,7 @@ PRIOR = "PRIOR"
 
 @dataclass(frozen=True, eq=False)
 class Parameters:
-    sure_of_roll: float = 0.99
+    sure_of_roll: float = 0.995
     """A roll is scored from this chance that there was one."""
     sure_in_cup_play: float = 0.96
     """In cup play, where no flight is ever seen, and the only doubt is whether the dice were slid."""
@@ -38,7 +38,7 @@ class Parameters:
     """The longest wait for a die that a hand may still hold. Older arrivals join the tray's contents."""
     longest_hidden_s: float = 5.0
     """How long a hand may hide a die that it slides."""
-    set_down_rates: tuple[tuple[float, float], ...] = ((0.001, 0.6), (0.2, 0.33), (0.5, 0.04), (0.85, 0.03))
+    set_down_rates: tuple[tuple[float, float], ...] = ((5e-4, 0.82), (0.25, 0.15), (0.5, 0.02), (0.85, 0.01))
     """After what share of its rolls a table sets the dice down, each with the share of such tables."""
     remembered_throws: int = 40
     """From how many throws the habits are learnt. Higher is steadier, and slower to follow a change."""

@@ -18,8 +18,6 @@ STILL_S = 0.12
 
 _LEAST_TOLERANCE, _CALM_TOLERANCE, _MOST_TOLERANCE = 0.02, 0.025, 0.08
 _SHAKEN_TOLERANCES, _SHADED_TOLERANCE = 2.5, 0.22
-_UNCHANGED = 0.06
-"""A die on a bold pattern changes its place by as little as twice this."""
 _SEARCH_PX = 4
 _LONGEST_COVER_S = 0.8
 _STRIDE_FROM_S, _STRIDE_FRAMES = 0.3, 8
@@ -117,10 +115,9 @@ def first_still(history: Sequence[Observation], place: Place) -> int | None:
     return first if first == 0 or now.seen_s - history[first].seen_s >= STILL_S else None
 
 
-def has_come(history: Sequence[Observation], place: Place, first: int) -> bool:
-    """Whether the place looks otherwise than when the tray was last calm before the index `first`."""
-    before = history[first].backdrop.small
-    return Likeness(history[-1].small, place).find(before, place.centre)[0] > _UNCHANGED
+def change_at(history: Sequence[Observation], place: Place, first: int) -> float:
+    """How unlike, from 0 to 2, the place looks to when the tray was last calm before the index `first`."""
+    return Likeness(history[-1].small, place).find(history[first].backdrop.small, place.centre)[0]
 
 
 def has_paused(history: Sequence[Observation], place: Place, span_s: float) -> bool:

@@ -17,7 +17,7 @@ from vision.sighting import Sighting
 from vision.tracker.activity import Activity
 from vision.tracker.arrival import Weigh
 from vision.tracker.cover import changed_points, covered_points, lies_alone
-from vision.tracker.rest import STILL_S, Place, first_still, has_come, has_paused
+from vision.tracker.rest import STILL_S, Place, change_at, first_still, has_paused
 from vision.tracker.tracks import Track, Tracks, TrayView
 from vision.tracker.watcher import CALM_S, Observation
 
@@ -28,6 +28,8 @@ _PAUSE_S, _PAUSE_BY_A_HAND_S, _LAST_WOBBLE_S = 0.09, 0.28, 0.1
 _LONGEST_WAIT_S, _WAIT_FOR_PICTURE_S = 1.0, 0.2
 _LANDED_S, _SEARCH_HARDER_S, _ONE_THROW_S = 0.35, 0.55, 3.0
 _MOST_SPOTS, _MOST_OPINIONS = 12, 10
+_MORE_THAN_NOISE, _MORE_THAN_A_SHADOW = 0.06, 0.22
+"""Changes of a place. A die on a bold pattern can lie between the two."""
 
 
 class DiceReader(Protocol):
@@ -170,7 +172,7 @@ class Scanner:
             if (
                 apart
                 and (first := first_still(history, place)) is not None
-                and has_come(history, place, first)
+                and change_at(history, place, first) > _MORE_THAN_NOISE
             ):
                 self.tracks.add(history, place, first, None)
 
@@ -190,7 +192,8 @@ class Scanner:
             elif readable and (first := first_still(history, self._place(spot))) is not None:
                 del self.waiting[spot]
                 # The finder takes spots of cork or cloth for faint dice, but those were there before.
-                if spot.objectness > _SURELY_A_DIE or has_come(history, self._place(spot), first):
+                faint = spot.objectness <= _SURELY_A_DIE
+                if not faint or change_at(history, self._place(spot), first) > _MORE_THAN_A_SHADOW:
                     self._examine(history, spot, first)
 
     def _examine(self, history: Sequence[Observation], spot: Spot, first: int) -> None:

@@ -86,6 +86,30 @@ def test_a_thrown_die_does_not_speak_for_one_put_down_earlier():
     assert "SCORE" not in [action for action, _ in tray.reports]
 
 
+def test_dice_that_a_faint_hand_shoves_along_in_turn_are_not_scored():
+    tray, (first, second) = after_a_roll(1, 1)
+    tray.lift([first], by_hand=False, wait_s=0.2)
+    tray.land([1], wait_s=0)
+    tray.wait(0.7, calm=False)
+    tray.lift([second], by_hand=False, wait_s=0.4)
+    tray.land([2], wait_s=4)
+    assert "SCORE" not in [action for action, _ in tray.reports]
+
+
+def test_a_roll_whose_last_die_is_found_late_is_not_mixed_with_the_next():
+    tray, _ = after_a_roll(1, 2)
+    tray.land([3], wait_s=0)
+    tray.land([4], wait_s=0)
+    overlooked = tray.tracks.pop()
+    tray.wait(1.4)
+    tray.tracks.append(overlooked)
+    tray.wait(0.1, calm=False)
+    tray.land([5], wait_s=0)
+    tray.wait(0.4, calm=False)
+    tray.land([6], wait_s=4)
+    assert [faces for _, faces in tray.reports] == [[3, 4], [5, 6]]
+
+
 def test_one_die_is_a_bad_throw_and_another_mends_it():
     tray, _ = after_a_roll(1, 2)
     tray.gather()

@@ -1,7 +1,7 @@
 from models.arrivals import MOMENTS_S, SIDE_PX
 from tests.vision.tracker.sketches import place, rolling_to, watched
 from vision.tracker.arrival import cut_clip
-from vision.tracker.rest import first_still, has_come
+from vision.tracker.rest import change_at, first_still
 
 HERE = 200 + 90j
 
@@ -34,7 +34,8 @@ def test_only_a_die_that_was_not_there_when_the_tray_was_calm_has_come():
     there = 90 + 60j
     scenes = [{"dice": [there]}] * 15 + [{"arm": there}] * 6 + [{"dice": [there, HERE], "light": 0.8}] * 6
     history = watched(scenes)
-    assert [has_come(history, place(at), 21) for at in (HERE, there)] == [True, False]
+    assert change_at(history, place(HERE), 21) > 0.5
+    assert change_at(history, place(there), 21) < 0.03
 
 
 def test_a_clip_shows_the_die_in_its_middle_from_the_rest_on():
