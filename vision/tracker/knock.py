@@ -1,6 +1,7 @@
 """Notices that the camera no longer points where it did."""
 
 import cv2
+import numpy as np
 from cv2.typing import MatLike
 
 from vision.tracker.change import above, grown
@@ -8,7 +9,7 @@ from vision.tracker.watcher import Observation
 
 _QUIET_S = 1.0
 _LANDMARK_EDGE = 5
-_LEAST_LANDMARK_SHARE = 0.015
+_LEAST_LANDMARK_SHARE, _MOST_LANDMARK_SHARE = 0.015, 0.1
 _LEAST_KEPT_SHARE, _SHARE_WHEN_BACK = 0.6, 0.75
 
 
@@ -33,7 +34,9 @@ class KnockDetector:
             self._due_s = observation.at_s + _QUIET_S
         elif self._due_s is not None and observation.at_s >= self._due_s:
             self._due_s = None
-            self._compare(above(observation.sketch.edge, _LANDMARK_EDGE))
+            # A bold pattern has edges everywhere, which would match wherever the tray is moved.
+            boldest = float(np.quantile(observation.sketch.edge, 1 - _MOST_LANDMARK_SHARE))
+            self._compare(above(observation.sketch.edge, max(_LANDMARK_EDGE, boldest - 1)))
 
     def _compare(self, landmarks: MatLike) -> None:
         if cv2.countNonZero(landmarks) < _LEAST_LANDMARK_SHARE * landmarks.size:
