@@ -143,8 +143,11 @@ class Explanation:
     def keeps_faces(self) -> bool:
         """Whether the new dice show only faces that have just gone, with no clear tray in between."""
         clear_s = min((path[0].clear_s for path in self.new), default=math.inf)
-        unbroken = any(clear_s < track.left_s for track in self.lost)
-        return unbroken and Counter(self.faces) <= Counter(track.face for track in self.lost)
+        # A die that was glimpsed under the fingers on its way is not among the lost ones.
+        glimpsed = [old for old, new in self.moves.items() if old.is_readable and not new.is_readable]
+        went = [*self.lost, *glimpsed]
+        unbroken = any(clear_s < track.left_s for track in went)
+        return unbroken and Counter(self.faces) <= Counter(track.face for track in went)
 
     @cached_property
     def struck(self) -> list[Track]:

@@ -1,5 +1,7 @@
+from dataclasses import replace
+
 from models.arrivals import Arrival
-from tests.vision.tracker.episodes import HIDDEN, PUT_DOWN, SHIFTED, THROWN, Tray
+from tests.vision.tracker.episodes import HIDDEN, PUT_DOWN, SHIFTED, THROWN, Face, Tray
 
 
 def play(tray, *arrivals):
@@ -113,3 +115,18 @@ def test_hidden_throws_that_are_confirmed_start_no_cup_play():
         play(tray, Arrival(0.4, 0.55, 0.05, 0.3))
         answer(tray, was_roll=True)
     assert play(tray, PUT_DOWN) != "SCORE"
+
+
+def test_where_dice_are_slid_a_glimpse_of_one_under_the_fingers_does_not_make_them_a_roll():
+    tray = Tray(counts=[3])
+    tray.land([1, 2, 3])
+    tray.lift(wait_s=1)
+    tray.land([1, 2, 3], SHIFTED, wait_s=4)
+    place = tray.tracks[-1].place.centre
+    tray.lift(wait_s=0.1)
+    tray.land([3], PUT_DOWN, at=place, wait_s=0)
+    tray.tracks[-1] = replace(tray.tracks[-1], sighting=Face(3, confidence=0.1))
+    tray.wait(0.5, calm=False)
+    tray.lift(wait_s=1.5)
+    tray.land([1, 2, 3], THROWN)
+    assert [action for action, _ in tray.reports].count("SCORE") == 1
