@@ -74,6 +74,9 @@ class Scanner:
         activity.see(now)
         lull = activity.take_lull(now)
         self.tracks.follow(now, history[-2:][0].at_s, check_all=lull or self.unsearched)
+        for track in self.tracks.present:
+            if track.read_under_hand and track.was_free and now.frame:
+                self.look_again(now, self.tracks.change(track, read_under_hand=False))
         self._search_stopped(history)
         self._examine_still(history)
         self._search_tray(history, most_dice, lull)

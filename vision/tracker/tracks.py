@@ -43,6 +43,8 @@ class Track:
     looks: int = 1
     rough: bool = False
     """It was read from a small picture, which proves no face."""
+    read_under_hand: bool = False
+    """A hand was on it when it was read, and may have hidden a pip."""
 
     @property
     def present(self) -> bool:
@@ -133,6 +135,7 @@ class Tracks:
             next((past.clear_s for past in history[::-1] if past.at_s < rested_s - _FLIGHT_S), -math.inf),
             freed_s=math.inf if covered_s == now.at_s else covered_s,
             rough=now.frame is None,
+            read_under_hand=seen is not None and covered_s == now.at_s,
         )
         if old := next((old for old in reversed(self.all) if self._shows_again(old, new)), None):
             best = seen if seen and not old.is_readable else old.sighting

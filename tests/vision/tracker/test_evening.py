@@ -2,10 +2,14 @@
 
 import pytest
 
+from stage.camera import StageCamera
+from stage.evening import Family, play_evening
 from stage.game import STYLES
+from stage.room import TICKS_PER_S, Room
 from stage.timeline import Speed
 from stage.trial import Outcomes, staged, try_out, virtual
 from tests.vision.tracker.bench import reader
+from vision.tracker import Tracker
 
 
 @pytest.mark.parametrize(("seed", "style"), list(enumerate(STYLES, 200_000)))
@@ -30,3 +34,12 @@ def test_a_die_beside_the_marked_tray_makes_no_roll():
     try_out(staged(51_032, "flicked", throws=7), reader(), outcomes, Speed())
     assert outcomes.faults == {}, outcomes.notes
     assert outcomes.counts["bad, asked"]
+
+
+def test_a_3_with_one_pip_under_the_hand_is_read_again_when_the_hand_has_gone():
+    room = Room.as_built(733_009)
+    script, truths = play_evening(room, Family.of(room.seed), throws=70)
+    ticks = range(0, round(truths[-1].until_s * TICKS_PER_S), TICKS_PER_S // room.frames_per_s)
+    frames = StageCamera(script).frames(ticks[round(truths[-3].started_s * room.frames_per_s) - 10 :])
+    *_, thrown = Tracker(reader(), room.dice, room.tray).throws(frames)
+    assert thrown.reading.faces == truths[-1].faces == (3, 4)
