@@ -42,7 +42,8 @@ class Rate:
     every_s: float
 
 
-READS = Rate("requests", burst=300, every_s=1 / 50)
+READS = Rate("requests", burst=900, every_s=1 / 50)
+"""Each load of the page asks for all its files, and a phone camera loads it twice in a row."""
 CHANGES = Rate("changes", burst=60, every_s=1 / 10)
 CAMERA_REQUESTS = Rate("pictures", burst=120, every_s=1 / 30)
 AIM_CHECKS = Rate("checks of the aim", burst=3, every_s=1)

@@ -180,6 +180,11 @@ def test_a_flood_holds_up_only_its_sender(station):
     assert station.guest().post("/nothing").status_code == 404
 
 
+def test_a_phone_may_load_the_page_four_times_in_a_row():
+    page = Path(__file__).parents[3] / "service/page"
+    assert 4 * sum(path.is_file() for path in page.rglob("*")) < limits.READS.burst
+
+
 def test_an_allowance_is_a_burst_and_then_a_rate():
     allowance = limits.Allowance(limits.Rate("tries", burst=3, every_s=10))
     for _ in range(3):
