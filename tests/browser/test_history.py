@@ -35,7 +35,8 @@ def test_a_past_game_has_its_chart_and_log_and_counts_in_the_records(station, vi
     expect(button(page, "Delete")).to_have_count(0)
 
     # The axis ends at 80, and heights are measured down from there.
-    lines = [line.get_attribute("points") for line in page.locator("polyline").all()]
+    chart = page.get_by_role("img", name="Each player's total after each round")
+    lines = [line.get_attribute("points") for line in chart.locator("polyline").all()]
     assert lines == ["0,100 50,100 100,87.5", "0,100 50,12.5 100,12.5"]
     page.get_by_label("Round", exact=True).select_option("Round 1")
     expect(page.locator(".line .words > span")).to_have_text(
