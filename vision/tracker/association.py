@@ -60,7 +60,10 @@ def _links(track: Track, situation: Situation, longest_hidden_s: float) -> Itera
     yield Link(track, None, True, features.of_new_die(track, situation))
     for origin in (*situation.earlier, *situation.arrivals):
         bare = origin.left_s < track.freed_s < track.rested_s - features.LAIN_S
-        stayed = track.place.is_at(origin.place, 2 * SAME_PLACE) and not bare
+        there = track.place.is_at(origin.place, 2 * SAME_PLACE)
+        if there and bare and track.arrival.thrown > 0.9:
+            continue  # Its place was seen empty, and then a die rolled in.
+        stayed = there and not bare
         moved = (
             -0.2 < track.rested_s - origin.left_s < longest_hidden_s and origin.left_s >= situation.since_s
         )
