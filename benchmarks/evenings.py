@@ -1,6 +1,6 @@
 """Plays whole evenings on the physics stage, answers every question truly, and counts the touches.
 
-python -m benchmarks.evenings                              30 families of 120 throws, in about an hour
+python -m benchmarks.evenings                              30 families of 120 throws, in about 40 minutes
 python -m benchmarks.evenings --seed TABLE --evenings 1    the table that a fault names, again
 """
 
