@@ -27,8 +27,10 @@ def accounts(situation: Situation, parameters: Parameters) -> list[Account]:
     found, scores = [], []
     for score, explanation in _search(situation, parameters):
         whole = features.of_whole(explanation)
-        acts = features.of_acts(explanation) if explanation.new and not situation.cup else ({},)
-        for thrown, act in zip((bool(explanation.new), False), acts, strict=False):
+        acts: dict[bool, Features] = {bool(explanation.new): {}}
+        if explanation.new and not situation.cup:
+            acts[True], acts[False] = features.of_acts(explanation)
+        for thrown, act in acts.items():
             found.append(Account(explanation, thrown, (whole, act)))
             scores.append(score + parameters.score(whole) + parameters.score(act))
     odds = np.exp(np.subtract(scores, max(scores)))

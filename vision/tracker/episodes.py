@@ -34,7 +34,7 @@ class Episodes:
         decision = self._decide(view)
         if self.pending and self._is_overtaken(self.pending[0], decision, view.at_s):
             rested_s, new = self.pending[0].explanation.rested_s, decision.explanation.new if decision else []
-            yield self.close(unsettled=any(path[0].rested_s > rested_s for path in new))
+            yield self.close(more_may_come=any(path[0].rested_s > rested_s for path in new))
             decision = self._decide(view)
         if decision is None or decision.action is Action.IGNORE:
             self.pending = None
@@ -44,13 +44,13 @@ class Episodes:
             return
         self.pending = decision, read(decision)
         if self._is_due(*self.pending, view):
-            yield self.close(unsettled=self._may_hold_more(decision, view))
+            yield self.close(more_may_come=self._may_hold_more(decision, view))
 
-    def close(self, unsettled: bool = False) -> tuple[Decision, Reading]:
-        """Ends the episode with its pending throw. If `unsettled`, another die may yet belong to it."""
+    def close(self, more_may_come: bool = False) -> tuple[Decision, Reading]:
+        """Ends the episode with its pending throw. If `more_may_come`, it may still lack a die."""
         assert self.pending
         (decision, reading), self.pending = self.pending, None
-        if unsettled and decision.action is Action.SCORE and not self._stands_alone(decision):
+        if more_may_come and decision.action is Action.SCORE and not self._stands_alone(decision):
             decision = replace(decision, action=Action.ASK)
         explanation = decision.explanation
         bad = decision.action is not Action.OFFER and reading.reason and reading.reason.is_bad_throw

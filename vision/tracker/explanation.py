@@ -79,7 +79,7 @@ class Explanation:
 
     @cached_property
     def first_starts_s(self) -> list[float]:
-        """When each of the dice that were let go first left the hand. Others may have followed."""
+        """When the first new die left the hand, and when each other did that left with it."""
         starts_s = [path[0].started_s for path in self.new]
         return [at_s for at_s in starts_s if at_s - min(starts_s) < _ONE_RELEASE_S]
 
