@@ -79,6 +79,11 @@ def above(levels: MatLike, threshold: float) -> MatLike:
     return cv2.threshold(levels, threshold, 255, cv2.THRESH_BINARY)[1]
 
 
+def has_a_pair(mask: MatLike) -> bool:
+    """Whether any two of its pixels touch. Noise, which is worst in the dark, makes only specks."""
+    return cv2.minMaxLoc(cv2.blur(mask, (2, 2)))[1] > 255 / 3
+
+
 def grown(mask: MatLike, reach_px: int) -> MatLike:
     return cv2.dilate(mask, _NEIGHBOURS, iterations=reach_px)
 

@@ -13,6 +13,7 @@ from models.frame import Frame
 from vision.events import Abandoned, CaughtUp, Event, Started, Thrown
 from vision.memory import DiceMemory
 from vision.reading import Reading, Reason, Tray
+from vision.search import is_in_tray
 from vision.tracker.arrival import Weigh, weigh_by_network
 from vision.tracker.change import above, excess
 from vision.tracker.decision import Action, Decision
@@ -111,7 +112,7 @@ class ThrowDetector:
         if now.motion is not None and not self._open:
             self._open = True
             events.append(Started(now.at_s))
-        self._episodes.cup = self.cup
+        self._episodes.cup, self.scanner.moved = self.cup, self.knocked
         view = self.view = self.scanner.see(self._history, max(self._episodes.counts))
         for decision, reading in self._episodes.see(view, partial(self._read_faces, now)):
             events += self._report(decision, reading)
@@ -146,10 +147,15 @@ class ThrowDetector:
 
     def _report(self, decision: Decision, reading: Reading) -> list[Event]:
         explanation, now, (frame, picture) = decision.explanation, self._history[-1], self._picture
+        places = ((complex(die.x_px, die.y_px), die.size_px) for die in reading.dice)
+        beyond_the_outline = self.knocked and not all(
+            is_in_tray(self.tray, point, picture.shape[1], picture.shape[0], size_px)
+            for point, size_px in places
+        )
         # An offer is counted with one tap, so it cannot hold a symbol whose number is not known.
         if decision.action is Action.OFFER and len(reading.surest_faces) == len(reading.dice):
             reading = replace(reading, reason=Reason.PUT_DOWN)
-        elif decision.action is not Action.SCORE:
+        elif decision.action is not Action.SCORE or beyond_the_outline:
             reading = reading.doubted(Reason.UNSEEN)
         started_s, rested_s = fmean(explanation.first_starts_s), max(explanation.rested_s, self._caught_up_s)
         lead_up = [Frame.of_small(past.at_s, past.small) for past in self._history]

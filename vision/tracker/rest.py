@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 
 import cv2
@@ -17,7 +17,8 @@ STILL_S = 0.12
 """How long a die must be seen unchanged to be at rest, on the clock of `Observation.seen_s`."""
 
 _LEAST_TOLERANCE, _CALM_TOLERANCE, _MOST_TOLERANCE = 0.02, 0.025, 0.08
-_SHAKEN_TOLERANCES, _SHADED_TOLERANCE = 2.5, 0.22
+_SHAKEN_TOLERANCES, _SHADED_TOLERANCE, _SHADED_SLACK_PX = 2.5, 0.6, 0.55
+_TURNS_DEG = (0, -7, 7, -20, 20, -40, 40, -65, 65, 90, -90, 125, -125, 180)
 _SEARCH_PX = 4
 _LONGEST_COVER_S = 0.8
 _STRIDE_FROM_S, _STRIDE_FRAMES = 0.3, 8
@@ -75,6 +76,22 @@ class Likeness:
         patch = self._cut(small, centre, 0)
         spreads = self._spread * _spread(patch)
         return 1 - float(np.vdot(patch, self._pattern)) / max(patch.size * spreads, 1e-6)
+
+    def is_turned(self, small: MatLike, centre: complex) -> bool:
+        """Whether it fits better at another angle. A shadow changes how a die looks, but never turns it."""
+        return bool((self._turned @ self._cut(small, centre, 0).ravel()).argmax())
+
+    @cached_property
+    def _turned(self) -> Floats:
+        """A row for each of `_TURNS_DEG`: the disc in the middle of the pattern, of unit length."""
+        side_px, middle = self._side_px, (self._side_px - 1) / 2
+        disc = np.hypot(*np.indices((side_px, side_px)) - middle) <= middle
+        turns = (cv2.getRotationMatrix2D((middle, middle), angle, 1) for angle in _TURNS_DEG)
+        rows = np.array(
+            [cv2.warpAffine(self._pattern, turn, disc.shape) * disc for turn in turns], np.float32
+        )
+        rows = rows.reshape(len(rows), -1)
+        return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6), np.float32)
 
     def _cut(self, small: MatLike, centre: complex, margin_px: int) -> MatLike:
         """The detail round a point: finer than a shadow's edge, coarser than noise."""
@@ -172,8 +189,8 @@ def _run_back(
         observation = history[index - 1]
         unlike, found = likeness.find(observation.small, centre)
         moved = abs(found - anchor_centre) > slack_px
-        # The edge of a hand's shadow changes how a die looks, but does not move it.
-        if not moved and tolerance < unlike <= _SHADED_TOLERANCE and observation.has_hand_at(found):
+        shaded = abs(found - anchor_centre) < _SHADED_SLACK_PX and tolerance < unlike <= _SHADED_TOLERANCE
+        if shaded and not likeness.is_turned(observation.small, found):
             index -= 1
             continue
         if unlike > _SHAKEN_TOLERANCES * tolerance:

@@ -18,7 +18,7 @@ from vision.tracker.activity import Activity
 from vision.tracker.arrival import Weigh
 from vision.tracker.cover import changed_points, covered_points, lies_alone
 from vision.tracker.rest import STILL_S, Place, change_at, first_still, has_paused
-from vision.tracker.tracks import Track, Tracks, TrayView
+from vision.tracker.tracks import SAME_DIE, Track, Tracks, TrayView
 from vision.tracker.watcher import CALM_S, Observation
 
 _USUAL_DIE_SHARE, _LARGEST_DIE_SHARE = 0.045, 0.4
@@ -44,6 +44,8 @@ class Scanner:
     def __init__(self, reader: DiceReader, weigh: Weigh) -> None:
         self.tracks, self.activity = Tracks(weigh, self._shows_other_face), Activity()
         self.unsearched = True
+        self.moved = False
+        """The tray is no longer where it was marked, so the whole picture is searched."""
         self.waiting: dict[Spot, float] = {}
         """Spots not yet examined, with when each was found."""
         self._stopped: dict[Place, tuple[float, float]] = {}
@@ -61,6 +63,10 @@ class Scanner:
     def tray(self) -> Tray:
         """The tray as told, with the size of the dice as learnt since."""
         return replace(self._tray, die_size=median(self._sizes)) if self._sizes else self._tray
+
+    @property
+    def _searched(self) -> Tray:
+        return replace(self.tray, outline=()) if self.moved else self.tray
 
     def set_tray(self, tray: Tray) -> None:
         self._tray = tray
@@ -132,7 +138,7 @@ class Scanner:
             if too_late or self._is_known(place, self.tracks.present, 0.8):
                 del self._stopped[place]
             elif waited_s >= pause_s and has_paused(history, place, pause_s):
-                self._note(self._reader.find(self.picture(now)[1], self.tray, self._box(place)), now)
+                self._note(self._reader.find(self.picture(now)[1], self._searched, self._box(place)), now)
                 self._things |= {place: now.at_s} if pause_s == _PAUSE_S else {}
                 del self._stopped[place]
 
@@ -156,7 +162,7 @@ class Scanner:
             return
         self.unsearched = False
         self._searched_harder_s = now.at_s if harder else self._searched_harder_s
-        tray = replace(self.tray, die_size=None) if harder else self.tray
+        tray = replace(self._searched, die_size=None) if harder else self._searched
         self._note(self._reader.find(self.picture(now)[1], tray), now, long_shots=harder)
         self._examine_still(history)
         # On a patterned tray a die takes edges away, so any change that no known die explains may be one.
@@ -172,8 +178,11 @@ class Scanner:
                 continue
             del self._things[place]
             apart = inside and not self._is_known(place, self.tracks.present, _WITH_ITS_SHADOW)
+            # On a patterned tray, the bare place that a die has left is a change too.
+            left = self._is_known(place, [track for track in self.tracks.all if track.is_readable], SAME_DIE)
             if (
                 apart
+                and not left
                 and (first := first_still(history, place)) is not None
                 and change_at(history, place, first) > _MORE_THAN_NOISE
             ):

@@ -12,9 +12,9 @@ from vision.tracker.arrival import Weigh
 from vision.tracker.rest import Likeness, Place, moment_of_rest_s
 from vision.tracker.watcher import Observation
 
-SAME_PLACE, _SAME_DIE = 0.25, 0.75
+SAME_PLACE, SAME_DIE = 0.25, 0.75
 """In die edges."""
-_MOST_UNLIKE, _MOST_UNLIKE_WHEN_BACK = 0.12, 0.06
+_MOST_UNLIKE, _MOST_UNLIKE_WHEN_BACK, _QUITE_UNLIKE = 0.12, 0.06, 0.4
 _LEAST_THROWN_IF_UNREAD = 0.1
 _FLIGHT_S, _REACH_S, _CHECK_EVERY_S, _JUST_RESTED_S, _KEPT_S = 0.25, 0.25, 0.25, 0.45, 10.0
 QUICKEST_RETHROW_S = 0.55
@@ -38,6 +38,8 @@ class Track:
     """From when no hand was on it."""
     left_s: float = math.inf
     """When it was last seen, if it is now gone or hidden."""
+    missed_s: float = math.inf
+    """When its place was first seen without it. Until then it may only be hidden."""
     covered: bool = False
     """A hand was on it when it left."""
     looks: int = 1
@@ -89,7 +91,7 @@ class Tracks:
         return [track for track in self.all if track.present]
 
     def at(self, place: Place) -> Track | None:
-        return next((track for track in self.present if track.place.is_at(place, _SAME_DIE)), None)
+        return next((track for track in self.present if track.place.is_at(place, SAME_DIE)), None)
 
     def change(self, old: Track, **fields: Any) -> Track:
         new = replace(old, **fields)
@@ -102,12 +104,11 @@ class Tracks:
             check_all, self._checked_s = True, now.at_s
         for track in self.all:
             if not track.present:
-                # Once the tray has been clear without it, it is not merely hidden.
-                hidden = now.clear_s - track.left_s < _JUST_RESTED_S
-                if hidden and (check_all or track.place.is_in(now.stopped)):
-                    self._look_for(track, now, last_s)
+                may_be_back = track.missed_s == math.inf or now.at_s - track.left_s < QUICKEST_RETHROW_S
+                if may_be_back and (check_all or track.place.is_in(now.stopped)):
+                    self._look_for(track, now)
             elif check_all or track.place.is_in(now.motion) or now.at_s - track.rested_s < _JUST_RESTED_S:
-                self._look_for(track, now, last_s)
+                self._check(track, now, last_s)
         for track in self.all:
             if track.present and not track.was_free and not now.has_hand_at(track.place.centre):
                 self.change(track, freed_s=now.at_s)
@@ -139,8 +140,8 @@ class Tracks:
         )
         if old := next((old for old in reversed(self.all) if self._shows_again(old, new)), None):
             best = seen if seen and not old.is_readable else old.sighting
-            new = self.change(old, place=place, sighting=best, left_s=math.inf)
-        elif seen or new.arrival.thrown > _LEAST_THROWN_IF_UNREAD:
+            new = self.change(old, place=place, sighting=best, left_s=math.inf, missed_s=math.inf)
+        elif seen or (first and new.arrival.thrown > _LEAST_THROWN_IF_UNREAD):
             self.all += (new,)
         self._likenesses[new.number] = Likeness(now.small, place)
 
@@ -148,9 +149,8 @@ class Tracks:
         """Whether it lay there all along, and a finger or the light only made it look different."""
         if old.present or (old.face != new.face and old.is_readable and (new.is_readable or not new.face)):
             return False
-        hidden = old.place.is_at(new.place, SAME_PLACE) and old.covered and new.clear_s <= old.left_s
-        at_once = old.left_s > new.rested_s and old.place.is_at(new.place, _SAME_DIE)
-        return (at_once or (hidden and new.arrival.thrown < 0.9)) and not self._has_been_away(old)
+        at_once = old.left_s > new.rested_s and old.place.is_at(new.place, SAME_DIE)
+        return at_once and not self._has_been_away(old)
 
     def _has_been_away(self, old: Track) -> bool:
         """Whether it may have lain elsewhere since. Then the association must say what came back."""
@@ -159,17 +159,25 @@ class Tracks:
             for t in self.all
         )
 
-    def _look_for(self, track: Track, now: Observation, last_s: float) -> None:
+    def _check(self, track: Track, now: Observation, last_s: float) -> None:
+        unlike, centre = self._likenesses[track.number].find(now.small, track.place.centre)
+        if unlike > _MOST_UNLIKE:
+            self.change(track, left_s=last_s, covered=False)
+        elif abs(centre - track.place.centre) > 0.5:
+            self.change(track, place=Place(centre, track.place.size_px))
+
+    def _look_for(self, track: Track, now: Observation) -> None:
         unlike, centre = self._likenesses[track.number].find(now.small, track.place.centre)
         place = Place(centre, track.place.size_px)
-        if track.present and unlike > _MOST_UNLIKE:
-            self.change(track, left_s=last_s, covered=False)
-        elif track.present and abs(centre - track.place.centre) > 0.5:
-            self.change(track, place=place)
-        elif not track.present and unlike <= _MOST_UNLIKE_WHEN_BACK and self._may_be_back(track, place, now):
-            self.change(track, place=place, left_s=math.inf)
+        in_view = not now.has_hand_at(track.place.centre) and not track.place.is_in(now.motion)
+        if unlike <= _MOST_UNLIKE_WHEN_BACK and self._is_back(track, place, now):
+            self.change(track, place=place, left_s=math.inf, missed_s=math.inf)
+        elif track.missed_s == math.inf and (
+            (in_view and unlike > _QUITE_UNLIKE) or now.clear_s > track.left_s + _JUST_RESTED_S
+        ):
+            self.change(track, missed_s=now.at_s)
 
-    def _may_be_back(self, track: Track, place: Place, now: Observation) -> bool:
+    def _is_back(self, track: Track, place: Place, now: Observation) -> bool:
         if self.at(place) or self._has_been_away(track):
             return False
         # In the small picture a 5 can look like the 6 that lay there before the throw.

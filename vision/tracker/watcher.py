@@ -11,7 +11,7 @@ from cv2.typing import MatLike
 
 from models.frame import Frame
 from vision.reading import Tray
-from vision.tracker.change import SHRINK, Blob, Sketch, above, blobs, difference, excess, grown
+from vision.tracker.change import SHRINK, Blob, Sketch, above, blobs, difference, excess, grown, has_a_pair
 
 OUTAGE_S = 1.0
 """Without frames for this long, the tray may hold anything."""
@@ -118,7 +118,7 @@ class Watcher:
 
         threshold = _threshold(usual_noise)
         motion = cv2.bitwise_and(above(excess(sketch, last.sketch, steps), threshold), self._inside)
-        moving = cv2.countNonZero(motion) >= _LEAST_AREA_PX
+        moving = cv2.countNonZero(motion) >= _LEAST_AREA_PX and has_a_pair(motion)
         if moving:
             self._moved_s = frame.at_s
             self._recent.append((seen_s, grown(motion, 2)))
