@@ -1,7 +1,11 @@
 """Counts the pips on a pip map, and checks that they lie as a face's pips must."""
 
+import math
+from statistics import median_low
+
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from models.shapes import PIP_SPREAD_PX
@@ -19,6 +23,14 @@ def face_by_pips(pip_map: NDArray[np.float32]) -> int | None:
     # The pips of a six can run together into two bars, but there is as much of them as ever.
     run_together = len(pips) < 6 and counted != 5 and 5.3 < pip_map.sum() / _ONE_PIP < 7
     return 6 if run_together else counted
+
+
+def evenness(pip_map: NDArray[np.float32], crop_bgr: MatLike) -> float:
+    """How much the middling pip stands out from the face, as a share of the one that stands out most."""
+    levels, inner = cv2.GaussianBlur(crop_bgr.astype(np.float32), (3, 3), 0.8), len(crop_bgr) // 4 + 2
+    body = np.median(levels[inner:-inner, inner:-inner], (0, 1))
+    contrasts = [math.dist(levels[int(pip.imag), int(pip.real)], body) + 1e-6 for pip in _peaks(pip_map)]
+    return median_low(contrasts) / max(contrasts) if contrasts else 1
 
 
 def _lie_as_on_a_die(pips: list[complex], map_px: int) -> bool:

@@ -12,6 +12,7 @@ from functools import cache, cached_property
 from statistics import fmean
 
 from models.network import WEIGHTS
+from models.pips import evenness
 from models.shapes import SYMBOL, Kind
 from vision.appearance import Appearance
 from vision.memory import SYMBOL_FACES, DiceMemory, Recall
@@ -25,6 +26,8 @@ PERHAPS_A_NUMERAL = 0.05
 _RECOGNISED, _CLEARLY_NEARER = 0.8, 0.05
 _TOO_DARK = 32
 """With no level above this, pips are lost between one level and the next, so no face can be confirmed."""
+_EVEN, _SURE_IF_UNEVEN = 0.7, 0.995
+"""The near and far pips of a clear die together look like a 5 or a 6, but less even than this."""
 _STRANGE, _SET_IS_KNOWN = 0.75, 18
 _ONE_SET_SIZE, _ONE_SET_COLOUR = 0.5, 0.9
 """The least likeness of two dice of one set. A symbol upsets the measure of size more than that of colour."""
@@ -75,6 +78,13 @@ class PossibleDie:
             familiar = self.recall.support.get(SYMBOL, 0) > _RECOGNISED
             if not familiar and not self._has_a_neighbour_of_its_set():
                 return False
+        last = self.sighting.opinions[-1]
+        if (
+            self.face in (5, 6)
+            and self.confidence < _SURE_IF_UNEVEN
+            and evenness(last.pip_map, last.crop) < _EVEN
+        ):
+            return False
         # A symbol's blobs may form a face by chance, but seldom the same one in most views.
         return (self.sighting.face_by_pips or SYMBOL) == self.face or self.recognised is not None
 

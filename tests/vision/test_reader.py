@@ -212,3 +212,10 @@ def test_damaged_weights_are_named(tmp_path):
     (tmp_path / "finder.onnx").write_bytes(b"damaged")
     with pytest.raises(NetworkError, match=r"finder\.onnx"):
         Reader(tmp_path)
+
+
+@pytest.mark.parametrize("seed", [1_000_024, 1_001_614, 1_001_896])
+def test_the_far_pips_of_a_clear_die_are_not_counted_with_the_near_ones(reader, seed):
+    throw = random_throw(seed, dice=2)
+    reading = reader.read(throw.picture, 2)
+    assert not reading.sure or reading.faces == throw.faces
