@@ -18,7 +18,7 @@ import cv2
 import numpy as np
 
 from stage.choices import Choice, chances, fit_weights
-from stage.views import SeenTable, read_views, write_views
+from stage.views import FIRST_FAMILY_SEED, FIRST_SEED, SeenTable, misjudged, read_views, write_views
 from vision.reading import Reading, Reason
 from vision.tracker.association import Account, accounts
 from vision.tracker.decision import Decision, decide
@@ -26,7 +26,7 @@ from vision.tracker.episodes import Episodes
 from vision.tracker.explanation import Explanation, Situation
 from vision.tracker.parameters import FITTED, Features, Parameters
 
-_FIRST_SEED, _HELD_OUT_EVERY = 300_000, 12
+_HELD_OUT_EVERY = 12
 _QUESTIONS_AN_ACT, _NEGLIGIBLE = 6, 1e-6
 _SET_DOWN_RATES = ((0.002, 0.35), (0.15, 0.1), (0.45, 0.45), (0.85, 0.1))
 """As in `Parameters`, but for these tables, at which dice are set down far more often than at most."""
@@ -47,9 +47,7 @@ class _LabelledEpisodes(Episodes):
     def decide(self, situation: Situation) -> Decision:
         act, new = self._truly_new(situation)
         found, thrown = accounts(situation, self._parameters), bool(new) and (act % 2 == 1 or self.cup)
-        true = [
-            each.thrown == thrown and {p[-1].number for p in each.explanation.new} == new for each in found
-        ]
+        true = [each.thrown == thrown and _last_numbers(each.explanation) == new for each in found]
         links = [
             self._true_links(each.explanation) if ok else -1 for each, ok in zip(found, true, strict=True)
         ]
@@ -79,6 +77,10 @@ class _LabelledEpisodes(Episodes):
         }
         act = max((act for die, act in last if (die, act) not in self._accounted), default=-1)
         return act, {number for key, number in last.items() if key[1] == act and key not in self._accounted}
+
+
+def _last_numbers(explanation: Explanation) -> set[int]:
+    return {explanation.path(path[0])[-1].number for path in explanation.new}
 
 
 def _read(decision: Decision) -> Reading:
@@ -118,7 +120,10 @@ def _print_calibration(choices: Sequence[Choice], weights: Features) -> None:
 
 def fit(tables: Sequence[SeenTable]) -> None:
     parameters = Parameters(set_down_rates=_SET_DOWN_RATES)
-    choices = list(_choices((table for n, table in enumerate(tables) if n % _HELD_OUT_EVERY), parameters))
+    fitted = (
+        misjudged(table, n) if n % 2 else table for n, table in enumerate(tables) if n % _HELD_OUT_EVERY
+    )
+    choices = list(_choices(fitted, parameters))
     weights = fit_weights(choices, parameters.weights)
     print("At the tables that were left out of the fit:")
     _print_calibration(list(_choices(tables[::_HELD_OUT_EVERY], parameters)), weights)
@@ -130,9 +135,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--tables", type=int, default=260, help="to stage, with seven throws each")
+    parser.add_argument("--families", type=int, default=182, help="to stage, with twelve throws each")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    wanted = range(_FIRST_SEED, _FIRST_SEED + options.tables)
+    wanted = [
+        *range(FIRST_SEED, FIRST_SEED + options.tables),
+        *range(FIRST_FAMILY_SEED, FIRST_FAMILY_SEED + options.families),
+    ]
     seeds = [seed for seed in wanted if not (options.folder / f"{seed}.pickle").exists()]
     with ProcessPoolExecutor(initializer=cv2.setNumThreads, initargs=(1,)) as pool:
         list(pool.map(partial(write_views, options.folder), seeds))

@@ -19,6 +19,12 @@ from stage.trial import Recording, virtual_truth
 
 _STYLE_SHARES = {"dropped": 3.0, "feeble": 3.0, "own pairs": 3.0, "tossed": 2.0}
 _HANDLING = {"handed on": 4.0, "swept": 3.0, "nothing": 2.0}
+_FAMILIES = (
+    *[Family(keeps_dice=True)] * 3,
+    *[Family(own_pairs=True)] * 2,
+    Family("handed on"),
+    Family("swept"),
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,14 @@ def training_script(seed: int, throws: int) -> tuple[Script, list[Truth], frozen
 def training_table(seed: int, throws: int) -> Table:
     """Every tenth is the virtual tray, on which the demo and the tests play."""
     return _virtual(seed, throws) if seed % 10 == 0 else filmed(*training_script(seed, throws))
+
+
+def family_table(seed: int, throws: int) -> Table:
+    """At the build guide's tray, with the habits that leave dice hardest to tell apart."""
+    room, family = Room.as_built(seed), replace(_FAMILIES[seed % len(_FAMILIES)], child=seed % 5 == 0)
+    room = replace(room, dice=6) if family.keeps_dice else room
+    counts = range(1, 7) if family.keeps_dice else [room.dice]
+    return filmed(*play_evening(room, family, throws), frozenset(counts))
 
 
 def filmed(script: Script, truths: list[Truth], counts: frozenset[int]) -> Table:

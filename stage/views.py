@@ -3,22 +3,27 @@
 import pickle
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 from cv2.typing import MatLike
 
+from models.arrivals import Arrival
 from models.finder import Spot
 from stage.game import Truth
-from stage.tables import Table, training_table
+from stage.tables import Table, family_table, training_table
 from vision.reader import Reader
 from vision.sighting import Sighting
 from vision.tracker import Tracker
 from vision.tracker.tracks import TrayView
 
-_THROWS = 7
+_THROWS, _FAMILY_THROWS = 7, 12
+_MISJUDGED_BY = 1.5
+"""In log odds."""
+FIRST_SEED, FIRST_FAMILY_SEED = 300_000, 310_000
 
 
 class Label(NamedTuple):
@@ -47,12 +52,32 @@ class _BlindReader(Reader):
 
 
 def write_views(folder: Path, seed: int) -> None:
-    seen = see_table(training_table(seed, _THROWS), _reader(blind=seed % 23 == 7), marked=seed % 3 > 0)
+    if seed < FIRST_FAMILY_SEED:
+        seen = see_table(training_table(seed, _THROWS), _reader(blind=seed % 23 == 7), marked=seed % 3 > 0)
+    else:
+        seen = see_table(family_table(seed, _FAMILY_THROWS), _reader(blind=False), marked=True)
     (folder / f"{seed}.pickle").write_bytes(pickle.dumps(seen))
 
 
 def read_views(folder: Path) -> list[SeenTable]:
     return [pickle.loads(path.read_bytes()) for path in sorted(folder.glob("*.pickle"))]
+
+
+def misjudged(table: SeenTable, seed: int) -> SeenTable:
+    """As if the arrival network told shifted dice less well there, as it does in real videos."""
+    rng = np.random.default_rng(seed)
+    bias = rng.normal(0, _MISJUDGED_BY)
+
+    @cache
+    def arrival(seen: Arrival) -> Arrival:
+        odds = np.array([seen.thrown, seen.put_down, seen.shifted * np.exp(rng.normal(bias, _MISJUDGED_BY))])
+        thrown, put_down, shifted = (odds / odds.sum()).tolist()
+        return Arrival(thrown, put_down, shifted, seen.flight_s)
+
+    track = cache(lambda seen: replace(seen, arrival=arrival(seen.arrival)))
+    return replace(
+        table, views=[replace(view, tracks=tuple(map(track, view.tracks))) for view in table.views]
+    )
 
 
 def see_table(table: Table, reader: Reader, marked: bool) -> SeenTable:

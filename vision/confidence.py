@@ -26,7 +26,7 @@ PERHAPS_A_NUMERAL = 0.05
 _RECOGNISED, _CLEARLY_NEARER = 0.8, 0.05
 _TOO_DARK = 32
 """With no level above this, pips are lost between one level and the next, so no face can be confirmed."""
-_EVEN, _SURE_IF_UNEVEN = 0.7, 0.995
+_EVEN, _SURE_IF_UNEVEN = 0.75, 0.995
 """The near and far pips of a clear die together look like a 5 or a 6, but less even than this."""
 _STRANGE, _SET_IS_KNOWN = 0.75, 18
 _ONE_SET_SIZE, _ONE_SET_COLOUR = 0.5, 0.9

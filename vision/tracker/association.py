@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.tracker import features
-from vision.tracker.explanation import Explanation, Link, Situation
+from vision.tracker.explanation import STRUCK_S, Explanation, Link, Situation
 from vision.tracker.parameters import Features, Parameters
 from vision.tracker.tracks import SAME_PLACE, Track
 
@@ -27,10 +27,7 @@ def accounts(situation: Situation, parameters: Parameters) -> list[Account]:
     found, scores = [], []
     for score, explanation in _search(situation, parameters):
         whole = features.of_whole(explanation)
-        acts: dict[bool, Features] = {bool(explanation.new): {}}
-        if explanation.new and not situation.cup:
-            acts[True], acts[False] = features.of_acts(explanation)
-        for thrown, act in acts.items():
+        for thrown, act in features.of_acts(explanation).items():
             found.append(Account(explanation, thrown, (whole, act)))
             scores.append(score + parameters.score(whole) + parameters.score(act))
     odds = np.exp(np.subtract(scores, max(scores)))
@@ -43,7 +40,7 @@ def _search(situation: Situation, parameters: Parameters) -> list[tuple[float, E
     """A beam search for the explanations whose links score best."""
     beam: list[tuple[float, tuple[Link, ...]]] = [(0, ())]
     for track in situation.arrivals:
-        links = _links(track, situation, parameters.longest_hidden_s)
+        links = _links(track, situation, parameters)
         scored = [(parameters.score(link.features), link) for link in links]
         beam = [
             (score + more, (*chosen, link))
@@ -57,7 +54,7 @@ def _search(situation: Situation, parameters: Parameters) -> list[tuple[float, E
     return [(score, each) for score, each in found if each.is_possible] or found
 
 
-def _links(track: Track, situation: Situation, longest_hidden_s: float) -> Iterator[Link]:
+def _links(track: Track, situation: Situation, parameters: Parameters) -> Iterator[Link]:
     yield Link(track, None, False, features.of_other_thing(track, situation))
     yield Link(track, None, True, features.of_new_die(track, situation))
     for origin in (*situation.earlier, *situation.arrivals):
@@ -66,8 +63,9 @@ def _links(track: Track, situation: Situation, longest_hidden_s: float) -> Itera
         if there and bare and track.arrival.thrown > 0.9:
             continue  # Its place was seen empty, and then a die rolled in.
         stayed = there and not bare
-        moved = (
-            -0.2 < track.rested_s - origin.left_s < longest_hidden_s and origin.left_s >= situation.since_s
-        )
+        hidden_s = track.rested_s - origin.left_s
+        moved = -0.2 < hidden_s < parameters.longest_hidden_s and origin.left_s >= situation.since_s
         if origin.number < track.number and not origin.present and (stayed or moved):
-            yield Link(track, origin, False, features.of_move(origin, track, stayed, situation))
+            ways = ["stayed"] if stayed else ["pushed", "struck"] if hidden_s < STRUCK_S else ["pushed"]
+            each_way = (features.of_move(origin, track, how, situation) for how in ways)
+            yield Link(track, origin, False, max(each_way, key=parameters.score))

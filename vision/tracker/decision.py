@@ -1,5 +1,6 @@
 """Decides, from the chances of an episode's accounts, whether to score new dice, ask, or offer them."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -47,7 +48,7 @@ def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
     slid = _chance(each for each, it in others if it.keeps_faces or (it.slid and not it.new))
     set_down = _chance(each for each, it in others if it.new and not it.keeps_faces)
     # The reader's own doubt guards against a die that is none, but not against the wrong one of several.
-    rivals = _chance(each for each in accounts if each.thrown and each.explanation.is_full)
+    rivals = _chance(each for each in accounts if each.thrown and _could_be_the_roll(each.explanation))
     faces = this_roll / max(rivals + _NO_FULL_SET * (rolled - rivals), this_roll, 1e-9)
     seen = any(track.is_a_die and track.was_free for track in dice)
     sure = parameters.sure_in_cup_play if situation.cup else parameters.sure_of_roll
@@ -65,6 +66,12 @@ def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
     return Decision(action, explanation, dice, rolled, faces, set_down, slid)
 
 
+def _could_be_the_roll(explanation: Explanation) -> bool:
+    """A set is none if one of its dice had gone for good before the last came."""
+    gone = (t for t in explanation.dice if t.left_s < explanation.rested_s and t.missed_s < math.inf)
+    return explanation.is_full and not any(gone)
+
+
 def _is_whole(explanation: Explanation) -> bool:
     """Whether its dice can be scored as one roll, where the pictures alone cannot tell."""
     situation = explanation.situation
@@ -75,6 +82,10 @@ def _is_whole(explanation: Explanation) -> bool:
     first_s = min(path[0].rested_s for path in explanation.new)
     late = [track for track in explanation.lost if first_s - track.left_s < QUICKEST_RETHROW_S]
     if any(t.covered or t.left_s > first_s or explanation.stayed for t in late) and not explanation.is_tossed:
+        return False
+    # With no pause and no die gathered, these may be the rest of the throw before.
+    no_pause = min(path[0].clear_s for path in explanation.new) < situation.since_s
+    if len(situation.counts) > 1 and no_pause and not explanation.lost:
         return False
     # A die that seems to complete a bad throw may be the first of several that were picked up.
     lay_s = min(track.rested_s for track in explanation.dice)

@@ -33,8 +33,8 @@ class Episodes:
         """The throws to report at this frame."""
         decision = self._decide(view)
         if self.pending and self._is_overtaken(self.pending[0], decision, view.at_s):
-            rested_s, new = self.pending[0].explanation.rested_s, decision.explanation.new if decision else []
-            yield self.close(more_may_come=any(path[0].rested_s > rested_s for path in new))
+            has_come = decision and decision.explanation.landed_s > self.pending[0].explanation.rested_s
+            yield self.close(more_may_come=has_come or self._may_hold_more(self.pending[0], view))
             decision = self._decide(view)
         if decision is None or decision.action is Action.IGNORE:
             self.pending = None
@@ -42,9 +42,11 @@ class Episodes:
                 old_s = view.at_s - self._parameters.longest_throw_s
                 self._settle(decision, [k for k in decision.explanation.links if k.track.rested_s <= old_s])
             return
-        self.pending = decision, read(decision)
+        unsettled = self.pending is not None and self._is_unsettled(self.pending[0], decision, view)
+        if self.pending is None or not unsettled:
+            self.pending = decision, read(decision)
         if self._is_due(*self.pending, view):
-            yield self.close(more_may_come=self._may_hold_more(decision, view))
+            yield self.close(more_may_come=unsettled or self._may_hold_more(decision, view))
 
     def close(self, more_may_come: bool = False) -> tuple[Decision, Reading]:
         """Ends the episode with its pending throw. If `more_may_come`, it may still lack a die."""
@@ -55,8 +57,7 @@ class Episodes:
         explanation = decision.explanation
         bad = decision.action is not Action.OFFER and reading.reason and reading.reason.is_bad_throw
         # What came later and is no part of this throw may begin the next.
-        later = [track for track in explanation.others if track.rested_s > explanation.rested_s + STRUCK_S]
-        self._settle(decision, [link for link in explanation.links if link.track not in later])
+        self._settle(decision, explanation.links_of_the_throw)
         self._mendable = frozenset(track.number for track in decision.dice if bad)
         self._closed_s = self._closed_s if bad else explanation.rested_s
         if not explanation.is_short and decision.chance_rolled + decision.chance_set_down > 0.5:
@@ -118,13 +119,30 @@ class Episodes:
             return lain_s >= parameters.doubt_s or (left_s < at_s and before.is_full)
         after = now.explanation
         hand_has_left = any(path[0].clear_s > before.rested_s for path in after.new)
-        if whole and not before.may_grow and lain_s >= parameters.doubt_s and hand_has_left:
+        if (
+            whole
+            and not before.may_grow
+            and lain_s >= parameters.doubt_s
+            and (hand_has_left or len(after.dice) > len(before.dice))
+        ):
             return True
         if not {path[-1].number for path in before.new} & {t.number for path in after.new for t in path}:
             return lain_s >= parameters.doubt_s or after.rested_s > left_s
         gone = (track for track in after.situation.view.tracks if track.left_s < after.rested_s)
+        if before.may_grow:
+            # A hand that throws one die after another hides the first ones, and the later ones strike them.
+            gone = (t for t in gone if t not in after.moves and t.missed_s < at_s - STRUCK_S)
         taken = {t.number for t in gone if t.is_readable or (t.is_a_die and t.was_free and t.covered)}
         return not before.is_short and any(track.number in taken for track in pending.dice)
+
+    def _is_unsettled(self, pending: Decision, now: Decision, view: TrayView) -> bool:
+        """Whether more dice have come, and it is too soon to say if one that went was struck or gathered."""
+        before, after = pending.explanation, now.explanation
+        went = {track.number for track in view.tracks if track.left_s < after.landed_s}
+        if not (before.is_full and before.may_grow and after.landed_s > before.rested_s + STRUCK_S):
+            return False
+        just_landed = view.at_s - after.landed_s < STRUCK_S / 2
+        return any(t.number in went for t in pending.dice) and (just_landed or not after.is_together)
 
     def _stands_alone(self, decision: Decision) -> bool:
         """Whether no hidden die can belong to the throw, as one more or in place of one that it struck."""
@@ -140,7 +158,7 @@ class Episodes:
             return True
         if not view.calm:
             waits = self._may_hold_more(decision, view)
-            return lain_s >= (parameters.longest_throw_s if waits else parameters.patience_s)
+            return lain_s >= (parameters.longest_hidden_s if waits else parameters.patience_s)
         # Dice that come one at a time give no sign of which is the last.
         whole = most or (explanation.is_full and len(explanation.first_starts_s) > 2)
         gone = not any(track.present for track in decision.dice)
@@ -148,6 +166,7 @@ class Episodes:
 
     def _may_hold_more(self, decision: Decision, view: TrayView) -> bool:
         """Whether more dice may be thrown, and the hand has neither left nor begun to gather these."""
-        rested_s = decision.explanation.rested_s
-        gathers = any(track.left_s > rested_s for track in decision.explanation.situation.gone)
-        return decision.explanation.may_grow and view.clear_s < rested_s and not gathers
+        explanation, rested_s = decision.explanation, decision.explanation.rested_s
+        gone = (t for t in explanation.situation.gone if t in explanation.dice or t not in explanation.moves)
+        gathers = any(t.left_s > rested_s and t.missed_s < view.at_s - STRUCK_S for t in gone)
+        return explanation.may_grow and view.clear_s < rested_s and not gathers

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -66,12 +67,18 @@ class Explanation:
 
     @cached_property
     def new(self) -> list[Path]:
-        return [self._path(link.track) for link in self.links if link.new]
+        """The path of each new die, without what a player did with it after the throw."""
+        return [self._until_handled(self.path(link.track)) for link in self.links if link.new]
 
     @cached_property
     def others(self) -> list[Track]:
         """The last tracks of the arrivals that are neither new nor from the tray's contents."""
-        return [self._path(link.track)[-1] for link in self.links if not (link.new or link.origin)]
+        return [self.path(link.track)[-1] for link in self.links if not (link.new or link.origin)]
+
+    @cached_property
+    def landed_s(self) -> float:
+        """When the last new die first lay still."""
+        return max((link.track.rested_s for link in self.links if link.new), default=-math.inf)
 
     @cached_property
     def rested_s(self) -> float:
@@ -100,6 +107,17 @@ class Explanation:
         """The dice that left their places before the throw was at rest, and have not shown up elsewhere."""
         gone = [track for track in self.situation.gone if track not in self.moves and track not in self.dice]
         return [track for track in gone if track.left_s < self.rested_s + 0.1]
+
+    @property
+    def links_of_the_throw(self) -> list[Link]:
+        """Those of its dice, of what came before it was over, and of the dice that had gone by then."""
+        return [
+            link
+            for link in self.links
+            if link.track.rested_s < self.rested_s + STRUCK_S / 2
+            or any(link.track in path for path in self.new)
+            or (link.origin and link.origin.left_s < self.rested_s)
+        ]
 
     @property
     def is_full(self) -> bool:
@@ -162,12 +180,20 @@ class Explanation:
         far = [old for old, new in self.moves.items() if not old.place.is_at(new.place, 1.5)]
         return [old for old in far if old not in self.struck and not is_struck(old, self.moves[old])]
 
-    def _path(self, first: Track) -> Path:
-        return (first, *self._path(self.moves[first])) if first in self.moves else (first,)
+    def path(self, first: Track) -> Path:
+        return (first, *self.path(self.moves[first])) if first in self.moves else (first,)
+
+    def _until_handled(self, path: Path) -> Path:
+        for number, (old, new) in enumerate(pairwise(path)):
+            moved = new.rested_s > self.landed_s + STRUCK_S / 2 and not old.place.is_at(new.place, SAME_PLACE)
+            # One that changes its face with no hand on it has fallen over by itself.
+            if moved and old.is_readable and old.was_free and (old.covered or old.face == new.face):
+                return path[: number + 1]
+        return path
 
     @cached_property
     def _lying(self) -> list[Path]:
-        return [path for path in map(self._path, self.situation.earlier) if path[-1].left_s >= self.rested_s]
+        return [path for path in map(self.path, self.situation.earlier) if path[-1].left_s >= self.rested_s]
 
 
 def is_struck(old: Track, new: Track) -> bool:

@@ -4,9 +4,9 @@ A name in capitals is a case. Any other is evidence, and its value is positive i
 """
 
 import math
-from itertools import combinations
+from itertools import combinations, permutations
 
-from vision.tracker.explanation import Explanation, Situation, is_struck
+from vision.tracker.explanation import Explanation, Situation
 from vision.tracker.parameters import PRIOR, Features
 from vision.tracker.tracks import Track
 
@@ -19,7 +19,7 @@ _LEAST_CHANCE = 1e-3
 def of_new_die(track: Track, situation: Situation) -> Features:
     larger = track.place.size_px / (situation.die_px or math.inf)
     return {
-        "new: seems so": _log(1 - track.arrival.shifted),
+        f"new: {'read' if track.sighting else 'unread'}, seems so": _log(1 - track.arrival.shifted),
         # Dice on an open palm are nearer the camera.
         "new: larger than the others": -min(max(larger - 1.1, 0), 0.2) * 10,
     }
@@ -39,27 +39,28 @@ def of_other_thing(track: Track, situation: Situation) -> Features:
     }
 
 
-def of_move(origin: Track, track: Track, stayed: bool, situation: Situation) -> Features:
-    seems, how = track.arrival, "stayed" if stayed else "struck" if is_struck(origin, track) else "pushed"
+def of_move(origin: Track, track: Track, how: str, situation: Situation) -> Features:
+    """`how` is "stayed", "struck" or "pushed"."""
+    seems = track.arrival
     face = "SAME FACE" if track.face == origin.face else "OTHER FACE"
     face = face if track.is_readable and origin.is_readable else f"PERHAPS {face}"
-    far_from_the_hand = origin.covered and track.freed_s < track.rested_s - LAIN_S
     hidden_s, earlier = track.rested_s - origin.left_s, origin not in situation.arrivals
+    edges = track.place.sizes_from(origin.place.centre)
     return {
         f"{how.upper()}: {face}": 1,
-        f"{how.upper()}: UNDER A HAND": origin.covered,
         f"{how.upper()}: IN THIS EPISODE": not earlier,
-        f"{how.upper()}: FROM A HAND": not origin.was_free,
         f"{how}: seems shifted": _log(seems.shifted),
         f"{how}: seems not thrown": _log(1 - seems.thrown) * (hidden_s > 0.1),
         f"{how}: seems not put down": _log(1 - seems.put_down),
         f"{how}: seconds": -min(max(hidden_s, 0), 1.5),
         f"{how}: more seconds": -max(hidden_s - 1.5, 0),
-        f"{how}: edges": -math.log1p(track.place.sizes_from(origin.place.centre)),
+        f"{how}: edges": -math.log1p(min(edges, 4)),
+        f"{how}: too fast": -max(math.log1p(edges) - math.log1p(1 + 15 * max(hidden_s, 0)), 0),
+        f"{how}: in two places at once": -(hidden_s < 0),
+        f"{how.upper()}: UNREAD": track.sighting is None,
+        f"{how}: under a hand": origin.covered if how == "pushed" else -origin.covered,
+        "nearby and at once": how != "stayed" and edges < 1.5 and hidden_s < 0.4,
         f"{how}: past a clear tray": -(track.clear_s > origin.left_s + 0.1),
-        "pushed: stopped far from the hand": -(how == "pushed" and far_from_the_hand),
-        "tipped over nearby": "OTHER" in face and track.place.is_at(origin.place, 2),
-        "from no die": -(track.is_readable and not origin.is_a_die) * (1 + earlier),
     }
 
 
@@ -68,17 +69,19 @@ def of_whole(whole: Explanation) -> Features:
     situation, habits, moves = whole.situation, whole.situation.habits, whole.moves
     has_slid = any(old in situation.earlier for old in whole.slid)
     slid = {"SLID": has_slid, PRIOR: has_slid * math.log(habits.slides)}
-    turned = [old for old, new in moves.items() if old.face != new.face and old.is_readable]
     if not whole.new:
-        return {**slid, "turned over by nothing": -sum(not old.covered for old in turned)}
+        bumped = [
+            old for old, new in moves.items() if old.is_readable and not old.covered and old.face != new.face
+        ]
+        return {**slid, "turned over by nothing": -len(bumped)}
     tossed, struck = whole.is_tossed, whole.struck
     first = min((path[0] for path in whole.new), key=lambda track: track.rested_s)
     left_s = max((track.left_s for track in whole.lost if not tossed), default=-math.inf)
     vanished = [track for track in whole.lost if track.left_s > first.started_s and not tossed]
     taken = [track for track in vanished if track.covered and track.left_s >= first.rested_s]
-    alone = not whole.stayed and any(track.covered for track in whole.lost)
+    several, most = len(situation.counts) > 1, max(situation.counts)
     count = "full set" if whole.is_full else "too few" if whole.is_short else "too many"
-    count = "one of several counts" if whole.is_full and len(situation.counts) > 1 else count
+    count = "one of several counts" if whole.is_full and several else count
     return {
         **slid,
         count.upper(): 1,
@@ -86,9 +89,23 @@ def of_whole(whole: Explanation) -> Features:
         f"{count.upper()}, WHILE A DIE LANDS": situation.view.landing,
         f"{count.upper()}, ALL READABLE": all(track.is_readable for track in whole.dice),
         "MENDED": len(whole.dice) > len(whole.new),
-        "ALL DICE ARE THERE": len(whole.dice) + len(whole.stayed) == max(situation.counts),
+        "more dice than there are": -(several and len(whole.dice) + len(whole.stayed) > most),
+        "more dice than went": -(several and 0 < len(whole.lost) < len(whole.dice) < most),
+        "a clear tray between the dice": -(several and any(p[0].clear_s > first.rested_s for p in whole.new)),
+        "an unread die among read ones": -(0 < sum(t.sighting is None for t in whole.dice) < len(whole.dice)),
+        "two dice in one place": -sum(a.place.is_at(b.place, 0.9) for a, b in combinations(whole.dice, 2)),
+        "an unclear die beside another": -sum(
+            not a.is_readable and a.place.is_at(b.place, 1.5) for a, b in permutations(whole.dice, 2)
+        ),
+        "struck by the throw: missed before": -sum(t.missed_s < first.started_s for t in struck),
+        "struck by the throw: no new die near": -sum(
+            math.log1p(min(die.place.sizes_from(t.place.centre) for die in whole.dice)) for t in struck
+        ),
+        "a die was missed only after the throw": -sum(
+            first.started_s < t.missed_s < math.inf for t in whole.lost if not tossed
+        ),
+        "soon after a die went": -min(max(2 + left_s - first.rested_s, 0), 2),
         "STRUCK BY THE THROW": len(struck),
-        "TURNED OVER BY THE THROW": sum(old in turned for old in struck),
         "struck by the throw: edges": -sum(
             math.log1p(moves[t].place.sizes_from(t.place.centre)) for t in struck
         ),
@@ -96,23 +113,32 @@ def of_whole(whole: Explanation) -> Features:
             min(max(first.started_s - t.left_s, 0), 1.5) for t in struck
         ),
         f"{count}, just after a die went": -min(max(1 + left_s - first.rested_s, 0), 1),
-        f"{count}, with no clear tray before": -(first.clear_s < left_s),
         f"{count}, beside other dice": -bool(whole.stayed or vanished) * (1 - habits.leaves_lying),
         f"{count}, not seen together": -(not whole.is_together),
-        "too soon to be thrown again": -(alone and first.rested_s - left_s < 0.6) * (1 - habits.leaves_lying),
-        "the faces that went, with no clear tray between": -whole.keeps_faces,
         "a die was taken after the first had landed": -len(taken) * (1 - habits.leaves_lying),
-        "a die vanished during the throw": -sum(not track.covered for track in vanished),
         "a die that has gone again": -sum(not path[-1].present for path in whole.new),
         "a readable die is left out": -sum(
             t.is_readable and t.left_s >= whole.rested_s for t in whole.others
         ),
-        "a die is slid afterwards": -sum(moves[old].rested_s > first.started_s for old in whole.slid),
+        f"{count}, with a die slid afterwards": -sum(
+            moves[old].rested_s > first.started_s for old in whole.slid
+        ),
     }
 
 
-def of_acts(explanation: Explanation) -> tuple[Features, Features]:
-    """That its new dice were thrown, and that they were set down."""
+def of_acts(explanation: Explanation) -> dict[bool, Features]:
+    """By whether there was a roll: that its new dice were thrown, and that they were set down."""
+    if not explanation.new:
+        return {False: {}}
+    if explanation.situation.cup:
+        shifted = (path[0].arrival.shifted for path in explanation.new)
+        return {
+            True: {
+                "CUP": 1,
+                "CUP: TOSSED": explanation.is_tossed,
+                "cup: seems so": sum(_log(1 - each) for each in shifted),
+            }
+        }
     dice = [max(path, key=lambda track: track.arrival.thrown) for path in explanation.new]
     rests_s, tossed = [track.rested_s for track in dice], explanation.is_tossed
     together = max(rests_s) - min(rests_s) < 0.6 and len(dice) > 1
@@ -121,7 +147,7 @@ def of_acts(explanation: Explanation) -> tuple[Features, Features]:
     thrown, put_down = [_log(t.arrival.thrown) for t in dice], [_log(t.arrival.put_down) for t in dice]
     witnesses = math.sqrt(len(dice))  # Dice of one throw are only partly separate witnesses.
     habits = explanation.situation.habits
-    return {
+    roll = {
         PRIOR: math.log((1 - habits.sets_down) * (habits.tosses if tossed else 1)),
         "ROLL": 1,
         "ROLL: TOGETHER": together,
@@ -129,7 +155,8 @@ def of_acts(explanation: Explanation) -> tuple[Features, Features]:
         "roll: seems so": sum(thrown) / witnesses,
         "roll: seems not set down": (sum(thrown) - sum(put_down)) / witnesses,
         "roll: scattered": scatter,
-    }, {
+    }
+    set_down = {
         PRIOR: math.log(habits.sets_down),
         "SET DOWN": 1,
         "SET DOWN: TOSSED": tossed,
@@ -137,6 +164,7 @@ def of_acts(explanation: Explanation) -> tuple[Features, Features]:
         "set down: stopped by the hand": -sum(track.stopped_free for track in dice) / len(dice),
         "set down: close together": -max(scatter - math.log(2), 0),
     }
+    return {True: roll, False: set_down}
 
 
 def _log(chance: float) -> float:

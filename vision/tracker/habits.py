@@ -11,7 +11,7 @@ USUAL = 0.3
 """The share of throws from which something is a habit."""
 _SEEN, _TOLD = 6.0, 12.0
 """The most log odds that a picture counts for, and what an answer counts for."""
-_PLAINLY = 2.0
+_PLAINLY = 3.0
 """The log odds from which dice were set down, and not just thrown from under the hand."""
 _SET_DOWN_TWICE = 0.15
 """How much rarer it is to set dice down that were just set down or slid."""

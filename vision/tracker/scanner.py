@@ -177,7 +177,7 @@ class Scanner:
             if now.at_s - found_s < STILL_S or self._is_known(place, (), _WITH_ITS_SHADOW):
                 continue
             del self._things[place]
-            apart = inside and not self._is_known(place, self.tracks.present, _WITH_ITS_SHADOW)
+            apart = inside and not self._is_explained(place, self.tracks.present, now)
             # On a patterned tray, the bare place that a die has left is a change too.
             left = self._is_known(place, [track for track in self.tracks.all if track.is_readable], SAME_DIE)
             if (
@@ -191,7 +191,7 @@ class Scanner:
     def _news(self, now: Observation) -> list[Place]:
         """Where the tray has changed, except at known dice and under hands."""
         places = (self._guessed_place(at, now) for at in changed_points(now) if not now.has_hand_at(at))
-        return [place for place in places if not self._is_known(place, self.tracks.all, _WITH_ITS_SHADOW)]
+        return [place for place in places if not self._is_explained(place, self.tracks.all, now)]
 
     def _examine_still(self, history: Sequence[Observation]) -> None:
         now = history[-1]
@@ -233,6 +233,11 @@ class Scanner:
     def _is_known(self, place: Place, tracks: Sequence[Track], edges: float) -> bool:
         known = [*map(self._place, self.waiting), *(track.place for track in tracks)]
         return any(place.is_at(other, edges) for other in known)
+
+    def _is_explained(self, place: Place, tracks: Sequence[Track], now: Observation) -> bool:
+        """Whether a change there is one of these dice, or the shadow of one that has just come or gone."""
+        changed = [t for t in tracks if not t.present or now.at_s - t.rested_s < _ONE_THROW_S]
+        return self._is_known(place, changed, _WITH_ITS_SHADOW) or self._is_known(place, tracks, 1)
 
     def _place(self, spot: Spot) -> Place:
         return Place(complex(spot.x_px, spot.y_px) * self._scale, spot.size_px * self._scale)

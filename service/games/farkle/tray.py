@@ -56,7 +56,8 @@ def lacks_a_die(throw: PendingThrow, last: PlayedStep, game: FarkleGame, playthr
         return False
     if left:
         return gathered in game.next_dice
-    return sum(islice(_keepers_were_left(playthrough), HABIT)) == HABIT
+    # With hot dice, nobody keeps only some and takes them out.
+    return DICE in game.next_dice or sum(islice(_keepers_were_left(playthrough), HABIT)) == HABIT
 
 
 def mended(bad: PendingThrow, later: PendingThrow) -> Faces | None:

@@ -63,7 +63,13 @@ class Tray:
         for _ in range(math.ceil(span_s * 10)):
             self.now_s += 0.1
             self._clear_s = self.now_s if calm else self._clear_s
-            self.tracks = [track for track in self.tracks if self.now_s - track.left_s < 10]
+            self.tracks = [
+                replace(track, missed_s=min(track.missed_s, self.now_s))
+                if calm and not track.present
+                else track
+                for track in self.tracks
+                if self.now_s - track.left_s < 10
+            ]
             view = TrayView(self.now_s, tuple(self.tracks), self._clear_s, landing=False, calm=calm)
             for decision, _ in self.episodes.see(view, _read):
                 self.decisions.append(decision)

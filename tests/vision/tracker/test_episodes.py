@@ -195,7 +195,7 @@ def test_where_any_number_may_be_thrown_dice_beside_a_hand_that_stays_are_asked_
     tray = Tray(ANY_NUMBER)
     tray.wait(0.5, calm=False)
     tray.land([1, 3, 4], wait_s=0)
-    tray.wait(3.5, calm=False)
+    tray.wait(5.5, calm=False)
     assert tray.reports == [("ASK", [1, 3, 4])]
 
 
