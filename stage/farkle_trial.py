@@ -120,7 +120,9 @@ class Trial:
         truth, made = throw.truth, self._moves()
         banks = [move for move in self._staged.moves[len(moves) :][:1] if isinstance(move, SeatMove)]
         lost_die_follows = truth.bad and len(next_faces) > len(truth.faces)
-        if made not in ([*moves], [*moves, *banks]) and not lost_die_follows:
+        # A BANK with no press is known only from the next player's first good throw.
+        untold = truth.bad and made == [*moves[:-1]] and isinstance(moves[-1] if moves else None, SeatMove)
+        if made not in ([*moves], [*moves, *banks]) and not (lost_die_follows or untold):
             rightly_read = truth.bad and any(getattr(move, "faces", ()) == truth.faces for move in made[-1:])
             self._touch("bad throw taken back" if rightly_read else FAULT, throw)
             self._put_right([*moves, *banks])

@@ -14,7 +14,8 @@ from vision.tracker.tracks import QUICKEST_RETHROW_S, Track
 
 _WORTH_A_WORD = 0.15
 """The chance of a roll from which even too few dice, or things that are not read, are mentioned."""
-_NO_FULL_SET = 0.1
+_NO_FULL_SET, _TWO_THROWS = 0.1, 0.02
+"""What an account counts as a rival if its number is wrong, or one die had gone before the last came."""
 
 
 class Action(Enum):
@@ -48,15 +49,15 @@ def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
     slid = _chance(each for each, it in others if it.keeps_faces or (it.slid and not it.new))
     set_down = _chance(each for each, it in others if it.new and not it.keeps_faces)
     # The reader's own doubt guards against a die that is none, but not against the wrong one of several.
-    rivals = _chance(each for each in accounts if each.thrown and _could_be_the_roll(each.explanation))
-    faces = this_roll / max(rivals + _NO_FULL_SET * (rolled - rivals), this_roll, 1e-9)
+    rivals = sum(each.chance * _weight_as_a_rival(each.explanation) for each in accounts if each.thrown)
+    faces = this_roll / max(rivals, this_roll, 1e-9)
     seen = any(track.is_a_die and track.was_free for track in dice)
     sure = parameters.sure_in_cup_play if situation.cup else parameters.sure_of_roll
     if not dice or (rolled < _WORTH_A_WORD and not any(track.is_readable for track in dice)):
         action = Action.IGNORE
     elif rolled >= sure and faces >= parameters.sure_of_faces and _is_whole(explanation):
         action = Action.SCORE
-    elif explanation.is_short and seen and len(dice) + len(explanation.stayed) in situation.counts:
+    elif seen and explanation.is_part_of_a_set:
         # A die may have been played with, or a toss may have left the rest of a scored roll as it lay.
         action, dice = Action.OFFER if rolled > _WORTH_A_WORD else Action.IGNORE, dice + explanation.stayed
     elif explanation.is_short:
@@ -66,10 +67,10 @@ def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
     return Decision(action, explanation, dice, rolled, faces, set_down, slid)
 
 
-def _could_be_the_roll(explanation: Explanation) -> bool:
-    """A set is none if one of its dice had gone for good before the last came."""
-    gone = (t for t in explanation.dice if t.left_s < explanation.rested_s and t.missed_s < math.inf)
-    return explanation.is_full and not any(gone)
+def _weight_as_a_rival(explanation: Explanation) -> float:
+    if any(t.left_s < explanation.rested_s and t.missed_s < math.inf for t in explanation.dice):
+        return _TWO_THROWS
+    return 1 if explanation.is_full else _NO_FULL_SET
 
 
 def _is_whole(explanation: Explanation) -> bool:
@@ -105,7 +106,8 @@ def _choose(accounts: Sequence[Account], parameters: Parameters) -> list[Account
     # To keep silent about a roll is the worst mistake, so a full set that may have come is preferred.
     if best[0].explanation.new:
         seen = all(track.sighting for track in full[0].explanation.dice)
-        return full if seen and _chance(full) >= 0.2 * _chance(best) else best
+        offered = best[0].explanation.is_part_of_a_set
+        return full if seen and not offered and _chance(full) >= 0.2 * _chance(best) else best
     roll = max(([each for each in some if each.thrown] for some in by_faces.values()), key=_chance)
     if _chance(each for each in full if each.thrown) >= parameters.offer_from:
         return full

@@ -151,16 +151,19 @@ class Episodes:
 
     def _is_due(self, decision: Decision, reading: Reading, view: TrayView) -> bool:
         explanation, parameters = decision.explanation, self._parameters
-        lain_s, most = view.at_s - explanation.rested_s, not explanation.may_grow
-        sure = decision.action is Action.SCORE and reading.sure and most and not view.landing
-        at_once = self._stands_alone(decision) and decision.chance_faces >= parameters.sure_at_once
-        if sure and (view.calm or at_once):
+        lain_s, hand_has_left = view.at_s - explanation.rested_s, view.clear_s > explanation.rested_s
+        # Dice that come one at a time give no sign of which is the last, until one is gathered.
+        ended = len(explanation.first_starts_s) > 2 or any(t.missed_s < math.inf for t in decision.dice)
+        whole = not explanation.may_grow or (explanation.is_full and ended and hand_has_left)
+        # A finger may hide a pip, but seldom keeps still for long.
+        seen = lain_s >= parameters.doubt_s or not any(track.read_under_hand for track in decision.dice)
+        sure = decision.action is Action.SCORE and reading.sure and whole and seen and not view.landing
+        at_once = self._stands_alone(decision) or (explanation.may_grow and hand_has_left)
+        if sure and (view.calm or (at_once and decision.chance_faces >= parameters.sure_at_once)):
             return True
         if not view.calm:
             waits = self._may_hold_more(decision, view)
             return lain_s >= (parameters.longest_hidden_s if waits else parameters.patience_s)
-        # Dice that come one at a time give no sign of which is the last.
-        whole = most or (explanation.is_full and len(explanation.first_starts_s) > 2)
         gone = not any(track.present for track in decision.dice)
         return gone or lain_s >= (parameters.doubt_s if whole else parameters.patience_s)
 

@@ -128,6 +128,11 @@ class Explanation:
         return not self.is_full and len(self.dice) < max(self.situation.counts)
 
     @property
+    def is_part_of_a_set(self) -> bool:
+        """Whether too few dice came, but make up the one number that counts with those that stayed."""
+        return self.is_short and {len(self.dice) + len(self.stayed)} == self.situation.counts
+
+    @property
     def may_grow(self) -> bool:
         """Whether more dice may yet be thrown. Those that were kept in the tray cannot be."""
         return len(self.dice) + self.is_full * len(self.stayed) < max(self.situation.counts)

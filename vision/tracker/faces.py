@@ -13,8 +13,6 @@ from vision.tracker.tracks import Track
 
 _CLEAR_AT_ONE_LOOK = 0.98
 """A die with a lower chance than this is read in a second frame, and the views of both are pooled."""
-_LOOKS_UNDER_A_HAND = 5
-"""A finger may hide a pip, but seldom keeps still for so many looks."""
 
 
 def read_faces(
@@ -27,9 +25,7 @@ def read_faces(
 
     def is_clear(track: Track) -> bool:
         die = clear.get(track.sighting.spot[:2]) if track.sighting and not track.rough else None
-        if die is None or track.read_under_hand:
-            return die is not None and track.looks >= _LOOKS_UNDER_A_HAND
-        return track.looks > 1 or die.confidence >= _CLEAR_AT_ONE_LOOK
+        return die is not None and (track.looks > 1 or die.confidence >= _CLEAR_AT_ONE_LOOK)
 
     doubtful = [track for track in tracks if not is_clear(track)]
     overlooked = reading.reason is Reason.MISSING and len(tracks) >= dice
@@ -37,4 +33,4 @@ def read_faces(
         reading = replace(reading, reason=Reason.BEHIND)
     elif overlooked or (doubtful and reading.sure):
         reading = replace(reading, reason=Reason.UNCLEAR)
-    return reading, doubtful
+    return reading, [track for track in tracks if track in doubtful or track.read_under_hand]

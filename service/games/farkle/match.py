@@ -25,10 +25,10 @@ class FarkleMatch(TurnMatch):
 
     @property
     def expected_dice(self) -> frozenset[int]:
-        """In mid-turn the camera reports whatever is thrown, and `checked` judges its number."""
-        throws = (item for item in self.journal.queue if isinstance(item, PendingThrow))
-        turn_begins = not self.game.faces and all(map(rulings.is_bad, throws))
-        return frozenset({DICE}) if turn_begins else _ANY_NUMBER
+        """Behind a question it is not known what may be thrown, so `checked` judges the number later."""
+        throws = [item for item in self.journal.queue if isinstance(item, PendingThrow)]
+        known = not throws or (not self.game.faces and all(map(rulings.is_bad, throws)))
+        return self.game.next_dice | {DICE} if known else _ANY_NUMBER
 
     def implied_move(self, there: Game, dice: int) -> Move | None:
         """Six dice without hot dice are the next player's, so the roller has banked."""
@@ -51,7 +51,7 @@ class FarkleMatch(TurnMatch):
     def checked(self, throw: PendingThrow) -> PendingThrow:
         if faces := self._completed(throw):
             return replace(throw, roll=Roll(faces), reason=Reason.UNSEEN)
-        if throw.reason:
+        if throw.reason not in (None, Reason.MISSING):
             return throw
         last = self._roll_just_made()
         if last and tray.lacks_a_die(throw, last, self.game, self.playthrough):
@@ -59,7 +59,7 @@ class FarkleMatch(TurnMatch):
         if last and tray.are_keepers(throw, last, self.game):
             return replace(throw, reason=Reason.UNSEEN)
         allowed = self.allowed_dice(self._met_by(throw))
-        return replace(throw, reason=wording.miscount(len(throw.seen), allowed))
+        return replace(throw, reason=wording.miscount(len(throw.seen), allowed) or throw.reason)
 
     def advice(self, doubt: PendingThrow, reason: Reason) -> str:
         if self._completed(doubt):

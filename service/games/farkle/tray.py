@@ -13,6 +13,7 @@ from scorer.games.farkle.scoring import DICE, Faces, points_for
 from scorer.moves import Roll
 from service.play.journal.entries import Line, PendingThrow
 from service.play.journal.playthrough import PlayedStep, Playthrough
+from service.schema.values import Source
 from vision.reading import Reason
 
 HABIT = 12
@@ -48,7 +49,7 @@ def completed(throw: PendingThrow, last: PlayedStep) -> Faces | None:
 
 def lacks_a_die(throw: PendingThrow, last: PlayedStep, game: FarkleGame, playthrough: Playthrough) -> bool:
     """Whether more dice were gathered than came to rest, as far as the keepers in the tray tell."""
-    if not last.line.timing or last.line.doubted:
+    if last.line.source is not Source.CAMERA:  # the camera had other dice, and so other keepers
         return False
     left = _more_lying(throw, last.line)
     gathered = len(game.faces) - left

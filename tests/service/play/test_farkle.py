@@ -67,7 +67,7 @@ def test_the_table_is_shown_each_keep_with_its_chance_of_a_farkle():
     room.roll(*ONE_AND_FIVE)
     choices = [(c.keep, c.points, c.dice, c.farkle_chance) for c in room.game.farkle.choices]
     assert choices == [((1, 5), 150, 4, 204 / 6**4), ((1,), 100, 5, 600 / 6**5)]
-    assert (room.game.next_dice, room.camera_dice) == ((4, 5), {1, 2, 3, 4, 5, 6})
+    assert (room.game.next_dice, room.camera_dice) == ((4, 5), {4, 5, 6})
     room.roll(6, 6, 6, 5)
     room.roll(*FARKLE)
     said = [
