@@ -26,7 +26,7 @@ class Episodes:
         self._moved_on: set[int] = set()
         self._mendable: frozenset[int] = frozenset()
         """These three hold numbers of tracks."""
-        self._closed_s = self._void_s = -math.inf
+        self._closed_s = self._fresh_from_s = self._void_s = -math.inf
         self._last: tuple[object, Decision] | None = None
 
     def see(self, view: TrayView, read: Callable[[Decision], Reading]) -> Iterator[tuple[Decision, Reading]]:
@@ -59,7 +59,10 @@ class Episodes:
         # What came later and is no part of this throw may begin the next.
         self._settle(decision, explanation.links_of_the_throw)
         self._mendable = frozenset(track.number for track in decision.dice if bad)
-        self._closed_s = self._closed_s if bad else explanation.rested_s
+        if not bad:
+            # Where the throw may have had more dice, one that is found late must still be asked about.
+            self._closed_s = explanation.rested_s
+            self._fresh_from_s = self._closed_s - STRUCK_S * explanation.may_grow
         if not explanation.is_short and decision.chance_rolled + decision.chance_set_down > 0.5:
             odds = (decision.chance_rolled + 1e-6) / (decision.chance_set_down + 1e-6)
             self.habits = self.habits.after(
@@ -90,7 +93,7 @@ class Episodes:
 
     def _has_arrived(self, track: Track) -> bool:
         on_its_way_s = (track.started_s + track.rested_s) / 2
-        fresh = track.rested_s > self._closed_s and on_its_way_s > self._void_s
+        fresh = track.rested_s > self._fresh_from_s and on_its_way_s > self._void_s
         return fresh and track.number not in self._explained
 
     def _settle(self, decision: Decision, links: list[Link]) -> None:
@@ -151,19 +154,19 @@ class Episodes:
 
     def _is_due(self, decision: Decision, reading: Reading, view: TrayView) -> bool:
         explanation, parameters = decision.explanation, self._parameters
-        lain_s, hand_has_left = view.at_s - explanation.rested_s, view.clear_s > explanation.rested_s
-        # Dice that come one at a time give no sign of which is the last, until one is gathered.
-        ended = len(explanation.first_starts_s) > 2 or any(t.missed_s < math.inf for t in decision.dice)
-        whole = not explanation.may_grow or (explanation.is_full and ended and hand_has_left)
+        lain_s, most = view.at_s - explanation.rested_s, not explanation.may_grow
         # A finger may hide a pip, but seldom keeps still for long.
         seen = lain_s >= parameters.doubt_s or not any(track.read_under_hand for track in decision.dice)
-        sure = decision.action is Action.SCORE and reading.sure and whole and seen and not view.landing
-        at_once = self._stands_alone(decision) or (explanation.may_grow and hand_has_left)
-        if sure and (view.calm or (at_once and decision.chance_faces >= parameters.sure_at_once)):
+        sure = decision.action is Action.SCORE and reading.sure and seen and not view.landing
+        at_once = self._stands_alone(decision) and decision.chance_faces >= parameters.sure_at_once
+        gathered = any(track.missed_s < view.clear_s for track in decision.dice)
+        if sure and (gathered or (most and (view.calm or at_once))):
             return True
         if not view.calm:
             waits = self._may_hold_more(decision, view)
             return lain_s >= (parameters.longest_hidden_s if waits else parameters.patience_s)
+        # Dice that come one at a time give no sign of which is the last.
+        whole = most or (explanation.is_full and len(explanation.first_starts_s) > 2)
         gone = not any(track.present for track in decision.dice)
         return gone or lain_s >= (parameters.doubt_s if whole else parameters.patience_s)
 

@@ -27,11 +27,11 @@ def newly_lying(throw: PendingThrow | Line, earlier: PendingThrow | Line) -> Cou
 
 def are_keepers(throw: PendingThrow, last: PlayedStep, game: FarkleGame) -> bool:
     """Scoring dice have moved while the rest of their roll, which cannot be kept, lies as it was."""
-    moved, rolled = Counter(throw.seen), Counter(game.faces)
-    rest = rolled - moved
-    if not (0 < len(throw.seen) < DICE and moved <= rolled and rest <= newly_lying(throw, last.line)):
+    rest = Counter(game.faces) & newly_lying(throw, last.line)
+    moved = tuple(sorted((Counter(game.faces) - rest).elements()))  # as they lay, since one may have tumbled
+    if not 0 < len(throw.seen) == len(moved) < DICE or not (rest or moved == throw.seen):
         return False
-    return bool(points_for(throw.seen, game.rules)) and not points_for(tuple(rest.elements()), game.rules)
+    return bool(points_for(moved, game.rules)) and not points_for(tuple(rest.elements()), game.rules)
 
 
 def completed(throw: PendingThrow, last: PlayedStep) -> Faces | None:
