@@ -85,7 +85,7 @@ def _is_whole(explanation: Explanation) -> bool:
     if any(t.covered or t.left_s > first_s or explanation.stayed for t in late) and not explanation.is_tossed:
         return False
     # With no pause and no die gathered, these may be the rest of the throw before.
-    no_pause = min(path[0].clear_s for path in explanation.new) < situation.since_s
+    no_pause = min(path[0].clear_s for path in explanation.new) <= situation.since_s
     if len(situation.counts) > 1 and no_pause and not explanation.lost:
         return False
     # A die that seems to complete a bad throw may be the first of several that were picked up.

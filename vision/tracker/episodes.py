@@ -34,7 +34,7 @@ class Episodes:
         decision = self._decide(view)
         if self.pending and self._is_overtaken(self.pending[0], decision, view.at_s):
             has_come = decision and decision.explanation.landed_s > self.pending[0].explanation.rested_s
-            yield self.close(more_may_come=has_come or self._may_hold_more(self.pending[0], view))
+            yield self.close(more_may_come=bool(has_come) or self._may_hold_more(self.pending[0], view))
             decision = self._decide(view)
         if decision is None or decision.action is Action.IGNORE:
             self.pending = None
@@ -144,7 +144,7 @@ class Episodes:
         went = {track.number for track in view.tracks if track.left_s < after.landed_s}
         if not (before.is_full and before.may_grow and after.landed_s > before.rested_s + STRUCK_S):
             return False
-        just_landed = view.at_s - after.landed_s < STRUCK_S / 2
+        just_landed = not view.calm and view.at_s - after.landed_s < STRUCK_S / 2
         return any(t.number in went for t in pending.dice) and (just_landed or not after.is_together)
 
     def _stands_alone(self, decision: Decision) -> bool:

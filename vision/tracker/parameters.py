@@ -35,9 +35,9 @@ class Parameters:
     briefest_rest_s: float = 0.25
     """Dice that lay this long are reported even if they are gathered before the tracker is sure."""
     longest_throw_s: float = 3.0
-    """The longest wait for a die that a hand may still hold. Older arrivals join the tray's contents."""
+    """Arrivals that are no throw join the tray's contents after this long."""
     longest_hidden_s: float = 5.0
-    """How long a hand may hide a die that it slides."""
+    """How long a hand may hide a die that it slides, or that it has yet to throw."""
     set_down_rates: tuple[tuple[float, float], ...] = ((5e-4, 0.82), (0.25, 0.15), (0.5, 0.02), (0.85, 0.01))
     """After what share of its rolls a table sets the dice down, each with the share of such tables."""
     remembered_throws: int = 40

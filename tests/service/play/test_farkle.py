@@ -251,6 +251,28 @@ def test_keepers_that_tumble_aside_are_no_roll(reason):
     assert (room.table.doubt, room.table.offer, room.pot) == (None, None, 150)
 
 
+def test_a_keeper_that_tumbles_on_to_another_face_is_no_roll():
+    room = Table()
+    room.roll(*ONE_AND_FIVE)
+    room.roll(6, beside=(2, 3, 4, 4, 5), reason=Reason.MISSING)
+    assert (room.table.doubt, room.pot) == (None, 150)
+
+
+def test_with_hot_dice_a_smaller_throw_is_asked_about():
+    room = Table()
+    room.roll(*STRAIGHT)
+    room.roll(2, 5, 5, 6)
+    assert (room.table.doubt.reason, room.pot) == ("die missing", 1500)
+
+
+def test_a_lost_die_is_noticed_after_a_roll_whose_guess_was_accepted():
+    room = Table()
+    room.roll(*ONE_AND_FIVE, reason=Reason.UNSEEN)
+    room.tap()
+    room.roll(2, 3, 6, 6, beside=(1,))
+    assert room.table.doubt.reason == "die missing"
+
+
 def test_keepers_that_are_as_many_as_the_next_roll_are_asked_about():
     room = Table()
     room.roll(*SIXES)

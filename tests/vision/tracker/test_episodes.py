@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from models.arrivals import Arrival
@@ -197,6 +199,59 @@ def test_where_any_number_may_be_thrown_dice_beside_a_hand_that_stays_are_asked_
     tray.land([1, 3, 4], wait_s=0)
     tray.wait(5.5, calm=False)
     assert tray.reports == [("ASK", [1, 3, 4])]
+
+
+def test_where_any_number_may_be_thrown_a_die_that_the_next_one_strikes_does_not_end_the_roll():
+    tray = Tray(ANY_NUMBER)
+    tray.wait(0.5, calm=False)
+    first = tray.land([4], at=100 + 100j, wait_s=0)
+    tray.wait(1.2, calm=False)
+    tray.lift(first, wait_s=0.3)
+    tray.land([4], SHIFTED, at=108 + 104j, wait_s=0)
+    tray.wait(0.2, calm=False)
+    tray.land([1], at=125 + 95j, wait_s=3)
+    assert tray.reports == [("SCORE", [1, 4])]
+
+
+def test_where_any_number_may_be_thrown_a_roll_that_is_snatched_up_is_reported_before_the_next():
+    tray = Tray(ANY_NUMBER)
+    tray.land([3], wait_s=0.5)
+    tray.lift(wait_s=1.2)
+    for face in (2, 4, 5, 5, 6, 6):
+        tray.land([face], wait_s=0)
+        tray.wait(0.1, calm=False)
+    tray.wait(3)
+    assert [faces for _, faces in tray.reports] == [[3], [2, 4, 5, 5, 6, 6]]
+
+
+def test_where_any_number_may_be_thrown_a_die_that_is_found_after_its_roll_is_asked_about():
+    tray = Tray(ANY_NUMBER)
+    tray.land([1, 3, 4, 5], wait_s=0)
+    overlooked = tray.tracks.pop()
+    tray.wait(1.2)
+    tray.tracks.append(overlooked)
+    tray.wait(3)
+    assert tray.reports == [("SCORE", [1, 3, 4]), ("ASK", [5])]
+
+
+def test_dice_set_down_are_not_scored_because_the_next_throw_lands_near_them():
+    tray = Tray()
+    tray.land([4], PUT_DOWN, at=100 + 100j, wait_s=0)
+    tray.land([1], PUT_DOWN, at=125 + 100j, wait_s=0.6)
+    tray.lift(wait_s=1.2)
+    tray.land([4], at=90 + 125j, wait_s=0)
+    tray.land([1], at=140 + 90j, wait_s=3)
+    assert (tray.reports[0][0], tray.decisions[-1].explanation.rested_s > 11) == ("OFFER", True)
+
+
+def test_a_die_that_was_read_under_a_hand_is_not_scored_at_once():
+    tray = Tray()
+    tray.land([2, 4], wait_s=0)
+    tray.tracks[0] = replace(tray.tracks[0], read_under_hand=True)
+    tray.wait(0.6, calm=False)
+    assert tray.reports == []
+    tray.wait(0.4, calm=False)
+    assert tray.reports == [("SCORE", [2, 4])]
 
 
 def test_fingertips_that_come_to_rest_are_not_offered():

@@ -4,11 +4,13 @@ import pytest
 
 from stage.camera import StageCamera
 from stage.evening import Family, play_evening
-from stage.game import STYLES
+from stage.game import STYLES, turn
 from stage.room import TICKS_PER_S, Room
+from stage.script import Script
 from stage.timeline import Speed
 from stage.trial import Outcomes, staged, try_out, virtual
 from tests.vision.tracker.bench import reader
+from vision.reading import Reason
 from vision.tracker import Tracker
 
 
@@ -43,3 +45,16 @@ def test_a_3_with_one_pip_under_the_hand_is_read_again_when_the_hand_has_gone():
     frames = StageCamera(script).frames(ticks[round(truths[-3].started_s * room.frames_per_s) - 10 :])
     *_, thrown = Tracker(reader(), room.dice, room.tray).throws(frames)
     assert thrown.reading.faces == truths[-1].faces == (3, 4)
+
+
+def test_dice_beyond_the_outline_of_a_tray_that_was_moved_are_asked_about():
+    room = Room.as_built(200_100)
+    script, dice = Script(room), range(room.dice)
+    script.wait(1.6)
+    script.upsets.shifts.append((script.now_s, 6))
+    script.wait(1.8)
+    truths = [turn(script, "along", dice, dice, {}) for _ in range(5)]
+    script.wait(2.5)
+    throws = list(Tracker(reader(), room.dice, room.tray).throws(StageCamera(script).frames()))
+    assert [thrown.reading.faces for thrown in throws] == [truth.faces for truth in truths]
+    assert {thrown.reading.reason for thrown in throws} == {None, Reason.UNSEEN}

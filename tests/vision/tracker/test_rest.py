@@ -1,3 +1,5 @@
+import cv2
+
 from models.arrivals import MOMENTS_S, SIDE_PX
 from tests.vision.tracker.sketches import place, rolling_to, watched
 from vision.tracker.arrival import cut_clip
@@ -44,3 +46,18 @@ def test_a_clip_shows_the_die_in_its_middle_from_the_rest_on():
     bare, *moments = clip[:, middle, middle].mean((1, 2))
     assert [tone > bare + 15 for tone in moments[:-4]] == [False] * (len(MOMENTS_S) - 4)
     assert all(tone > bare + 15 for tone in moments[MOMENTS_S.index(0) :])
+
+
+def test_a_shadow_too_small_for_a_hand_moves_no_rest():
+    history = watched(rolling_to(HERE, still=14))
+    for observation in history[20:27]:
+        observation.small[78:103, 188:199] //= 3
+    assert first_still(history, place(HERE)) == 20
+
+
+def test_a_die_that_spins_on_the_spot_is_not_at_rest():
+    history, middle = watched(rolling_to(HERE, still=14)), (HERE.real, HERE.imag)
+    for left, observation in enumerate(history[26:19:-1], 1):
+        turn = cv2.getRotationMatrix2D(middle, 8 * left, 1)
+        observation.small[:] = cv2.warpAffine(observation.small, turn, (320, 180))
+    assert first_still(history, place(HERE)) == 27

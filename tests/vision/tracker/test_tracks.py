@@ -74,3 +74,22 @@ def test_the_bare_place_that_a_die_has_left_does_not_bring_it_back():
     tracks.change(tracks.all[0], left_s=history[27].at_s, covered=True)
     tracks.add(history, place(HERE), 36, None)
     assert tracks.present == []
+
+
+def test_a_die_is_missed_only_once_its_place_shows_without_it():
+    covered = rolling_to(HERE) + [{"arm": HERE + step} for step in range(20)]
+    (hidden,) = followed(covered, {25: (HERE, THROWN)})
+    (taken,) = followed(covered + [{"arm": HERE - 100 - step} for step in range(12)], {25: (HERE, THROWN)})
+    assert hidden.missed_s == math.inf
+    assert len(covered) / 30 <= taken.missed_s < math.inf
+
+
+def test_a_die_that_lands_under_the_hand_where_a_speck_was_has_a_new_track():
+    history, tracks = (
+        watched(rolling_to(HERE) + [{"arm": HERE}] * 8 + [{"dice": [HERE]}] * 6),
+        put_down_tracks(),
+    )
+    tracks.add(history[:26], place(HERE), 20, Face(3, confidence=0.1))
+    tracks.change(tracks.all[0], left_s=history[27].at_s, covered=True)
+    tracks.add(history, place(HERE), 36, Face(5))
+    assert [(track.face, track.present) for track in tracks.all] == [(3, False), (5, True)]

@@ -52,3 +52,12 @@ def test_a_hand_is_seen_while_it_keeps_still_and_the_tray_is_clear_only_without_
 
 def test_a_hand_in_the_very_first_frame_leaves_no_ghost():
     assert watched([{"arm": HERE}] * 2 + [{}] * 14)[-1].hands == ()
+
+
+def test_specks_of_noise_are_no_motion():
+    watcher, pictures = Watcher(), [tray(seed=n) for n in range(6)]
+    for x in range(40, 280, 40):
+        pictures[-1][10:12, x : x + 2] = 100
+    assert [watcher.see(Frame(n / 30, small, small.copy)) for n, small in enumerate(pictures)][
+        -1
+    ].motion is None
