@@ -77,7 +77,9 @@ def _is_whole(explanation: Explanation) -> bool:
     """Whether its dice can be scored as one roll, where the pictures alone cannot tell."""
     situation = explanation.situation
     # Dice that are shoved along roll just as thrown ones do.
-    if explanation.keeps_faces and situation.habits.slides >= USUAL:
+    if explanation.keeps_faces and (
+        situation.habits.slides >= USUAL or (explanation.seems_thrown < 0.3 and not situation.cup)
+    ):
         return False
     # A die that went too late to be thrown again may be one of these, knocked or dragged along.
     first_s = min(path[0].rested_s for path in explanation.new)

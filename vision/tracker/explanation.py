@@ -109,6 +109,14 @@ class Explanation:
         return [track for track in gone if track.left_s < self.rested_s + 0.1]
 
     @property
+    def gathered(self) -> int:
+        """How many dice went into the hand for this throw, if keepers were taken out before that. Else 0."""
+        lay_s = max((track.rested_s for track in self.situation.earlier), default=-math.inf)
+        reached_s = max((track.reached_s for track in self.lost), default=-math.inf)
+        last = [track for track in self.lost if track.left_s >= reached_s]
+        return len(last) if lay_s < reached_s and len(last) < len(self.lost) else 0
+
+    @property
     def links_of_the_throw(self) -> list[Link]:
         """Those of its dice, of what came before it was over, and of the dice that had gone by then."""
         return [
@@ -162,15 +170,21 @@ class Explanation:
         at_once = max(jumps_s, default=0) - min(jumps_s, default=0) < _ONE_RELEASE_S
         return len(jumps_s) in self.situation.counts and at_once and not self.stayed
 
+    @property
+    def seems_thrown(self) -> float:
+        """The arrival network's mean chance that its new dice were thrown."""
+        return sum(path[0].arrival.thrown for path in self.new) / max(len(self.new), 1)
+
     @cached_property
     def keeps_faces(self) -> bool:
-        """Whether the new dice show only faces that have just gone, with no clear tray in between."""
+        """Whether the new dice show only faces that have just gone, and were not plainly thrown anew."""
         clear_s = min((path[0].clear_s for path in self.new), default=math.inf)
         # A die that was glimpsed under the fingers on its way is not among the lost ones.
         glimpsed = [old for old, new in self.moves.items() if old.is_readable and not new.is_readable]
         went = [*self.lost, *glimpsed]
-        unbroken = any(clear_s < track.left_s for track in went)
-        return unbroken and Counter(self.faces) <= Counter(track.face for track in went)
+        # A hand as grey as the tray can pause, and then the tray seems clear.
+        unbroken = self.seems_thrown < 0.8 or any(clear_s < track.left_s for track in went)
+        return bool(self.new) and unbroken and Counter(self.faces) <= Counter(track.face for track in went)
 
     @cached_property
     def struck(self) -> list[Track]:

@@ -125,7 +125,9 @@ def first_still(history: Sequence[Observation], place: Place) -> int | None:
         if probed_s - history[probe].seen_s < STILL_S / 2:
             continue
         probed_s = history[probe].seen_s
-        if likeness.unlike(history[probe].small, centre) <= tolerance:
+        small = history[probe].small
+        unlike = likeness.unlike(small, centre)
+        if unlike <= tolerance or (unlike <= _SHADED_TOLERANCE / 2 and not likeness.is_turned(small, centre)):
             start, _ = _run_back(history, probe, centre, likeness, tolerance)
             if probed_s - history[start].seen_s >= STILL_S / 2:
                 first = probe = start

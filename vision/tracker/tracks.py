@@ -47,6 +47,8 @@ class Track:
     """It was read from a small picture, which proves no face."""
     read_under_hand: bool = False
     """A hand was on it when it was read, and may have hidden a pip."""
+    reached_s: float = -math.inf
+    """When the tray was last clear before it left."""
 
     @property
     def present(self) -> bool:
@@ -104,7 +106,8 @@ class Tracks:
             check_all, self._checked_s = True, now.at_s
         for track in self.all:
             if not track.present:
-                may_be_back = track.missed_s == math.inf or now.at_s - track.left_s < QUICKEST_RETHROW_S
+                # A still hand can pass for the bare tray. Only a clear tray proves that a die has gone.
+                may_be_back = track.missed_s == math.inf or now.clear_s - track.left_s < QUICKEST_RETHROW_S
                 if may_be_back and (check_all or track.place.is_in(now.stopped)):
                     self._look_for(track, now)
             elif check_all or track.place.is_in(now.motion) or now.at_s - track.rested_s < _JUST_RESTED_S:
@@ -162,7 +165,7 @@ class Tracks:
     def _check(self, track: Track, now: Observation, last_s: float) -> None:
         unlike, centre = self._likenesses[track.number].find(now.small, track.place.centre)
         if unlike > _MOST_UNLIKE:
-            self.change(track, left_s=last_s, covered=False)
+            self.change(track, left_s=last_s, covered=False, reached_s=now.clear_s)
         elif abs(centre - track.place.centre) > 0.5:
             self.change(track, place=Place(centre, track.place.size_px))
 

@@ -45,13 +45,13 @@ class Tray:
 
     def lift(self, numbers=None, by_hand=True, wait_s=0.0):
         """The dice leave their places, and the tray is not clear until the next `wait`."""
+        self._clear_s = min(self._clear_s, self.now_s - 0.2)  # A hand or a jolt comes first.
         self.tracks = [
-            replace(track, left_s=self.now_s, covered=by_hand)
+            replace(track, left_s=self.now_s, covered=by_hand, reached_s=self._clear_s)
             if track.present and (numbers is None or track.number in numbers)
             else track
             for track in self.tracks
         ]
-        self._clear_s = min(self._clear_s, self.now_s - 0.2)  # A hand or a jolt comes first.
         self.wait(wait_s, calm=False)
 
     def gather(self):

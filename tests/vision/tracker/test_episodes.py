@@ -41,6 +41,18 @@ def test_dice_slid_one_after_the_other_are_nothing(cup, arrival):
     assert tray.reports == []
 
 
+def test_dice_slid_by_a_hand_as_grey_as_the_tray_are_not_scored():
+    tray = Tray(counts=[3])
+    for faces in [[1, 2, 4]] * 25 + [[3, 5, 6]]:
+        tray.gather()
+        tray.land(faces)
+    tray.lift(by_hand=False, wait_s=0.2)
+    tray.wait(0.3)
+    tray.wait(0.8, calm=False)
+    tray.land([3, 5, 6], Arrival(0.25, 0.05, 0.7, 0.45))
+    assert tray.reports[-2:] == [("SCORE", [3, 5, 6]), ("ASK", [3, 5, 6])]
+
+
 def test_dice_with_other_faces_under_a_hand_that_never_left_are_not_taken_for_slid():
     tray, _ = after_a_roll(1, 4)
     tray.lift(wait_s=1.2)
@@ -175,6 +187,17 @@ def test_where_any_number_may_be_thrown_kept_dice_are_no_part_of_the_next_roll()
 
 
 ANY_NUMBER = range(1, 7)
+
+
+@pytest.mark.parametrize(("pause_s", "gathered"), [(0.6, 5), (0, 0)], ids=["after the keeper", "with it"])
+def test_the_dice_that_are_picked_up_after_a_keeper_was_taken_out_are_counted(pause_s, gathered):
+    tray, numbers = after_a_roll(1, 5, 2, 3, 4, 6, counts=ANY_NUMBER)
+    tray.wait(0.3, calm=False)
+    tray.lift(numbers[:1], wait_s=0.6)
+    tray.wait(pause_s)
+    tray.lift(wait_s=1.5)
+    tray.land([2, 2, 3, 6])
+    assert tray.decisions[-1].explanation.gathered == gathered
 
 
 def test_where_any_number_may_be_thrown_dice_that_come_one_at_a_time_are_one_roll():

@@ -32,6 +32,12 @@ def test_the_edge_of_a_hands_shadow_moves_no_rest():
     assert first_still(history, place(HERE)) == 20
 
 
+def test_a_cover_moves_no_rest_of_a_die_that_was_seen_only_beside_the_arm():
+    beside = [{"dice": [HERE], "arm": HERE - 37}] * 6
+    history = watched(rolling_to(HERE, still=0) + beside + [{"arm": HERE}] * 6 + [{"dice": [HERE]}] * 6)
+    assert first_still(history, place(HERE)) == 20
+
+
 def test_only_a_die_that_was_not_there_when_the_tray_was_calm_has_come():
     there = 90 + 60j
     scenes = [{"dice": [there]}] * 15 + [{"arm": there}] * 6 + [{"dice": [there, HERE], "light": 0.8}] * 6

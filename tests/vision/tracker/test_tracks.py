@@ -84,6 +84,14 @@ def test_a_die_is_missed_only_once_its_place_shows_without_it():
     assert len(covered) / 30 <= taken.missed_s < math.inf
 
 
+def test_a_die_shows_again_from_under_a_still_hand_that_passed_for_the_bare_tray():
+    waving = [{"arm": 60 + 150j + 3 * step} for step in range(25)]
+    scenes = rolling_to(HERE) + waving + [{"dice": [HERE], **scene} for scene in waving[::-1]]
+    (missed,) = followed(scenes[:-25], {25: (HERE, THROWN)})
+    (back,) = followed(scenes, {25: (HERE, THROWN)})
+    assert (missed.missed_s < math.inf, back.present) == (True, True)
+
+
 def test_a_die_that_lands_under_the_hand_where_a_speck_was_has_a_new_track():
     history, tracks = (
         watched(rolling_to(HERE) + [{"arm": HERE}] * 8 + [{"dice": [HERE]}] * 6),
