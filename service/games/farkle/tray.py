@@ -36,13 +36,8 @@ def are_keepers(throw: PendingThrow, last: PlayedStep, game: FarkleGame) -> bool
 
 def completed(throw: PendingThrow, last: PlayedStep) -> Faces | None:
     """The last roll with this throw's die, if none of its own was gathered and it could have had one more."""
-    faces = last.faces
-    if (
-        len(throw.seen) != 1
-        or throw.dice != 1
-        or not last.line.timing
-        or len(faces) + 1 not in last.before.next_dice
-    ):
+    faces, possible = last.faces, last.before.next_dice | {DICE}
+    if len(throw.seen) != 1 or throw.dice != 1 or not last.line.timing or len(faces) + 1 not in possible:
         return None
     return tuple(sorted(faces + throw.seen)) if newly_lying(throw, last.line) == Counter(faces) else None
 

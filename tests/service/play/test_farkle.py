@@ -232,6 +232,16 @@ def test_a_lost_die_that_nothing_gave_away_is_asked_about_when_it_is_thrown_agai
     assert (room.table.turn, room.pot, len(room.moves)) == ("Ada", 700, 2)
 
 
+def test_a_lost_die_of_the_next_players_six_gives_them_the_roll_when_it_is_thrown_again():
+    room = Table(opening=0)
+    room.roll(*ONE_AND_FIVE)
+    room.roll(2, 3, 4, 4, 5)
+    room.roll(1, beside=(2, 3, 4, 4, 5), reason=Reason.MISSING)
+    assert (room.table.doubt.guess, room.table.doubt.roller) == (ONE_AND_FIVE, "Bo")
+    room.tap()
+    assert (room.table.turn, room.pot, room.game.standings[0].score) == ("Bo", 150, 150)
+
+
 @pytest.mark.parametrize(("keeps", "asks"), [(HABIT - 1, False), (HABIT, True)])
 def test_a_table_that_always_leaves_its_keepers_is_asked_when_none_lies_there(keeps, asks):
     room = Table()
