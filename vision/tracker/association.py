@@ -1,9 +1,8 @@
 """Says which die is which: each arrival in the tray is a new die, a die that has moved, or neither."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
-
-import numpy as np
 
 from vision.tracker import features
 from vision.tracker.explanation import STRUCK_S, Explanation, Link, Situation
@@ -24,37 +23,67 @@ class Account(NamedTuple):
 
 def accounts(situation: Situation, parameters: Parameters) -> list[Account]:
     """The likeliest accounts of the arrivals, each with its chance."""
-    found, scores = [], []
-    for score, explanation in _search(situation, parameters):
-        whole = features.of_whole(explanation)
-        for thrown, act in features.of_acts(explanation).items():
-            found.append(Account(explanation, thrown, (whole, act)))
-            scores.append(score + parameters.score(whole) + parameters.score(act))
-    odds = np.exp(np.subtract(scores, max(scores)))
-    chances = (odds / odds.sum()).tolist()
-    found = [each._replace(chance=chance) for each, chance in zip(found, chances, strict=True)]
-    return sorted(found, key=lambda each: -each.chance)
+    choices = [list(_links(track, situation, parameters)) for track in situation.arrivals]
+    scores = {link: parameters.score(link.features) for links in choices for link in links}
+
+    def weighed(explanations: Iterable[Explanation]) -> Iterator[tuple[float, Account]]:
+        for each in explanations:
+            whole = features.of_whole(each)
+            score = sum(scores[link] for link in each.links) + parameters.score(whole)
+            for thrown, act in features.of_acts(each).items():
+                yield score + parameters.score(act), Account(each, thrown, (whole, act))
+
+    tried = _search(choices, scores)
+    explanations = [Explanation(situation, links) for links in tried]
+    found = list(weighed([each for each in explanations if each.is_possible] or explanations))
+    # The beam knows nothing of the whole, so it can miss the closest rivals of the best.
+    while True:
+        found.sort(key=lambda pair: -pair[0])
+        rivals = [
+            each for each in _rivals(found[0][1].explanation.links, choices, scores) if each not in tried
+        ]
+        if not rivals:
+            break
+        tried += rivals
+        explanations = [Explanation(situation, links) for links in rivals]
+        found += weighed(each for each in explanations if each.is_possible)
+    odds = [math.exp(score - found[0][0]) for score, _ in found]
+    total = sum(odds)
+    return [each._replace(chance=share / total) for (_, each), share in zip(found, odds, strict=True)]
 
 
-def _search(situation: Situation, parameters: Parameters) -> list[tuple[float, Explanation]]:
+def _search(choices: Sequence[Sequence[Link]], scores: Mapping[Link, float]) -> list[tuple[Link, ...]]:
     """A beam search for the explanations whose links score best."""
     beam: list[tuple[float, tuple[Link, ...]]] = [(0, ())]
-    for track in situation.arrivals:
-        links = _links(track, situation, parameters)
-        scored = [(parameters.score(link.features), link) for link in links]
+    for links in choices:
         beam = [
-            (score + more, (*chosen, link))
+            (score + scores[link], (*chosen, link))
             for score, chosen in beam
-            for more, link in scored
+            for link in links
             if link.origin is None or all(link.origin is not other.origin for other in chosen)
         ]
         beam.sort(key=lambda pair: -pair[0])
         beam = [pair for pair in beam[:_MOST_EXPLANATIONS] if pair[0] > beam[0][0] - _HOPELESS]
-    found = [(score, Explanation(situation, links)) for score, links in beam]
-    return [(score, each) for score, each in found if each.is_possible] or found
+    return [links for _, links in beam]
+
+
+def _rivals(
+    best: Sequence[Link], choices: Sequence[Sequence[Link]], scores: Mapping[Link, float]
+) -> Iterator[tuple[Link, ...]]:
+    """The same without its unreadable dice, and each way in which one of its new dice is a moved one."""
+    as_other, as_new = ({links[0].track: links[index] for links in choices} for index in (0, 1))
+    yield tuple(as_other[link.track] if link.new and not link.track.is_readable else link for link in best)
+    for old, links in zip(best, choices, strict=True):
+        for move in links if old.new else ():
+            if move.origin and scores[move] > -_HOPELESS:
+                yield tuple(
+                    move if link is old else as_new[link.track] if link.origin is move.origin else link
+                    for link in best
+                )
 
 
 def _links(track: Track, situation: Situation, parameters: Parameters) -> Iterator[Link]:
+    """As something else, as a new die, and then as each die that it may have been."""
     yield Link(track, None, False, features.of_other_thing(track, situation))
     yield Link(track, None, True, features.of_new_die(track, situation))
     for origin in (*situation.earlier, *situation.arrivals):

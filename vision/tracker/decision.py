@@ -61,7 +61,7 @@ def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
         # A die may have been played with, or a toss may have left the rest of a scored roll as it lay.
         action, dice = Action.OFFER if rolled > _WORTH_A_WORD else Action.IGNORE, dice + explanation.stayed
     elif explanation.is_short:
-        action = Action.ASK if rolled >= (parameters.ask_from if seen else 0.9) else Action.IGNORE
+        action = Action.ASK if rolled >= (0.5 if seen else 0.9) else Action.IGNORE
     else:
         action = Action.ASK if rolled >= parameters.ask_from else Action.OFFER
     return Decision(action, explanation, dice, rolled, faces, set_down, slid)

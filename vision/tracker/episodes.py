@@ -100,11 +100,11 @@ class Episodes:
         """Makes these arrivals part of the tray's contents."""
         if not links:
             return
-        for track, origin, *_ in links:
-            self._explained.add(track.number)
-            if origin:
-                self._moved_on.add(origin.number)
-                self._mendable |= {track.number} if origin.number in self._mendable else set()
+        for link in links:
+            self._explained.add(link.track.number)
+            if link.origin:
+                self._moved_on.add(link.origin.number)
+                self._mendable |= {link.track.number} if link.origin.number in self._mendable else set()
         tracked = {track.number for track in decision.explanation.situation.view.tracks}
         self._explained, self._moved_on = self._explained & tracked, self._moved_on & tracked
         if decision.chance_slid > 0.5:
@@ -148,9 +148,14 @@ class Episodes:
         return any(t.number in went for t in pending.dice) and (just_landed or not after.is_together)
 
     def _stands_alone(self, decision: Decision) -> bool:
-        """Whether no hidden die can belong to the throw, as one more or in place of one that it struck."""
-        others = decision.explanation.stayed or self.habits.leaves_lying >= USUAL
-        return len(decision.explanation.new) >= max(self.counts) and not others
+        """Whether nothing that follows can change the throw.
+
+        A hidden die may be one more, or have struck one of these. Dice on an open palm are yet to be thrown.
+        """
+        explanation = decision.explanation
+        others = explanation.stayed or self.habits.leaves_lying >= USUAL
+        let_go = explanation.seems_thrown > 0.7 or explanation.is_tossed or explanation.situation.cup
+        return len(explanation.new) >= max(self.counts) and let_go and not others
 
     def _is_due(self, decision: Decision, reading: Reading, view: TrayView) -> bool:
         explanation, parameters = decision.explanation, self._parameters

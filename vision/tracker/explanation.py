@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from statistics import median
-from typing import NamedTuple
 
 from vision.tracker.habits import Habits
 from vision.tracker.parameters import Features
@@ -21,7 +20,8 @@ Path = tuple[Track, ...]
 """The tracks of one die, in order. A die that is pushed or struck has several."""
 
 
-class Link(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Link:
     """Where an arrival came from. With no `origin`, it is a `new` die, or else no part of any throw."""
 
     track: Track

@@ -13,6 +13,16 @@ def after_a_roll(*faces, **options):
     return tray, numbers
 
 
+def late_in_a_tidy_evening(*last_faces):
+    tray = Tray(counts=[len(last_faces)])
+    for faces in [[2] * len(last_faces)] * 25 + [last_faces]:
+        tray.gather()
+        tray.land(faces)
+    assert {action for action, _ in tray.reports} == {"SCORE"}
+    tray.reports.clear()
+    return tray
+
+
 @pytest.mark.parametrize(
     ("arrival", "cup", "action"),
     [(THROWN, False, "SCORE"), (HIDDEN, False, "ASK"), (PUT_DOWN, False, "OFFER"), (PUT_DOWN, True, "SCORE")],
@@ -42,15 +52,43 @@ def test_dice_slid_one_after_the_other_are_nothing(cup, arrival):
 
 
 def test_dice_slid_by_a_hand_as_grey_as_the_tray_are_not_scored():
-    tray = Tray(counts=[3])
-    for faces in [[1, 2, 4]] * 25 + [[3, 5, 6]]:
-        tray.gather()
-        tray.land(faces)
+    tray = late_in_a_tidy_evening(3, 5, 6)
     tray.lift(by_hand=False, wait_s=0.2)
     tray.wait(0.3)
     tray.wait(0.8, calm=False)
     tray.land([3, 5, 6], Arrival(0.25, 0.05, 0.7, 0.45))
-    assert tray.reports[-2:] == [("SCORE", [3, 5, 6]), ("ASK", [3, 5, 6])]
+    assert tray.reports == [("ASK", [3, 5, 6])]
+
+
+def test_dice_that_lie_on_an_open_palm_before_their_throw_are_not_scored():
+    tray = late_in_a_tidy_evening(1, 1)
+    tray.gather()
+    tray.land([2, 4], Arrival(0.6, 0.1, 0.3, 0.4), wait_s=0)
+    tray.wait(0.2, calm=False)
+    tray.lift(wait_s=0.9)
+    tray.land([3, 3])
+    assert tray.reports == [("SCORE", [3, 3])]
+
+
+def test_fingertips_do_not_hide_that_another_die_may_be_the_struck_one():
+    tray, (struck, *_) = after_a_roll(3, 3, 1)
+    tray.lift([struck], wait_s=0.1)
+    fingertip = Arrival(0.05, 0.9, 0.05, 0.3)
+    fingertips = [tray.land([None], fingertip, at=x + 160j, wait_s=0)[0] for x in range(100, 220, 20)]
+    tray.wait(0.3, calm=False)
+    tray.land([1], Arrival(0.92, 0.001, 0.08, 0.3), at=65 + 45j, wait_s=0)
+    tray.land([4], at=45 + 65j, wait_s=0)
+    tray.lift(fingertips, wait_s=0.4)
+    tray.land([3], at=130 + 110j, wait_s=0)
+    tray.land([3], at=160 + 60j)
+    assert tray.reports == [("ASK", [3, 3, 4])]
+
+
+def test_too_few_dice_are_asked_about_if_they_were_more_likely_thrown_than_not():
+    tray = Tray(counts=[3])
+    tray.land([1, 2], Arrival(0.33, 0.39, 0.28, 0.4))
+    assert tray.reports == [("ASK", [1, 2])]
+    assert tray.decisions[0].chance_rolled < 0.7
 
 
 def test_dice_with_other_faces_under_a_hand_that_never_left_are_not_taken_for_slid():
