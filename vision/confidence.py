@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from statistics import fmean
+from statistics import fmean, median
 
 from models.network import WEIGHTS
 from models.pips import evenness
@@ -78,11 +78,10 @@ class PossibleDie:
             familiar = self.recall.support.get(SYMBOL, 0) > _RECOGNISED
             if not familiar and not self._has_a_neighbour_of_its_set():
                 return False
-        last = self.sighting.opinions[-1]
+        in_doubt = self.face in (5, 6) and self.confidence < _SURE_IF_UNEVEN
         if (
-            self.face in (5, 6)
-            and self.confidence < _SURE_IF_UNEVEN
-            and evenness(last.pip_map, last.crop) < _EVEN
+            in_doubt
+            and median([evenness(view.pip_map, view.crop) for view in self.sighting.opinions]) < _EVEN
         ):
             return False
         # A symbol's blobs may form a face by chance, but seldom the same one in most views.

@@ -47,6 +47,7 @@ class Episodes:
             self.pending = decision, read(decision)
         if self._is_due(*self.pending, view):
             yield self.close(more_may_come=unsettled or self._may_hold_more(decision, view))
+            yield from self.see(view, read)  # The next throw may lie there already.
 
     def close(self, more_may_come: bool = False) -> tuple[Decision, Reading]:
         """Ends the episode with its pending throw. If `more_may_come`, it may still lack a die."""
