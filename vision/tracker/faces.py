@@ -25,7 +25,11 @@ def read_faces(
 
     def is_clear(track: Track) -> bool:
         die = clear.get(track.sighting.spot[:2]) if track.sighting and not track.rough else None
-        return die is not None and (track.looks > 1 or die.confidence >= _CLEAR_AT_ONE_LOOK)
+        # A crop that is aimed at one pip of a dark 2 looks like a 1, to the memory too.
+        half_a_two = track.face == 1 and not track.is_readable
+        return (
+            die is not None and not half_a_two and (track.looks > 1 or die.confidence >= _CLEAR_AT_ONE_LOOK)
+        )
 
     doubtful = [track for track in tracks if not is_clear(track)]
     overlooked = reading.reason is Reason.MISSING and len(tracks) >= dice

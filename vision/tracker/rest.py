@@ -121,13 +121,15 @@ def first_still(history: Sequence[Observation], place: Place) -> int | None:
     first, centre = _run_back(history, len(history) - 1, likeness.place.centre, likeness, tolerance)
     # A hand or its shadow may have passed over a die that was already at rest.
     probe, probed_s = first, history[first].seen_s
+    # Beside the tray's rim, even the bare place looks somewhat like the die.
+    loosely = min(_SHADED_TOLERANCE, likeness.unlike(history[first].backdrop.small, centre)) / 2
     while (probe := probe - 1) > 0 and history[first].at_s - history[probe].at_s < _LONGEST_COVER_S:
         if probed_s - history[probe].seen_s < STILL_S / 2:
             continue
         probed_s = history[probe].seen_s
         small = history[probe].small
         unlike = likeness.unlike(small, centre)
-        if unlike <= tolerance or (unlike <= _SHADED_TOLERANCE / 2 and not likeness.is_turned(small, centre)):
+        if unlike <= tolerance or (unlike <= loosely and not likeness.is_turned(small, centre)):
             start, _ = _run_back(history, probe, centre, likeness, tolerance)
             if probed_s - history[start].seen_s >= STILL_S / 2:
                 first = probe = start

@@ -135,6 +135,18 @@ def test_a_throw_that_the_reader_cannot_see_at_all_is_asked_about(bench):
     assert bench.play(wait_s=2.5) == []
 
 
+@pytest.mark.parametrize(("faces", "sure"), [([1, 4], False), ([3, 4], True)])
+def test_a_1_that_the_network_doubts_is_asked_about_since_it_may_be_half_of_a_2(bench, faces, sure):
+    detector = bench.tracker.detector
+    for number in range(3):
+        reading = bench.scores(bench.table.throw(faces)).reading
+        detector.memory = detector.memory.learn((number,), reading, reading.faces)
+    doubted = in_each_view(lambda view: {"kinds": np.float32([0, 0.89, 0.11, 0])})
+    bench.alter = lambda sightings: [each if each.face == 4 else doubted([each])[0] for each in sightings]
+    bench.table.throw(faces)
+    assert [thrown.reading.sure for thrown in bench.play(wait_s=2)] == [sure]
+
+
 def test_one_unsure_frame_is_outvoted(bench):
     turn = count()
     bench.alter = lambda sightings: hazy(sightings) if next(turn) == 0 else sightings

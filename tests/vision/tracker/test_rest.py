@@ -38,6 +38,14 @@ def test_a_cover_moves_no_rest_of_a_die_that_was_seen_only_beside_the_arm():
     assert first_still(history, place(HERE)) == 20
 
 
+def test_a_die_beside_a_bold_rim_is_not_taken_to_have_lain_there_all_along():
+    history = watched([{}] * 16 + [{"arm": HERE}] * 4 + [{"dice": [HERE]}] * 8)
+    for observation in history[:16] + history[20:]:
+        observation.small[:] = observation.small // 6 + 60
+        observation.small[:, 207:] = 5
+    assert first_still(history, place(HERE)) == 20
+
+
 def test_only_a_die_that_was_not_there_when_the_tray_was_calm_has_come():
     there = 90 + 60j
     scenes = [{"dice": [there]}] * 15 + [{"arm": there}] * 6 + [{"dice": [there, HERE], "light": 0.8}] * 6
