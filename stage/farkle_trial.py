@@ -21,7 +21,7 @@ from service.schema.values import RefusedError
 from stage.camera import StageCamera
 from stage.farkle import StagedGame, Throw
 from stage.timeline import Speed, Timeline
-from vision.events import Thrown
+from vision.events import CaughtUp, Thrown
 from vision.tracker import DiceReader
 
 FAULT = "put right by hand"
@@ -66,10 +66,18 @@ class Trial:
     def _playing_along(self, frames: Iterable[Frame]) -> Iterator[Frame]:
         """Between frames, the referee hears from tracker and buttons, and says what to look for."""
         presses, throws = self._staged.presses[::-1], self._staged.throws[::-1]
+
+        def compare_up_to(known_s: float) -> None:
+            while len(throws) > 1 and throws[-2].truth.let_go_s <= known_s:
+                last = throws.pop()
+                self._compare(last, last.moves, next_faces=throws[-1].truth.faces)
+
         for frame in frames:
             self._now_s, news = frame.at_s, self._timeline.heard[self._told :]
             self._told += len(news)
             for _, event in news:
+                if isinstance(event, Thrown):
+                    compare_up_to(event.rested_s)
                 self._pass_on(self._controller.see(event, self._now_s))
                 if isinstance(event, Thrown):
                     self._reports.append(event)
@@ -78,9 +86,8 @@ class Trial:
                 at_s, seat = presses.pop()
                 self._pass_on(self._controller.seat_button(seat, at_s))
             self._pass_on(self._controller.tick(self._now_s))
-            if len(throws) > 1 and throws[-2].truth.let_go_s <= self._now_s:
-                last = throws.pop()
-                self._compare(last, last.moves, next_faces=throws[-1].truth.faces)
+            # A quick player can throw again before the tracker has reported.
+            compare_up_to(max((e.up_to_s for _, e in news if isinstance(e, CaughtUp)), default=0))
             yield frame
 
     def _pass_on(self, effects: Effects) -> None:

@@ -33,8 +33,6 @@ class Decision:
     """The dice to read."""
     chance_rolled: float = 0
     """That there was a roll, of any faces."""
-    chance_faces: float = 0
-    """That it had these faces, if so."""
     chance_set_down: float = 0
     chance_slid: float = 0
 
@@ -64,7 +62,7 @@ def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
         action = Action.ASK if rolled >= (0.5 if seen else 0.9) else Action.IGNORE
     else:
         action = Action.ASK if rolled >= parameters.ask_from else Action.OFFER
-    return Decision(action, explanation, dice, rolled, faces, set_down, slid)
+    return Decision(action, explanation, dice, rolled, set_down, slid)
 
 
 def _weight_as_a_rival(explanation: Explanation) -> float:
@@ -86,9 +84,7 @@ def _is_whole(explanation: Explanation) -> bool:
     late = [track for track in explanation.lost if first_s - track.left_s < QUICKEST_RETHROW_S]
     if any(t.covered or t.left_s > first_s or explanation.stayed for t in late) and not explanation.is_tossed:
         return False
-    # With no pause and no die gathered, these may be the rest of the throw before.
-    no_pause = min(path[0].clear_s for path in explanation.new) <= situation.since_s
-    if len(situation.counts) > 1 and no_pause and not explanation.lost:
+    if len(situation.counts) > 1 and explanation.may_lack_dice:
         return False
     # A die that seems to complete a bad throw may be the first of several that were picked up.
     lay_s = min(track.rested_s for track in explanation.dice)

@@ -133,7 +133,7 @@ class Episodes:
         if not {path[-1].number for path in before.new} & {t.number for path in after.new for t in path}:
             return lain_s >= parameters.doubt_s or after.rested_s > left_s
         gone = (track for track in after.situation.view.tracks if track.left_s < after.rested_s)
-        if before.may_grow:
+        if before.may_grow and not hand_has_left:
             # A hand that throws one die after another hides the first ones, and the later ones strike them.
             gone = (t for t in gone if t not in after.moves and t.missed_s < at_s - STRUCK_S)
         taken = {t.number for t in gone if t.is_readable or (t.is_a_die and t.was_free and t.covered)}
@@ -164,9 +164,8 @@ class Episodes:
         # A finger may hide a pip, but seldom keeps still for long.
         seen = lain_s >= parameters.doubt_s or not any(track.read_under_hand for track in decision.dice)
         sure = decision.action is Action.SCORE and reading.sure and seen and not view.landing
-        at_once = self._stands_alone(decision) and decision.chance_faces >= parameters.sure_at_once
         gathered = any(track.missed_s < view.clear_s for track in decision.dice)
-        if sure and (gathered or (most and (view.calm or at_once))):
+        if sure and (gathered or (most and (view.calm or self._stands_alone(decision)))):
             return True
         if not view.calm:
             waits = self._may_hold_more(decision, view)

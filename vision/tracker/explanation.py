@@ -146,6 +146,15 @@ class Explanation:
         return len(self.dice) + self.is_full * len(self.stayed) < max(self.situation.counts)
 
     @property
+    def may_lack_dice(self) -> bool:
+        """Whether more was thrown since the tray was last clear. With a range, no count would show that."""
+        clear_s, since_s = min(path[0].clear_s for path in self.new), self.situation.since_s
+        left_out = (t for t in (*self.situation.earlier, *self.others) if t.present and t not in self.dice)
+        strays = (t for t in left_out if t.is_a_die and t.rested_s > max(clear_s, since_s))
+        # With no pause and no die gathered, these may be the rest of the throw before.
+        return (clear_s <= since_s and not self.lost) or any(t.arrival.thrown > 0.8 for t in strays)
+
+    @property
     def is_together(self) -> bool:
         """Whether the dice were all seen at one time."""
         return all(track.left_s >= self.rested_s for track in self.dice)

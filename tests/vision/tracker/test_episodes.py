@@ -227,6 +227,27 @@ def test_where_any_number_may_be_thrown_kept_dice_are_no_part_of_the_next_roll()
 ANY_NUMBER = range(1, 7)
 
 
+def test_a_last_die_is_reported_although_six_are_thrown_as_soon_as_it_is_gathered():
+    tray = Tray(counts=[1, 6])
+    tray.land([1], wait_s=0.5)
+    tray.wait(0.4, calm=False)
+    tray.lift(wait_s=0.9)
+    tray.land([5, 1, 1, 3, 4, 3])
+    assert [faces for _, faces in tray.reports] == [[1], [1, 1, 3, 3, 4, 5]]
+
+
+def test_a_throw_is_asked_about_if_its_first_die_was_in_the_air_when_the_tracker_started_afresh():
+    tray = Tray(counts=ANY_NUMBER)
+    tray.wait(1)
+    tray.wait(0.5, calm=False)
+    tray.episodes.void(tray.now_s - 0.1)
+    for face in (4, 6, 6):
+        tray.land([face], wait_s=0)
+        tray.wait(0.8, calm=False)
+    tray.wait(2)
+    assert tray.reports == [("ASK", [6, 6])]
+
+
 @pytest.mark.parametrize(("pause_s", "gathered"), [(0.6, 5), (0, 0)], ids=["after the keeper", "with it"])
 def test_the_dice_that_are_picked_up_after_a_keeper_was_taken_out_are_counted(pause_s, gathered):
     tray, numbers = after_a_roll(1, 5, 2, 3, 4, 6, counts=ANY_NUMBER)
