@@ -190,7 +190,7 @@ class ThrowDetector:
             proven = (past for past in reversed(self._history) if now.seen_s - past.seen_s > STILL_S)
             up_to_s = next(proven, self._history[0]).at_s - 2 * now.interval_s
             up_to_s -= _HIDDEN_S if now.at_s - self.scanner.activity.flown_s < _HIDDEN_S else _SHAKEN_S
-        return min(up_to_s, pending[0].explanation.rested_s) if pending else up_to_s
+        return min(up_to_s, pending[0].explanation.earliest_rest_s) if pending else up_to_s
 
 
 def _changed_unseen(last: Observation, first: Observation) -> bool:

@@ -84,6 +84,11 @@ class Explanation:
     def rested_s(self) -> float:
         return max(map(_rested_s, self.new), default=-math.inf)
 
+    @property
+    def earliest_rest_s(self) -> float:
+        """When the throw came to rest, if its unreadable dice turn out to be fingertips."""
+        return max((_rested_s(path) for path in self.new if path[-1].is_readable), default=self.rested_s)
+
     @cached_property
     def first_starts_s(self) -> list[float]:
         """When the first new die left the hand, and when each other did that left with it."""

@@ -84,6 +84,15 @@ def test_fingertips_do_not_hide_that_another_die_may_be_the_struck_one():
     assert tray.reports == [("ASK", [3, 3, 4])]
 
 
+def test_presses_wait_from_the_rest_of_the_dice_that_were_read():
+    tray = Tray(counts=[3])
+    rested_s = tray.now_s
+    tray.land([3, 4], wait_s=0.2)
+    tray.land([None], wait_s=0.2)
+    explanation = tray.episodes.pending[0].explanation
+    assert explanation.earliest_rest_s == rested_s < explanation.rested_s
+
+
 def test_too_few_dice_are_asked_about_if_they_were_more_likely_thrown_than_not():
     tray = Tray(counts=[3])
     tray.land([1, 2], Arrival(0.33, 0.39, 0.28, 0.4))
