@@ -218,9 +218,10 @@ class Explanation:
 
     def _until_handled(self, path: Path) -> Path:
         for number, (old, new) in enumerate(pairwise(path)):
-            moved = new.rested_s > self.landed_s + STRUCK_S / 2 and not old.place.is_at(new.place, SAME_PLACE)
+            touched = not (old.place.is_at(new.place, SAME_PLACE) and (new.is_readable or new.was_free))
+            handled = touched and new.rested_s > self.landed_s + STRUCK_S / 2
             # One that changes its face with no hand on it has fallen over by itself.
-            if moved and old.is_readable and old.was_free and (old.covered or old.face == new.face):
+            if handled and old.is_readable and old.was_free and (old.covered or old.face == new.face):
                 return path[: number + 1]
         return path
 

@@ -183,8 +183,9 @@ class Tracks:
     def _is_back(self, track: Track, place: Place, now: Observation) -> bool:
         if self.at(place) or self._has_been_away(track):
             return False
-        # In the small picture a 5 can look like the 6 that lay there before the throw.
-        return now.at_s - track.left_s < QUICKEST_RETHROW_S or not self._shows_other_face(now, track, place)
+        # In the small picture faces look alike, and a die that strikes another often takes its place.
+        only_covered = track.covered and now.at_s - track.left_s < QUICKEST_RETHROW_S
+        return only_covered or not self._shows_other_face(now, track, place)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
+import math
 from dataclasses import replace
 
 import pytest
 
 from models.arrivals import Arrival
-from tests.vision.tracker.episodes import HIDDEN, PUT_DOWN, SHIFTED, THROWN, Tray
+from tests.vision.tracker.episodes import HIDDEN, PUT_DOWN, SHIFTED, THROWN, Face, Tray
 
 
 def after_a_roll(*faces, **options):
@@ -82,6 +83,20 @@ def test_fingertips_do_not_hide_that_another_die_may_be_the_struck_one():
     tray.land([3], at=130 + 110j, wait_s=0)
     tray.land([3], at=160 + 60j)
     assert tray.reports == [("ASK", [3, 3, 4])]
+
+
+def test_a_die_that_is_glimpsed_between_the_gathering_fingers_keeps_its_reading():
+    tray = Tray(counts=[2, 3, 6])
+    tray.land([6], at=100 + 60j, wait_s=0)
+    tray.land([6, 4], wait_s=0)
+    tray.wait(0.9, calm=False)
+    tray.lift(wait_s=0.3)
+    (glimpse,) = tray.land([4], SHIFTED, at=100 + 60j, wait_s=0)
+    tray.tracks[glimpse] = replace(tray.tracks[glimpse], sighting=Face(4, 0.8, 0.04), freed_s=math.inf)
+    tray.wait(0.1, calm=False)
+    tray.gather()
+    tray.wait(2)
+    assert tray.reports == [("SCORE", [4, 6, 6])]
 
 
 def test_presses_wait_from_the_rest_of_the_dice_that_were_read():

@@ -47,6 +47,14 @@ def test_a_die_that_looks_like_one_that_was_long_covered_is_not_that_one_if_it_h
     assert not track.present
 
 
+def test_a_die_that_strikes_another_and_takes_its_place_is_not_that_one():
+    scenes = rolling_to(HERE) + [{}] * 3 + [{"dice": [HERE]}] * 8
+    assert [followed(scenes, {25: (HERE, THROWN)}, other)[0].present for other in (False, True)] == [
+        True,
+        False,
+    ]
+
+
 def test_a_die_that_is_found_again_where_it_lay_all_along_is_not_counted_twice():
     history, tracks = watched(rolling_to(HERE, still=14)), put_down_tracks()
     tracks.add(history[:26], place(HERE), 20, Face(3))
