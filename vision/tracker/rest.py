@@ -1,6 +1,6 @@
 """When a die came to rest: the first frame in which it looked as it does now."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import islice
@@ -136,9 +136,10 @@ def first_still(history: Sequence[Observation], place: Place) -> int | None:
     return first if first == 0 or now.seen_s - history[first].seen_s >= STILL_S else None
 
 
-def change_at(history: Sequence[Observation], place: Place, first: int) -> float:
-    """How unlike, from 0 to 2, the place looks to when the tray was last calm before the index `first`."""
-    return Likeness(history[-1].small, place).find(history[first].backdrop.small, place.centre)[0]
+def has_changed(now: Observation, place: Place, since: Iterable[Observation], least: float) -> bool:
+    """Whether the place is more than `least` unlike the calm tray of any of these earlier moments."""
+    likeness = Likeness(now.small, place)
+    return any(likeness.find(past.backdrop.small, place.centre)[0] > least for past in since)
 
 
 def has_paused(history: Sequence[Observation], place: Place, span_s: float) -> bool:

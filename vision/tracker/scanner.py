@@ -17,7 +17,7 @@ from vision.sighting import Sighting
 from vision.tracker.activity import Activity
 from vision.tracker.arrival import Weigh
 from vision.tracker.cover import changed_points, covered_points, lies_alone
-from vision.tracker.rest import STILL_S, Place, change_at, first_still, has_paused
+from vision.tracker.rest import STILL_S, Place, first_still, has_changed, has_paused
 from vision.tracker.tracks import SAME_DIE, Track, Tracks, TrayView
 from vision.tracker.watcher import CALM_S, Observation
 
@@ -180,12 +180,8 @@ class Scanner:
             apart = inside and not self._is_explained(place, self.tracks.present, now)
             # On a patterned tray, the bare place that a die has left is a change too.
             left = self._is_known(place, [track for track in self.tracks.all if track.is_readable], SAME_DIE)
-            if (
-                apart
-                and not left
-                and (first := first_still(history, place)) is not None
-                and change_at(history, place, first) > _MORE_THAN_NOISE
-            ):
+            first = first_still(history, place) if apart and not left else None
+            if first is not None and has_changed(now, place, [history[first]], _MORE_THAN_NOISE):
                 self.tracks.add(history, place, first, None)
 
     def _news(self, now: Observation) -> list[Place]:
@@ -196,17 +192,23 @@ class Scanner:
     def _examine_still(self, history: Sequence[Observation]) -> None:
         now = history[-1]
         for spot, found_s in list(self.waiting.items()):
-            known = self.tracks.at(self._place(spot))
+            place = self._place(spot)
+            known = self.tracks.at(place)
             readable = now.frame is not None or now.at_s - found_s >= _WAIT_FOR_PICTURE_S
             longest_s = _LONGEST_WAIT_S if spot.objectness > _LIKELY else _LONGEST_WAIT_S / 3
-            if now.at_s - found_s >= longest_s or (known and known.sighting):
+            # To date the rest of a spot that was always there would take every frame of the history.
+            pattern = found_s == now.at_s and self._is_pattern(spot, now, history[:: 1 + len(history) // 4])
+            if pattern or now.at_s - found_s >= longest_s or (known and known.sighting):
                 del self.waiting[spot]
-            elif readable and (first := first_still(history, self._place(spot))) is not None:
+            elif readable and (first := first_still(history, place)) is not None:
                 del self.waiting[spot]
-                # The finder takes spots of cork or cloth for faint dice, but those were there before.
-                faint = spot.objectness <= _SURELY_A_DIE
-                if not faint or change_at(history, self._place(spot), first) > _MORE_THAN_A_SHADOW:
+                if not self._is_pattern(spot, now, [history[first]]):
                     self._examine(history, spot, first)
+
+    def _is_pattern(self, spot: Spot, now: Observation, since: Sequence[Observation]) -> bool:
+        """The finder takes spots of cork or cloth for faint dice, but those were there before."""
+        faint = spot.objectness <= _SURELY_A_DIE
+        return faint and not has_changed(now, self._place(spot), since, _MORE_THAN_A_SHADOW)
 
     def _examine(self, history: Sequence[Observation], spot: Spot, first: int) -> None:
         now = history[-1]

@@ -3,7 +3,7 @@ import cv2
 from models.arrivals import MOMENTS_S, SIDE_PX
 from tests.vision.tracker.sketches import place, rolling_to, watched
 from vision.tracker.arrival import cut_clip
-from vision.tracker.rest import change_at, first_still
+from vision.tracker.rest import first_still, has_changed
 
 HERE = 200 + 90j
 
@@ -50,8 +50,8 @@ def test_only_a_die_that_was_not_there_when_the_tray_was_calm_has_come():
     there = 90 + 60j
     scenes = [{"dice": [there]}] * 15 + [{"arm": there}] * 6 + [{"dice": [there, HERE], "light": 0.8}] * 6
     history = watched(scenes)
-    assert change_at(history, place(HERE), 21) > 0.5
-    assert change_at(history, place(there), 21) < 0.03
+    assert has_changed(history[-1], place(HERE), [history[21]], 0.5)
+    assert not has_changed(history[-1], place(there), [history[21]], 0.03)
 
 
 def test_a_clip_shows_the_die_in_its_middle_from_the_rest_on():
