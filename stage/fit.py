@@ -9,8 +9,8 @@ import argparse
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -26,8 +26,8 @@ from vision.tracker.episodes import Episodes
 from vision.tracker.explanation import Explanation, Situation
 from vision.tracker.parameters import FITTED, Features, Parameters
 
-_HELD_OUT_EVERY = 12
-_QUESTIONS_AN_ACT, _NEGLIGIBLE = 6, 1e-6
+_HELD_OUT_EVERY = 11
+_QUESTIONS_AN_ACT, _NEGLIGIBLE = 6, 1e-5
 _SET_DOWN_RATES = ((0.002, 0.35), (0.15, 0.1), (0.45, 0.45), (0.85, 0.1))
 """As in `Parameters`, but for these tables, at which dice are set down far more often than at most."""
 
@@ -98,16 +98,19 @@ def _all_features(account: Account) -> Features:
     return total
 
 
-def _choices(tables: Iterable[SeenTable], parameters: Parameters) -> Iterator[Choice]:
-    for table in tables:
-        for questions in _LabelledEpisodes(table, parameters).questions.values():
-            # A muddled episode raises the same question many times, and should not outweigh the clean ones.
-            some = questions[:: -math.ceil(len(questions) / _QUESTIONS_AN_ACT)]
-            for found, right in some:
-                kept = [n for n, each in enumerate(found) if right[n] or each.chance > _NEGLIGIBLE]
-                yield Choice(
-                    [_all_features(found[n]) for n in kept], [right[n] for n in kept], len(some) ** -0.5
-                )
+def _choices(parameters: Parameters, path: Path) -> list[Choice]:
+    """The questions of one table that have a wrong answer worth weighing."""
+    table, seed, choices = read_views(path), int(path.stem), []
+    episodes = _LabelledEpisodes(misjudged(table, seed) if seed % 2 else table, parameters)
+    for questions in episodes.questions.values():
+        # A muddled episode raises the same question many times, and should not outweigh the clean ones.
+        some = questions[:: -math.ceil(len(questions) / _QUESTIONS_AN_ACT)]
+        for found, right in some:
+            kept = [n for n, each in enumerate(found) if right[n] or each.chance > _NEGLIGIBLE]
+            if not all(right[n] for n in kept):
+                options = [_all_features(found[n]) for n in kept]
+                choices.append(Choice(options, [right[n] for n in kept], len(some) ** -0.5))
+    return choices
 
 
 def _print_calibration(choices: Sequence[Choice], weights: Features) -> None:
@@ -118,15 +121,13 @@ def _print_calibration(choices: Sequence[Choice], weights: Features) -> None:
         print(f"{low} to {high}: of {these.sum()}, {wrong} were wrong, {expected:.1f} expected")
 
 
-def fit(tables: Sequence[SeenTable]) -> None:
-    parameters = Parameters(set_down_rates=_SET_DOWN_RATES)
-    fitted = (
-        misjudged(table, n) if n % 2 else table for n, table in enumerate(tables) if n % _HELD_OUT_EVERY
-    )
-    choices = list(_choices(fitted, parameters))
-    weights = fit_weights(choices, parameters.weights)
+def fit(paths: Sequence[Path], pool: Executor) -> None:
+    parameters, held_out = Parameters(set_down_rates=_SET_DOWN_RATES), paths[::_HELD_OUT_EVERY]
+    choices = dict(zip(paths, pool.map(partial(_choices, parameters), paths), strict=True))
+    fitted = [choice for path in paths if path not in held_out for choice in choices[path]]
+    weights = fit_weights(fitted, parameters.weights)
     print("At the tables that were left out of the fit:")
-    _print_calibration(list(_choices(tables[::_HELD_OUT_EVERY], parameters)), weights)
+    _print_calibration([choice for path in held_out for choice in choices[path]], weights)
     rounded = {name: round(value, 3) for name, value in weights.items()}
     FITTED.write_text(json.dumps(rounded, indent=2) + "\n", encoding="utf-8")
 
@@ -145,7 +146,7 @@ def main() -> None:
     seeds = [seed for seed in wanted if not (options.folder / f"{seed}.pickle").exists()]
     with ProcessPoolExecutor(initializer=cv2.setNumThreads, initargs=(1,)) as pool:
         list(pool.map(partial(write_views, options.folder), seeds))
-    fit(read_views(options.folder))
+        fit(sorted(options.folder.glob("*.pickle")), pool)
 
 
 if __name__ == "__main__":

@@ -59,8 +59,9 @@ def write_views(folder: Path, seed: int) -> None:
     (folder / f"{seed}.pickle").write_bytes(pickle.dumps(seen))
 
 
-def read_views(folder: Path) -> list[SeenTable]:
-    return [pickle.loads(path.read_bytes()) for path in sorted(folder.glob("*.pickle"))]
+def read_views(path: Path) -> SeenTable:
+    seen: SeenTable = pickle.loads(path.read_bytes())
+    return seen
 
 
 def misjudged(table: SeenTable, seed: int) -> SeenTable:

@@ -10,10 +10,12 @@ from vision.tracker.association import Account
 from vision.tracker.explanation import Explanation
 from vision.tracker.habits import USUAL
 from vision.tracker.parameters import Parameters
-from vision.tracker.tracks import QUICKEST_RETHROW_S, Track
+from vision.tracker.tracks import Track
 
 _WORTH_A_WORD = 0.15
 """The chance of a roll from which even too few dice, or things that are not read, are mentioned."""
+_HARDLY_THROWN = 0.3
+"""The arrival network's chance below which it takes dice for slid or set down."""
 _NO_FULL_SET, _TWO_THROWS = 0.1, 0.02
 """What an account counts as a rival if its number is wrong, or one die had gone before the last came."""
 
@@ -59,7 +61,8 @@ def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
         # A die may have been played with, or a toss may have left the rest of a scored roll as it lay.
         action, dice = Action.OFFER if rolled > _WORTH_A_WORD else Action.IGNORE, dice + explanation.stayed
     elif explanation.is_short:
-        action = Action.ASK if rolled >= (0.5 if seen else 0.9) else Action.IGNORE
+        least = parameters.ask_if_too_few_from if seen else parameters.ask_if_unseen_from
+        action = Action.ASK if rolled >= least else Action.IGNORE
     else:
         action = Action.ASK if rolled >= parameters.ask_from else Action.OFFER
     return Decision(action, explanation, dice, rolled, set_down, slid)
@@ -76,15 +79,10 @@ def _is_whole(explanation: Explanation) -> bool:
     situation = explanation.situation
     # Dice that are shoved along roll just as thrown ones do.
     if explanation.keeps_faces and (
-        situation.habits.slides >= USUAL or (explanation.seems_thrown < 0.3 and not situation.cup)
+        situation.habits.slides >= USUAL or (explanation.seems_thrown < _HARDLY_THROWN and not situation.cup)
     ):
         return False
-    # A die that went too late to be thrown again may be one of these, knocked or dragged along.
-    first_s = min(path[0].rested_s for path in explanation.new)
-    late = [track for track in explanation.lost if first_s - track.left_s < QUICKEST_RETHROW_S]
-    if any(t.covered or t.left_s > first_s or explanation.stayed for t in late) and not explanation.is_tossed:
-        return False
-    if len(situation.counts) > 1 and explanation.may_lack_dice:
+    if explanation.may_hold_an_old_die or (len(situation.counts) > 1 and explanation.may_lack_dice):
         return False
     # A die that seems to complete a bad throw may be the first of several that were picked up.
     lay_s = min(track.rested_s for track in explanation.dice)

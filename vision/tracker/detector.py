@@ -140,7 +140,7 @@ class ThrowDetector:
             dice = [self.scanner.look_again(now, track) if track in again else track for track in dice]
         if self._read is None or all(track.present for track in dice):
             self._picture = self.scanner.picture(now)
-        least = max(len(dice), decision.explanation.gathered)
+        least = max(len(dice), decision.explanation.picked_up)
         count = min((count for count in counts if count >= least), default=max(counts))
         known = [(track.number, track.sighting) for track in dice]
         self._read = known, *read_faces(self._picture[1], dice, count, self._lean, self.memory)

@@ -7,11 +7,13 @@ from dataclasses import replace
 from vision.reading import Reading
 from vision.tracker.association import accounts
 from vision.tracker.decision import Action, Decision, decide
-from vision.tracker.explanation import STRUCK_S, Link, Situation
+from vision.tracker.explanation import PLAINLY_THROWN, STRUCK_S, Link, Situation
 from vision.tracker.features import LAIN_S
 from vision.tracker.habits import USUAL, Habits
 from vision.tracker.parameters import Parameters
 from vision.tracker.tracks import Track, TrayView
+
+Report = tuple[Decision, Reading]
 
 
 class Episodes:
@@ -19,7 +21,7 @@ class Episodes:
         self.counts: frozenset[int] = frozenset()
         self.cup = False
         self.habits = Habits(parameters)
-        self.pending: tuple[Decision, Reading] | None = None
+        self.pending: Report | None = None
         """What would be reported if the episode ended now."""
         self._parameters = parameters
         self._explained: set[int] = set()
@@ -29,27 +31,29 @@ class Episodes:
         self._closed_s = self._fresh_from_s = self._void_s = -math.inf
         self._last: tuple[object, Decision] | None = None
 
-    def see(self, view: TrayView, read: Callable[[Decision], Reading]) -> Iterator[tuple[Decision, Reading]]:
+    def see(self, view: TrayView, read: Callable[[Decision], Reading]) -> Iterator[Report]:
         """The throws to report at this frame."""
+        while report := self._follow(view, read):  # The next throw may lie there already.
+            yield report
+
+    def _follow(self, view: TrayView, read: Callable[[Decision], Reading]) -> Report | None:
         decision = self._decide(view)
         if self.pending and self._is_overtaken(self.pending[0], decision, view.at_s):
             has_come = decision and decision.explanation.landed_s > self.pending[0].explanation.rested_s
-            yield self.close(more_may_come=bool(has_come) or self._may_hold_more(self.pending[0], view))
-            decision = self._decide(view)
+            return self.close(more_may_come=bool(has_come) or self._may_hold_more(self.pending[0], view))
         if decision is None or decision.action is Action.IGNORE:
             self.pending = None
             if decision:
                 old_s = view.at_s - self._parameters.longest_throw_s
                 self._settle(decision, [k for k in decision.explanation.links if k.track.rested_s <= old_s])
-            return
+            return None
         unsettled = self.pending is not None and self._is_unsettled(self.pending[0], decision, view)
         if self.pending is None or not unsettled:
             self.pending = decision, read(decision)
-        if self._is_due(*self.pending, view):
-            yield self.close(more_may_come=unsettled or self._may_hold_more(decision, view))
-            yield from self.see(view, read)  # The next throw may lie there already.
+        due = self._is_due(*self.pending, view)
+        return self.close(more_may_come=unsettled or self._may_hold_more(decision, view)) if due else None
 
-    def close(self, more_may_come: bool = False) -> tuple[Decision, Reading]:
+    def close(self, more_may_come: bool = False) -> Report:
         """Ends the episode with its pending throw. If `more_may_come`, it may still lack a die."""
         assert self.pending
         (decision, reading), self.pending = self.pending, None
@@ -155,7 +159,9 @@ class Episodes:
         """
         explanation = decision.explanation
         others = explanation.stayed or self.habits.leaves_lying >= USUAL
-        let_go = explanation.seems_thrown > 0.7 or explanation.is_tossed or explanation.situation.cup
+        let_go = (
+            explanation.seems_thrown > PLAINLY_THROWN or explanation.is_tossed or explanation.situation.cup
+        )
         return len(explanation.new) >= max(self.counts) and let_go and not others
 
     def _is_due(self, decision: Decision, reading: Reading, view: TrayView) -> bool:
@@ -164,8 +170,8 @@ class Episodes:
         # A finger may hide a pip, but seldom keeps still for long.
         seen = lain_s >= parameters.doubt_s or not any(track.read_under_hand for track in decision.dice)
         sure = decision.action is Action.SCORE and reading.sure and seen and not view.landing
-        gathered = any(track.missed_s < view.clear_s for track in decision.dice)
-        if sure and (gathered or (most and (view.calm or self._stands_alone(decision)))):
+        taken = any(track.missed_s < view.clear_s for track in decision.dice)
+        if sure and (taken or (most and (view.calm or self._stands_alone(decision)))):
             return True
         if not view.calm:
             waits = self._may_hold_more(decision, view)

@@ -10,10 +10,12 @@ from statistics import median
 
 from vision.tracker.habits import Habits
 from vision.tracker.parameters import Features
-from vision.tracker.tracks import SAME_PLACE, Track, TrayView
+from vision.tracker.tracks import QUICKEST_RETHROW_S, SAME_PLACE, Track, TrayView
 
 STRUCK_S = 0.9
 """The longest that a struck die rolls."""
+PLAINLY_THROWN = 0.8
+"""The arrival network's chance from which a throw is not in doubt."""
 _ONE_RELEASE_S = 0.4
 
 Path = tuple[Track, ...]
@@ -28,6 +30,7 @@ class Link:
     origin: Track | None
     new: bool
     features: Features
+    score: float
 
 
 @dataclass(frozen=True)
@@ -114,7 +117,7 @@ class Explanation:
         return [track for track in gone if track.left_s < self.rested_s + 0.1]
 
     @property
-    def gathered(self) -> int:
+    def picked_up(self) -> int:
         """How many dice went into the hand for this throw, if keepers were taken out before that. Else 0."""
         lay_s = max((track.rested_s for track in self.situation.earlier), default=-math.inf)
         reached_s = max((track.reached_s for track in self.lost), default=-math.inf)
@@ -157,7 +160,22 @@ class Explanation:
         left_out = (t for t in (*self.situation.earlier, *self.others) if t.present and t not in self.dice)
         strays = (t for t in left_out if t.is_a_die and t.rested_s > max(clear_s, since_s))
         # With no pause and no die gathered, these may be the rest of the throw before.
-        return (clear_s <= since_s and not self.lost) or any(t.arrival.thrown > 0.8 for t in strays)
+        return (clear_s <= since_s and not self.lost) or any(
+            t.arrival.thrown > PLAINLY_THROWN for t in strays
+        )
+
+    @property
+    def may_hold_an_old_die(self) -> bool:
+        """Whether a die that went too late to be thrown again may be one of these, knocked or dragged."""
+        first_s = min(path[0].rested_s for path in self.new)
+
+        def may_be_one(old: Track) -> bool:
+            late = first_s - old.left_s < QUICKEST_RETHROW_S
+            # Under a hand, it may have lain in its place until it was missed.
+            hidden = old.missed_s > first_s and any(old.place.is_at(p[0].place, 2) for p in self.new)
+            return late or hidden if self.stayed else late and (old.covered or old.left_s > first_s)
+
+        return not self.is_tossed and any(map(may_be_one, self.lost))
 
     @property
     def is_together(self) -> bool:
@@ -197,7 +215,7 @@ class Explanation:
         glimpsed = [old for old, new in self.moves.items() if old.is_readable and not new.is_readable]
         went = [*self.lost, *glimpsed]
         # A hand as grey as the tray can pause, and then the tray seems clear.
-        unbroken = self.seems_thrown < 0.8 or any(clear_s < track.left_s for track in went)
+        unbroken = self.seems_thrown < PLAINLY_THROWN or any(clear_s < track.left_s for track in went)
         return bool(self.new) and unbroken and Counter(self.faces) <= Counter(track.face for track in went)
 
     @cached_property

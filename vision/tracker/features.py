@@ -6,7 +6,7 @@ A name in capitals is a case. Any other is evidence, and its value is positive i
 import math
 from itertools import combinations, permutations
 
-from vision.tracker.explanation import Explanation, Situation
+from vision.tracker.explanation import STRUCK_S, Explanation, Situation
 from vision.tracker.parameters import PRIOR, Features
 from vision.tracker.tracks import Track
 
@@ -18,11 +18,8 @@ _LEAST_CHANCE = 1e-3
 
 def of_new_die(track: Track, situation: Situation) -> Features:
     larger = track.place.size_px / (situation.die_px or math.inf)
-    return {
-        f"new: {'read' if track.sighting else 'unread'}, seems so": _log(1 - track.arrival.shifted),
-        # Dice on an open palm are nearer the camera.
-        "new: larger than the others": -min(max(larger - 1.1, 0), 0.2) * 10,
-    }
+    # Dice on an open palm are nearer the camera.
+    return {"new: larger than the others": -min(max(larger - 1.1, 0), 0.2) * 10}
 
 
 def of_other_thing(track: Track, situation: Situation) -> Features:
@@ -35,6 +32,8 @@ def of_other_thing(track: Track, situation: Situation) -> Features:
         f"other: {kind}, free of the hand": -track.was_free,
         f"other: {kind}, lain": -(min(track.left_s, situation.view.at_s) - track.rested_s > LAIN_S),
         f"other: {kind}, gone": track.left_s < situation.arrivals[-1].rested_s,
+        f"other: {kind}, missed": track.missed_s < math.inf,
+        "other: of another size": _misfit(track, situation.die_px or track.place.size_px),
         "other: looks like no die": _log(1 - presence) - _log(presence),
     }
 
@@ -46,8 +45,12 @@ def of_move(origin: Track, track: Track, how: str, situation: Situation) -> Feat
     face = face if track.is_readable and origin.is_readable else f"PERHAPS {face}"
     hidden_s, earlier = track.rested_s - origin.left_s, origin not in situation.arrivals
     edges = track.place.sizes_from(origin.place.centre)
+    speck = not origin.is_readable and origin.left_s - origin.rested_s > 1
     return {
+        face: 1,
+        f"{face}, NEARBY": edges < 0.7,
         f"{how.upper()}: {face}": 1,
+        "STRUCK: WHILE HIDDEN": how == "struck" and hidden_s >= STRUCK_S,
         f"{how.upper()}: IN THIS EPISODE": not earlier,
         f"{how}: seems shifted": _log(seems.shifted),
         f"{how}: seems not thrown": _log(1 - seems.thrown) * (hidden_s > 0.1),
@@ -59,6 +62,8 @@ def of_move(origin: Track, track: Track, how: str, situation: Situation) -> Feat
         f"{how}: in two places at once": -(hidden_s < 0),
         f"{how.upper()}: UNREAD": track.sighting is None,
         f"{how}: under a hand": origin.covered if how == "pushed" else -origin.covered,
+        "a readable die from a speck": -(track.is_readable and speck),
+        "another size": -_misfit(track, origin.place.size_px),
         "nearby and at once": how != "stayed" and edges < 1.5 and hidden_s < 0.4,
         f"{how}: past a clear tray": -(track.clear_s > origin.left_s + 0.1),
     }
@@ -132,13 +137,7 @@ def of_acts(explanation: Explanation) -> dict[bool, Features]:
         return {False: {}}
     if explanation.situation.cup:
         shifted = (path[0].arrival.shifted for path in explanation.new)
-        return {
-            True: {
-                "CUP": 1,
-                "CUP: TOSSED": explanation.is_tossed,
-                "cup: seems so": sum(_log(1 - each) for each in shifted),
-            }
-        }
+        return {True: {"CUP": 1, "cup: seems so": sum(_log(1 - each) for each in shifted)}}
     dice = [max(path, key=lambda track: track.arrival.thrown) for path in explanation.new]
     rests_s, tossed = [track.rested_s for track in dice], explanation.is_tossed
     together = max(rests_s) - min(rests_s) < 0.6 and len(dice) > 1
@@ -153,6 +152,7 @@ def of_acts(explanation: Explanation) -> dict[bool, Features]:
         "ROLL: TOGETHER": together,
         "ROLL: TOSSED": tossed,
         "roll: seems so": sum(thrown) / witnesses,
+        "roll: seems so, at best": -_log(1 - max(track.arrival.thrown for track in dice)),
         "roll: seems not set down": (sum(thrown) - sum(put_down)) / witnesses,
         "roll: scattered": scatter,
     }
@@ -165,6 +165,10 @@ def of_acts(explanation: Explanation) -> dict[bool, Features]:
         "set down: close together": -max(scatter - math.log(2), 0),
     }
     return {True: roll, False: set_down}
+
+
+def _misfit(track: Track, size_px: float) -> float:
+    return min(abs(math.log(track.place.size_px / size_px)), 0.4) * 5
 
 
 def _log(chance: float) -> float:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import Self
 
 from vision.tracker.parameters import Parameters
@@ -13,8 +14,8 @@ _SEEN, _TOLD = 6.0, 12.0
 """The most log odds that a picture counts for, and what an answer counts for."""
 _PLAINLY = 3.0
 """The log odds from which dice were set down, and not just thrown from under the hand."""
-_SET_DOWN_TWICE = 0.15
-"""How much rarer it is to set dice down that were just set down or slid."""
+_SET_DOWN_TWICE = (0.02, 0.3)
+"""At one table or another: how much rarer it is to set dice down that were just set down or slid."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ class Habits:
     def sets_down(self) -> float:
         """The chance that the next new dice will be set down. Each rate is weighed by Bayes' rule."""
         total = set_down = 0.0
-        for rate, weight in self.parameters.set_down_rates:
+        for (rate, weight), twice in product(self.parameters.set_down_rates, _SET_DOWN_TWICE):
             expected = rate
             for each in self.throws:
                 seen = min(max(each.evidence, -_SEEN), _SEEN)
@@ -85,6 +86,6 @@ class Habits:
                 likelihood = expected + (1 - expected) * math.exp(evidence)
                 weight *= likelihood / (1 + math.exp(evidence))
                 handed_on = 1 if each.then_slid else expected / likelihood
-                expected = rate * (1 - (1 - _SET_DOWN_TWICE) * handed_on)
+                expected = rate * (1 - (1 - twice) * handed_on)
             total, set_down = total + weight, set_down + weight * expected
         return set_down / total

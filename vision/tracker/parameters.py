@@ -22,6 +22,9 @@ class Parameters:
     """And from this chance of which dice it had. For all three, higher asks more often."""
     ask_from: float = 0.7
     """The chance of a roll from which it is a question. Below, a full set is only offered."""
+    ask_if_too_few_from: float = 0.5
+    ask_if_unseen_from: float = 0.9
+    """The same for too few dice, and for too few things of which none was seen to be a die."""
     offer_from: float = 0.03
     """The chance of a roll from which dice that seem to have slid are offered all the same."""
     doubt_s: float = 0.9

@@ -5,6 +5,8 @@ import pytest
 
 from models.arrivals import Arrival
 from tests.vision.tracker.episodes import HIDDEN, PUT_DOWN, SHIFTED, THROWN, Face, Tray
+from vision.tracker.association import accounts
+from vision.tracker.parameters import Parameters
 
 
 def after_a_roll(*faces, **options):
@@ -82,7 +84,10 @@ def test_fingertips_do_not_hide_that_another_die_may_be_the_struck_one():
     tray.lift(fingertips, wait_s=0.4)
     tray.land([3], at=130 + 110j, wait_s=0)
     tray.land([3], at=160 + 60j)
-    assert tray.reports == [("ASK", [3, 3, 4])]
+    assert [action for action, _ in tray.reports] == ["ASK"]
+    found = accounts(tray.decisions[-1].explanation.situation, Parameters())
+    for faces in (1, 3, 4), (3, 3, 4):
+        assert sum(each.chance for each in found if each.explanation.faces == faces) > 0.05
 
 
 def test_a_die_that_is_glimpsed_between_the_gathering_fingers_keeps_its_reading():
@@ -144,6 +149,22 @@ def test_another_players_die_that_is_struck_is_never_scored_with_the_roll():
     tray.land([6])
     assert len(tray.reports) == 1
     assert tray.reports[0][0] == "ASK" or tray.reports[0] == ("SCORE", [5, 6])
+
+
+@pytest.mark.parametrize(("seen_gone", "action"), [(False, "ASK"), (True, "SCORE")])
+def test_a_die_that_lay_under_the_throwing_hand_may_have_been_struck_into_the_roll(seen_gone, action):
+    tray, (hidden, *_) = after_a_roll(2, 1, 3)
+    for _ in range(5):
+        own = tray.land([4, 4, 6])
+        tray.lift(own, wait_s=0.6)
+        tray.wait(0.6)
+    tray.lift([hidden], wait_s=0.8)
+    tray.wait(0.2, calm=seen_gone)
+    tray.wait(0.7, calm=False)
+    tray.land([5], at=55 + 50j, wait_s=0)
+    tray.land([6], at=140 + 140j, wait_s=0)
+    tray.land([4], at=200 + 150j)
+    assert tray.reports[-1] == (action, [4, 5, 6])
 
 
 def test_a_die_that_the_next_one_knocks_on_counts_as_it_lies_in_the_end():
@@ -280,7 +301,7 @@ def test_the_dice_that_are_picked_up_after_a_keeper_was_taken_out_are_counted(pa
     tray.wait(pause_s)
     tray.lift(wait_s=1.5)
     tray.land([2, 2, 3, 6])
-    assert tray.decisions[-1].explanation.gathered == gathered
+    assert tray.decisions[-1].explanation.picked_up == gathered
 
 
 def test_where_any_number_may_be_thrown_dice_that_come_one_at_a_time_are_one_roll():

@@ -27,6 +27,13 @@ def test_dice_set_down_are_never_scored_and_make_the_tracker_careful():
     assert play(tray, THROWN, HIDDEN) != "SCORE"
 
 
+def test_a_table_learns_whether_dice_that_were_set_down_are_thrown_next():
+    always, not_always = Tray(), Tray()
+    play(always, *[THROWN, PUT_DOWN] * 15)
+    play(not_always, *[THROWN, PUT_DOWN, THROWN, PUT_DOWN, PUT_DOWN] * 6)
+    assert always.episodes.habits.sets_down < 0.03 < 0.1 < not_always.episodes.habits.sets_down
+
+
 def test_an_undone_roll_makes_the_tracker_careful():
     tray = Tray()
     assert play(tray, *[THROWN] * 20, HIDDEN) == "SCORE"
