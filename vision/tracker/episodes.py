@@ -136,12 +136,15 @@ class Episodes:
             return True
         if not {path[-1].number for path in before.new} & {t.number for path in after.new for t in path}:
             return lain_s >= parameters.doubt_s or after.rested_s > left_s
+        if before.is_short:
+            # Whoever picks up dice has begun another throw, and is not completing this one.
+            return hand_has_left and any(t.covered and t.left_s > before.rested_s for t in after.lost)
         gone = (track for track in after.situation.view.tracks if track.left_s < after.rested_s)
         if before.may_grow and not hand_has_left:
             # A hand that throws one die after another hides the first ones, and the later ones strike them.
             gone = (t for t in gone if t not in after.moves and t.missed_s < at_s - STRUCK_S)
         taken = {t.number for t in gone if t.is_readable or (t.is_a_die and t.was_free and t.covered)}
-        return not before.is_short and any(track.number in taken for track in pending.dice)
+        return any(track.number in taken for track in pending.dice)
 
     def _is_unsettled(self, pending: Decision, now: Decision, view: TrayView) -> bool:
         """Whether more dice have come, and it is too soon to say if one that went was struck or gathered."""

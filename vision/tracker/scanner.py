@@ -145,11 +145,10 @@ class Scanner:
     def _search_tray(self, history: Sequence[Observation], most_dice: int, lull: bool) -> None:
         """Searches everywhere if a die may be lacking. The watcher misses faint dice, and all in a drift."""
         now, present = history[-1], self.tracks.present
-        last_s = max(
-            (track.rested_s for track in present if now.at_s - track.rested_s < _ONE_THROW_S),
-            default=now.at_s,
-        )
-        fresh = [t for t in present if last_s - t.rested_s < _ONE_THROW_S and t.arrival.shifted < 0.5]
+        recent = [track for track in present if now.at_s - track.rested_s < _ONE_THROW_S]
+        # Dice that lay in a clear tray may be those of the throw before.
+        clear_s = max((track.clear_s for track in recent), default=now.at_s)
+        fresh = [track for track in present if track.rested_s > clear_s and track.arrival.shifted < 0.5]
         lacking = sum(track.is_a_die for track in fresh) < most_dice
         rested_s = max((t.rested_s for t in fresh if t.is_a_die or t.arrival.thrown > 0.5), default=-math.inf)
         # Someone may have brought dice of another size.

@@ -38,13 +38,25 @@ def test_a_die_beside_the_marked_tray_makes_no_roll():
     assert outcomes.counts["bad, asked"]
 
 
-def test_a_3_with_one_pip_under_the_hand_is_read_again_when_the_hand_has_gone():
-    room = Room.as_built(733_009)
-    script, truths = play_evening(room, Family.of(room.seed), throws=70)
+def end_of_an_evening(seed, throws, filmed):
+    """The faces that were reported of its last throws, and their true faces."""
+    room = Room.as_built(seed)
+    script, truths = play_evening(room, Family.of(seed), throws)
     ticks = range(0, round(truths[-1].until_s * TICKS_PER_S), TICKS_PER_S // room.frames_per_s)
-    frames = StageCamera(script).frames(ticks[round(truths[-3].started_s * room.frames_per_s) - 10 :])
-    *_, thrown = Tracker(reader(), room.dice, room.tray).throws(frames)
-    assert thrown.reading.faces == truths[-1].faces == (3, 4)
+    frames = StageCamera(script).frames(ticks[round(truths[-filmed].started_s * room.frames_per_s) - 10 :])
+    reported = Tracker(reader(), room.dice, room.tray).throws(frames)
+    return [thrown.reading.faces for thrown in reported], [truth.faces for truth in truths[-filmed:]]
+
+
+def test_a_3_with_one_pip_under_the_hand_is_read_again_when_the_hand_has_gone():
+    reported, true = end_of_an_evening(733_009, throws=70, filmed=3)
+    assert reported[-1] == true[-1] == (3, 4)
+
+
+def test_a_throw_with_an_overlooked_die_is_reported_although_the_next_player_throws_at_once():
+    reported, true = end_of_an_evening(739_023, throws=23, filmed=4)
+    assert true[1:] == [(4, 6), (1, 6), (2, 2)]
+    assert reported[1:] in ([(4, 6), (6,), (2, 2)], true[1:])
 
 
 def test_dice_beyond_the_outline_of_a_tray_that_was_moved_are_asked_about():

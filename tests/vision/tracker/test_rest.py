@@ -1,4 +1,5 @@
 import cv2
+import pytest
 
 from models.arrivals import MOMENTS_S, SIDE_PX
 from tests.vision.tracker.sketches import place, rolling_to, watched
@@ -21,8 +22,9 @@ def test_a_change_of_light_moves_no_rest():
     assert first_still(history, place(HERE)) == 20
 
 
-def test_a_brief_cover_moves_no_rest():
-    history = watched(rolling_to(HERE) + [{"arm": HERE}] * 6 + [{"dice": [HERE]}] * 6)
+@pytest.mark.parametrize("frames", [6, 30])
+def test_a_brief_cover_moves_no_rest(frames):
+    history = watched(rolling_to(HERE) + [{"arm": HERE}] * frames + [{"dice": [HERE]}] * 6)
     assert first_still(history, place(HERE)) == 20
 
 
