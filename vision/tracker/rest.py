@@ -20,7 +20,7 @@ _LEAST_TOLERANCE, _CALM_TOLERANCE, _MOST_TOLERANCE = 0.02, 0.025, 0.08
 _SHAKEN_TOLERANCES, _SHADED_TOLERANCE, _SHADED_SLACK_PX = 2.5, 0.6, 0.55
 _TURNS_DEG = (0, -7, 7, -20, 20, -40, 40, -65, 65, 90, -90, 125, -125, 180)
 _SEARCH_PX = 4
-_LONGEST_COVER_S = 1.3
+_UNLIKE_THE_TRAY, _LONGEST_COVER_S = 0.75, 1.3
 _STRIDE_FROM_S, _STRIDE_FRAMES = 0.3, 8
 _FLOAT_TONES = TONES.astype(np.float32)
 
@@ -195,6 +195,8 @@ def _run_back(
         unlike, found = likeness.find(observation.small, centre)
         moved = abs(found - anchor_centre) > slack_px
         shaded = abs(found - anchor_centre) < _SHADED_SLACK_PX and tolerance < unlike <= _SHADED_TOLERANCE
+        # On a speckled tray, the bare place looks somewhat like the die too.
+        shaded = shaded and unlike < _UNLIKE_THE_TRAY * likeness.unlike(observation.backdrop.small, found)
         if shaded and not likeness.is_turned(observation.small, found):
             index -= 1
             continue

@@ -59,6 +59,11 @@ def test_a_throw_with_an_overlooked_die_is_reported_although_the_next_player_thr
     assert reported[1:] in ([(4, 6), (6,), (2, 2)], true[1:])
 
 
+def test_a_dark_die_on_a_speckled_tray_is_not_taken_to_have_lain_there_all_along():
+    reported, true = end_of_an_evening(740_010, throws=3, filmed=3)
+    assert reported == true
+
+
 def test_dice_beyond_the_outline_of_a_tray_that_was_moved_are_asked_about():
     room = Room.as_built(200_100)
     script, dice = Script(room), range(room.dice)
