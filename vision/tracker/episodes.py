@@ -127,12 +127,10 @@ class Episodes:
             return lain_s >= parameters.doubt_s or (left_s < at_s and before.is_full)
         after = now.explanation
         hand_has_left = any(path[0].clear_s > before.rested_s for path in after.new)
-        if (
-            whole
-            and not before.may_grow
-            and lain_s >= parameters.doubt_s
-            and (hand_has_left or len(after.dice) > len(before.dice))
-        ):
+        more_came = (
+            len(after.dice) > len(before.dice) or after.landed_s > before.rested_s + parameters.doubt_s
+        )
+        if whole and not before.may_grow and lain_s >= parameters.doubt_s and (hand_has_left or more_came):
             return True
         if not {path[-1].number for path in before.new} & {t.number for path in after.new for t in path}:
             return lain_s >= parameters.doubt_s or after.rested_s > left_s

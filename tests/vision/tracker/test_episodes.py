@@ -167,6 +167,20 @@ def test_a_die_that_lay_under_the_throwing_hand_may_have_been_struck_into_the_ro
     assert tray.reports[-1] == (action, [4, 5, 6])
 
 
+def test_a_roll_that_waits_for_the_hand_to_leave_is_not_mixed_with_the_next_players():
+    tray, first = after_a_roll(2, 3)
+    second = tray.land([3, 2])
+    tray.lift(first, wait_s=1.4)
+    tray.land([2], Arrival(0.96, 0.001, 0.04, 0.3), at=55 + 60j, wait_s=0)
+    tray.land([5], at=150 + 150j, wait_s=0)
+    tray.wait(0.7, calm=False)
+    tray.lift(second, wait_s=1.1)
+    tray.land([1], at=220 + 60j, wait_s=0)
+    tray.wait(0.1, calm=False)
+    tray.land([5], at=250 + 100j, wait_s=3)
+    assert [faces for _, faces in tray.reports] == [[2, 3], [2, 5], [1, 5]]
+
+
 def test_a_die_that_the_next_one_knocks_on_counts_as_it_lies_in_the_end():
     tray = Tray()
     first = tray.land([3], at=100 + 100j, wait_s=1)
