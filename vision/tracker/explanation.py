@@ -102,13 +102,13 @@ class Explanation:
     def dice(self) -> list[Track]:
         """The dice of the throw: the new ones, and those of a bad throw if the new ones complete it."""
         new = [path[-1] for path in self.new]
-        rest = [path[-1] for path in self._lying if path[0].number in self.situation.mendable]
+        rest = [self._until_handled(p)[-1] for p in self._lying if p[0].number in self.situation.mendable]
         return new + rest if new and len(new) + len(rest) <= min(self.situation.counts) else new
 
     @cached_property
     def stayed(self) -> list[Track]:
         """The other dice that lay in the tray when those came to rest."""
-        return [path[-1] for path in self._lying if path[-1].is_readable and path[-1] not in self.dice]
+        return [path[-1] for path in self._lying if path[-1].is_readable and set(path).isdisjoint(self.dice)]
 
     @cached_property
     def lost(self) -> list[Track]:

@@ -295,6 +295,16 @@ def test_a_last_die_is_reported_although_six_are_thrown_as_soon_as_it_is_gathere
     assert [faces for _, faces in tray.reports] == [[1], [1, 1, 3, 3, 4, 5]]
 
 
+def test_a_completed_bad_throw_keeps_the_face_of_a_keeper_that_is_then_pushed_over():
+    tray = Tray(counts=[6])
+    keeper, *_ = tray.land([1, 2, 3, 5, 5], wait_s=5)
+    tray.land([2], at=200 + 160j, wait_s=0)
+    tray.wait(0.8, calm=False)
+    tray.lift([keeper], wait_s=0.4)
+    tray.land([4], SHIFTED, at=55 + 55j)
+    assert [faces for _, faces in tray.reports] == [[1, 2, 3, 5, 5], [1, 2, 2, 3, 5, 5]]
+
+
 def test_a_throw_is_asked_about_if_its_first_die_was_in_the_air_when_the_tracker_started_afresh():
     tray = Tray(counts=ANY_NUMBER)
     tray.wait(1)
