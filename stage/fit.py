@@ -2,7 +2,6 @@
 
 What the scanner sees at each table is kept in FOLDER, so only the first run stages any throws.
 Use a new FOLDER when a network or the scanner has changed. It rewrites models/weights/tracker.json.
-The weights decide which questions come up, so run it again until they settle.
 """
 
 import argparse
@@ -26,7 +25,7 @@ from vision.tracker.episodes import Episodes
 from vision.tracker.explanation import Explanation, Situation
 from vision.tracker.parameters import FITTED, Features, Parameters
 
-_HELD_OUT_EVERY = 11
+_HELD_OUT_EVERY, _ROUNDS = 11, 2
 _QUESTIONS_AN_ACT, _NEGLIGIBLE = 6, 1e-5
 _SET_DOWN_RATES = ((0.002, 0.35), (0.15, 0.1), (0.45, 0.45), (0.85, 0.1))
 """As in `Parameters`, but for these tables, at which dice are set down far more often than at most."""
@@ -122,12 +121,15 @@ def _print_calibration(choices: Sequence[Choice], weights: Features) -> None:
 
 
 def fit(paths: Sequence[Path], pool: Executor) -> None:
-    parameters, held_out = Parameters(set_down_rates=_SET_DOWN_RATES), paths[::_HELD_OUT_EVERY]
-    choices = dict(zip(paths, pool.map(partial(_choices, parameters), paths), strict=True))
-    fitted = [choice for path in paths if path not in held_out for choice in choices[path]]
-    weights = fit_weights(fitted, parameters.weights)
+    weights, fitted, held_out = Parameters().weights, list[Choice](), list[Choice]()
+    # The weights decide which accounts come up. A round alone would forget why the others were wrong.
+    for _ in range(_ROUNDS):
+        parameters = Parameters(set_down_rates=_SET_DOWN_RATES, weights=weights)
+        for number, choices in enumerate(pool.map(partial(_choices, parameters), paths)):
+            (fitted if number % _HELD_OUT_EVERY else held_out).extend(choices)
+        weights = fit_weights(fitted, weights)
     print("At the tables that were left out of the fit:")
-    _print_calibration([choice for path in held_out for choice in choices[path]], weights)
+    _print_calibration(held_out, weights)
     rounded = {name: round(value, 3) for name, value in weights.items()}
     FITTED.write_text(json.dumps(rounded, indent=2) + "\n", encoding="utf-8")
 
