@@ -98,7 +98,7 @@ def _options(track: Track, situation: Situation, parameters: Parameters) -> _Opt
 
 def _ways(origin: Track, track: Track, since_s: float, parameters: Parameters) -> list[str]:
     """How a die may have got from the one track to the other."""
-    if origin.present or origin.number >= track.number:
+    if origin.present or origin.number >= track.number or origin.left_s > track.left_s:
         return []
     if track.place.is_at(origin.place, 2 * SAME_PLACE):
         if not origin.left_s < track.freed_s < track.rested_s - features.LAIN_S:

@@ -1,7 +1,7 @@
 """Decides, from the chances of an episode's accounts, whether to score new dice, ask, or offer them."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -37,6 +37,8 @@ class Decision:
     """That there was a roll, of any faces."""
     chance_set_down: float = 0
     chance_slid: float = 0
+    chance_of_a_wrong_die: float = 0
+    """If there was a roll, that one of these dice was no part of it."""
 
 
 def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
@@ -65,7 +67,9 @@ def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
         action = Action.ASK if rolled >= least else Action.IGNORE
     else:
         action = Action.ASK if rolled >= parameters.ask_from else Action.OFFER
-    return Decision(action, explanation, dice, rolled, set_down, slid)
+    read = Counter(track.face for track in dice if track.is_readable)
+    without = _chance(each for each in accounts if each.thrown and read - Counter(each.explanation.faces))
+    return Decision(action, explanation, dice, rolled, set_down, slid, without / max(rolled, 1e-9))
 
 
 def _weight_as_a_rival(explanation: Explanation) -> float:

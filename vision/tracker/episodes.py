@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from vision.reading import Reading
+from vision.reading import Reading, Reason
 from vision.tracker.association import accounts
 from vision.tracker.decision import Action, Decision, decide
 from vision.tracker.explanation import PLAINLY_THROWN, STRUCK_S, Link, Situation
@@ -61,6 +61,9 @@ class Episodes:
             decision = replace(decision, action=Action.ASK)
         explanation = decision.explanation
         bad = decision.action is not Action.OFFER and reading.reason and reading.reason.is_bad_throw
+        if bad and decision.chance_of_a_wrong_die > 1 - self._parameters.sure_of_faces:
+            # Another die would complete it with no question, and its doubt would be lost.
+            bad, reading = False, replace(reading, reason=Reason.UNSEEN)
         # What came later and is no part of this throw may begin the next.
         self._settle(decision, explanation.links_of_the_throw)
         self._mendable = frozenset(track.number for track in decision.dice if bad)
@@ -70,9 +73,8 @@ class Episodes:
             self._fresh_from_s = self._closed_s - STRUCK_S * explanation.may_grow
         if not explanation.is_short and decision.chance_rolled + decision.chance_set_down > 0.5:
             odds = (decision.chance_rolled + 1e-6) / (decision.chance_set_down + 1e-6)
-            self.habits = self.habits.after(
-                explanation.rested_s, odds, bool(explanation.stayed), explanation.is_tossed
-            )
+            ways = bool(explanation.stayed), explanation.is_tossed, explanation.keepers_went_first
+            self.habits = self.habits.after(explanation.rested_s, odds, *ways)
         return decision, reading
 
     def void(self, up_to_s: float) -> None:
@@ -80,7 +82,9 @@ class Episodes:
         self.pending, self._void_s, self._mendable = None, up_to_s, frozenset()
 
     def _decide(self, view: TrayView) -> Decision | None:
-        tracks = [track for track in view.tracks if track.present or track.number not in self._moved_on]
+        # A die that shows again in its place had not moved after all.
+        self._moved_on -= {track.number for track in view.tracks if track.present}
+        tracks = [track for track in view.tracks if track.number not in self._moved_on]
         arrivals = sorted(filter(self._has_arrived, tracks), key=lambda track: track.rested_s)
         if not arrivals:
             return None

@@ -55,7 +55,7 @@ class Situation:
     @cached_property
     def gone(self) -> list[Track]:
         """The dice that have left their places since the last throw."""
-        lay = [track for track in (*self.earlier, *self.arrivals) if track.is_readable and track.was_free]
+        lay = [track for track in (*self.earlier, *self.arrivals) if track.is_surely_a_die and track.was_free]
         return [track for track in lay if self.since_s <= track.left_s < math.inf]
 
 
@@ -108,7 +108,9 @@ class Explanation:
     @cached_property
     def stayed(self) -> list[Track]:
         """The other dice that lay in the tray when those came to rest."""
-        return [path[-1] for path in self._lying if path[-1].is_readable and set(path).isdisjoint(self.dice)]
+        return [
+            path[-1] for path in self._lying if path[-1].is_surely_a_die and set(path).isdisjoint(self.dice)
+        ]
 
     @cached_property
     def lost(self) -> list[Track]:
@@ -118,11 +120,15 @@ class Explanation:
 
     @property
     def picked_up(self) -> int:
-        """How many dice went into the hand for this throw, if keepers were taken out before that. Else 0."""
-        lay_s = max((track.rested_s for track in self.situation.earlier), default=-math.inf)
-        reached_s = max((track.reached_s for track in self.lost), default=-math.inf)
-        last = [track for track in self.lost if track.left_s >= reached_s]
-        return len(last) if lay_s < reached_s and len(last) < len(self.lost) else 0
+        """How many dice went into the hand for this throw, or 0 if keepers may have gone with them."""
+        apart = self._last_reach < len(self.lost) or self.situation.habits.takes_keepers_out_first
+        return self._last_reach if apart else 0
+
+    @property
+    def keepers_went_first(self) -> bool | None:
+        """If more dice went than came, whether the hand left with some and came back for the rest."""
+        known = self._last_reach and len(self.dice) < len(self.lost)
+        return self._last_reach < len(self.lost) if known else None
 
     @property
     def links_of_the_throw(self) -> list[Link]:
@@ -186,7 +192,7 @@ class Explanation:
     def is_possible(self) -> bool:
         """Too many dice must all have lain there at once, and none that came with them can be left out."""
         from_s = min((path[0].rested_s for path in self.new), default=math.inf)
-        left_out = (t for t in self.others if t.is_readable and t.was_free)
+        left_out = (t for t in self.others if t.is_surely_a_die and t.was_free)
         if any(from_s - STRUCK_S / 2 < track.rested_s < self.rested_s + STRUCK_S / 2 for track in left_out):
             return False
         return self.is_together or len(self.dice) <= max(self.situation.counts)
@@ -242,6 +248,13 @@ class Explanation:
             if handled and old.is_readable and old.was_free and (old.covered or old.face == new.face):
                 return path[: number + 1]
         return path
+
+    @cached_property
+    def _last_reach(self) -> int:
+        """How many dice went since the tray was last clear, if it has been clear since the last die came."""
+        lay_s = max((track.rested_s for track in self.situation.earlier), default=-math.inf)
+        reached_s = max((track.reached_s for track in self.lost), default=-math.inf)
+        return sum(track.left_s >= reached_s for track in self.lost) if lay_s < reached_s else 0
 
     @cached_property
     def _lying(self) -> list[Path]:

@@ -24,7 +24,7 @@ def of_new_die(track: Track, situation: Situation) -> Features:
 
 def of_other_thing(track: Track, situation: Situation) -> Features:
     """That it is a fingertip, a pattern, a die in a hand, or a die of an act that is over."""
-    kind = "unread" if track.sighting is None else "readable" if track.is_readable else "unclear"
+    kind = "unread" if track.sighting is None else "die" if track.is_surely_a_die else "unclear"
     presence = track.sighting.presence if track.sighting else 0.5
     return {
         f"OTHER: {kind.upper()}": 1,
@@ -45,7 +45,7 @@ def of_move(origin: Track, track: Track, how: str, situation: Situation) -> Feat
     face = face if track.is_readable and origin.is_readable else f"PERHAPS {face}"
     hidden_s, earlier = track.rested_s - origin.left_s, origin not in situation.arrivals
     edges = track.place.sizes_from(origin.place.centre)
-    speck = not origin.is_readable and origin.left_s - origin.rested_s > 1
+    speck_s = 0 if origin.is_a_die else min(origin.left_s - origin.rested_s, 20)
     return {
         face: 1,
         f"{face}, NEARBY": edges < 0.7,
@@ -62,7 +62,7 @@ def of_move(origin: Track, track: Track, how: str, situation: Situation) -> Feat
         f"{how}: in two places at once": -(hidden_s < 0),
         f"{how.upper()}: UNREAD": track.sighting is None,
         f"{how}: under a hand": origin.covered if how == "pushed" else -origin.covered,
-        "a readable die from a speck": -(track.is_readable and speck),
+        "a readable die from a speck": -track.is_readable * math.log1p(max(speck_s, 0)),
         "another size": -_misfit(track, origin.place.size_px),
         "nearby and at once": how != "stayed" and edges < 1.5 and hidden_s < 0.4,
         f"{how}: past a clear tray": -(track.clear_s > origin.left_s + 0.1),
@@ -78,12 +78,14 @@ def of_whole(whole: Explanation) -> Features:
         bumped = [
             old for old, new in moves.items() if old.is_readable and not old.covered and old.face != new.face
         ]
-        return {**slid, "turned over by nothing": -len(bumped)}
+        # One may have been struck by a die that is still in the air.
+        return {**slid, "turned over by nothing": -len(bumped), "several turned over": -(len(bumped) > 1)}
     tossed, struck = whole.is_tossed, whole.struck
     first = min((path[0] for path in whole.new), key=lambda track: track.rested_s)
     left_s = max((track.left_s for track in whole.lost if not tossed), default=-math.inf)
     vanished = [track for track in whole.lost if track.left_s > first.started_s and not tossed]
     taken = [track for track in vanished if track.covered and track.left_s >= first.rested_s]
+    back = [old for old, new in moves.items() if old.missed_s < first.started_s < new.rested_s]
     several, most = len(situation.counts) > 1, max(situation.counts)
     count = "full set" if whole.is_full else "too few" if whole.is_short else "too many"
     count = "one of several counts" if whole.is_full and several else count
@@ -92,7 +94,7 @@ def of_whole(whole: Explanation) -> Features:
         count.upper(): 1,
         f"{count.upper()}, IN A CALM TRAY": situation.view.calm,
         f"{count.upper()}, WHILE A DIE LANDS": situation.view.landing,
-        f"{count.upper()}, ALL READABLE": all(track.is_readable for track in whole.dice),
+        f"{count.upper()}, ALL SURELY DICE": all(track.is_surely_a_die for track in whole.dice),
         "MENDED": len(whole.dice) > len(whole.new),
         "more dice than there are": -(several and len(whole.dice) + len(whole.stayed) > most),
         "more dice than went": -(several and 0 < len(whole.lost) < len(whole.dice) < most),
@@ -100,9 +102,11 @@ def of_whole(whole: Explanation) -> Features:
         "an unread die among read ones": -(0 < sum(t.sighting is None for t in whole.dice) < len(whole.dice)),
         "two dice in one place": -sum(a.place.is_at(b.place, 0.9) for a, b in combinations(whole.dice, 2)),
         "an unclear die beside another": -sum(
-            not a.is_readable and a.place.is_at(b.place, 1.5) for a, b in permutations(whole.dice, 2)
+            not a.is_surely_a_die and a.place.is_at(b.place, 1.5) for a, b in permutations(whole.dice, 2)
         ),
-        "struck by the throw: missed before": -sum(t.missed_s < first.started_s for t in struck),
+        "missed before the throw, and back with it: edges": -sum(
+            min(t.place.sizes_from(moves[t].place.centre), 2) for t in back
+        ),
         "struck by the throw: no new die near": -sum(
             math.log1p(min(die.place.sizes_from(t.place.centre) for die in whole.dice)) for t in struck
         ),
@@ -122,9 +126,7 @@ def of_whole(whole: Explanation) -> Features:
         f"{count}, not seen together": -(not whole.is_together),
         "a die was taken after the first had landed": -len(taken) * (1 - habits.leaves_lying),
         "a die that has gone again": -sum(not path[-1].present for path in whole.new),
-        "a readable die is left out": -sum(
-            t.is_readable and t.left_s >= whole.rested_s for t in whole.others
-        ),
+        "a die is left out": -sum(t.is_surely_a_die and t.left_s >= whole.rested_s for t in whole.others),
         f"{count}, with a die slid afterwards": -sum(
             moves[old].rested_s > first.started_s for old in whole.slid
         ),

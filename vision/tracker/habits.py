@@ -27,6 +27,7 @@ class PastThrow:
     """The log of how much likelier the pictures are for a roll than for dice set down."""
     beside_others: bool
     tossed: bool
+    keepers_went_first: bool | None = None
     then_slid: bool = False
     was_roll: bool | None = None
     """What people said of it."""
@@ -39,11 +40,17 @@ class Habits:
     cup_play: bool = False
     """Dice that seem set down are rolls here."""
 
-    def after(self, rested_s: float, odds: float, beside_others: bool, tossed: bool) -> Self:
+    def after(
+        self,
+        rested_s: float,
+        odds: float,
+        beside_others: bool,
+        tossed: bool,
+        keepers_first: bool | None = None,
+    ) -> Self:
         """`odds` are those of a roll against dice set down, with these habits weighed in."""
-        throw = PastThrow(
-            rested_s, math.log(odds * self.sets_down / (1 - self.sets_down)), beside_others, tossed
-        )
+        evidence = math.log(odds * self.sets_down / (1 - self.sets_down))
+        throw = PastThrow(rested_s, evidence, beside_others, tossed, keepers_first)
         return replace(self, throws=(*self.throws, throw)[-self.parameters.remembered_throws :])
 
     def after_slide(self) -> Self:
@@ -68,6 +75,11 @@ class Habits:
     def leaves_lying(self) -> float:
         """The share of throws beside which other dice lie."""
         return (sum(each.beside_others for each in self.throws) + 0.1) / (len(self.throws) + 1)
+
+    @cached_property
+    def takes_keepers_out_first(self) -> bool:
+        """Whether every die that is gathered in one reach can be expected to land."""
+        return {each.keepers_went_first for each in self.throws} - {None} == {True}
 
     @cached_property
     def tosses(self) -> float:

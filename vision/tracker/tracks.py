@@ -73,6 +73,11 @@ class Track:
         return self.sighting is not None and self.sighting.presence > 0.75
 
     @property
+    def is_surely_a_die(self) -> bool:
+        """Whether or not its face is clear."""
+        return self.is_readable or (self.sighting is not None and self.sighting.presence > 0.97)
+
+    @property
     def is_readable(self) -> bool:
         return self.sighting is not None and self.sighting.confidence > 0.9
 

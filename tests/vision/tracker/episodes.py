@@ -28,7 +28,7 @@ class Tray:
     def __init__(self, counts=(2,), cup=False):
         self.episodes = Episodes(Parameters())
         self.episodes.counts, self.episodes.cup = frozenset(counts), cup
-        self.tracks, self.reports, self.decisions = [], [], []
+        self.tracks, self.reports, self.decisions, self.reasons = [], [], [], []
         self.now_s = self._clear_s = 10.0
         self._numbers = count()
 
@@ -71,8 +71,9 @@ class Tray:
                 if self.now_s - track.left_s < 10
             ]
             view = TrayView(self.now_s, tuple(self.tracks), self._clear_s, landing=False, calm=calm)
-            for decision, _ in self.episodes.see(view, _read):
+            for decision, reading in self.episodes.see(view, _read):
                 self.decisions.append(decision)
+                self.reasons.append(reading.reason)
                 self.reports.append(
                     (decision.action.name, sorted(track.face or 0 for track in decision.dice))
                 )

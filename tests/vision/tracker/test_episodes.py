@@ -5,6 +5,7 @@ import pytest
 
 from models.arrivals import Arrival
 from tests.vision.tracker.episodes import HIDDEN, PUT_DOWN, SHIFTED, THROWN, Face, Tray
+from vision.reading import Reason
 from vision.tracker.association import accounts
 from vision.tracker.parameters import Parameters
 
@@ -445,3 +446,56 @@ def test_an_old_speck_does_not_make_a_roll_of_a_die_that_came_alone():
     tray.land([3], wait_s=1.5)
     tray.land([5])
     assert tray.reports == [("SCORE", [3, 5])]
+
+
+def test_a_keeper_that_was_glimpsed_under_a_hand_is_still_known_when_the_next_throw_strikes_it():
+    tray, (keeper, *rest) = after_a_roll(5, 2, 2, 3, 6, 6, counts=(5, 6))
+    lay = tray.tracks[0]
+    tray.lift(rest, wait_s=0.2)
+    (glimpse,) = tray.land([5], SHIFTED, at=lay.place.centre, wait_s=0)
+    tray.tracks[-1] = replace(tray.tracks[-1], sighting=Face(5, presence=0.5, confidence=0.02))
+    tray.wait(0.3, calm=False)
+    tray.lift([glimpse], wait_s=1)
+    tray.wait(1.2)
+    tray.lift([keeper], by_hand=False, wait_s=0.6)
+    tray.land([5], HIDDEN, at=lay.place.centre + 20, wait_s=0)
+    tray.land([1, 2, 2, 5, 6])
+    assert [len(faces) for _, faces in tray.reports] == [5]
+
+
+def test_a_bad_throw_that_may_hold_a_struck_die_is_not_completed_without_a_question():
+    tray, (struck, *_) = after_a_roll(1, 2, 3, 3, 2)
+    at = tray.tracks[0].place.centre
+    tray.wait(0.6, calm=False)
+    tray.lift([struck], by_hand=False, wait_s=0.3)
+    tray.land([4], at=at + 25, wait_s=0)
+    tray.land([5], at=at + 25j, wait_s=0)
+    tray.land([6], at=220 + 160j, wait_s=5)
+    assert tray.decisions[-1].explanation.is_short
+    assert tray.reasons[1:] == [Reason.UNSEEN]
+
+
+def test_a_die_whose_face_is_unclear_is_no_fingertip():
+    tray = Tray(counts=ANY_NUMBER)
+    tray.wait(1)
+    tray.wait(0.5, calm=False)
+    tray.land([3, 4, 6], wait_s=0)
+    tray.land([2], HIDDEN, wait_s=0)
+    tray.tracks[-1] = replace(tray.tracks[-1], sighting=Face(2, presence=0.995, confidence=0.6))
+    tray.wait(2.2)
+    assert tray.reports == [("SCORE", [2, 3, 4, 6])]
+
+
+@pytest.mark.parametrize(("pause_s", "gathered"), [(0.6, 6), (0, 0)], ids=["first", "with the rest"])
+def test_all_that_one_reach_gathers_must_land_at_a_table_that_takes_keepers_out_first(pause_s, gathered):
+    tray, numbers = after_a_roll(1, 5, 2, 3, 4, 6, counts=ANY_NUMBER)
+    tray.wait(0.3, calm=False)
+    tray.lift(numbers[:1], wait_s=0.6)
+    tray.wait(pause_s)
+    tray.lift(wait_s=1.5)
+    tray.land([2, 2, 3, 4, 6])
+    tray.gather()
+    tray.land([1, 1, 1, 3, 5, 6])
+    tray.gather()
+    tray.land([3, 4, 5, 5])
+    assert tray.decisions[-1].explanation.picked_up == gathered
