@@ -152,7 +152,9 @@ class Explanation:
     @property
     def is_part_of_a_set(self) -> bool:
         """Whether too few dice came, but make up the one number that counts with those that stayed."""
-        return self.is_short and {len(self.dice) + len(self.stayed)} == self.situation.counts
+        perhaps = [path for path in self._lying if path[-1].is_a_die and set(path).isdisjoint(self.dice)]
+        adds_up = {len(self.dice) + len(self.stayed)} == self.situation.counts
+        return self.is_short and adds_up and len(perhaps) == len(self.stayed)
 
     @property
     def may_grow(self) -> bool:

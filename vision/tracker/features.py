@@ -111,7 +111,7 @@ def of_whole(whole: Explanation) -> Features:
             math.log1p(min(die.place.sizes_from(t.place.centre) for die in whole.dice)) for t in struck
         ),
         "a die was missed only after the throw": -sum(
-            first.started_s < t.missed_s < math.inf for t in whole.lost if not tossed
+            first.started_s < t.missed_s < math.inf for t in whole.lost if not (tossed or situation.cup)
         ),
         "soon after a die went": -min(max(2 + left_s - first.rested_s, 0), 2),
         "STRUCK BY THE THROW": len(struck),

@@ -499,3 +499,10 @@ def test_all_that_one_reach_gathers_must_land_at_a_table_that_takes_keepers_out_
     tray.gather()
     tray.land([3, 4, 5, 5])
     assert tray.decisions[-1].explanation.picked_up == gathered
+
+
+def test_one_die_is_not_offered_with_an_old_one_while_a_third_may_lie_there():
+    tray, _ = after_a_roll(4, 6)
+    tray.tracks[1] = replace(tray.tracks[1], sighting=Face(6, presence=0.92, confidence=0.88))
+    tray.land([6], wait_s=5)
+    assert tray.reports == [("ASK", [6])]
