@@ -94,6 +94,8 @@ class Trial:
         detector = self._timeline.detector
         if effects.start_afresh:
             detector.start_afresh()
+        if effects.bad_throws_over:
+            detector.end_bad_throw()
         for answer in effects.answers:
             detector.hear_answer(answer.rested_s, answer.was_roll)
         detector.expect(self._controller.dice_at(1))

@@ -116,6 +116,9 @@ class Capture(ABC):
         """Ignore the dice that lie or roll in the tray now."""
         self._queue(lambda detector: detector.start_afresh())
 
+    def end_bad_throw(self) -> None:
+        self._queue(lambda detector: detector.end_bad_throw())
+
     def hear_answer(self, rested_s: float, was_roll: bool) -> None:
         def tell(detector: ThrowDetector) -> None:
             for own_s in self._past.at(rested_s):

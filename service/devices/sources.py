@@ -104,9 +104,10 @@ class Sources:
 
     def pass_on(self, effects: Effects) -> None:
         """Tell the cameras of the referee's rulings and of people's answers."""
-        tables: set[int | None] = {*effects.bad_throws_over, *[None] * effects.start_afresh}
-        for capture in filter(None, {self.camera(table) for table in tables}):
-            capture.start_afresh()
+        if effects.start_afresh and (own := self.camera()):
+            own.start_afresh()
+        for capture in filter(None, map(self.camera, effects.bad_throws_over)):
+            capture.end_bad_throw()
         for answer in effects.answers:
             for source in (self.camera(answer.table), self.linked.get(answer.table)):
                 if source:

@@ -226,7 +226,8 @@ class Follower:
             return effects
         self.in_touch, self._silent_at_s = True, received_s + SILENCE_S
         self._mirror.set_in_touch(True)
-        effects.start_afresh = self._bad_throw_is_over()
+        if self._bad_throw_is_over():
+            effects.bad_throws_over.add(self.kept.table)
         return effects
 
     def lose_touch(self) -> None:

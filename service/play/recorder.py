@@ -85,10 +85,6 @@ class Recorder:
         self._in_touch[table, self.ways[table - 1]] = in_touch
         self.effects.changed = True
 
-    def end_bad_throw(self, table: int) -> None:
-        self.effects.bad_throws_over.add(table)
-        self.effects.start_afresh |= table == self.camera_table
-
     def check_table(self, table: int, number: int | None = None) -> None:
         """Whether that round has the table, or else the present one."""
         then = (len(played.tables) for played in self.game.past if played.number == number)

@@ -95,7 +95,7 @@ class Referee:
         where = rulings.place(match, doubt)
         self._check(where, roll)
         if rulings.is_bad(doubt):
-            match.end_bad_throw(table)
+            match.effects.bad_throws_over.add(table)
             offers.withdraw(match, table)  # it could only have been this roll, thrown again
         rulings.score(match, doubt, where, roll)
         self.work()

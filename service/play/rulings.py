@@ -60,7 +60,7 @@ def set_aside(match: Match, throw: PendingThrow, where: Placement, why: SetAside
     match.write("ruling", [Release(throw.id), AddLine(line, where.before)])
     if why is not SetAsideReason.BAD_THROW:
         if is_bad(throw):
-            match.end_bad_throw(throw.table)
+            match.effects.bad_throws_over.add(throw.table)
         quiet = why in (SetAsideReason.DISMISSED, SetAsideReason.TYPED_INSTEAD, SetAsideReason.KEPT)
         _say_ignored(match, throw.roll, wording.aside(why), None if quiet else Sound.REFUSED)
 

@@ -72,6 +72,10 @@ class ThrowDetector:
         """Learns from what people said of the throw that rested at this moment."""
         self._episodes.habits = self._episodes.habits.after_answer(rested_s, was_roll)
 
+    def end_bad_throw(self) -> None:
+        """Stops waiting for a die that would complete the last bad throw."""
+        self._episodes.end_bad_throw()
+
     def start_afresh(self) -> list[Event]:
         """Takes what lies in the tray, or is rolling there now, for no roll."""
         if not self._history:

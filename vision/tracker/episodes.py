@@ -81,6 +81,12 @@ class Episodes:
         """No die that lay there, or was well on its way, by this moment is part of a roll."""
         self.pending, self._void_s, self._mendable = None, up_to_s, frozenset()
 
+    def end_bad_throw(self) -> None:
+        """Its dice complete no roll. What has been thrown since is still reported."""
+        if self.pending and any(track.number in self._mendable for track in self.pending[0].dice):
+            self.pending = None
+        self._mendable, self._last = frozenset(), None
+
     def _decide(self, view: TrayView) -> Decision | None:
         # A die that shows again in its place had not moved after all.
         self._moved_on -= {track.number for track in view.tracks if track.present}

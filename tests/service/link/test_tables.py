@@ -361,16 +361,16 @@ def test_a_flood_on_one_topic_is_cut_short_and_spares_the_others(club):
         assert heard.count("flood") == MOST_A_SECOND
 
 
-def test_the_tracker_starts_afresh_once_a_bad_throw_has_been_answered(party):
-    station, afresh = party.table.live.station, []
+def test_the_tracker_stops_waiting_for_a_die_once_a_bad_throw_has_been_answered(party):
+    station, over = party.table.live.station, []
     apply = station.apply
-    station.apply = lambda effects, *more: (afresh.append(effects.start_afresh), apply(effects, *more))
+    station.apply = lambda effects, *more: (over.extend(effects.bad_throws_over), apply(effects, *more))
     party.table.see((1, 2), Reason.MISSING)
     doubt = eventually(lambda: party.table.game.tables[1].doubt)
     party.in_touch()
-    assert not any(afresh)
+    assert not over
     party.head.host.move("dismiss", table=2, doubt=doubt.id).raise_for_status()
-    eventually(lambda: any(afresh))
+    eventually(lambda: over == [2])
 
 
 def test_a_table_says_when_it_can_keep_no_more_and_when_a_request_goes_unanswered(party, monkeypatch):

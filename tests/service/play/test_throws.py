@@ -214,7 +214,8 @@ class TestABadThrow:
         assert room.tap().tap_unused
         with pytest.raises(RefusedError, match="too few dice"):
             room.ask("settle", doubt=room.table.doubt.id)
-        assert room.ask("settle", doubt=room.table.doubt.id, dice={"faces": [2, 4]}).start_afresh
+        effects = room.ask("settle", doubt=room.table.doubt.id, dice={"faces": [2, 4]})
+        assert (effects.bad_throws_over, effects.start_afresh) == ({1}, False)
         assert room.pot == 14
 
     def test_with_a_die_too_many_the_guess_is_the_surest_dice(self, room):

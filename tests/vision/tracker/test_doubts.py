@@ -6,7 +6,7 @@ import pytest
 
 from hardware.virtual import Style
 from tests.vision.tracker.bench import Bench
-from vision.events import CaughtUp
+from vision.events import CaughtUp, Thrown
 from vision.reading import Die, Reading, Reason
 from vision.tracker.lean import LeanModel
 
@@ -53,9 +53,22 @@ def test_a_bad_throw_is_mended_with_one_die_or_all(bench, style, reason, mend):
 def test_a_bad_throw_that_the_host_has_settled_cannot_be_mended(bench):
     bench.table.throw(style=LOST)
     assert len(bench.play()) == 1
-    bench.tracker.detector.start_afresh()
+    bench.tracker.detector.end_bad_throw()
     bench.table.throw_again()
     assert [thrown.reading.reason for thrown in bench.play(wait_s=2.5)] == [Reason.PUT_DOWN]
+
+
+def test_a_new_throw_is_scored_although_the_bad_one_is_answered_as_it_lands(bench):
+    bench.table.throw(style=LOST)
+    assert len(bench.play()) == 1
+    again, answered, reports = bench.table.throw(), False, []
+    bench.table.wait(1)
+    for frame in bench.table.frames():
+        if frame.at_s >= again.rested_s and not answered:
+            answered = True
+            bench.tracker.detector.end_bad_throw()
+        reports += [event for event in bench.tracker.see(frame) if isinstance(event, Thrown)]
+    assert [(each.reading.faces, each.reading.sure) for each in reports] == [(again.faces, True)]
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
