@@ -108,9 +108,7 @@ class Explanation:
     @cached_property
     def stayed(self) -> list[Track]:
         """The other dice that lay in the tray when those came to rest."""
-        return [
-            path[-1] for path in self._lying if path[-1].is_surely_a_die and set(path).isdisjoint(self.dice)
-        ]
+        return [track for track in self._beside if track.is_surely_a_die]
 
     @cached_property
     def lost(self) -> list[Track]:
@@ -152,7 +150,7 @@ class Explanation:
     @property
     def is_part_of_a_set(self) -> bool:
         """Whether too few dice came, but make up the one number that counts with those that stayed."""
-        perhaps = [path for path in self._lying if path[-1].is_a_die and set(path).isdisjoint(self.dice)]
+        perhaps = [track for track in self._beside if track.is_a_die]
         adds_up = {len(self.dice) + len(self.stayed)} == self.situation.counts
         return self.is_short and adds_up and len(perhaps) == len(self.stayed)
 
@@ -257,6 +255,11 @@ class Explanation:
         lay_s = max((track.rested_s for track in self.situation.earlier), default=-math.inf)
         reached_s = max((track.reached_s for track in self.lost), default=-math.inf)
         return sum(track.left_s >= reached_s for track in self.lost) if lay_s < reached_s else 0
+
+    @cached_property
+    def _beside(self) -> list[Track]:
+        """All that lay in the tray beside the dice of the throw, dice or not."""
+        return [path[-1] for path in self._lying if set(path).isdisjoint(self.dice)]
 
     @cached_property
     def _lying(self) -> list[Path]:

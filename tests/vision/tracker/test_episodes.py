@@ -17,6 +17,16 @@ def after_a_roll(*faces, **options):
     return tray, numbers
 
 
+def after_a_keeper_was_taken_out(pause_s):
+    """The other five dice are gathered after this pause."""
+    tray, numbers = after_a_roll(1, 5, 2, 3, 4, 6, counts=ANY_NUMBER)
+    tray.wait(0.3, calm=False)
+    tray.lift(numbers[:1], wait_s=0.6)
+    tray.wait(pause_s)
+    tray.lift(wait_s=1.5)
+    return tray
+
+
 def late_in_a_tidy_evening(*last_faces):
     tray = Tray(counts=[len(last_faces)])
     for faces in [[2] * len(last_faces)] * 25 + [last_faces]:
@@ -320,11 +330,7 @@ def test_a_throw_is_asked_about_if_its_first_die_was_in_the_air_when_the_tracker
 
 @pytest.mark.parametrize(("pause_s", "gathered"), [(0.6, 5), (0, 0)], ids=["after the keeper", "with it"])
 def test_the_dice_that_are_picked_up_after_a_keeper_was_taken_out_are_counted(pause_s, gathered):
-    tray, numbers = after_a_roll(1, 5, 2, 3, 4, 6, counts=ANY_NUMBER)
-    tray.wait(0.3, calm=False)
-    tray.lift(numbers[:1], wait_s=0.6)
-    tray.wait(pause_s)
-    tray.lift(wait_s=1.5)
+    tray = after_a_keeper_was_taken_out(pause_s)
     tray.land([2, 2, 3, 6])
     assert tray.decisions[-1].explanation.picked_up == gathered
 
@@ -488,11 +494,7 @@ def test_a_die_whose_face_is_unclear_is_no_fingertip():
 
 @pytest.mark.parametrize(("pause_s", "gathered"), [(0.6, 6), (0, 0)], ids=["first", "with the rest"])
 def test_all_that_one_reach_gathers_must_land_at_a_table_that_takes_keepers_out_first(pause_s, gathered):
-    tray, numbers = after_a_roll(1, 5, 2, 3, 4, 6, counts=ANY_NUMBER)
-    tray.wait(0.3, calm=False)
-    tray.lift(numbers[:1], wait_s=0.6)
-    tray.wait(pause_s)
-    tray.lift(wait_s=1.5)
+    tray = after_a_keeper_was_taken_out(pause_s)
     tray.land([2, 2, 3, 4, 6])
     tray.gather()
     tray.land([1, 1, 1, 3, 5, 6])
