@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -6,6 +7,8 @@ from hypothesis import HealthCheck, settings
 from service.cli import NO_THREAD_POOLS
 
 os.environ.update(NO_THREAD_POOLS, ORT_DISABLE_TELEMETRY="1")
+# A shell's background job ignores Ctrl+C, and so would each process that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
