@@ -6,6 +6,8 @@ from typing import Self
 
 from vision.appearance import Appearance
 
+Corners = tuple[tuple[float, float], ...]
+
 
 class Reason(StrEnum):
     """Why a reading is unsure, in words that a player can act on."""
@@ -90,7 +92,7 @@ class Reading:
 class Tray:
     """What a station knows of its tray, as shares of the picture, so that any resolution suits it."""
 
-    outline: tuple[tuple[float, float], ...] = ()
+    outline: Corners = ()
     """Corners as (x / width, y / height). Dice outside are ignored; no corners means the whole picture."""
     die_size: float | None = None
     """The edge of a top face divided by the picture's width. Knowing it makes a reading much quicker."""

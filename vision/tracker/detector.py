@@ -13,7 +13,6 @@ from models.frame import Frame
 from vision.events import Abandoned, CaughtUp, Event, Started, Thrown
 from vision.memory import DiceMemory
 from vision.reading import Reading, Reason, Tray
-from vision.search import is_in_tray
 from vision.tracker.arrival import Weigh, weigh_by_network
 from vision.tracker.change import above, excess
 from vision.tracker.decision import Action, Decision
@@ -21,6 +20,7 @@ from vision.tracker.episodes import Episodes
 from vision.tracker.faces import read_faces
 from vision.tracker.knock import KnockDetector
 from vision.tracker.lean import LeanModel
+from vision.tracker.outline import OutlineFollower
 from vision.tracker.parameters import Parameters
 from vision.tracker.rest import STILL_S
 from vision.tracker.scanner import DiceReader, Scanner
@@ -44,7 +44,7 @@ class ThrowDetector:
         self.view = TrayView(-math.inf, (), -math.inf, landing=False, calm=False)
         self._parameters = parameters or Parameters()
         self.scanner, self._episodes = Scanner(reader, weigh), Episodes(self._parameters)
-        self._lean, self._knocks = LeanModel(), KnockDetector()
+        self._lean, self._knocks, self._outline = LeanModel(), KnockDetector(), OutlineFollower(())
         self._history: list[Observation] = []
         self._read: tuple[object, Reading, list[Track]] | None = None
         self._picture: tuple[Frame, MatLike]
@@ -60,7 +60,7 @@ class ThrowDetector:
 
     def set_tray(self, tray: Tray) -> None:
         self.scanner.set_tray(tray)
-        self._lean = LeanModel()
+        self._lean, self._outline = LeanModel(), OutlineFollower(tray.outline)
         self._knocks.forget()
 
     def expect(self, counts: Collection[int]) -> list[Event]:
@@ -101,6 +101,7 @@ class ThrowDetector:
         events = self._begin_again(now) if now.first else []
         self._history.append(now)
         self._knocks.see(now)
+        self._outline.see(now)
         if self._episodes.counts:
             events += self._follow(now)
         self._history[-1] = replace(now, frame=None)
@@ -152,15 +153,13 @@ class ThrowDetector:
 
     def _report(self, decision: Decision, reading: Reading) -> list[Event]:
         explanation, now, (frame, picture) = decision.explanation, self._history[-1], self._picture
-        places = ((complex(die.x_px, die.y_px), die.size_px) for die in reading.dice)
-        beyond_the_outline = self.knocked and not all(
-            is_in_tray(self.tray, point, picture.shape[1], picture.shape[0], size_px)
-            for point, size_px in places
+        in_the_tray = all(
+            self._outline.holds(die, picture.shape[1], picture.shape[0]) for die in reading.dice
         )
         # An offer is counted with one tap, so it cannot hold a symbol whose number is not known.
         if decision.action is Action.OFFER and len(reading.surest_faces) == len(reading.dice):
             reading = replace(reading, reason=Reason.PUT_DOWN)
-        elif decision.action is not Action.SCORE or beyond_the_outline:
+        elif decision.action is not Action.SCORE or not in_the_tray:
             reading = reading.doubted(Reason.UNSEEN)
         started_s, rested_s = fmean(explanation.first_starts_s), max(explanation.rested_s, self._caught_up_s)
         lead_up = [Frame.of_small(past.at_s, past.small) for past in self._history]

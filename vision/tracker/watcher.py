@@ -10,7 +10,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from models.frame import Frame
-from vision.reading import Tray
+from vision.reading import Corners, Tray
 from vision.tracker.change import SHRINK, Blob, Sketch, above, blobs, difference, excess, grown, has_a_pair
 
 OUTAGE_S = 1.0
@@ -75,7 +75,7 @@ class Observation:
 
 class Watcher:
     def __init__(self) -> None:
-        self._outline: tuple[tuple[float, float], ...] = ()
+        self._outline: Corners = ()
         self._last: Observation | None = None
         self._intervals_s: deque[float] = deque(maxlen=15)
         self._noises: deque[float] = deque(maxlen=31)

@@ -75,3 +75,13 @@ def test_dice_beyond_the_outline_of_a_tray_that_was_moved_are_asked_about():
     throws = list(Tracker(reader(), room.dice, room.tray).throws(StageCamera(script).frames()))
     assert [thrown.reading.faces for thrown in throws] == [truth.faces for truth in truths]
     assert {thrown.reading.reason for thrown in throws} == {None, Reason.UNSEEN}
+
+
+def test_a_die_on_the_rim_of_a_tray_that_was_pushed_makes_no_roll():
+    room = Room.as_built(742_017)
+    script, truths = play_evening(room, Family.of(room.seed), 53)
+    assert (truths[-1].faces, truths[-1].bad) == ((4,), True)
+    spans_s = (0, truths[0].until_s), (truths[-2].started_s, truths[-1].until_s)
+    ticks = [tick for span_s in spans_s for tick in range(*(round(s * TICKS_PER_S) for s in span_s), 4)]
+    *_, last = Tracker(reader(), room.dice, room.tray).throws(StageCamera(script).frames(ticks))
+    assert (last.rested_s, last.reading.sure) == (pytest.approx(truths[-1].rested_s, abs=0.1), False)
