@@ -11,6 +11,7 @@ from vision.reading import Die, Reading, Reason
 _LEAST_DICE, _MOST_DICE = 4, 24
 _USUAL_LENS, _LENS_WEIGHT = 0.5, 0.05
 _FLAT, _COCKED, _COCKED_IN_SCATTERS = 0.2, 0.33, 4
+_NEARLY_COCKED, _CERTAIN = 0.7, 0.999
 
 
 class LeanModel:
@@ -31,16 +32,21 @@ class LeanModel:
         self._most_off = max(_COCKED, _COCKED_IN_SCATTERS * scatter)
 
     def check(self, reading: Reading, width_px: int) -> Reading:
-        """The reading, with any die that leans otherwise called cocked."""
+        """The reading, with a doubt on any die that leans otherwise."""
         offs = [abs(die.lean - self._slant - self._lens * _place(die, width_px)) for die in reading.dice]
         # If no die fits, the camera has been moved, and the next sure throws will teach its new slant.
-        if len(self._flat) < _LEAST_DICE or not offs or min(offs) > _FLAT or max(offs) <= self._most_off:
+        if len(self._flat) < _LEAST_DICE or not offs or min(offs) > _FLAT:
             return reading
-        dice = tuple(
-            replace(die, doubt=Reason.COCKED) if off > self._most_off and die.doubt is None else die
-            for die, off in zip(reading.dice, offs, strict=True)
-        )
-        return replace(reading, dice=dice).doubted(Reason.COCKED)
+        doubts = list(map(self._doubt, reading.dice, offs))
+        dice = (replace(die, doubt=die.doubt or why) for die, why in zip(reading.dice, doubts, strict=True))
+        reason = next((each for each in (Reason.COCKED, Reason.UNCLEAR) if each in doubts), None)
+        return replace(reading, dice=tuple(dice)).doubted(reason) if reason else reading
+
+    def _doubt(self, die: Die, off: float) -> Reason | None:
+        if off > self._most_off:
+            return Reason.COCKED
+        # A top and a side can pass for one face with more pips, which then seems to lean half as much.
+        return Reason.UNCLEAR if off > _NEARLY_COCKED * self._most_off and die.confidence < _CERTAIN else None
 
 
 def _place(die: Die, width_px: int) -> complex:

@@ -7,6 +7,7 @@ from stage.evening import Family, play_evening
 from stage.game import STYLES, turn
 from stage.room import TICKS_PER_S, Room
 from stage.script import Script
+from stage.tables import family_table
 from stage.timeline import Speed
 from stage.trial import Outcomes, staged, try_out, virtual
 from tests.vision.tracker.bench import reader
@@ -85,3 +86,11 @@ def test_a_die_on_the_rim_of_a_tray_that_was_pushed_makes_no_roll():
     ticks = [tick for span_s in spans_s for tick in range(*(round(s * TICKS_PER_S) for s in span_s), 4)]
     *_, last = Tracker(reader(), room.dice, room.tray).throws(StageCamera(script).frames(ticks))
     assert (last.rested_s, last.reading.sure) == (pytest.approx(truths[-1].rested_s, abs=0.1), False)
+
+
+def test_a_4_whose_side_shows_two_more_pips_is_no_sure_6():
+    table = family_table(310_057, 4).recording
+    *_, last = Tracker(reader(), table.dice, table.tray).throws(table.frames)
+    assert table.truths[-1].faces == (1, 4, 6)
+    assert last.rested_s > table.truths[-1].let_go_s
+    assert last.reading.faces == (1, 4, 6) or not last.reading.sure
