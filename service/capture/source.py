@@ -140,7 +140,7 @@ class Capture(ABC):
         try:
             events = self.pipeline.step(item)
         except PictureGoneError:
-            self.pipeline.break_off(missed=True)
+            self.pipeline.detector.break_off(missed=True)
             return []
         except Exception as error:
             self._fail(error)
@@ -156,7 +156,7 @@ class Capture(ABC):
         """Show a failed reading as a fault, ask once what was rolled, and go on."""
         if self._failure is None:
             _log.exception("The dice could not be read")
-        self.pipeline.break_off(missed=self._failure is None)
+        self.pipeline.detector.break_off(missed=self._failure is None)
         self._failure = f"The dice could not be read ({error}). Type the roll."
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from statistics import fmean
 
-import cv2
 from cv2.typing import MatLike
 
 from models.frame import Frame
@@ -14,7 +13,6 @@ from vision.events import Abandoned, CaughtUp, Event, Started, Thrown
 from vision.memory import DiceMemory
 from vision.reading import Reading, Reason, Tray
 from vision.tracker.arrival import Weigh, weigh_by_network
-from vision.tracker.change import above, excess
 from vision.tracker.decision import Action, Decision
 from vision.tracker.episodes import Episodes
 from vision.tracker.faces import read_faces
@@ -25,13 +23,13 @@ from vision.tracker.parameters import Parameters
 from vision.tracker.rest import STILL_S
 from vision.tracker.scanner import DiceReader, Scanner
 from vision.tracker.tracks import Track, TrayView
-from vision.tracker.watcher import CALM_S, OUTAGE_S, Observation
+from vision.tracker.watcher import CALM_S, Observation, would_see_motion
 
 _HISTORY_S, _LEAD_IN_S = 4.0, 0.4
 _HIDDEN_S, _SHAKEN_S = 0.8, 0.35
 """For how long a hand, and a shake, may keep a die at rest from being known."""
 _UNTOLD_S = 3.0
-"""A longer outage is shown to the players."""
+"""A longer outage is shown to the players. A roll that they type so near its end answers its question."""
 
 
 class ThrowDetector:
@@ -49,6 +47,7 @@ class ThrowDetector:
         self._read: tuple[object, Reading, list[Track]] | None = None
         self._picture: tuple[Frame, MatLike]
         self._open, self._caught_up_s = False, -math.inf
+        self._broken = self._missed = False
 
     @property
     def knocked(self) -> bool:
@@ -91,13 +90,18 @@ class ThrowDetector:
             return self._report(*self._episodes.close())
         return self.start_afresh()
 
+    def break_off(self, *, missed: bool) -> None:
+        """Notes a break in the frames. With `missed`, it is asked about even if the tray looks the same."""
+        self._broken, self._missed = True, self._missed or missed
+
     def skip(self, from_s: float, to_s: float) -> list[Event]:
-        """Asks what was thrown in frames that were lost while things moved."""
-        events, at_s = self.finish(), max(from_s, self._caught_up_s)
-        lost: list[Event] = [Started(at_s), Thrown(at_s, at_s, to_s, 0, Reading((), Reason.BEHIND))]
-        return [*events, *lost] if self._episodes.counts else events
+        """Asks what was thrown in frames that were dropped while things moved."""
+        events = [*self.finish(), *self._ask_what_was_rolled(from_s, from_s, to_s)]
+        self._history, self._missed = [], False
+        return events
 
     def see(self, now: Observation) -> list[Event]:
+        now = replace(now, first=True) if self._broken else now
         events = self._begin_again(now) if now.first else []
         self._history.append(now)
         self._knocks.see(now)
@@ -105,6 +109,7 @@ class ThrowDetector:
         if self._episodes.counts:
             events += self._follow(now)
         self._history[-1] = replace(now, frame=None)
+        self._broken = self._missed = False  # not sooner, or a failed reading would lose the question
         while now.at_s - self._history[0].at_s > _HISTORY_S:
             del self._history[0]
         if (caught_up_s := self._caught_up_to_s(now)) > self._caught_up_s:
@@ -126,11 +131,20 @@ class ThrowDetector:
         return events
 
     def _begin_again(self, first: Observation) -> list[Event]:
-        last = self._history[-1] if self._history else None
-        events = self.skip(last.at_s, first.at_s) if last and _changed_unseen(last, first) else self.finish()
+        """After a break, it asks what was rolled if something was moving or the tray has changed."""
+        last, end_s, events = (self._history or [first])[-1], first.at_s, self.finish()
+        was_moving = any(isinstance(event, Abandoned) for event in events)
+        if self._missed or was_moving or would_see_motion(last, first, self.tray):
+            span_s = (end_s - _UNTOLD_S, end_s) if end_s - last.at_s >= _UNTOLD_S else (last.at_s, last.at_s)
+            events += self._ask_what_was_rolled(*span_s, end_s)
         self._history = []
         self.scanner.forget()
         return events
+
+    def _ask_what_was_rolled(self, started_s: float, rested_s: float, now_s: float) -> list[Event]:
+        started_s, rested_s = (min(max(at_s, self._caught_up_s), now_s) for at_s in (started_s, rested_s))
+        unknown = Thrown(started_s, rested_s, now_s, 0, Reading((), Reason.BEHIND))
+        return [Started(started_s), unknown] if self._episodes.counts else []
 
     def _read_faces(self, now: Observation, decision: Decision) -> Reading:
         """The reading of a decision's dice. Doubtful ones are looked at again when that is due."""
@@ -194,10 +208,3 @@ class ThrowDetector:
             up_to_s = next(proven, self._history[0]).at_s - 2 * now.interval_s
             up_to_s -= _HIDDEN_S if now.at_s - self.scanner.activity.flown_s < _HIDDEN_S else _SHAKEN_S
         return min(up_to_s, pending[0].explanation.earliest_rest_s) if pending else up_to_s
-
-
-def _changed_unseen(last: Observation, first: Observation) -> bool:
-    """Whether the view has changed during an outage that was too brief for the players to be told."""
-    if not OUTAGE_S <= first.at_s - last.at_s < _UNTOLD_S or first.small.shape != last.small.shape:
-        return False
-    return cv2.countNonZero(above(excess(first.sketch, last.sketch), 2 * last.threshold)) > 3

@@ -13,7 +13,7 @@ from models.frame import Frame
 from vision.reading import Corners, Tray
 from vision.tracker.change import SHRINK, Blob, Sketch, above, blobs, difference, excess, grown, has_a_pair
 
-OUTAGE_S = 1.0
+_OUTAGE_S = 1.0
 """Without frames for this long, the tray may hold anything."""
 CALM_S = 0.3
 """Without movement for this long, the tray is calm."""
@@ -89,7 +89,7 @@ class Watcher:
 
     def see(self, frame: Frame) -> Observation:
         last, sketch = self._last, Sketch.of(frame.small)
-        if last and frame.small.shape == last.small.shape and 0 <= frame.at_s - last.at_s < OUTAGE_S:
+        if last and frame.small.shape == last.small.shape and 0 <= frame.at_s - last.at_s < _OUTAGE_S:
             self._last = self._compare(frame, sketch, last)
         else:
             self._last = self._begin(frame, sketch)
@@ -168,6 +168,14 @@ class Watcher:
             return None
         stopped = reduce(cv2.subtract, [moved for _, moved in self._recent], reduce(cv2.bitwise_or, ended))
         return stopped if cv2.countNonZero(stopped) else None
+
+
+def would_see_motion(before: Observation, after: Observation, tray: Tray) -> bool:
+    """If the one frame came straight after the other."""
+    watcher = Watcher()
+    watcher.set_tray(tray)
+    watcher.see(Frame.of_small(0, before.small))
+    return watcher.see(Frame.of_small(1 / 30, after.small)).motion is not None
 
 
 def _threshold(noise: float) -> float:

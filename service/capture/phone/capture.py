@@ -155,7 +155,7 @@ class PhoneCapture(Capture):
         turned = (frame.small.shape, frame.angle) != (last.frame.small.shape, last.frame.angle)
         self._turned |= turned
         if turned or run is not last.run:
-            self.pipeline.break_off(missed=turned)
+            self.pipeline.detector.break_off(missed=turned)
         if run is not last.run:
             return _Read(run, frame, max(run.clock.offset_s, last.at_s + 0.001 - frame.at_ms / 1000), picture)
         return _Read(run, frame, last.base_s, picture)

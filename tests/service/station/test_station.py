@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from hardware.panel import Beep, LampMode
+from hardware.virtual import Style
 from harness.running import eventually
 from harness.stepped import stepped
 from service.access import control as access
@@ -141,3 +142,16 @@ def test_a_stuck_button_banks_once_and_is_shown(table):
     table.panel.virtual.release(1)
     table.now_s += 2
     eventually(lambda: table.station.tick() or table.state.stuck_seats == ())
+
+
+def test_a_roll_is_scored_although_the_bad_throw_before_it_is_dismissed_as_it_lands(table):
+    table.start()
+    table.throw(style=Style(lost=True, lies_s=2.5))
+    doubt, again = table.game.tables[0].doubt, table.table.throw((2, 3), Style(lies_s=1.2))
+    lies_until_s, table.table.planned_s = table.table.planned_s, again.rested_s
+    table.play()
+    assert (doubt.kind, table.game.pot) == ("bad_throw", 0)
+    table.ask(requests.Dismiss(game_id=table.game.id, doubt=doubt.id))
+    table.table.planned_s = lies_until_s
+    table.play()
+    assert (table.game.pot, table.game.tables[0].doubt) == (5, None)

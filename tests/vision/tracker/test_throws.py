@@ -124,11 +124,11 @@ def test_starting_afresh_voids_dice_in_the_air_but_not_the_next_throw(bench):
     bench.scores(throw)
 
 
-def test_a_throw_made_while_the_camera_was_out_is_not_invented_later(bench):
+def test_a_throw_made_while_the_camera_was_long_out_is_asked_about_and_not_scored(bench):
     bench.scores(bench.table.throw())
     bench.table.throw(style=Style(lies_s=2))
     list(bench.table.frames())
-    assert bench.play(wait_s=1) == []
+    assert [thrown.reading for thrown in bench.play(wait_s=1)] == [Reading((), Reason.BEHIND)]
     bench.scores(bench.table.throw())
 
 
