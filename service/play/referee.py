@@ -239,6 +239,7 @@ class Referee:
             origin.round,
             stayed=thrown.stayed or None,
             dice=len(reading.dice),
+            clear=tuple(sorted(die.face for die in reading.dice if die.doubt is None)),
         )
 
     def _offer(self, throw: PendingThrow, thrown: Thrown) -> None:

@@ -14,7 +14,6 @@ from scorer.moves import Roll
 from service.play.journal.entries import Line, PendingThrow
 from service.play.journal.playthrough import PlayedStep, Playthrough
 from service.schema.values import Source
-from vision.reading import Reason
 
 HABIT = 12
 """A table that has left its keepers in the tray so many times running is expected to do it again."""
@@ -58,10 +57,8 @@ def lacks_a_die(throw: PendingThrow, last: PlayedStep, game: FarkleGame, playthr
 
 def mended(bad: PendingThrow, later: PendingThrow) -> Faces | None:
     """The good dice of a bad throw with those of a later one, if only the missing or cocked were thrown."""
-    lying, good = newly_lying(later, bad), len(bad.seen) - (bad.reason is Reason.COCKED)
-    if lying.total() == good >= len(later.seen) and lying <= Counter(bad.seen):
-        return tuple(sorted((*lying.elements(), *later.seen)))
-    return None
+    only_good_lie = newly_lying(later, bad) == Counter(bad.clear) and len(bad.clear) >= len(later.seen)
+    return tuple(sorted(bad.clear + later.seen)) if only_good_lie else None
 
 
 def _keepers_were_left(playthrough: Playthrough) -> Iterator[bool]:

@@ -81,6 +81,8 @@ class PendingThrow:
     stayed: tuple[int, ...] | None = None
     dice: int | None = None
     """How many were seen, with any symbol whose number is not known."""
+    clear: tuple[int, ...] = ()
+    """The faces of the dice that lie flat and were read without doubt."""
     what: Literal["throw"] = "throw"
 
 

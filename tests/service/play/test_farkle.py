@@ -13,7 +13,7 @@ from service.play.journal.entries import read_setup
 from service.play.journal.match_state import MatchState
 from service.schema.values import RefusedError
 from tests.service.play.room import Room, thrown
-from vision.reading import Reason
+from vision.reading import Reading, Reason
 
 FARKLE = (2, 2, 3, 3, 4, 6)
 ONE_AND_FIVE = (1, 2, 3, 4, 4, 5)
@@ -25,11 +25,13 @@ class Table(Room):
     def __init__(self, players=3, **rules):
         super().__init__("farkle", players, **rules)
 
-    def roll(self, *faces, beside=(), reason=None):
-        """`beside` are the faces of the dice that still lie in the tray."""
+    def roll(self, *faces, beside=(), reason=None, doubts=None):
+        """`beside` are the faces of the dice that still lie in the tray. `doubts` are by face."""
         self.let_go()
         self.now_s = self.rested_s + 0.25
-        self.see(replace(thrown(faces, self.rested_s, reason, self.started_s), stayed=beside))
+        event = thrown(faces, self.rested_s, reason, self.started_s)
+        dice = tuple(replace(die, doubt=(doubts or {}).get(die.face)) for die in event.reading.dice)
+        self.see(replace(event, reading=Reading(dice, reason), stayed=beside))
         self.wait(0)
         return self.last_roll_id
 
@@ -216,9 +218,18 @@ def test_play_that_goes_on_does_not_replace_a_bad_throw(then):
 def test_a_cocked_die_is_thrown_again_alone():
     room = Table()
     room.roll(*SIXES)
-    room.roll(1, 2, 3, beside=(6, 6, 6), reason=Reason.COCKED)
+    room.roll(1, 2, 3, beside=(6, 6, 6), reason=Reason.COCKED, doubts={3: Reason.COCKED})
     room.roll(5, beside=(1, 2, 6, 6, 6))
     assert (room.table.last_roll.faces, room.pot) == ((1, 2, 5), 750)
+
+
+@pytest.mark.parametrize("doubt", [Reason.COCKED, Reason.UNCLEAR])
+def test_a_lost_die_does_not_complete_a_throw_with_a_doubtful_face(doubt):
+    room = Table()
+    room.roll(*ONE_AND_FIVE)
+    room.roll(2, 3, 6, 6, beside=(1,), doubts={3: doubt}, reason=Reason.MISSING)
+    room.roll(6, beside=(1, 2, 3, 6, 6))
+    assert (room.table.doubt.seen, room.table.last_roll.faces) == ((2, 3, 6, 6), ONE_AND_FIVE)
 
 
 def test_a_lost_die_that_nothing_gave_away_is_asked_about_when_it_is_thrown_again():
