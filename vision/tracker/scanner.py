@@ -18,7 +18,7 @@ from vision.tracker.activity import Activity
 from vision.tracker.arrival import Weigh
 from vision.tracker.cover import changed_points, covered_points, lies_alone
 from vision.tracker.rest import STILL_S, Place, first_still, has_changed, has_paused
-from vision.tracker.tracks import SAME_DIE, Track, Tracks, TrayView
+from vision.tracker.tracks import SAME_DIE, SAME_PLACE, Track, Tracks, TrayView
 from vision.tracker.watcher import CALM_S, Observation
 
 _USUAL_DIE_SHARE, _LARGEST_DIE_SHARE = 0.045, 0.4
@@ -205,9 +205,13 @@ class Scanner:
                     self._examine(history, spot, first)
 
     def _is_pattern(self, spot: Spot, now: Observation, since: Sequence[Observation]) -> bool:
-        """The finder takes spots of cork or cloth for faint dice, but those were there before."""
-        faint = spot.objectness <= _SURELY_A_DIE
-        return faint and not has_changed(now, self._place(spot), since, _MORE_THAN_A_SHADOW)
+        """The finder takes spots of cork or cloth for faint dice, but those were there before.
+
+        So was a die that a hand has only hidden.
+        """
+        place, read = self._place(spot), (track.place for track in self.tracks.all if track.is_readable)
+        faint = spot.objectness <= _SURELY_A_DIE and not any(place.is_at(die, SAME_PLACE) for die in read)
+        return faint and not has_changed(now, place, since, _MORE_THAN_A_SHADOW)
 
     def _examine(self, history: Sequence[Observation], spot: Spot, first: int) -> None:
         now = history[-1]
