@@ -18,8 +18,8 @@ class Parameters:
     """A roll is scored from this chance that there was one."""
     sure_in_cup_play: float = 0.96
     """In cup play, where no flight is ever seen, and the only doubt is whether the dice were slid."""
-    sure_of_faces: float = 0.99
-    """And from this chance of which dice it had. For all three, higher asks more often."""
+    sure_of_faces: float = 0.998
+    """And from this chance of which dice it had, which the model overrates. Higher asks more often."""
     ask_from: float = 0.7
     """The chance of a roll from which it is a question. Below, a full set is only offered."""
     ask_if_too_few_from: float = 0.5

@@ -1,9 +1,12 @@
 """Tracker and referee at a few tables of the physics stage, as benchmarks/throws.py plays many."""
 
+from dataclasses import replace
+
 import pytest
 
 from stage.camera import StageCamera
 from stage.evening import Family, play_evening
+from stage.farkle import play_farkle
 from stage.game import STYLES, turn
 from stage.room import TICKS_PER_S, Room
 from stage.script import Script
@@ -94,3 +97,20 @@ def test_a_4_whose_side_shows_two_more_pips_is_no_sure_6():
     assert table.truths[-1].faces == (1, 4, 6)
     assert last.rested_s > table.truths[-1].let_go_s
     assert last.reading.faces == (1, 4, 6) or not last.reading.sure
+
+
+def test_a_faint_keeper_is_found_again_when_the_die_beside_it_has_been_gathered():
+    room = replace(Room.as_built(758_006), dice=6)
+    staged_game = play_farkle(room, 10_000, most_throws=41)
+    truths = [throw.truth for throw in staged_game.throws]
+    ticks = range(int(truths[-3].started_s - 1) * TICKS_PER_S, len(staged_game.script.scenes), 4)
+    *_, last = Tracker(reader(), range(1, 7), room.tray).throws(StageCamera(staged_game.script).frames(ticks))
+    assert (last.reading.faces, len(last.stayed)) == (truths[-1].faces, 1)
+
+
+def test_a_die_that_was_struck_on_to_another_face_under_the_hand_is_not_scored_as_thrown():
+    room = Room.as_built(744_003)
+    script, truths = play_evening(room, Family.of(room.seed), 12)
+    *_, last = Tracker(reader(), room.dice, room.tray).throws(StageCamera(script).frames())
+    assert (truths[-1].faces, last.rested_s > truths[-1].let_go_s) == ((5, 5), True)
+    assert last.reading.faces == (5, 5) or not last.reading.sure
