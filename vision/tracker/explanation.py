@@ -174,12 +174,15 @@ class Explanation:
     def may_hold_an_old_die(self) -> bool:
         """Whether a die that went too late to be thrown again may be one of these, knocked or dragged."""
         first_s = min(path[0].rested_s for path in self.new)
+        uncovered = [first for first, *_ in self.new if first.arrival.put_down > first.arrival.thrown]
 
         def may_be_one(old: Track) -> bool:
             late = first_s - old.left_s < QUICKEST_RETHROW_S
             # Under a hand, it may have lain in its place until it was missed.
             hidden = old.missed_s > first_s and any(old.place.is_at(p[0].place, 2) for p in self.new)
-            return late or hidden if self.stayed else late and (old.covered or old.left_s > first_s)
+            # Or the hand that slid it aside has hidden it until now.
+            slid = any(t.face == old.face and t.clear_s < old.left_s for t in uncovered)
+            return late or hidden or slid if self.stayed else late and (old.covered or old.left_s > first_s)
 
         return not self.is_tossed and any(map(may_be_one, self.lost))
 

@@ -508,3 +508,13 @@ def test_one_die_is_not_offered_with_an_old_one_while_a_third_may_lie_there():
     tray.tracks[1] = replace(tray.tracks[1], sighting=Face(6, presence=0.92, confidence=0.88))
     tray.land([6], wait_s=5)
     assert tray.reports == [("ASK", [6])]
+
+
+def test_a_keeper_that_the_sliding_hand_hides_until_the_throw_is_not_scored_with_it():
+    tray, numbers = after_a_roll(1, 1, 1, 2, 2, 4, counts=ANY_NUMBER)
+    tray.wait(0.5, calm=False)
+    tray.lift(numbers[:1], wait_s=2.3)
+    tray.lift(numbers[3:], wait_s=2)
+    tray.land([1], Arrival(0.4, 0.599, 0.001, 0.4), at=207 + 142j, wait_s=0)
+    tray.land([3, 4, 5])
+    assert [action for action, _ in tray.reports] == ["ASK"]
