@@ -86,7 +86,9 @@ def _is_whole(explanation: Explanation) -> bool:
         situation.habits.slides >= USUAL or (explanation.seems_thrown < _HARDLY_THROWN and not situation.cup)
     ):
         return False
-    if explanation.may_hold_an_old_die or (len(situation.counts) > 1 and explanation.may_lack_dice):
+    if explanation.may_hold_an_old_die:
+        return False
+    if len(situation.counts) > 1 and (explanation.may_lack_dice or explanation.may_hold_a_keeper):
         return False
     # A die that seems to complete a bad throw may be the first of several that were picked up.
     lay_s = min(track.rested_s for track in explanation.dice)

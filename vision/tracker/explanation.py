@@ -187,6 +187,12 @@ class Explanation:
         return not self.is_tossed and any(map(may_be_one, self.lost))
 
     @property
+    def may_hold_a_keeper(self) -> bool:
+        """Whether a die was missed only after these had landed. With a range, no count would show that."""
+        first_s = min(path[0].rested_s for path in self.new)
+        return not self.situation.cup and any(first_s < old.missed_s < math.inf for old in self.lost)
+
+    @property
     def is_together(self) -> bool:
         """Whether the dice were all seen at one time."""
         return all(track.left_s >= self.rested_s for track in self.dice)

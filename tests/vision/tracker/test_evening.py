@@ -99,13 +99,18 @@ def test_a_4_whose_side_shows_two_more_pips_is_no_sure_6():
     assert last.reading.faces == (1, 4, 6) or not last.reading.sure
 
 
+def end_of_a_farkle_game(seed, throws):
+    """The truth about its last throw, and the last report, when three throws are filmed."""
+    room = replace(Room.as_built(seed), dice=6)
+    game = play_farkle(room, 10_000, most_throws=throws)
+    ticks = range(int(game.throws[-3].truth.started_s - 1) * TICKS_PER_S, len(game.script.scenes), 4)
+    *_, last = Tracker(reader(), range(1, 7), room.tray).throws(StageCamera(game.script).frames(ticks))
+    return game.throws[-1].truth, last
+
+
 def test_a_faint_keeper_is_found_again_when_the_die_beside_it_has_been_gathered():
-    room = replace(Room.as_built(758_006), dice=6)
-    staged_game = play_farkle(room, 10_000, most_throws=41)
-    truths = [throw.truth for throw in staged_game.throws]
-    ticks = range(int(truths[-3].started_s - 1) * TICKS_PER_S, len(staged_game.script.scenes), 4)
-    *_, last = Tracker(reader(), range(1, 7), room.tray).throws(StageCamera(staged_game.script).frames(ticks))
-    assert (last.reading.faces, len(last.stayed)) == (truths[-1].faces, 1)
+    truth, last = end_of_a_farkle_game(758_006, throws=41)
+    assert (last.reading.faces, len(last.stayed)) == (truth.faces, 1)
 
 
 def test_a_die_that_was_struck_on_to_another_face_under_the_hand_is_not_scored_as_thrown():
@@ -114,3 +119,9 @@ def test_a_die_that_was_struck_on_to_another_face_under_the_hand_is_not_scored_a
     *_, last = Tracker(reader(), room.dice, room.tray).throws(StageCamera(script).frames())
     assert (truths[-1].faces, last.rested_s > truths[-1].let_go_s) == ((5, 5), True)
     assert last.reading.faces == (5, 5) or not last.reading.sure
+
+
+def test_a_keeper_that_is_struck_from_under_the_throwing_hand_is_not_scored_as_a_sixth_die():
+    truth, last = end_of_a_farkle_game(759_009, throws=60)
+    assert (truth.faces, last.rested_s > truth.let_go_s) == ((1, 3, 4, 6, 6), True)
+    assert last.reading.faces == truth.faces or not last.reading.sure
