@@ -85,7 +85,8 @@ class FarkleMatch(TurnMatch):
             and (faces := tray.mended(bad, later))
             and len(faces) in self.allowed_dice(game)
         ):
-            return replace(later, roll=Roll(faces), seen=faces, dice=len(faces), stayed=bad.stayed)
+            whole = replace(later, roll=Roll(faces), seen=faces, dice=len(faces), stayed=bad.stayed)
+            return replace(whole, clear=tuple(sorted(bad.clear + later.clear)))
         count = later.dice or 0
         all_again = DICE in game.next_dice if count == DICE else count >= (bad.dice or 0)
         return later if all_again else None

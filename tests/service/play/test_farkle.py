@@ -232,6 +232,15 @@ def test_a_lost_die_does_not_complete_a_throw_with_a_doubtful_face(doubt):
     assert (room.table.doubt.seen, room.table.last_roll.faces) == ((2, 3, 6, 6), ONE_AND_FIVE)
 
 
+def test_a_die_that_is_cocked_twice_is_thrown_again_twice():
+    room = Table()
+    room.roll(*SIXES)
+    room.roll(1, 2, 3, beside=(6, 6, 6), reason=Reason.COCKED, doubts={3: Reason.COCKED})
+    room.roll(4, beside=(1, 2, 6, 6, 6), reason=Reason.COCKED, doubts={4: Reason.COCKED})
+    room.roll(5, beside=(1, 2, 6, 6, 6))
+    assert (room.table.last_roll.faces, room.pot) == ((1, 2, 5), 750)
+
+
 def test_a_lost_die_that_nothing_gave_away_is_asked_about_when_it_is_thrown_again():
     room = Table()
     room.roll(*ONE_AND_FIVE)
