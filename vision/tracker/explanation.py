@@ -79,6 +79,11 @@ class Explanation:
         return [self.path(link.track)[-1] for link in self.links if not (link.new or link.origin)]
 
     @cached_property
+    def first_landed_s(self) -> float:
+        """When the first new die first lay still."""
+        return min((path[0].rested_s for path in self.new), default=math.inf)
+
+    @cached_property
     def landed_s(self) -> float:
         """When the last new die first lay still."""
         return max((link.track.rested_s for link in self.links if link.new), default=-math.inf)
@@ -173,24 +178,26 @@ class Explanation:
     @property
     def may_hold_an_old_die(self) -> bool:
         """Whether a die that went too late to be thrown again may be one of these, knocked or dragged."""
-        first_s = min(path[0].rested_s for path in self.new)
+        first_s = self.first_landed_s
         uncovered = [first for first, *_ in self.new if first.arrival.put_down > first.arrival.thrown]
 
         def may_be_one(old: Track) -> bool:
             late = first_s - old.left_s < QUICKEST_RETHROW_S
+            if not self.stayed:
+                return late and (old.covered or old.left_s > first_s)
             # Under a hand, it may have lain in its place until it was missed.
             hidden = old.missed_s > first_s and any(old.place.is_at(p[0].place, 2) for p in self.new)
             # Or the hand that slid it aside has hidden it until now.
             slid = any(t.face == old.face and t.clear_s < old.left_s for t in uncovered)
-            return late or hidden or slid if self.stayed else late and (old.covered or old.left_s > first_s)
+            return late or hidden or slid
 
         return not self.is_tossed and any(map(may_be_one, self.lost))
 
     @property
     def may_hold_a_keeper(self) -> bool:
         """Whether a die was missed only after these had landed. With a range, no count would show that."""
-        first_s = min(path[0].rested_s for path in self.new)
-        return not self.situation.cup and any(first_s < old.missed_s < math.inf for old in self.lost)
+        missed_late = any(self.first_landed_s < old.missed_s < math.inf for old in self.lost)
+        return missed_late and not self.situation.cup
 
     @property
     def is_together(self) -> bool:
@@ -200,9 +207,9 @@ class Explanation:
     @property
     def is_possible(self) -> bool:
         """Too many dice must all have lain there at once, and none that came with them can be left out."""
-        from_s = min((path[0].rested_s for path in self.new), default=math.inf)
+        from_s, to_s = self.first_landed_s - STRUCK_S / 2, self.rested_s + STRUCK_S / 2
         left_out = (t for t in self.others if t.is_surely_a_die and t.was_free)
-        if any(from_s - STRUCK_S / 2 < track.rested_s < self.rested_s + STRUCK_S / 2 for track in left_out):
+        if any(from_s < track.rested_s < to_s for track in left_out):
             return False
         return self.is_together or len(self.dice) <= max(self.situation.counts)
 
