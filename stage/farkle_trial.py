@@ -98,7 +98,7 @@ class Trial:
             detector.end_bad_throw()
         for answer in effects.answers:
             detector.hear_answer(answer.rested_s, answer.was_roll)
-        detector.expect(self._controller.dice_at(1))
+        detector.expect(self._controller.expected_at(1))
 
     def _answer(self, report: Thrown, throw: Throw) -> None:
         truth, table = throw.truth, self._game.tables[0]

@@ -18,6 +18,7 @@ import numpy as np
 
 from stage.choices import Choice, chances, fit_weights
 from stage.views import FIRST_FAMILY_SEED, FIRST_SEED, SeenTable, misjudged, read_views, write_views
+from vision.expected import Expected
 from vision.reading import Reading, Reason
 from vision.tracker.association import Account, accounts
 from vision.tracker.decision import Decision, decide
@@ -36,7 +37,7 @@ class _LabelledEpisodes(Episodes):
 
     def __init__(self, table: SeenTable, parameters: Parameters) -> None:
         super().__init__(parameters)
-        self.counts, self.cup, self._labels = table.counts, table.cup, table.labels
+        self.expected, self._labels = Expected(table.counts, table.cup), table.labels
         self.questions = defaultdict[int, list[tuple[list[Account], list[bool]]]](list)
         """By act: the accounts of each situation, and which are right."""
         self._accounted: set[tuple[int, int]] = set()
@@ -45,7 +46,8 @@ class _LabelledEpisodes(Episodes):
 
     def decide(self, situation: Situation) -> Decision:
         act, new = self._truly_new(situation)
-        found, thrown = accounts(situation, self._parameters), bool(new) and (act % 2 == 1 or self.cup)
+        found = accounts(situation, self._parameters)
+        thrown = bool(new) and (act % 2 == 1 or self.expected.cup)
         true = [each.thrown == thrown and _last_numbers(each.explanation) == new for each in found]
         links = [
             self._true_links(each.explanation) if ok else -1 for each, ok in zip(found, true, strict=True)

@@ -9,6 +9,7 @@ import numpy as np
 from models.arrivals import MOMENTS_S, Arrival, ArrivalKind, Clip
 from stage.clips import UNKNOWN
 from stage.tables import TrueDie, training_table
+from vision.expected import Expected
 from vision.reader import Reader
 from vision.tracker import ThrowDetector, Watcher
 from vision.tracker.arrival import cut_clip
@@ -45,7 +46,7 @@ def write_samples(folder: Path, seed: int) -> None:
     table = training_table(seed, _THROWS)
     labeller, watcher = _Labeller(table.dice_at), Watcher()
     detector = ThrowDetector(_reader(), weigh=labeller.weigh)
-    detector.expect(table.counts)
+    detector.expect(Expected(table.counts))
     for frame in table.recording.frames:
         detector.see(watcher.see(frame))
     if labeller.clips:

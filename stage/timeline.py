@@ -14,6 +14,7 @@ from models.frame import Frame
 from service.capture.backlog import Backlog
 from service.capture.pipeline import Pipeline
 from vision.events import Event, Seen, Thrown
+from vision.expected import Expected
 from vision.reading import Tray
 from vision.search import Box
 from vision.sighting import Sighting
@@ -53,7 +54,7 @@ class Timeline:
         self._backlog, self.detector = Backlog(), make_detector(self)
         self._pipeline = Pipeline(self.detector)
         self._pipeline.set_tray(tray)
-        self._pipeline.expect({dice}, cup)
+        self.detector.expect(Expected(frozenset({dice}), cup))
         self._free_s = 0.0
 
     def find(self, picture_bgr: MatLike, tray: Tray, box: Box | None = None) -> list[Spot]:

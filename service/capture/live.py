@@ -8,6 +8,7 @@ from hardware.cameras.camera import Camera
 from service.capture.local import LocalCapture
 from service.capture.source import CaptureStatus
 from vision.events import Event, Thrown
+from vision.expected import Expected
 from vision.memory import DiceMemory
 from vision.reader import Reader
 
@@ -25,7 +26,7 @@ def live_reports(
 
     capture = LocalCapture(camera, on_event, reports.put, reader)
     capture.memory = DiceMemory(symbol=symbol)
-    capture.expect(frozenset(counts), cup)
+    capture.expect(Expected(frozenset(counts), cup))
     capture.start()
     try:
         yield reports

@@ -1,6 +1,6 @@
 """Turns one camera's frames into events, with a detector that lasts as long as the camera."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable
 
 from models.frame import Frame
 from vision.events import Event
@@ -24,10 +24,6 @@ class Pipeline:
 
     def step(self, item: Observation | Order) -> list[Event]:
         return self.detector.see(item) if isinstance(item, Observation) else item(self.detector) or []
-
-    def expect(self, counts: Set[int], cup: bool) -> list[Event]:
-        self.detector.cup = cup
-        return self.detector.expect(counts)
 
     def set_tray(self, tray: Tray) -> None:
         self.detector.set_tray(tray)

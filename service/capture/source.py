@@ -14,6 +14,7 @@ from service.capture.metering import Meter
 from service.capture.pipeline import Order, Pipeline
 from service.capture.shared_reader import SharedReader
 from vision.events import Abandoned, CaughtUp, Event, Seen, Started, Thrown
+from vision.expected import Expected
 from vision.memory import DiceMemory
 from vision.reading import Reason, Tray
 from vision.tracker import Observation, ThrowDetector
@@ -79,9 +80,9 @@ class Capture(ABC):
         self.pipeline, self.meter = Pipeline(ThrowDetector(reader)), Meter()
         self.memory = DiceMemory()
         """The learnt dice. A new value is used at once, even for frames that are already queued."""
-        self.counts: frozenset[int] = frozenset()
+        self.expected = Expected()
         self._reader, self._on_event = reader, on_event
-        self._cup, self._tray = False, Tray()
+        self._tray = Tray()
         self._failure: str | None = None
         self._past = PastThrows[float]()
         """Marked by when they came to rest on the detector's clock."""
@@ -101,11 +102,10 @@ class Capture(ABC):
     def is_in_touch(self) -> bool:
         return True
 
-    def expect(self, counts: frozenset[int], cup: bool = False) -> None:
-        """Report throws of any of these numbers of dice. With none, as at first, nothing is read."""
-        if (counts, cup) != (self.counts, self._cup):
-            self.counts, self._cup = counts, cup
-            self._queue(lambda _: self.pipeline.expect(counts, cup))
+    def expect(self, expected: Expected) -> None:
+        if expected != self.expected:
+            self.expected = expected
+            self._queue(lambda detector: detector.expect(expected))
 
     def set_tray(self, tray: Tray) -> None:
         """Use this outline and size of dice, and take the camera's present aim as the right one."""

@@ -13,6 +13,7 @@ from service.schema.snapshot import GameView
 from service.schema.station import Fault, PhoneCameraView
 from service.schema.values import ScoredBy
 from vision.events import CaughtUp, Event, Seen
+from vision.expected import Expected
 from vision.memory import DiceMemory
 
 KNOCKED = "The camera or the tray has moved. Put it back, or mark the tray again in the set-up."
@@ -71,9 +72,11 @@ class Sources:
         if self.local:
             tables[self.local] = None if self.stand_in else self._own_table
         for capture, table in tables.items():
-            counts = frozenset({trials[capture]}) if capture in trials else handler.dice_at(table)
+            expected = handler.expected_at(table)
+            if capture in trials:
+                expected = Expected(frozenset({trials[capture]}), expected.cup)
             capture.memory = memory
-            capture.expect(counts, handler.cup)
+            capture.expect(expected)
         for table, phone in self.phones.items():
             is_numbered = table > 1 or (game is not None and len(game.tables) > 1)
             phone.name = f"The phone camera at table {table}" if is_numbered else "The phone camera"
@@ -98,7 +101,7 @@ class Sources:
                 in_touch = table.number in self.linked and self.linked[table.number].is_in_touch()
             else:
                 phone = self.phones.get(table.number)
-                in_touch = phone is None or not phone.counts or phone.is_in_touch()
+                in_touch = phone is None or not phone.expected.counts or phone.is_in_touch()
             if in_touch == table.out_of_touch:
                 yield table.number, in_touch
 
@@ -126,7 +129,7 @@ class Sources:
                 yield Fault(part="tray", message=KNOCKED)
 
     def _is_in_use(self, phone: PhoneCapture) -> bool:
-        return bool(phone.counts) or phone is self.stand_in
+        return bool(phone.expected.counts) or phone is self.stand_in
 
     def _view(self, table: int, phone: PhoneCapture) -> PhoneCameraView:
         status, run = phone.status, phone.inbox.run

@@ -33,6 +33,7 @@ from service.schema.snapshot import Preview, Snapshot
 from service.schema.values import RefusedError, ScoredBy, Sound
 from service.store.database import StoreError
 from vision.events import Abandoned, Event, Started, Thrown
+from vision.expected import Expected
 from vision.reading import Reading, Reason
 
 TIMEOUT_S = 6.0
@@ -75,13 +76,9 @@ class Follower:
     def camera_table(self) -> int:
         return self.kept.table
 
-    @property
-    def cup(self) -> bool:
-        return self.kept.playing is not None and self.kept.playing.cup
-
-    def dice_at(self, table: int | None) -> frozenset[int]:
+    def expected_at(self, table: int | None) -> Expected:
         playing = self.kept.playing
-        return playing.dice if playing and table == self.kept.table else frozenset()
+        return Expected(playing.dice, playing.cup) if playing and table == self.kept.table else Expected()
 
     def snapshot(self) -> Snapshot:
         return self._mirror.snapshot()

@@ -23,6 +23,7 @@ from service.schema.history import Result
 from service.schema.snapshot import Announcement, GameView, Preview, SetUpView, Snapshot
 from service.schema.values import RefusedError, ScoredBy, Sound, Source
 from vision.events import Event
+from vision.expected import Expected
 
 JUST_ENDED_S = 2.0
 """A tap so soon after a game's end was meant for that game, and starts no rematch."""
@@ -88,12 +89,12 @@ class Controller:
         """Cup play, in the open game. A finished game stays open, and so hands its choice on to the next."""
         return self._match is not None and self._match.journal.cup
 
-    def dice_at(self, table: int | None) -> frozenset[int]:
+    def expected_at(self, table: int | None) -> Expected:
         match = self._match
         if match is None or match.game.finished or not table or table > match.game.table_count:
-            return frozenset()
+            return Expected(cup=self.cup)
         is_filmed = match.ways[table - 1] in (ScoredBy.CAMERA, ScoredBy.PHONE)
-        return match.expected_dice if is_filmed else frozenset()
+        return Expected(match.expected_dice if is_filmed else frozenset(), self.cup, match.keepers)
 
     def rolls(self, ids: Set[int]) -> dict[int, tuple[int, ...]]:
         rounds = self._match.playthrough.rounds if self._match and ids else ()

@@ -7,6 +7,7 @@ from service.play.effects import Effects
 from service.schema import requests
 from service.schema.snapshot import Preview, Snapshot
 from vision.events import Event
+from vision.expected import Expected
 
 TAKE_BACK_S = 10.0
 """For this long after the dice rest, a double tap of the station button takes their roll back."""
@@ -37,11 +38,8 @@ class InputHandler(Protocol):
     def camera_table(self) -> int | None:
         """The table at which the station's camera, lamps and buzzer are."""
 
-    @property
-    def cup(self) -> bool: ...
-
-    def dice_at(self, table: int | None) -> frozenset[int]:
-        """How many dice a throw at that table may have. Empty if no camera of this station is to read it."""
+    def expected_at(self, table: int | None) -> Expected:
+        """It has no counts if no camera of this station is to read that table."""
 
     def snapshot(self) -> Snapshot: ...
 

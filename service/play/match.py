@@ -46,6 +46,11 @@ class Match(Recorder):
         """The numbers of dice that the camera looks for."""
         return self.game.next_dice
 
+    @property
+    def keepers(self) -> tuple[int, ...] | None:
+        """The faces of all the dice that may be left in the tray for the next throw, if the rules say."""
+        return None
+
     def allowed_dice(self, there: Game) -> frozenset[int]:
         """The numbers of dice that can be scored."""
         return there.next_dice | {there.dice} if self.implied_move(there, there.dice) else there.next_dice

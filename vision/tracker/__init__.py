@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from models.frame import Frame
 from vision.events import Event, Thrown
+from vision.expected import Expected
 from vision.reading import Tray
 from vision.tracker.detector import ThrowDetector
 from vision.tracker.scanner import DiceReader
@@ -20,8 +21,7 @@ class Tracker:
         self.watcher, self.detector = Watcher(), ThrowDetector(reader)
         self.watcher.set_tray(tray or Tray())
         self.detector.set_tray(tray or Tray())
-        self.detector.expect({dice} if isinstance(dice, int) else dice)
-        self.detector.cup = cup
+        self.detector.expect(Expected(frozenset([dice] if isinstance(dice, int) else dice), cup))
 
     def see(self, frame: Frame) -> list[Event]:
         return self.detector.see(self.watcher.see(frame))

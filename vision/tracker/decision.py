@@ -16,8 +16,10 @@ _WORTH_A_WORD = 0.15
 """The chance of a roll from which even too few dice, or things that are not read, are mentioned."""
 _HARDLY_THROWN = 0.3
 """The arrival network's chance below which it takes dice for slid or set down."""
-_NO_FULL_SET, _TWO_THROWS = 0.1, 0.02
-"""What an account counts as a rival if its number is wrong, or one die had gone before the last came."""
+_A_DIE_LOST, _NO_FAIR_THROW = 0.1, 0.02
+"""What a rival counts if it has too few dice, and if it has too many or they never lay there together."""
+_WRONGLY_KEPT = 0.05
+"""The same for each further die that it leaves lying against the rules. A keeper may have tumbled."""
 
 
 class Action(Enum):
@@ -51,7 +53,7 @@ def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
     slid = _chance(each for each, it in others if it.keeps_faces or (it.slid and not it.new))
     set_down = _chance(each for each, it in others if it.new and not it.keeps_faces)
     # The reader's own doubt guards against a die that is none, but not against the wrong one of several.
-    rivals = sum(each.chance * _weight_as_a_rival(each.explanation) for each in accounts if each.thrown)
+    rivals = sum(a.chance * _weight_as_a_rival(a.explanation, explanation) for a in accounts if a.thrown)
     faces = this_roll / max(rivals, this_roll, 1e-9)
     seen = any(track.is_a_die and track.was_free for track in dice)
     sure = parameters.sure_in_cup_play if situation.cup else parameters.sure_of_roll
@@ -68,14 +70,21 @@ def decide(accounts: Sequence[Account], parameters: Parameters) -> Decision:
     else:
         action = Action.ASK if rolled >= parameters.ask_from else Action.OFFER
     read = Counter(track.face for track in dice if track.is_readable)
-    without = _chance(each for each in accounts if each.thrown and read - Counter(each.explanation.faces))
-    return Decision(action, explanation, dice, rolled, set_down, slid, without / max(rolled, 1e-9))
+    without = (each for each in accounts if each.thrown and read - Counter(each.explanation.faces))
+    wrong = sum(each.chance * _weight_by_its_keepers(each.explanation, explanation) for each in without)
+    return Decision(action, explanation, dice, rolled, set_down, slid, wrong / max(rolled, 1e-9))
 
 
-def _weight_as_a_rival(explanation: Explanation) -> float:
-    if any(t.left_s < explanation.rested_s and t.missed_s < math.inf for t in explanation.dice):
-        return _TWO_THROWS
-    return 1 if explanation.is_full else _NO_FULL_SET
+def _weight_as_a_rival(rival: Explanation, chosen: Explanation) -> float:
+    apart = any(t.left_s < rival.rested_s and t.missed_s < math.inf for t in rival.dice)
+    too_many = not rival.is_full and len(rival.dice) > len(chosen.dice)
+    weight = _NO_FAIR_THROW if apart or too_many else 1 if rival.is_full else _A_DIE_LOST
+    return weight * (1 if rival.faces == chosen.faces else _weight_by_its_keepers(rival, chosen))
+
+
+def _weight_by_its_keepers(rival: Explanation, chosen: Explanation) -> float:
+    """The rules can only weaken a rival. If they chose the account, a tumbled keeper would seem thrown."""
+    return _WRONGLY_KEPT ** max(rival.wrongly_kept - chosen.wrongly_kept, 0)
 
 
 def _is_whole(explanation: Explanation) -> bool:
@@ -86,9 +95,7 @@ def _is_whole(explanation: Explanation) -> bool:
         situation.habits.slides >= USUAL or (explanation.seems_thrown < _HARDLY_THROWN and not situation.cup)
     ):
         return False
-    if explanation.may_hold_an_old_die:
-        return False
-    if len(situation.counts) > 1 and (explanation.may_lack_dice or explanation.may_hold_a_keeper):
+    if explanation.may_hold_an_old_die or (len(situation.counts) > 1 and explanation.may_lack_dice):
         return False
     # A die that seems to complete a bad throw may be the first of several that were picked up.
     lay_s = min(track.rested_s for track in explanation.dice)

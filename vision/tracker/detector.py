@@ -1,7 +1,6 @@
 """Turns the watcher's observations into events: scans the tray, reads each throw, and reports it."""
 
 import math
-from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 from statistics import fmean
@@ -10,6 +9,7 @@ from cv2.typing import MatLike
 
 from models.frame import Frame
 from vision.events import Abandoned, CaughtUp, Event, Started, Thrown
+from vision.expected import Expected
 from vision.memory import DiceMemory
 from vision.reading import Reading, Reason, Tray
 from vision.tracker.arrival import Weigh, weigh_by_network
@@ -36,8 +36,6 @@ class ThrowDetector:
     def __init__(
         self, reader: DiceReader, parameters: Parameters | None = None, weigh: Weigh = weigh_by_network
     ) -> None:
-        self.cup = False
-        """Dice that are uncovered or set down anew are a roll."""
         self.memory = DiceMemory()
         self.view = TrayView(-math.inf, (), -math.inf, landing=False, calm=False)
         self._parameters = parameters or Parameters()
@@ -57,14 +55,17 @@ class ThrowDetector:
     def tray(self) -> Tray:
         return self.scanner.tray
 
+    @property
+    def expected(self) -> Expected:
+        return self._episodes.expected
+
     def set_tray(self, tray: Tray) -> None:
         self.scanner.set_tray(tray)
         self._lean, self._outline = LeanModel(), OutlineFollower(tray.outline)
         self._knocks.forget()
 
-    def expect(self, counts: Collection[int]) -> list[Event]:
-        """Looks for throws of any of these numbers of dice. With none, nothing is read."""
-        before, self._episodes.counts = self._episodes.counts, frozenset(counts)
+    def expect(self, expected: Expected) -> list[Event]:
+        before, counts, self._episodes.expected = self.expected.counts, expected.counts, expected
         return self.start_afresh() if (before or counts) and before.isdisjoint(counts) else []
 
     def hear_answer(self, rested_s: float, was_roll: bool) -> None:
@@ -106,7 +107,7 @@ class ThrowDetector:
         self._history.append(now)
         self._knocks.see(now)
         self._outline.see(now)
-        if self._episodes.counts:
+        if self.expected.counts:
             events += self._follow(now)
         self._history[-1] = replace(now, frame=None)
         self._broken = self._missed = False  # not sooner, or a failed reading would lose the question
@@ -122,8 +123,8 @@ class ThrowDetector:
         if now.motion is not None and not self._open:
             self._open = True
             events.append(Started(now.at_s))
-        self._episodes.cup, self.scanner.moved = self.cup, self.knocked
-        view = self.view = self.scanner.see(self._history, max(self._episodes.counts))
+        self.scanner.moved = self.knocked
+        view = self.view = self.scanner.see(self._history, max(self.expected.counts))
         for decision, reading in self._episodes.see(view, partial(self._read_faces, now)):
             events += self._report(decision, reading)
         if self._episodes.pending is None and now.at_s - self.scanner.activity.moved_s >= CALM_S:
@@ -144,11 +145,11 @@ class ThrowDetector:
     def _ask_what_was_rolled(self, started_s: float, rested_s: float, now_s: float) -> list[Event]:
         started_s, rested_s = (min(max(at_s, self._caught_up_s), now_s) for at_s in (started_s, rested_s))
         unknown = Thrown(started_s, rested_s, now_s, 0, Reading((), Reason.BEHIND))
-        return [Started(started_s), unknown] if self._episodes.counts else []
+        return [Started(started_s), unknown] if self.expected.counts else []
 
     def _read_faces(self, now: Observation, decision: Decision) -> Reading:
         """The reading of a decision's dice. Doubtful ones are looked at again when that is due."""
-        dice, counts = decision.dice, self._episodes.counts
+        dice, counts = decision.dice, self.expected.counts
         if self._read and self._read[0] == [(track.number, track.sighting) for track in dice]:
             lain_s = now.at_s - decision.explanation.rested_s
             looks = sum(look_s <= lain_s for look_s in self._parameters.looks_s)
@@ -203,7 +204,7 @@ class ThrowDetector:
     def _caught_up_to_s(self, now: Observation) -> float:
         """The earliest moment at which a throw not yet reported could have come to rest."""
         up_to_s, pending = now.at_s, self._episodes.pending
-        if self._episodes.counts and (self._open or self.scanner.waiting):
+        if self.expected.counts and (self._open or self.scanner.waiting):
             proven = (past for past in reversed(self._history) if now.seen_s - past.seen_s > STILL_S)
             up_to_s = next(proven, self._history[0]).at_s - 2 * now.interval_s
             up_to_s -= _HIDDEN_S if now.at_s - self.scanner.activity.flown_s < _HIDDEN_S else _SHAKEN_S

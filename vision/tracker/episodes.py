@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from vision.expected import Expected
 from vision.reading import Reading, Reason
 from vision.tracker.association import accounts
 from vision.tracker.decision import Action, Decision, decide
@@ -18,8 +19,7 @@ Report = tuple[Decision, Reading]
 
 class Episodes:
     def __init__(self, parameters: Parameters) -> None:
-        self.counts: frozenset[int] = frozenset()
-        self.cup = False
+        self.expected = Expected()
         self.habits = Habits(parameters)
         self.pending: Report | None = None
         """What would be reported if the episode ended now."""
@@ -96,11 +96,11 @@ class Episodes:
             return None
         # The association costs far more than a frame, and most frames change nothing that it depends on.
         lain = [view.at_s - track.rested_s > LAIN_S for track in arrivals]
-        key = tracks, arrivals, lain, view.calm, view.landing, self.counts, self.cup, self.habits
+        key = tracks, arrivals, lain, view.calm, view.landing, self.expected, self.habits
         if self._last is None or self._last[0] != key:
             earlier = [track for track in tracks if track not in arrivals]
-            known = earlier, self._closed_s, self._mendable, self.counts, self.habits
-            self._last = key, self.decide(Situation(view, arrivals, *known, self.cup or self.habits.cup_play))
+            known = earlier, self._closed_s, self._mendable, self.expected, self.habits
+            self._last = key, self.decide(Situation(view, arrivals, *known))
         return self._last[1]
 
     def decide(self, situation: Situation) -> Decision:
@@ -173,7 +173,7 @@ class Episodes:
         let_go = (
             explanation.seems_thrown > PLAINLY_THROWN or explanation.is_tossed or explanation.situation.cup
         )
-        return len(explanation.new) >= max(self.counts) and let_go and not others
+        return len(explanation.new) >= max(self.expected.counts) and let_go and not others
 
     def _is_due(self, decision: Decision, reading: Reading, view: TrayView) -> bool:
         explanation, parameters = decision.explanation, self._parameters

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
+from vision.expected import Expected
 from vision.tracker.habits import Habits
 from vision.tracker.parameters import Features
 from vision.tracker.tracks import QUICKEST_RETHROW_S, SAME_PLACE, Track, TrayView
@@ -43,9 +44,16 @@ class Situation:
     """When the last throw came to rest. A die that had gone by then was thrown in it."""
     mendable: frozenset[int]
     """The numbers of the tracks that were part of a bad throw."""
-    counts: frozenset[int]
+    expected: Expected
     habits: Habits
-    cup: bool
+
+    @property
+    def counts(self) -> frozenset[int]:
+        return self.expected.counts
+
+    @property
+    def cup(self) -> bool:
+        return self.expected.cup or self.habits.cup_play
 
     @cached_property
     def die_px(self) -> float | None:
@@ -113,7 +121,14 @@ class Explanation:
     @cached_property
     def stayed(self) -> list[Track]:
         """The other dice that lay in the tray when those came to rest."""
-        return [track for track in self._beside if track.is_surely_a_die]
+        return [path[-1] for path in self._beside if path[-1].is_surely_a_die]
+
+    @cached_property
+    def wrongly_kept(self) -> int:
+        """How many of those the game does not allow as keepers, by their faces before the throw."""
+        keepers = self.situation.expected.keepers
+        faces = Counter(p[0].face for p in self._beside if p[0].is_readable and p[-1].is_surely_a_die)
+        return 0 if keepers is None else (faces - Counter(keepers)).total()
 
     @cached_property
     def lost(self) -> list[Track]:
@@ -155,7 +170,7 @@ class Explanation:
     @property
     def is_part_of_a_set(self) -> bool:
         """Whether too few dice came, but make up the one number that counts with those that stayed."""
-        perhaps = [track for track in self._beside if track.is_a_die]
+        perhaps = [path for path in self._beside if path[-1].is_a_die]
         adds_up = {len(self.dice) + len(self.stayed)} == self.situation.counts
         return self.is_short and adds_up and len(perhaps) == len(self.stayed)
 
@@ -177,27 +192,8 @@ class Explanation:
 
     @property
     def may_hold_an_old_die(self) -> bool:
-        """Whether a die that went too late to be thrown again may be one of these, knocked or dragged."""
-        first_s = self.first_landed_s
-        uncovered = [first for first, *_ in self.new if first.arrival.put_down > first.arrival.thrown]
-
-        def may_be_one(old: Track) -> bool:
-            late = first_s - old.left_s < QUICKEST_RETHROW_S
-            if not self.stayed:
-                return late and (old.covered or old.left_s > first_s)
-            # Under a hand, it may have lain in its place until it was missed.
-            hidden = old.missed_s > first_s and any(old.place.is_at(p[0].place, 2) for p in self.new)
-            # Or the hand that slid it aside has hidden it until now.
-            slid = any(t.face == old.face and t.clear_s < old.left_s for t in uncovered)
-            return late or hidden or slid
-
-        return not self.is_tossed and any(map(may_be_one, self.lost))
-
-    @property
-    def may_hold_a_keeper(self) -> bool:
-        """Whether a die was missed only after these had landed. With a range, no count would show that."""
-        missed_late = any(self.first_landed_s < old.missed_s < math.inf for old in self.lost)
-        return missed_late and not self.situation.cup
+        """Whether a die that is taken for gathered may be one of these, knocked or dragged."""
+        return not self.is_tossed and any(self._went_late(t) or self._may_be_a_keeper(t) for t in self.lost)
 
     @property
     def is_together(self) -> bool:
@@ -256,6 +252,25 @@ class Explanation:
     def path(self, first: Track) -> Path:
         return (first, *self.path(self.moves[first])) if first in self.moves else (first,)
 
+    def _went_late(self, old: Track) -> bool:
+        """Too late to be thrown again."""
+        may_have_stayed = bool(self.stayed) or old.covered or old.left_s > self.first_landed_s
+        return may_have_stayed and self.first_landed_s - old.left_s < QUICKEST_RETHROW_S
+
+    def _may_be_a_keeper(self, old: Track) -> bool:
+        """Whether a hand may only have hidden it, where it lay or where it was slid to."""
+        situation, keepers = self.situation, self.situation.expected.keepers
+        if keepers is not None and old.is_readable and old.face not in keepers:
+            return False
+        missed_late, firsts = old.missed_s > self.first_landed_s, [path[0] for path in self.new]
+        # With a range, no count would show it.
+        if missed_late and old.missed_s < math.inf and len(situation.counts) > 1 and not situation.cup:
+            return True
+        hidden = missed_late and any(old.place.is_at(track.place, 2) for track in firsts)
+        uncovered = (track for track in firsts if track.arrival.put_down > track.arrival.thrown)
+        slid = any(track.face == old.face and track.clear_s < old.left_s for track in uncovered)
+        return bool(self.stayed) and (hidden or slid)
+
     def _until_handled(self, path: Path) -> Path:
         for number, (old, new) in enumerate(pairwise(path)):
             touched = not (old.place.is_at(new.place, SAME_PLACE) and (new.is_readable or new.was_free))
@@ -273,9 +288,9 @@ class Explanation:
         return sum(track.left_s >= reached_s for track in self.lost) if lay_s < reached_s else 0
 
     @cached_property
-    def _beside(self) -> list[Track]:
+    def _beside(self) -> list[Path]:
         """All that lay in the tray beside the dice of the throw, dice or not."""
-        return [path[-1] for path in self._lying if set(path).isdisjoint(self.dice)]
+        return [path for path in self._lying if set(path).isdisjoint(self.dice)]
 
     @cached_property
     def _lying(self) -> list[Path]:

@@ -186,7 +186,8 @@ class Tracks:
             self.change(track, missed_s=now.at_s)
 
     def _is_back(self, track: Track, place: Place, now: Observation) -> bool:
-        if self.at(place) or self._has_been_away(track):
+        # If it lies elsewhere, the association must say whether it is the same die.
+        if self.at(place) or self._has_been_away(track) or not place.is_at(track.place, SAME_PLACE):
             return False
         # In the small picture faces look alike, and a die that strikes another often takes its place.
         only_covered = track.covered and now.at_s - track.left_s < QUICKEST_RETHROW_S

@@ -16,6 +16,7 @@ from service.capture.pipeline import Order
 from service.capture.shared_reader import SharedReader
 from service.capture.source import CameraState, Capture, CaptureStatus, PictureGoneError
 from vision.events import CaughtUp, Event, Thrown
+from vision.expected import Expected
 from vision.reading import Tray
 
 SILENCE_S = 2.5
@@ -91,7 +92,7 @@ class PhoneCapture(Capture):
         if self._newest is None and self._clock() - self._opened_s < OPENING_S:
             return CaptureStatus(CameraState.STARTING)
         problem = self._delay() or (UNREADABLE if self._failure else None)
-        if not problem and self.counts and (self._turned or self.pipeline.detector.knocked):
+        if not problem and self.expected.counts and (self._turned or self.pipeline.detector.knocked):
             problem = MOVED_OFF_MARK if self._tray.outline else MOVED
         if problem:
             return CaptureStatus(CameraState.FAULT, problem.format(self.name))
@@ -113,10 +114,10 @@ class PhoneCapture(Capture):
             return None
         return Frame(frame.at_ms / 1000 + run.clock.offset_s, frame.small, lambda: picture)
 
-    def expect(self, counts: frozenset[int], cup: bool = False) -> None:
-        if counts and not self.counts and not self._tray.outline:
+    def expect(self, expected: Expected) -> None:
+        if expected.counts and not self.expected.counts and not self._tray.outline:
             self.set_tray(self._tray)  # it may have been aimed since the last game
-        super().expect(counts, cup)
+        super().expect(expected)
 
     def set_tray(self, tray: Tray) -> None:
         super().set_tray(tray)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from scorer import Game
 from scorer.games.farkle.game import FarkleGame
-from scorer.games.farkle.scoring import DICE, Faces
+from scorer.games.farkle.scoring import DICE, Faces, Keep
 from scorer.moves import Bank, Move, Roll
 from service.games.farkle import tray
 from service.games.turns import TurnMatch
@@ -26,9 +26,15 @@ class FarkleMatch(TurnMatch):
     @property
     def expected_dice(self) -> frozenset[int]:
         """Behind a question it is not known what may be thrown, so `checked` judges the number later."""
-        throws = [item for item in self.journal.queue if isinstance(item, PendingThrow)]
+        throws = self._waiting_throws()
         known = not throws or (not self.game.faces and all(map(rulings.is_bad, throws)))
         return self.game.next_dice | {DICE} if known else _ANY_NUMBER
+
+    @property
+    def keepers(self) -> Faces | None:
+        most = next(iter(self.game.choices.values()), Keep(0, ()))
+        kept = (face for keep in (*self.game.kept, most) for face in keep.faces)
+        return None if self._waiting_throws() else tuple(kept)
 
     def implied_move(self, there: Game, dice: int) -> Move | None:
         """Six dice without hot dice are the next player's, so the roller has banked."""
@@ -43,7 +49,7 @@ class FarkleMatch(TurnMatch):
         could_be_a_roll = len(throw.seen) in self.game.next_dice and not throw.offered
         if tray.are_keepers(throw, last, self.game) and not could_be_a_roll:
             return where._replace(aside=SetAsideReason.KEPT)
-        if self._completed(throw):
+        if self._completed(throw) and not self._throw_just_dismissed():
             strike = StrikeLine(last.line.id, SetAsideReason.BAD_THROW)
             return Placement(last.line.round, timing.rested_s, last.line.id, also=(strike,))
         return where
@@ -55,6 +61,8 @@ class FarkleMatch(TurnMatch):
             return throw
         last = self._roll_just_made()
         if last and tray.lacks_a_die(throw, last, self.game, self.playthrough):
+            return replace(throw, reason=Reason.MISSING)
+        if (dismissed := self._throw_just_dismissed()) and tray.is_thrown_again_short(throw, dismissed):
             return replace(throw, reason=Reason.MISSING)
         if last and tray.are_keepers(throw, last, self.game):
             return replace(throw, reason=Reason.UNSEEN)
@@ -91,6 +99,9 @@ class FarkleMatch(TurnMatch):
         all_again = DICE in game.next_dice if count == DICE else count >= (bad.dice or 0)
         return later if all_again else None
 
+    def _waiting_throws(self) -> list[PendingThrow]:
+        return [item for item in self.journal.queue if isinstance(item, PendingThrow)]
+
     def _met_by(self, throw: PendingThrow) -> FarkleGame:
         where = rulings.place(self, throw)
         return _farkle(self.playthrough.game_at(where.round, where.before))
@@ -99,8 +110,12 @@ class FarkleMatch(TurnMatch):
         last = self.playthrough.last_move()
         return last if last and isinstance(last.move, Roll) else None
 
+    def _throw_just_dismissed(self) -> PlayedStep | None:
+        last = next((step for step in self.playthrough.backwards() if step.line.move), None)
+        return last if last and last.line.aside is SetAsideReason.DISMISSED else None
+
     def _completed(self, throw: PendingThrow) -> Faces | None:
-        last = self._roll_just_made()
+        last = self._throw_just_dismissed() or self._roll_just_made()
         return tray.completed(throw, last) if last and not throw.offered else None
 
 

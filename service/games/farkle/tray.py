@@ -34,8 +34,8 @@ def are_keepers(throw: PendingThrow, last: PlayedStep, game: FarkleGame) -> bool
 
 
 def completed(throw: PendingThrow, last: PlayedStep) -> Faces | None:
-    """The last roll with this throw's die, if none of its own was gathered and it could have had one more."""
-    faces, possible = last.faces, last.before.next_dice | {DICE}
+    """The last throw with this one's die, if none of its own was gathered and it could have had one more."""
+    faces, possible = _thrown(last), last.before.next_dice | {DICE}
     if len(throw.seen) != 1 or throw.dice != 1 or not last.line.timing or len(faces) + 1 not in possible:
         return None
     return tuple(sorted(faces + throw.seen)) if newly_lying(throw, last.line) == Counter(faces) else None
@@ -55,6 +55,12 @@ def lacks_a_die(throw: PendingThrow, last: PlayedStep, game: FarkleGame, playthr
     return DICE in game.next_dice or sum(islice(_keepers_were_left(playthrough), HABIT)) == HABIT
 
 
+def is_thrown_again_short(throw: PendingThrow, dismissed: PlayedStep) -> bool:
+    """Whether fewer dice landed than in the dismissed throw that this one repeats."""
+    count = len(_thrown(dismissed))
+    return len(throw.seen) < count and count in dismissed.before.next_dice
+
+
 def mended(bad: PendingThrow, later: PendingThrow) -> Faces | None:
     """The good dice of a bad throw with those of a later one, if only the missing or cocked were thrown."""
     only_good_lie = newly_lying(later, bad) == Counter(bad.clear) and len(bad.clear) >= len(later.seen)
@@ -67,6 +73,11 @@ def _keepers_were_left(playthrough: Playthrough) -> Iterator[bool]:
     for roll, before in pairwise(rolls):
         if len(roll.faces) < DICE and roll.line.timing and before.line.timing:
             yield _more_lying(roll.line, before.line) > 0
+
+
+def _thrown(step: PlayedStep) -> Faces:
+    """Whether or not it counts."""
+    return step.line.move.faces or () if isinstance(step.line.move, Roll) else ()
 
 
 def _more_lying(throw: PendingThrow | Line, earlier: Line) -> int:

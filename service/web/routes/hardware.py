@@ -82,7 +82,7 @@ async def throw(visit: Host) -> None:
             raise DeniedError(Cause.UNAVAILABLE, "This station has no virtual tray.")
         station.demo = False
         capture, game = station.sources.camera(), station.state.game
-        dice, kept = max(capture.counts if capture else (), default=2), tuple[int, ...]()
+        dice, kept = max(capture.expected.counts if capture else (), default=2), tuple[int, ...]()
         if game and game.phase != "finished" and capture not in station.calibration.trials:
             dice, kept = plugin_for(game.game).would_throw(game)
         if not station.devices.camera.throw(dice, kept=kept):

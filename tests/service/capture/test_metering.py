@@ -13,6 +13,7 @@ from service.capture.metering import Meter
 from tests.service.capture.fakes import FaultyCamera, eventually
 from tests.vision.tracker.bench import Bench
 from vision.events import Thrown
+from vision.expected import Expected
 from vision.reader import Reader
 
 reader = cache(Reader)
@@ -62,7 +63,7 @@ def test_live_capture_steers_a_camera_that_can_be_steered():
     camera, asked = FaultyCamera(table.frames()), []
     camera.compensate = asked.append
     capture = LocalCapture(camera, lambda _: None, reader=reader())
-    capture.expect({2})
+    capture.expect(Expected(frozenset({2})))
     capture.start()
     try:
         eventually(lambda: asked, 120)

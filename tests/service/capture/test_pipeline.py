@@ -6,6 +6,7 @@ from hardware.virtual import VirtualTable
 from service.capture.pipeline import Pipeline
 from tests.vision.tracker.bench import DECOR, reader
 from vision.events import Thrown
+from vision.expected import Expected
 from vision.reading import Reason
 from vision.tracker import ThrowDetector
 
@@ -14,7 +15,7 @@ from vision.tracker import ThrowDetector
 @pytest.mark.parametrize("thrown", [False, True])
 def test_an_outage_of_any_length_raises_one_question_if_the_tray_has_changed(outage_s, thrown):
     table, pipeline = VirtualTable(1, frames_per_s=12, decor=DECOR), Pipeline(ThrowDetector(reader()))
-    pipeline.expect({2}, cup=False)
+    pipeline.detector.expect(Expected(frozenset({2})))
 
     def film(from_s):
         table.wait(0.5)

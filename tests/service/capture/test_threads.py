@@ -11,6 +11,7 @@ from service.capture.recorded_throws import live_throws
 from tests.service.capture.fakes import FaultyCamera, eventually
 from tests.vision.tracker.bench import DECOR, reader
 from vision.events import CaughtUp, Seen, Thrown
+from vision.expected import Expected
 from vision.reader import Reader
 from vision.reading import Reading, Reason
 from vision.tracker import Observation, ThrowDetector, Tracker, Watcher
@@ -27,7 +28,7 @@ def start():
     def start(camera, dice=None, reader=reader(), timeouts=PATIENT):  # noqa: B008
         events, statuses = [], []
         capture = LocalCapture(camera, events.append, statuses.append, reader, timeouts)
-        capture.expect({dice} if dice else frozenset())
+        capture.expect(Expected(frozenset([dice] if dice else [])))
         capture.start()
         started.append((capture, camera))
         return capture, events, statuses
@@ -66,8 +67,8 @@ def test_cup_play_reaches_the_detector(start, monkeypatch):
     monkeypatch.setattr("service.capture.source.ThrowDetector", lambda _: detector)
     capture, _, _ = start(FaultyCamera())
     for cup in (True, False):
-        capture.expect(frozenset(), cup)
-        eventually(lambda cup=cup: detector.cup is cup)
+        capture.expect(Expected(cup=cup))
+        eventually(lambda cup=cup: detector.expected.cup is cup)
 
 
 def test_capture_never_waits_for_the_reader_and_no_throw_is_lost(start, film):
@@ -104,7 +105,7 @@ def test_the_backlog_is_bounded_and_keeps_every_order():
 def judged_afterwards(frames):
     """What a reader reports that is held up until all these frames have come."""
     backlog, watcher, detector = Backlog(), Watcher(), ThrowDetector(reader())
-    detector.expect({2})
+    detector.expect(Expected(frozenset({2})))
     for frame in frames:
         backlog.put(watcher.see(frame))
     items = [backlog.take() for _ in range(len(backlog))]

@@ -137,7 +137,7 @@ def test_its_camera_hears_each_answer_once_wherever_it_was_given(party):
 
 def test_its_camera_looks_for_as_many_dice_as_the_next_roll_may_have(party):
     def dice():
-        return party.table.live.ask(lambda station: station.handler.dice_at(2)).result()
+        return party.table.live.ask(lambda station: station.handler.expected_at(2).counts).result()
 
     assert dice() == {3}
     with patch("scorer.game.Game.next_dice", frozenset({1, 2, 3})):
@@ -152,7 +152,7 @@ def test_its_camera_looks_for_as_many_dice_as_the_next_roll_may_have(party):
 
 def test_it_follows_the_heads_cup_play_and_keeps_to_it_while_out_of_touch(party):
     def cup():
-        return party.table.live.ask(lambda station: station.handler.cup).result()
+        return party.table.live.ask(lambda station: station.handler.expected_at(2).cup).result()
 
     assert not cup()
     party.head.host.move("set_cup", cup=True).raise_for_status()

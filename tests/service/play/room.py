@@ -155,7 +155,7 @@ class Room:
 
     @property
     def camera_dice(self):
-        return self.controller.dice_at(self.controller.camera_table)
+        return self.controller.expected_at(self.controller.camera_table).counts
 
     @property
     def pot(self):

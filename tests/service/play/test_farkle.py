@@ -81,6 +81,25 @@ def test_the_table_is_shown_each_keep_with_its_chance_of_a_farkle():
     assert room.table.lamps[:3] == ("off", "turn", "off")
 
 
+def test_the_camera_is_told_which_dice_may_be_left_lying():
+    room = Table(opening=0)
+
+    def keepers():
+        return room.controller.expected_at(1).keepers
+
+    assert keepers() == ()
+    room.roll(*SIXES)
+    assert keepers() == (6, 6, 6)
+    room.roll(1, 2, 5)
+    assert keepers() == (6, 6, 6, 1, 5)
+    room.roll(2, 5, reason=Reason.UNSEEN)
+    assert keepers() is None
+    room.tap()
+    assert keepers() == (6, 6, 6, 1, 5)
+    room.slap(1)
+    assert keepers() == ()
+
+
 def test_only_the_rollers_button_does_anything():
     room = Table()
     room.roll(*SIXES)
@@ -250,6 +269,39 @@ def test_a_lost_die_that_nothing_gave_away_is_asked_about_when_it_is_thrown_agai
     assert (doubt.guess, doubt.roller, room.table.turn) == ((2, 3, 6, 6, 6), "Ada", "Bo")
     room.tap()
     assert (room.table.turn, room.pot, len(room.moves)) == ("Ada", 700, 2)
+
+
+@pytest.mark.parametrize("reason", [Reason.MISSING, Reason.UNSEEN])
+def test_a_lost_die_is_no_roll_of_its_own_after_the_question_about_its_throw_was_dismissed(reason):
+    room = Table()
+    room.roll(1, 2, 3, 6, 6, 6)
+    room.roll(1, 5, 2, beside=(6, 6, 6))
+    room.roll(4, beside=(1, 6, 6, 6), reason=reason)
+    room.answer("dismiss")
+    room.roll(5, beside=(1, 4, 6, 6, 6))
+    assert (room.table.doubt.guess, room.pot) == ((4, 5), 750)
+    room.tap()
+    assert (room.table.last_roll.faces, room.pot, len(room.moves)) == ((4, 5), 750, 3)
+
+
+def test_one_die_is_a_roll_once_the_dice_of_a_dismissed_throw_have_been_gathered():
+    room = Table()
+    room.roll(1, 2, 3, 6, 6, 6)
+    room.roll(1, 5, 2, beside=(6, 6, 6))
+    room.roll(4, beside=(1, 5, 6, 6, 6), reason=Reason.UNSEEN)
+    room.answer("dismiss")
+    room.roll(5, beside=(1, 5, 6, 6, 6))
+    assert (room.table.doubt, room.pot) == (None, 800)
+
+
+@pytest.mark.parametrize(("again", "reason"), [((2, 5, 6), "die missing"), ((2, 3, 5, 6), None)])
+def test_a_dismissed_throw_that_is_repeated_must_have_all_its_dice(again, reason):
+    room = Table()
+    room.roll(1, 1, 2, 3, 4, 5)
+    room.roll(2, 3, 4, 6, reason=Reason.COCKED)
+    room.answer("dismiss")
+    room.roll(*again)
+    assert (room.table.doubt and room.table.doubt.reason) == reason
 
 
 def test_a_lost_die_of_the_next_players_six_gives_them_the_roll_when_it_is_thrown_again():

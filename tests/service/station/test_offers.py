@@ -96,8 +96,8 @@ def test_cup_play_reaches_the_tracker_and_survives_a_restart(tmp_path):
     with stepped(tmp_path) as table:
         table.start()
         table.ask(requests.SetCup(game_id=table.game.id, cup=True))
-        assert table.capture.detector.cup
+        assert table.capture.detector.expected.cup
     with stepped(tmp_path) as table:
-        assert table.capture.detector.cup
+        assert table.capture.detector.expected.cup
         table.ask(requests.SetCup(game_id=table.game.id, cup=False))
-        assert not table.capture.detector.cup
+        assert not table.capture.detector.expected.cup

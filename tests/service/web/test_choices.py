@@ -48,7 +48,7 @@ def test_a_picked_camera_takes_over_at_once_and_after_a_restart(tmp_path, captur
         assert captures == ["start virtual", "stop virtual", f"start {WEBCAM.source}"]
         assert (station.state.station.camera, host.get("/setup").json()["outline"]) == ("real", [])
         host.start()
-        assert station.live.capture.counts == {2}
+        assert station.live.capture.expected.counts == {2}
     with running(tmp_path, camera="auto") as station:
         assert station.camera == WEBCAM.source
     with running(tmp_path, camera="none") as station:

@@ -6,6 +6,7 @@ from itertools import count
 
 from models.arrivals import Arrival
 from tests.vision.tracker.sketches import place
+from vision.expected import Expected
 from vision.reading import Reading, Reason
 from vision.tracker.episodes import Episodes
 from vision.tracker.parameters import Parameters
@@ -27,10 +28,13 @@ class Tray:
 
     def __init__(self, counts=(2,), cup=False):
         self.episodes = Episodes(Parameters())
-        self.episodes.counts, self.episodes.cup = frozenset(counts), cup
+        self.episodes.expected = Expected(frozenset(counts), cup)
         self.tracks, self.reports, self.decisions, self.reasons = [], [], [], []
         self.now_s = self._clear_s = 10.0
         self._numbers = count()
+
+    def allow_keepers(self, faces):
+        self.episodes.expected = replace(self.episodes.expected, keepers=faces)
 
     def land(self, faces, arrival=THROWN, at=None, wait_s=2.2):
         """The dice come to rest, two edges apart, and are left alone."""

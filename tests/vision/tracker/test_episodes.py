@@ -518,3 +518,26 @@ def test_a_keeper_that_the_sliding_hand_hides_until_the_throw_is_not_scored_with
     tray.land([1], Arrival(0.4, 0.599, 0.001, 0.4), at=207 + 142j, wait_s=0)
     tray.land([3, 4, 5])
     assert [action for action, _ in tray.reports] == ["ASK"]
+
+
+@pytest.mark.parametrize(("keepers", "action"), [(None, "ASK"), ((1, 4), "ASK"), ((1,), "SCORE")])
+def test_a_die_that_the_throwing_hand_hid_brings_a_question_only_if_it_could_be_kept(keepers, action):
+    tray, numbers = after_a_roll(4, 1, 2, 2, 3, 6, counts=ANY_NUMBER)
+    tray.allow_keepers(keepers)
+    tray.lift(numbers[1:], wait_s=0.6)
+    tray.wait(0.3)
+    tray.lift(wait_s=1.5)
+    tray.land([2, 3, 3, 5, 6])
+    assert tray.reports == [(action, [2, 3, 3, 5, 6])]
+
+
+def test_a_keeper_that_has_tumbled_on_to_a_face_that_cannot_be_kept_is_not_scored_when_it_is_struck():
+    tray, (keeper, *rest) = after_a_roll(4, 1, 2, 2, 3, 6, counts=ANY_NUMBER)
+    tray.allow_keepers((1, 5))
+    at = tray.tracks[0].place.centre
+    tray.lift(rest, wait_s=0.6)
+    tray.wait(1.2)
+    tray.lift([keeper], by_hand=False, wait_s=0.2)
+    tray.land([4], HIDDEN, at=at + 15, wait_s=0)
+    tray.land([2, 3, 3, 6])
+    assert [faces for _, faces in tray.reports] == [[2, 3, 3, 6]]

@@ -5,6 +5,7 @@ from hardware.virtual import Flaws, Style
 from hardware.virtual.untidy import DISTURBANCES
 from tests.vision.tracker.bench import Bench
 from vision.events import Abandoned, CaughtUp, Started, Thrown
+from vision.expected import Expected
 from vision.reading import Reading, Reason, Tray
 
 
@@ -181,7 +182,7 @@ def test_no_network_runs_once_a_resting_scene_is_judged():
 
 
 def test_nothing_is_read_while_no_dice_are_expected(bench):
-    bench.tracker.detector.expect(())
+    bench.tracker.detector.expect(Expected())
     bench.table.throw()
     assert bench.play() == []
     assert bench.searches == 0

@@ -109,3 +109,9 @@ def test_a_die_that_lands_under_the_hand_where_a_speck_was_has_a_new_track():
     tracks.change(tracks.all[0], left_s=history[27].at_s, covered=True)
     tracks.add(history, place(HERE), 36, Face(5))
     assert [(track.face, track.present) for track in tracks.all] == [(3, False), (5, True)]
+
+
+def test_a_die_that_shows_a_third_of_an_edge_from_where_one_was_struck_is_not_taken_for_that_one():
+    scenes = rolling_to(HERE) + [{}] * 3 + [{"dice": [HERE + 3 + 3j]}] * 8
+    (track,) = followed(scenes, {25: (HERE, THROWN)})
+    assert not track.present
