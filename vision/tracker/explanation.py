@@ -126,9 +126,10 @@ class Explanation:
     @cached_property
     def wrongly_kept(self) -> int:
         """How many of those the game does not allow as keepers, by their faces before the throw."""
-        keepers = self.situation.expected.keepers
+        if (keepers := self.situation.expected.keepers) is None:
+            return 0
         faces = Counter(p[0].face for p in self._beside if p[0].is_readable and p[-1].is_surely_a_die)
-        return 0 if keepers is None else (faces - Counter(keepers)).total()
+        return (faces - Counter(keepers)).total()
 
     @cached_property
     def lost(self) -> list[Track]:
