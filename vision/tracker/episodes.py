@@ -28,7 +28,7 @@ class Episodes:
         self._moved_on: set[int] = set()
         self._mendable: frozenset[int] = frozenset()
         """These three hold numbers of tracks."""
-        self._closed_s = self._fresh_from_s = self._void_s = -math.inf
+        self._reported_s = self._closed_s = self._fresh_from_s = self._void_s = -math.inf
         self._last: tuple[object, Decision] | None = None
 
     def see(self, view: TrayView, read: Callable[[Decision], Reading]) -> Iterator[Report]:
@@ -67,6 +67,7 @@ class Episodes:
         # What came later and is no part of this throw may begin the next.
         self._settle(decision, explanation.links_of_the_throw)
         self._mendable = frozenset(track.number for track in decision.dice if bad)
+        self._reported_s = explanation.rested_s
         if not bad:
             # Where the throw may have had more dice, one that is found late must still be asked about.
             self._closed_s = explanation.rested_s
@@ -85,7 +86,7 @@ class Episodes:
         """Its dice complete no roll. What has been thrown since is still reported."""
         if self.pending and any(track.number in self._mendable for track in self.pending[0].dice):
             self.pending = None
-        self._mendable, self._last = frozenset(), None
+        self._mendable, self._last, self._closed_s = frozenset(), None, self._reported_s
 
     def _decide(self, view: TrayView) -> Decision | None:
         # A die that shows again in its place had not moved after all.

@@ -186,10 +186,9 @@ class Explanation:
         clear_s, since_s = min(path[0].clear_s for path in self.new), self.situation.since_s
         left_out = (t for t in (*self.situation.earlier, *self.others) if t.present and t not in self.dice)
         strays = (t for t in left_out if t.is_a_die and t.rested_s > max(clear_s, since_s))
-        # With no pause and no die gathered, these may be the rest of the throw before.
-        return (clear_s <= since_s and not self.lost) or any(
-            t.arrival.thrown > PLAINLY_THROWN for t in strays
-        )
+        # With no die gathered, these may be the rest of the throw before. A still hand passes for a pause.
+        must_gather = clear_s <= since_s or (self.situation.expected.keepers is not None and self.stayed)
+        return bool(must_gather and not self.lost) or any(t.arrival.thrown > PLAINLY_THROWN for t in strays)
 
     @property
     def may_hold_an_old_die(self) -> bool:

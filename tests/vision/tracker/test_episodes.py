@@ -5,6 +5,7 @@ import pytest
 
 from models.arrivals import Arrival
 from tests.vision.tracker.episodes import HIDDEN, PUT_DOWN, SHIFTED, THROWN, Face, Tray
+from vision.expected import Expected
 from vision.reading import Reason
 from vision.tracker.association import accounts
 from vision.tracker.parameters import Parameters
@@ -541,3 +542,15 @@ def test_a_keeper_that_has_tumbled_on_to_a_face_that_cannot_be_kept_is_not_score
     tray.land([4], HIDDEN, at=at + 15, wait_s=0)
     tray.land([2, 3, 3, 6])
     assert [faces for _, faces in tray.reports] == [[2, 3, 3, 6]]
+
+
+def test_dice_that_a_still_hand_hid_are_no_new_roll_once_their_throw_has_been_typed():
+    tray, _ = after_a_roll(1, 3, 3, 3, 4, 6, counts=[6])
+    tray.gather()
+    tray.land([1, 1, 4], wait_s=2.5)
+    assert tray.reasons[-1] is Reason.MISSING
+    tray.episodes.end_bad_throw()
+    tray.episodes.expected = Expected(frozenset({3, 4, 5, 6}), keepers=(1, 1, 5))
+    tray.wait(0.5, calm=False)
+    tray.land([4, 5, 6], wait_s=3)
+    assert tray.reports[-1] == ("ASK", [4, 5, 6])
