@@ -19,7 +19,7 @@ _HARDLY_THROWN = 0.3
 _A_DIE_LOST, _NO_FAIR_THROW = 0.1, 0.02
 """What a rival counts if it has too few dice, and if it has too many or they never lay there together."""
 _WRONGLY_KEPT = 0.05
-"""The same for each further die that it leaves lying against the rules. A keeper may have tumbled."""
+"""The same for each further die that it leaves lying against the rules."""
 
 
 class Action(Enum):
@@ -83,7 +83,7 @@ def _weight_as_a_rival(rival: Explanation, chosen: Explanation) -> float:
 
 
 def _weight_by_its_keepers(rival: Explanation, chosen: Explanation) -> float:
-    """The rules can only weaken a rival. If they chose the account, a tumbled keeper would seem thrown."""
+    """The rules can only weaken a rival. If they chose the account, a forgotten die would seem thrown."""
     return _WRONGLY_KEPT ** max(rival.wrongly_kept - chosen.wrongly_kept, 0)
 
 

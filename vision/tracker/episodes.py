@@ -26,8 +26,8 @@ class Episodes:
         self._parameters = parameters
         self._explained: set[int] = set()
         self._moved_on: set[int] = set()
-        self._mendable: frozenset[int] = frozenset()
-        """These three hold numbers of tracks."""
+        self._thrown_last = self._mendable = frozenset[int]()
+        """These four hold numbers of tracks."""
         self._reported_s = self._closed_s = self._fresh_from_s = self._void_s = -math.inf
         self._last: tuple[object, Decision] | None = None
 
@@ -66,7 +66,8 @@ class Episodes:
             bad, reading = False, replace(reading, reason=Reason.UNSEEN)
         # What came later and is no part of this throw may begin the next.
         self._settle(decision, explanation.links_of_the_throw)
-        self._mendable = frozenset(track.number for track in decision.dice if bad)
+        self._thrown_last = frozenset(track.number for track in decision.dice)
+        self._mendable = self._thrown_last if bad else frozenset()
         self._reported_s = explanation.rested_s
         if not bad:
             # Where the throw may have had more dice, one that is found late must still be asked about.
@@ -100,7 +101,7 @@ class Episodes:
         key = tracks, arrivals, lain, view.calm, view.landing, self.expected, self.habits
         if self._last is None or self._last[0] != key:
             earlier = [track for track in tracks if track not in arrivals]
-            known = earlier, self._closed_s, self._mendable, self.expected, self.habits
+            known = earlier, self._closed_s, self._thrown_last, self._mendable, self.expected, self.habits
             self._last = key, self.decide(Situation(view, arrivals, *known))
         return self._last[1]
 

@@ -42,6 +42,8 @@ class Situation:
     """The tray's contents as the last episode left them."""
     since_s: float
     """When the last throw came to rest. A die that had gone by then was thrown in it."""
+    thrown_last: frozenset[int]
+    """The numbers of the tracks of the last throw."""
     mendable: frozenset[int]
     """The numbers of the tracks that were part of a bad throw."""
     expected: Expected
@@ -59,6 +61,12 @@ class Situation:
     def die_px(self) -> float | None:
         sizes_px = [track.place.size_px for track in self.earlier if track.is_readable and track.was_free]
         return median(sizes_px) if sizes_px else None
+
+    @cached_property
+    def unkeepable(self) -> list[Track]:
+        """The dice that must be gathered. Any that has moved since it was thrown may be a tumbled keeper."""
+        keepers, dice = self.expected.keepers, (t for t in self.earlier if t.number in self.thrown_last)
+        return [] if keepers is None else [t for t in dice if t.is_readable and t.face not in keepers]
 
     @cached_property
     def gone(self) -> list[Track]:
@@ -123,13 +131,10 @@ class Explanation:
         """The other dice that lay in the tray when those came to rest."""
         return [path[-1] for path in self._beside if path[-1].is_surely_a_die]
 
-    @cached_property
+    @property
     def wrongly_kept(self) -> int:
-        """How many of those the game does not allow as keepers, by their faces before the throw."""
-        if (keepers := self.situation.expected.keepers) is None:
-            return 0
-        faces = Counter(p[0].face for p in self._beside if p[0].is_readable and p[-1].is_surely_a_die)
-        return (faces - Counter(keepers)).total()
+        """How many dice it leaves in the tray that the game does not allow as keepers."""
+        return sum(path[0] in self.situation.unkeepable for path in self._beside)
 
     @cached_property
     def lost(self) -> list[Track]:
@@ -259,8 +264,8 @@ class Explanation:
 
     def _may_be_a_keeper(self, old: Track) -> bool:
         """Whether a hand may only have hidden it, where it lay or where it was slid to."""
-        situation, keepers = self.situation, self.situation.expected.keepers
-        if keepers is not None and old.is_readable and old.face not in keepers:
+        situation = self.situation
+        if old in situation.unkeepable:
             return False
         missed_late, firsts = old.missed_s > self.first_landed_s, [path[0] for path in self.new]
         # With a range, no count would show it.

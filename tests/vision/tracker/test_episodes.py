@@ -532,7 +532,7 @@ def test_a_die_that_the_throwing_hand_hid_brings_a_question_only_if_it_could_be_
     assert tray.reports == [(action, [2, 3, 3, 5, 6])]
 
 
-def test_a_keeper_that_has_tumbled_on_to_a_face_that_cannot_be_kept_is_not_scored_when_it_is_struck():
+def test_a_die_that_nobody_gathered_is_not_scored_when_it_is_struck_although_it_cannot_be_kept():
     tray, (keeper, *rest) = after_a_roll(4, 1, 2, 2, 3, 6, counts=ANY_NUMBER)
     tray.allow_keepers((1, 5))
     at = tray.tracks[0].place.centre
@@ -542,6 +542,18 @@ def test_a_keeper_that_has_tumbled_on_to_a_face_that_cannot_be_kept_is_not_score
     tray.land([4], HIDDEN, at=at + 15, wait_s=0)
     tray.land([2, 3, 3, 6])
     assert [faces for _, faces in tray.reports] == [[2, 3, 3, 6]]
+
+
+def test_a_keeper_that_was_shoved_on_to_another_face_may_still_be_among_the_next_dice():
+    tray, (keeper, *rest) = after_a_roll(5, 2, 3, 3, 4, 6, counts=(5, 6))
+    tray.allow_keepers((5,))
+    tray.lift([keeper], wait_s=0.3)
+    tray.land([3], SHIFTED, at=tray.tracks[0].place.centre + 15, wait_s=3.5)
+    tray.lift(rest, wait_s=0.6)
+    tray.wait(1.2)
+    tray.lift(wait_s=1)
+    tray.land([2, 2, 3, 5, 5, 5])
+    assert tray.reports == [("ASK", [2, 2, 3, 5, 5, 5])]
 
 
 def test_dice_that_a_still_hand_hid_are_no_new_roll_once_their_throw_has_been_typed():
