@@ -32,7 +32,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--evenings", type=int, default=30)
     parser.add_argument("--throws", type=int, default=120)
-    parser.add_argument("--seed", type=int, default=745_000, help="of the first table")
+    parser.add_argument("--seed", type=int, default=746_000, help="of the first table")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     reader, touches, counts = Reader(), [], Counter()

@@ -24,6 +24,7 @@ SURE = 0.96
 PERHAPS_A_NUMERAL = 0.05
 """The face network's chance of a numeral above which a mark needs other evidence to count as a symbol."""
 _RECOGNISED, _CLEARLY_NEARER = 0.8, 0.05
+_PERHAPS_OPPOSITE = 0.05
 _TOO_DARK = 32
 """With no level above this, pips are lost between one level and the next, so no face can be confirmed."""
 _EVEN, _SURE_IF_UNEVEN = 0.75, 0.995
@@ -85,7 +86,8 @@ class PossibleDie:
         ):
             return False
         # A symbol's blobs may form a face by chance, but seldom the same one in most views.
-        return (self.sighting.face_by_pips or SYMBOL) == self.face or self.recognised is not None
+        by_pips = (self.sighting.face_by_pips or SYMBOL) == self.face
+        return by_pips or (self.recognised is not None and not self._may_be_the_underside())
 
     @cached_property
     def features(self) -> dict[str, Features]:
@@ -152,6 +154,12 @@ class PossibleDie:
             )
             for other in self.neighbours
         ]
+
+    def _may_be_the_underside(self) -> bool:
+        """Opposite faces of a clear die look alike, so the memory must know both to tell them apart."""
+        opposite = 7 - self.face
+        suspected = self.face != SYMBOL and self.sighting.faces[opposite - 1] > _PERHAPS_OPPOSITE
+        return bool(suspected) and not self.recall.support.get(opposite)
 
     def _has_a_neighbour_of_its_set(self) -> bool:
         return any(size >= _ONE_SET_SIZE and colour >= _ONE_SET_COLOUR for size, colour in self._likenesses)

@@ -21,9 +21,11 @@ def read(memory, faces, spin=0.0, **scene):
     return reader().read(lay(faces, spin=spin, **scene), len(faces), memory=memory)
 
 
-def read_in_doubt(memory, face, spin=0.0, *, guess=None, **scene):
+def read_in_doubt(memory, face, spin=0.0, *, guess=None, second_guess=None, **scene):
     """As if the networks only half believed their guess, and could count no pips."""
     picture, chances = lay([face], spin=spin, **scene), np.full(7, 0.1 / 6, np.float32)
+    if second_guess:
+        chances = 0.1 * np.eye(7, dtype=np.float32)[second_guess - 1]
     chances[(guess or face) - 1] = 0.9
     seen = reader().examine(picture, reader().find(picture, Tray()))[0]
     opinions = tuple(replace(each, faces=chances, pip_map=0 * each.pip_map) for each in seen.opinions)
@@ -51,6 +53,13 @@ def test_a_face_that_has_been_told_twice_is_no_longer_asked_about():
     reading = read_in_doubt(memory, 5, spin=2.1)
     assert (reading.sure, reading.faces) == (True, (5,))
     assert not read_in_doubt(memory.forget((1,)), 5, spin=2.1).sure
+
+
+def test_a_face_that_may_show_through_from_below_is_asked_about_until_the_opposite_one_is_known(familiar):
+    only_sixes = replace(familiar, examples=tuple(each for each in familiar.examples if each.face == 6))
+    assert read_in_doubt(only_sixes, 6, spin=1.3, second_guess=5).sure
+    assert not read_in_doubt(only_sixes, 6, spin=1.3, second_guess=1).sure
+    assert read_in_doubt(familiar, 6, spin=1.3, second_guess=1).sure
 
 
 def test_sure_rolls_settle_later_doubts_but_not_about_other_dice(familiar):
