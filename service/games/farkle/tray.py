@@ -49,6 +49,8 @@ def lacks_a_die(throw: PendingThrow, last: PlayedStep, game: FarkleGame, playthr
     gathered = len(game.faces) - left
     if gathered <= len(throw.seen):
         return False
+    if left < 0 and not throw.stayed:  # the earlier keepers went too, as they do for the next player
+        return True
     if left:
         return gathered in game.next_dice
     # With hot dice, nobody keeps only some and takes them out.

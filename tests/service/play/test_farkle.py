@@ -304,6 +304,14 @@ def test_a_dismissed_throw_that_is_repeated_must_have_all_its_dice(again, reason
     assert (room.table.doubt and room.table.doubt.reason) == reason
 
 
+def test_fewer_than_six_dice_are_asked_about_if_the_earlier_keepers_were_gathered_for_them():
+    room = Table(opening=0)
+    room.roll(1, 2, 3, 4, 6, 6)
+    room.roll(2, 3, 4, 5, 6, beside=(1,))
+    room.roll(1, 2, 5, 6)  # the next player's six, less two
+    assert (room.table.doubt.reason, room.pot) == ("die missing", 150)
+
+
 def test_a_lost_die_of_the_next_players_six_gives_them_the_roll_when_it_is_thrown_again():
     room = Table(opening=0)
     room.roll(*ONE_AND_FIVE)
