@@ -51,7 +51,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=10)
     parser.add_argument("--target", type=int, default=10_000)
     parser.add_argument("--throws", type=int, help="stop each game after so many")
-    parser.add_argument("--seed", type=int, default=763_000, help="of the first table")
+    parser.add_argument("--seed", type=int, default=764_000, help="of the first table")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     reader, seeds = Reader(), range(options.seed, options.seed + options.games)

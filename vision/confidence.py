@@ -24,7 +24,8 @@ SURE = 0.96
 PERHAPS_A_NUMERAL = 0.05
 """The face network's chance of a numeral above which a mark needs other evidence to count as a symbol."""
 _RECOGNISED, _CLEARLY_NEARER = 0.8, 0.05
-_PERHAPS_OPPOSITE = 0.05
+_PERHAPS_FEWER = 0.1
+"""The face network's chance of any other number, from which a 5 or a 6 is in doubt."""
 _TOO_DARK = 32
 """With no level above this, pips are lost between one level and the next, so no face can be confirmed."""
 _EVEN, _SURE_IF_UNEVEN = 0.75, 0.995
@@ -79,15 +80,10 @@ class PossibleDie:
             familiar = self.recall.support.get(SYMBOL, 0) > _RECOGNISED
             if not familiar and not self._has_a_neighbour_of_its_set():
                 return False
-        in_doubt = self.face in (5, 6) and self.confidence < _SURE_IF_UNEVEN
-        if (
-            in_doubt
-            and median([evenness(view.pip_map, view.crop) for view in self.sighting.opinions]) < _EVEN
-        ):
+        if self.face in (5, 6) and self._may_show_far_pips():
             return False
         # A symbol's blobs may form a face by chance, but seldom the same one in most views.
-        by_pips = (self.sighting.face_by_pips or SYMBOL) == self.face
-        return by_pips or (self.recognised is not None and not self._may_be_the_underside())
+        return (self.sighting.face_by_pips or SYMBOL) == self.face or self.recognised is not None
 
     @cached_property
     def features(self) -> dict[str, Features]:
@@ -155,11 +151,13 @@ class PossibleDie:
             for other in self.neighbours
         ]
 
-    def _may_be_the_underside(self) -> bool:
-        """Opposite faces of a clear die look alike, so the memory must know both to tell them apart."""
-        opposite = 7 - self.face
-        suspected = self.face != SYMBOL and self.sighting.faces[opposite - 1] > _PERHAPS_OPPOSITE
-        return bool(suspected) and not self.recall.support.get(opposite)
+    def _may_show_far_pips(self) -> bool:
+        """Those of a clear die add to the near ones, and the sum looks like a 5 or a 6 to the memory too."""
+        sighting = self.sighting
+        if sighting.faces[: SYMBOL - 1].sum() - sighting.faces[self.face - 1] > _PERHAPS_FEWER:
+            return True
+        views = (evenness(view.pip_map, view.crop) for view in sighting.opinions)
+        return self.confidence < _SURE_IF_UNEVEN and median(views) < _EVEN
 
     def _has_a_neighbour_of_its_set(self) -> bool:
         return any(size >= _ONE_SET_SIZE and colour >= _ONE_SET_COLOUR for size, colour in self._likenesses)

@@ -24,9 +24,9 @@ def read(memory, faces, spin=0.0, **scene):
 def read_in_doubt(memory, face, spin=0.0, *, guess=None, second_guess=None, **scene):
     """As if the networks only half believed their guess, and could count no pips."""
     picture, chances = lay([face], spin=spin, **scene), np.full(7, 0.1 / 6, np.float32)
-    if second_guess:
-        chances = 0.1 * np.eye(7, dtype=np.float32)[second_guess - 1]
     chances[(guess or face) - 1] = 0.9
+    if second_guess:
+        chances = 0.85 * chances + 0.15 * np.eye(7, dtype=np.float32)[second_guess - 1]
     seen = reader().examine(picture, reader().find(picture, Tray()))[0]
     opinions = tuple(replace(each, faces=chances, pip_map=0 * each.pip_map) for each in seen.opinions)
     return assemble_reading(picture, [Sighting(seen.spot, opinions)], 1, memory)
@@ -55,11 +55,11 @@ def test_a_face_that_has_been_told_twice_is_no_longer_asked_about():
     assert not read_in_doubt(memory.forget((1,)), 5, spin=2.1).sure
 
 
-def test_a_face_that_may_show_through_from_below_is_asked_about_until_the_opposite_one_is_known(familiar):
-    only_sixes = replace(familiar, examples=tuple(each for each in familiar.examples if each.face == 6))
-    assert read_in_doubt(only_sixes, 6, spin=1.3, second_guess=5).sure
-    assert not read_in_doubt(only_sixes, 6, spin=1.3, second_guess=1).sure
-    assert read_in_doubt(familiar, 6, spin=1.3, second_guess=1).sure
+@pytest.mark.parametrize(
+    ("face", "other", "sure"), [(6, 1, False), (5, 3, False), (5, 4, False), (3, 5, True)]
+)
+def test_a_doubt_is_not_settled_if_the_far_pips_of_a_clear_die_could_explain_it(familiar, face, other, sure):
+    assert read_in_doubt(familiar, face, spin=1.3, second_guess=other).sure == sure
 
 
 def test_sure_rolls_settle_later_doubts_but_not_about_other_dice(familiar):
